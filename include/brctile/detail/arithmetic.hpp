@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../version.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+// Arguments are never negative, and divisors are positive.
+
+inline constexpr std::int64_t int64_max = INT64_MAX;
+
+constexpr std::int64_t smaller(std::int64_t a, std::int64_t b) { return a < b ? a : b; }
+constexpr std::int64_t larger(std::int64_t a, std::int64_t b) { return a < b ? b : a; }
+
+constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) {
+  return a / b + (a % b != 0 ? 1 : 0);
+}
+
+/// `unit` is a power of two, as every hardware granule is.
+constexpr std::int64_t align_down(std::int64_t a, std::int64_t unit) { return a & -unit; }
+constexpr std::int64_t align_up(std::int64_t a, std::int64_t unit) {
+  return align_down(a + (unit - 1), unit);
+}
+
+/// The fewest steps of `size` that end on a multiple of `unit`, a power of two.
+constexpr std::int64_t steps_to_align(std::int64_t size, std::int64_t unit) {
+  return unit / smaller(size & -size, unit);
+}
+
+constexpr bool product_overflows(std::int64_t a, std::int64_t b) {
+  return ((a | b) >> 31) != 0 && b != 0 && a > int64_max / b;
+}
+
+constexpr std::int64_t saturating_mul(std::int64_t a, std::int64_t b) {
+  return product_overflows(a, b) ? int64_max : a * b;
+}
+
+constexpr std::int64_t saturating_add(std::int64_t a, std::int64_t b) {
+  return a > int64_max - b ? int64_max : a + b;
+}
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstdint>
+
+#include "dtype.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+
+/// Why a call was refused. Later releases add codes at the end.
+enum class Errc : std::uint8_t {
+  none,
+  input_count,
+  output_count,
+  temporary_count,
+  rank_too_high,
+  negative_extent,
+  shape_mismatch,
+  output_rank,
+  output_mismatch,
+  size_overflow,
+  collapsed_rank,
+  input_dtype,
+  output_dtype,
+  temporary_dtype,
+  stride_count,
+  negative_stride,
+  view_too_wide,
+  strided_last_axis,
+  unknown_soc,
+  unknown_arch,
+  core_count,
+  ub_size,
+  nddma_cache,
+  buffer_num,
+  extra_size,
+  dtype_bits,
+  dtype_bits_order,
+  one_dim_align,
+  tile_cost,
+  unknown_option,
+  nddma_unavailable,
+  ub_too_small,
+  not_positive,
+  layout_too_large,
+  tiling_inputs,
+  tiling_capacity,
+  broadcast_rank,
+  broadcast_dtype,
+  broadcast_alignment,
+  broadcast_too_large,
+  no_platform,
+  missing_tensor,
+  cann_dtype,
+  outputs_differ,
+  output_view,
+  block_dim_refused,
+};
+
+/// Locates a fault. `axis` counts from the outermost axis of the shape that is at fault.
+struct Error {
+  Errc code = Errc::none;
+  int input = -1;  ///< -1 if no input is at fault.
+  int axis = -1;   ///< -1 if no axis is.
+  std::int64_t found = 0;
+  std::int64_t expected = 0;
+
+  /// True if there is a fault.
+  constexpr explicit operator bool() const { return code != Errc::none; }
+};
+
+/// A value, or the reason why there is none. After an error the value means nothing.
+template <class T>
+class [[nodiscard]] Result {
+ public:
+  constexpr Result() = default;
+  constexpr Result(const T& made_value) : value_(made_value) {}
+  constexpr Result(const Error& found_error) : error_(found_error) {}
+
+  /// True if there is a value.
+  constexpr explicit operator bool() const { return !error_; }
+  constexpr T& operator*() { return value_; }
+  constexpr const T& operator*() const { return value_; }
+  constexpr T* operator->() { return &value_; }
+  constexpr const T* operator->() const { return &value_; }
+  [[nodiscard]] constexpr Error& error() { return error_; }
+  [[nodiscard]] constexpr const Error& error() const { return error_; }
+
+ private:
+  T value_{};
+  Error error_{};
+};
+
+namespace detail {
+
+/// An error that belongs to no input or axis.
+constexpr Error refuse(Errc code, std::int64_t found, std::int64_t expected = 0) {
+  return Error{code, -1, -1, found, expected};
+}
+
+}  // namespace detail
+
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,141 @@
+#pragma once
+
+#include <cstdint>
+
+#include "error.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+
+namespace detail {
+
+struct Wording {
+  Errc code;
+  const char* text;  ///< `$` is what was found, `#` what was expected, `@` the dtype found.
+};
+
+inline constexpr Wording wordings[] = {
+    {Errc::none, "no error"},
+    {Errc::input_count, "$ inputs; expected 1 to #"},
+    {Errc::output_count, "$ outputs; expected 1 to #"},
+    {Errc::temporary_count, "$ temporaries; expected at most #"},
+    {Errc::rank_too_high, "rank $; expected at most #"},
+    {Errc::negative_extent, "extent $ is negative; resolve unknown extents before tiling"},
+    {Errc::shape_mismatch, "extent $ must be 1 or #"},
+    {Errc::output_rank, "rank $ is above the declared output's rank #"},
+    {Errc::output_mismatch, "extent $ does not broadcast to the declared output's extent #"},
+    {Errc::size_overflow, "extent $ makes the size in bytes overflow int64; expected at most #"},
+    {Errc::collapsed_rank, "$ axes are left after collapse; expected at most #"},
+    {Errc::input_dtype, "dtype @ is not supported; expected elements of 1, 2, 4 or 8 bytes"},
+    {Errc::output_dtype, "output dtype @ is not supported; expected 1, 2, 4 or 8 bytes"},
+    {Errc::temporary_dtype, "temporary dtype @ is not supported; expected 1, 2, 4 or 8 bytes"},
+    {Errc::stride_count, "$ strides; expected one for each of its # axes"},
+    {Errc::negative_stride, "stride $ is negative; make the input contiguous"},
+    {Errc::view_too_wide,
+     "stride $ spreads the view over # bytes or more; make the input contiguous"},
+    {Errc::strided_last_axis,
+     "stride $ on the last axis; DAV_2201 needs 0 or 1 there, so make the input contiguous"},
+    {Errc::unknown_soc, "no SoC preset has this name; expected one of soc::presets"},
+    {Errc::unknown_arch, "architecture $ is not supported; expected 2201 or 3510"},
+    {Errc::core_count, "$ cores; expected 1 to #"},
+    {Errc::ub_size, "UB size $; expected 1 to # bytes"},
+    {Errc::nddma_cache, "NDDMA cache size $ is negative"},
+    {Errc::buffer_num, "buffer_num $; expected a positive number"},
+    {Errc::extra_size, "extra_size $; expected 0 to #, the UB size"},
+    {Errc::dtype_bits, "dtype width of $ bits; expected 8, 16, 32 or 64"},
+    {Errc::dtype_bits_order, "min_dtype_bits $ is above max_dtype_bits #"},
+    {Errc::one_dim_align, "one_dim_align $; expected 128 or 512"},
+    {Errc::tile_cost, "tile cost $; expected 0 to # bytes"},
+    {Errc::unknown_option, "policy or force has the value $, which is none of its enumerators"},
+    {Errc::nddma_unavailable, "NDDMA was forced on DAV_$, which has none; it needs DAV_#"},
+    {Errc::ub_too_small, "$ bytes of UB are usable; the smallest tile needs #"},
+    {Errc::not_positive, "a count of $; expected at least 1"},
+    {Errc::layout_too_large,
+     "the kernel's buffers need $ bytes of UB and # are usable; raise buffer_num or derive it"},
+    {Errc::tiling_inputs, "the plan has $ inputs; the tiling struct holds #"},
+    {Errc::tiling_capacity, "the tiling buffer holds $ bytes; expected at least #"},
+    {Errc::broadcast_rank, "rank $; Broadcast takes two shapes of one rank, from 1 to #"},
+    {Errc::broadcast_dtype, "dtype @; the static Broadcast takes elements of 1, 2 or 4 bytes"},
+    {Errc::broadcast_alignment, "a row of $ bytes; Broadcast on axis 0 needs a multiple of #"},
+    {Errc::broadcast_too_large, "$ elements; Broadcast takes at most #"},
+    {Errc::no_platform, "the tiling context has no platform info; pass a SocSpec instead"},
+    {Errc::missing_tensor, "the tiling context has no shape or description for tensor $"},
+    {Errc::cann_dtype, "ge::DataType $ is not supported; expected elements of 1, 2, 4 or 8 bytes"},
+    {Errc::outputs_differ, "output $ has another shape than output 0; expected one shape"},
+    {Errc::output_view, "output $ is a strided view; expected a contiguous output"},
+    {Errc::block_dim_refused, "the tiling context refused a block count of $"},
+};
+
+}  // namespace detail
+
+/// An error in words, without fmt or the heap: `OP_LOGE(op, "%s", ErrorText(error).c_str())`.
+class ErrorText {
+ public:
+  constexpr explicit ErrorText(const Error& error) {
+    if (error.input >= 0) {
+      append("input ");
+      append_number(error.input);
+      append(error.axis >= 0 ? ", " : ": ");
+    } else if (error.axis >= 0) {
+      append("output, ");
+    }
+    if (error.axis >= 0) {
+      append("axis ");
+      append_number(error.axis);
+      append(": ");
+    }
+    for (const detail::Wording& wording : detail::wordings) {
+      if (wording.code == error.code) {
+        fill_in(wording.text, error);
+      }
+    }
+  }
+
+  [[nodiscard]] constexpr const char* c_str() const { return text_; }
+
+ private:
+  static constexpr int capacity = 200;
+
+  constexpr void fill_in(const char* pattern, const Error& error) {
+    for (; *pattern != '\0'; ++pattern) {
+      if (*pattern == '$' || *pattern == '#') {
+        append_number(*pattern == '$' ? error.found : error.expected);
+      } else if (*pattern == '@') {
+        append(name_of(static_cast<DType>(error.found)));
+      } else {
+        put(*pattern);
+      }
+    }
+  }
+
+  constexpr void put(char c) {
+    if (size_ < capacity) {
+      text_[size_++] = c;
+    }
+  }
+
+  constexpr void append(const char* text) {
+    for (; *text != '\0'; ++text) {
+      put(*text);
+    }
+  }
+
+  constexpr void append_number(std::int64_t number) {
+    auto magnitude = static_cast<std::uint64_t>(number);
+    if (number < 0) {
+      put('-');
+      magnitude = 0 - magnitude;
+    }
+    std::uint64_t unit = 1;
+    while (magnitude / unit >= 10) {
+      unit *= 10;
+    }
+    for (; unit > 0; unit /= 10) {
+      put(static_cast<char>('0' + magnitude / unit % 10));
+    }
+  }
+
+  char text_[capacity + 1]{};
+  int size_ = 0;
+};
+
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <initializer_list>
+
+#include "version.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+
+/// A list without a heap. Items past its capacity are dropped but counted, so that the planner
+/// can refuse the list and say how long it was.
+template <class T, int Capacity>
+class FixedList {
+ public:
+  constexpr FixedList() = default;
+  constexpr FixedList(std::initializer_list<T> initial_items) {
+    for (const T& item : initial_items) {
+      push_back(item);
+    }
+  }
+
+  constexpr void push_back(const T& item) {
+    if (size_ < Capacity) {
+      items_[size_++] = item;
+    } else {
+      ++dropped_;
+    }
+  }
+
+  [[nodiscard]] constexpr int size() const { return size_; }
+  [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
+  /// How many items were added, dropped ones included.
+  [[nodiscard]] constexpr int requested_size() const { return size_ + dropped_; }
+
+  constexpr T& operator[](int index) { return items_[index]; }
+  constexpr const T& operator[](int index) const { return items_[index]; }
+  [[nodiscard]] constexpr const T& back() const { return items_[size_ - 1]; }
+  [[nodiscard]] constexpr T* begin() { return items_; }
+  [[nodiscard]] constexpr T* end() { return items_ + size_; }
+  [[nodiscard]] constexpr const T* begin() const { return items_; }
+  [[nodiscard]] constexpr const T* end() const { return items_ + size_; }
+
+  friend constexpr bool operator==(const FixedList& a, const FixedList& b) {
+    bool equal = a.requested_size() == b.requested_size();
+    for (int i = 0; equal && i < a.size_; ++i) {
+      equal = a.items_[i] == b.items_[i];
+    }
+    return equal;
+  }
+  friend constexpr bool operator!=(const FixedList& a, const FixedList& b) { return !(a == b); }
+
+ private:
+  T items_[Capacity]{};
+  int size_ = 0;
+  int dropped_ = 0;
+};
+
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+
+#include "detail/flow.hpp"
+#include "plan.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+
+/// Plans one call of a broadcast operator. Pure: no heap, exceptions, globals or I/O.
+constexpr Result<Plan> make_plan(const Problem& problem, const SocSpec& spec,
+                                 const Options& options = {}) {
+  Result<Plan> plan;
+  plan.error() = detail::plan_into(problem, spec, options, *plan);
+  return plan;
+}
+
+// Three of its stages alone, for a hand-written tiler.
+
+constexpr Result<Collapsed> collapse(const Problem& problem) {
+  Result<Collapsed> collapsed;
+  detail::Signature signature;
+  detail::Widths widths;
+  collapsed.error() = detail::read_signature(problem, signature, widths);
+  if (collapsed) {
+    collapsed.error() = detail::collapse_into(problem, widths.widest(), *collapsed, signature);
+  }
+  return collapsed;
+}
+
+/// The largest tiles of at most `max_elem_num` elements. An empty output has none.
+constexpr Result<UbSplit> split_ub(const Dims& dims, std::int64_t max_elem_num) {
+  if (dims.requested_size() > max_collapsed_rank) {
+    return detail::refuse(Errc::collapsed_rank, dims.requested_size(), max_collapsed_rank);
+  }
+  if (dims.empty() || max_elem_num < 1) {
+    return detail::refuse(Errc::not_positive, dims.empty() ? 0 : max_elem_num);
+  }
+  for (int axis = 0; axis < dims.size(); ++axis) {
+    if (dims[axis] < 0) {
+      return Error{Errc::negative_extent, -1, axis, dims[axis]};
+    }
+  }
+  const Result<std::int64_t> elems = detail::count_elems(dims, 1, -1);
+  if (!elems) {
+    return elems.error();
+  }
+  return *elems == 0 ? UbSplit{} : detail::split_ub(dims, max_elem_num);
+}
+
+/// With no tiles, one core is launched and does nothing.
+constexpr Result<CoreSplit> split_cores(std::int64_t tiles, std::int64_t cores) {
+  if (cores < 1 || cores > detail::max_cores) {
+    return detail::refuse(Errc::core_count, cores, detail::max_cores);
+  }
+  if (tiles < 0) {
+    return detail::refuse(Errc::not_positive, tiles);
+  }
+  return tiles == 0 ? CoreSplit{} : detail::split_cores(tiles, cores);
+}
+
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+#include "version.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+
+enum class Policy : std::uint8_t {
+  reference,  ///< CANN's formulas: fill UB, then count cores.
+  balanced,   ///< The split with the lightest busiest core. It may improve between releases.
+};
+
+enum class Force : std::uint8_t { automatic, ub, nddma };
+
+/// A zero `buffer_num`, `max_dtype_bits` or `min_dtype_bits` is derived from the problem.
+struct Options {
+  Policy policy = Policy::reference;
+  /// Live tile buffers, each of the widest type. If given, the UB layout is the caller's affair.
+  std::int64_t buffer_num = 0;
+  /// UB bytes that the plan leaves alone.
+  std::int64_t extra_size = 0;
+  /// The widest and narrowest type in the computation, casts included: 8, 16, 32 or 64.
+  std::int64_t max_dtype_bits = 0;
+  std::int64_t min_dtype_bits = 0;
+  Force force = Force::automatic;
+  /// CANN's step that shrinks a multi-axis tile to use more cores.
+  bool prefer_multi_core = false;
+  /// Which of CANN's two OneDim variants to follow: 128 or 512.
+  std::int64_t one_dim_align = 128;
+  /// A tile's fixed cost, as bytes moved. The default is fitted to the vendor's Add timings.
+  std::int64_t tile_cost_bytes = 1536;
+};
+
+constexpr const char* name_of(Policy policy) {
+  return policy == Policy::balanced ? "balanced" : "reference";
+}
+
+BRCTILE_END_NAMESPACE

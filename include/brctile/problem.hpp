@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+
+#include "device/tiling_data.hpp"
+#include "dtype.hpp"
+#include "fixed_list.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+
+inline constexpr int max_rank = 25;
+
+/// Extents, outermost first. Rank 0 is a scalar.
+using Shape = FixedList<std::int64_t, max_rank>;
+
+/// A shape that may be absent, which is not the same as a scalar.
+class OptionalShape {
+ public:
+  constexpr OptionalShape() = default;
+  constexpr OptionalShape(const Shape& shape) : shape_(shape), given_(true) {}
+  constexpr OptionalShape(std::initializer_list<std::int64_t> extents)
+      : shape_(extents), given_(true) {}
+
+  constexpr explicit operator bool() const { return given_; }
+  constexpr const Shape& operator*() const { return shape_; }
+
+ private:
+  Shape shape_{};
+  bool given_ = false;
+};
+
+struct Input {
+  Shape shape{};
+  DType dtype = DType::float32;
+  /// For a view: the distance in elements between neighbours on each axis. Empty means dense.
+  Shape strides{};
+  /// Set if the kernel computes on this input before it is broadcast: the result's type.
+  DType intermediate = DType::none;
+};
+
+/// An operator's signature and the shapes of one call.
+struct Problem {
+  FixedList<Input, max_inputs> inputs{};
+  /// Empty means one output, of the first input's type.
+  FixedList<DType, max_outputs> outputs{};
+  /// Tile-sized buffers for the compute step's own use.
+  FixedList<DType, max_temporaries> temporaries{};
+  /// Inferred by NumPy's rules if absent. It may be wider than every input.
+  OptionalShape output_shape{};
+  /// Gives scalar inputs a tile too, for a compute step that has no scalar form.
+  bool expand_scalars = false;
+};
+
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,24 @@
+#pragma once
+
+#if __cplusplus < 201703L && !(defined(_MSVC_LANG) && _MSVC_LANG >= 201703L)
+#error \
+    "brctile needs C++17. Compile with -std=c++17. In a CANN custom-operator project, give npu_op_code_gen COMPILE_OPTIONS -std=c++17, and give the TILING and GRAPH libraries cxx_std_17."
+#endif
+
+#define BRCTILE_VERSION_MAJOR 1
+#define BRCTILE_VERSION_MINOR 0
+#define BRCTILE_VERSION_PATCH 0
+
+#define BRCTILE_DETAIL_JOIN(major, minor, patch) v##major##_##minor##_##patch
+#define BRCTILE_DETAIL_NAME(major, minor, patch) BRCTILE_DETAIL_JOIN(major, minor, patch)
+
+// Operators that embed different releases are linked into one process; this keeps them apart.
+#define BRCTILE_DETAIL_RELEASE \
+  BRCTILE_DETAIL_NAME(BRCTILE_VERSION_MAJOR, BRCTILE_VERSION_MINOR, BRCTILE_VERSION_PATCH)
+
+#define BRCTILE_BEGIN_NAMESPACE \
+  namespace brctile {           \
+  inline namespace BRCTILE_DETAIL_RELEASE {
+#define BRCTILE_END_NAMESPACE \
+  }                           \
+  }

@@ -1,0 +1,6 @@
+#pragma once
+
+// The kernel side. It needs kernel_operator.h: the vendor's, or the one in ../sim.
+
+#include "arithmetic.hpp"
+#include "tile_loop.hpp"

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <cstdint>
+
+#include "detail/ascendc.hpp"
+
+// What an operator's compute step sees.
+
+BRCTILE_BEGIN_NAMESPACE
+
+namespace detail {
+namespace kernel {
+
+struct TileState {
+  Ub* ub;
+  const LayoutData* layout;
+  const LoadData* loads;
+  const Address* addresses;
+  int inputs;
+  int slot;
+  std::int32_t count;
+  std::int64_t offset;
+  Span input_tiles[max_inputs];
+};
+
+BRCTILE_DEVICE Span output_span(const LayoutData& layout, int index, int slot) {
+  const int start = layout.output_bounds[index];
+  const int blocks = (layout.output_bounds[index + 1] - start) / 2;
+  return Span{static_cast<std::uint16_t>(start + slot * blocks),
+              static_cast<std::uint16_t>(blocks)};
+}
+
+}  // namespace kernel
+}  // namespace detail
+
+namespace device {
+
+/// One tile: every operand as `count()` dense elements in UB. A wrong index, or a type of another
+/// size than the plan's, stops the kernel.
+class Tile {
+ public:
+  BRCTILE_DEVICE explicit Tile(const detail::kernel::TileState& state) : state_(state) {}
+
+  [[nodiscard]] BRCTILE_DEVICE std::int32_t count() const { return state_.count; }
+  /// The index in the output of the tile's first element.
+  [[nodiscard]] BRCTILE_DEVICE std::int64_t offset() const { return state_.offset; }
+
+  /// Whether the input is kept as one value. Never, under `Problem::expand_scalars`.
+  [[nodiscard]] BRCTILE_DEVICE bool is_scalar(int index) const {
+    BRCTILE_DETAIL_REQUIRE(index >= 0 && index < state_.inputs, "the plan has no such input");
+    return state_.loads[index].load == Load::scalar;
+  }
+
+  template <class T>
+  [[nodiscard]] BRCTILE_DEVICE T scalar(int index) const {
+    BRCTILE_DETAIL_REQUIRE(is_scalar(index), "Tile::scalar on an input that is not a scalar");
+    check_input_type(index, sizeof(T));
+    return detail::kernel::global_at<T>(state_.addresses[index]).GetValue(0);
+  }
+
+  /// Read-only: the next tile may use it again.
+  template <class T>
+  [[nodiscard]] BRCTILE_DEVICE AscendC::LocalTensor<T> input(int index) const {
+    BRCTILE_DETAIL_REQUIRE(!is_scalar(index),
+                           "Tile::input on a scalar: use Tile::scalar, or set "
+                           "Problem::expand_scalars on the host");
+    check_input_type(index, sizeof(T));
+    return detail::kernel::tensor_at<T>(*state_.ub, state_.input_tiles[index]);
+  }
+
+  template <class T>
+  [[nodiscard]] BRCTILE_DEVICE AscendC::LocalTensor<T> output(int index) const {
+    const detail::LayoutData& layout = *state_.layout;
+    BRCTILE_DETAIL_REQUIRE(index >= 0 && index < layout.outputs, "the plan has no such output");
+    BRCTILE_DETAIL_REQUIRE(sizeof(T) == layout.output_bytes[index],
+                           "the output was planned with elements of another size");
+    return detail::kernel::tensor_at<T>(*state_.ub,
+                                        detail::kernel::output_span(layout, index, state_.slot));
+  }
+
+  /// Its size is a multiple of 256 B, and it may be used as any type.
+  template <class T>
+  [[nodiscard]] BRCTILE_DEVICE AscendC::LocalTensor<T> temporary(int index) const {
+    const detail::LayoutData& layout = *state_.layout;
+    BRCTILE_DETAIL_REQUIRE(index >= 0 && index < layout.temporaries,
+                           "the plan has no such temporary: list it in Problem::temporaries");
+    const std::uint16_t start = layout.temporary_bounds[index];
+    const auto blocks = static_cast<std::uint16_t>(layout.temporary_bounds[index + 1] - start);
+    return detail::kernel::tensor_at<T>(*state_.ub, detail::Span{start, blocks});
+  }
+
+ private:
+  BRCTILE_DEVICE void check_input_type(int index, std::uint64_t bytes) const {
+    BRCTILE_DETAIL_REQUIRE(bytes == state_.loads[index].tile_bytes,
+                           "the input was planned with elements of another size");
+  }
+
+  const detail::kernel::TileState& state_;
+};
+
+/// An input with `Input::intermediate`, before it is broadcast. The operator's `prepare` turns
+/// `count()` elements of `source` into `result`, one for one. Some of them may be padding.
+class Intermediate {
+ public:
+  BRCTILE_DEVICE Intermediate(detail::kernel::Ub& ub, const detail::LoadData& load,
+                              detail::Span stage, int index, std::uint32_t elems)
+      : ub_(ub), load_(load), stage_(stage), index_(index), elems_(elems) {}
+
+  /// Which input this is.
+  [[nodiscard]] BRCTILE_DEVICE int input() const { return index_; }
+  [[nodiscard]] BRCTILE_DEVICE std::int32_t count() const {
+    return static_cast<std::int32_t>(elems_);
+  }
+
+  template <class T>
+  [[nodiscard]] BRCTILE_DEVICE AscendC::LocalTensor<T> source() const {
+    BRCTILE_DETAIL_REQUIRE(sizeof(T) == load_.source_bytes,
+                           "the input was planned with elements of another size");
+    return detail::kernel::tensor_at<T>(ub_, stage_);
+  }
+
+  template <class T>
+  [[nodiscard]] BRCTILE_DEVICE AscendC::LocalTensor<T> result() const {
+    BRCTILE_DETAIL_REQUIRE(sizeof(T) == load_.tile_bytes,
+                           "the intermediate was planned with elements of another size");
+    return detail::kernel::tensor_at<T>(ub_, load_.areas[detail::Area::prepared]);
+  }
+
+ private:
+  detail::kernel::Ub& ub_;
+  const detail::LoadData& load_;
+  detail::Span stage_;
+  int index_;
+  std::uint32_t elems_;
+};
+
+}  // namespace device
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,219 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <functional>
+#include <memory>
+#include <new>
+#include <string>
+#include <vector>
+
+#include "../../device/tile_loop.hpp"
+#include "../../sim/device.hpp"
+#include "naive.hpp"
+
+// The data of a verification, and the operator that inspects it.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Calls `visit` with a value of the unsigned type of `bytes` bytes.
+template <class Visit>
+void with_unsigned(int bytes, Visit visit) {
+  if (bytes == 1) {
+    visit(std::uint8_t{});
+  } else if (bytes == 2) {
+    visit(std::uint16_t{});
+  } else if (bytes == 4) {
+    visit(std::uint32_t{});
+  } else {
+    visit(std::uint64_t{});
+  }
+}
+
+/// Each element holds its own offset. If that takes more bits than it has, each pass shows the next
+/// digit. The odd factor spreads a digit over all of the element's bytes and loses nothing.
+struct Pattern {
+  int shift = 0;
+  std::uint64_t salt = 0;  ///< Tells the tensors apart.
+
+  std::uint64_t operator()(std::int64_t offset) const {
+    return ((static_cast<std::uint64_t>(offset) >> shift) + salt) * 0x9E3779B97F4A7C15;
+  }
+};
+
+/// Zeroed pages cost nothing until they are touched, which lets a sparse view reach far.
+class Memory {
+ public:
+  explicit Memory(std::int64_t bytes)
+      : data_(std::calloc(static_cast<std::size_t>(std::max<std::int64_t>(bytes, 1)), 1)) {
+    if (!data_) {
+      throw std::bad_alloc();
+    }
+  }
+  template <class T>
+  [[nodiscard]] T* as() const {
+    return static_cast<T*>(data_.get());
+  }
+
+ private:
+  struct Free {
+    void operator()(void* data) const { std::free(data); }
+  };
+  std::unique_ptr<void, Free> data_;
+};
+
+/// One input or output, with the oracle's view of it.
+struct Tensor {
+  NaiveInput naive;
+  int bytes;
+  int tile_bytes;  ///< Differs for an intermediate result.
+  bool prepared;
+  std::int64_t reach;
+  Memory memory;
+  Pattern pattern;
+
+  Tensor(const Input& input, const std::vector<std::int64_t>& output, bool empty)
+      : naive(input, output),
+        bytes(size_of(input.dtype)),
+        tile_bytes(input.intermediate == DType::none ? bytes : size_of(input.intermediate)),
+        prepared(input.intermediate != DType::none),
+        reach(empty ? 0 : naive.reach()),
+        memory(reach * bytes) {}
+
+  [[nodiscard]] int digit_bits() const { return 8 * std::min(bytes, tile_bytes); }
+
+  [[nodiscard]] int passes() const {
+    int count = 1;
+    while (count * digit_bits() < 63 && reach > std::int64_t{1} << (count * digit_bits())) {
+      ++count;
+    }
+    return count;
+  }
+};
+
+/// Thrown through the launch at the first wrong element.
+struct Mismatch {
+  std::string message;
+};
+
+/// A compute step of host code: it compares each input tile with the oracle, and writes each
+/// output's pattern. It goes through a vector call, so that its order is checked like any other.
+class Probe {
+ public:
+  Probe(const std::vector<Tensor>& inputs, const std::vector<Tensor>& outputs,
+        const std::vector<std::int64_t>& shape, int temporaries,
+        const std::function<void(std::int64_t)>& on_tile)
+      : inputs_(inputs),
+        outputs_(outputs),
+        shape_(shape),
+        temporaries_(temporaries),
+        on_tile_(on_tile) {}
+
+  /// The intermediate result is the complement, so that skipping the step shows.
+  void prepare(const device::Intermediate& step) const {
+    const Tensor& input = inputs_[step.input()];
+    with_unsigned(input.bytes, [&](auto from) {
+      with_unsigned(input.tile_bytes, [&](auto to) {
+        sim::detail::Call call("the verifier's prepare step", sim::detail::vector_pipe);
+        sim::detail::map_lanes(call, step.result<decltype(to)>(), step.source<decltype(from)>(),
+                               step.count(),
+                               [](std::uint64_t lane) { return static_cast<decltype(to)>(~lane); });
+      });
+    });
+  }
+
+  void compute(const device::Tile& tile) const {
+    const sim::detail::Call call("the verifier's compute step", sim::detail::vector_pipe);
+    // Temporaries and outputs are written first, so that one which lies on an input shows.
+    for (int i = 0; i < temporaries_; ++i) {
+      const sim::detail::Region region = tile.temporary<std::uint8_t>(i);
+      call.write("a temporary", region, 0, region.bytes).spoil(region.bytes);
+    }
+    for (int i = 0; i < static_cast<int>(outputs_.size()); ++i) {
+      with_unsigned(outputs_[i].bytes, [&](auto lane) { write_output(call, tile, i, lane); });
+    }
+    for (int i = 0; i < static_cast<int>(inputs_.size()); ++i) {
+      with_unsigned(inputs_[i].tile_bytes, [&](auto lane) { check_input(call, tile, i, lane); });
+    }
+    on_tile_(tile.count());
+  }
+
+  [[nodiscard]] std::string position(std::int64_t index) const {
+    std::string text;
+    for (auto extent = shape_.rbegin(); extent != shape_.rend(); ++extent) {
+      text.insert(0, (extent + 1 == shape_.rend() ? "" : ",") + std::to_string(index % *extent));
+      index /= *extent;
+    }
+    return "element [" + text + "]";
+  }
+
+ private:
+  template <class T>
+  void write_output(const sim::detail::Call& call, const device::Tile& tile, int index,
+                    T /*lane*/) const {
+    const std::int64_t count = tile.count();
+    const std::int64_t first = tile.offset();
+    const Pattern pattern = outputs_[index].pattern;
+    const sim::detail::Bytes target =
+        call.write("an output", tile.output<T>(index), 0, count * std::int64_t{sizeof(T)});
+    for (std::int64_t i = 0; i < count; ++i) {
+      const auto value = static_cast<T>(pattern(first + i));
+      std::memcpy(target.data + i * sizeof(T), &value, sizeof(T));
+    }
+    std::fill_n(target.undefined, count * sizeof(T), 0);
+  }
+
+  template <class T>
+  void check_input(const sim::detail::Call& call, const device::Tile& tile, int index,
+                   T /*lane*/) const {
+    if (tile.is_scalar(index)) {
+      const T value = tile.scalar<T>(index);
+      compare<T>(tile, index, [value](std::int64_t /*position*/) { return value; });
+      return;
+    }
+    const std::int64_t bytes = tile.count() * std::int64_t{sizeof(T)};
+    const sim::detail::Bytes source = call.read("an input", tile.input<T>(index), 0, bytes);
+    if (const std::int64_t at = source.first_undefined(bytes); at >= 0) {
+      throw Mismatch{position(tile.offset() + at / std::int64_t{sizeof(T)}) + ": input " +
+                     std::to_string(index) + " is undefined in UB"};
+    }
+    compare<T>(tile, index, [source](std::int64_t at) { return source.get<T>(at); });
+  }
+
+  template <class T, class Loaded>
+  void compare(const device::Tile& tile, int index, Loaded loaded) const {
+    const Tensor& input = inputs_[index];
+    const Pattern pattern = input.pattern;
+    const std::uint64_t stored = ~std::uint64_t{0} >> (64 - 8 * input.bytes);
+    const std::uint64_t flip = input.prepared ? ~std::uint64_t{0} : 0;
+    input.naive.for_each_run(
+        tile.offset(), tile.count(),
+        [&](std::int64_t start, std::int64_t offset, std::int64_t stride, std::int64_t count) {
+          for (std::int64_t i = 0; i < count; ++i) {
+            const auto expected = static_cast<T>((pattern(offset + i * stride) & stored) ^ flip);
+            if (loaded(start + i) != expected) {
+              wrong(tile.offset() + start + i, index, offset + i * stride, loaded(start + i),
+                    expected);
+            }
+          }
+        });
+  }
+
+  [[noreturn]] void wrong(std::int64_t element, int input, std::int64_t offset, std::uint64_t found,
+                          std::uint64_t expected) const {
+    throw Mismatch{position(element) + ": input " + std::to_string(input) + " gave " +
+                   std::to_string(found) + "; expected " + std::to_string(expected) +
+                   ", from its offset " + std::to_string(offset)};
+  }
+
+  const std::vector<Tensor>& inputs_;
+  const std::vector<Tensor>& outputs_;
+  const std::vector<std::int64_t>& shape_;
+  int temporaries_;
+  const std::function<void(std::int64_t)>& on_tile_;
+};
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,253 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+
+#include "core.hpp"
+#include "element_types.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+namespace sim {
+namespace detail {
+
+/// The UB behind a LocalTensor.
+struct Region {
+  std::int64_t address = 0;
+  std::int64_t bytes = 0;
+};
+
+/// UB contents, with the mark of what is undefined in them.
+struct Bytes {
+  std::uint8_t* data = nullptr;
+  std::uint8_t* undefined = nullptr;
+
+  Bytes operator+(std::int64_t offset) const { return Bytes{data + offset, undefined + offset}; }
+
+  void copy_from(Bytes source, std::int64_t bytes) const {
+    std::memcpy(data, source.data, static_cast<std::size_t>(bytes));
+    std::memcpy(undefined, source.undefined, static_cast<std::size_t>(bytes));
+  }
+  void set(const void* source, std::int64_t bytes) const {
+    std::memcpy(data, source, static_cast<std::size_t>(bytes));
+    std::memset(undefined, 0, static_cast<std::size_t>(bytes));
+  }
+  void spoil(std::int64_t bytes) const {
+    std::memset(data, 0xCD, static_cast<std::size_t>(bytes));
+    std::memset(undefined, 0xFF, static_cast<std::size_t>(bytes));
+  }
+  /// Repeats the first `period` bytes until there are `bytes`.
+  void repeat_start(std::int64_t period, std::int64_t bytes) const {
+    for (std::int64_t done = period; done < bytes; done *= 2) {
+      (*this + done).copy_from(*this, std::min(done, bytes - done));
+    }
+  }
+
+  /// The first byte with an undefined bit, or -1.
+  [[nodiscard]] std::int64_t first_undefined(std::int64_t bytes) const {
+    const auto size = static_cast<std::size_t>(bytes);
+    if (bytes == 0 || (undefined[0] == 0 && std::memcmp(undefined, undefined + 1, size - 1) == 0)) {
+      return -1;
+    }
+    return std::find_if(undefined, undefined + bytes, [](int bits) { return bits != 0; }) -
+           undefined;
+  }
+
+  template <class T>
+  [[nodiscard]] T get(std::int64_t index) const {
+    T value;
+    std::memcpy(&value, data + index * sizeof(T), sizeof(T));
+    return value;
+  }
+  template <class T>
+  [[nodiscard]] bool is_defined(std::int64_t index) const {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, undefined + index * sizeof(T), sizeof(T));
+    return bits == 0;
+  }
+  template <class T>
+  void put(std::int64_t index, T value, bool defined) const {
+    std::memcpy(data + index * sizeof(T), &value, sizeof(T));
+    std::memset(undefined + index * sizeof(T), defined ? 0 : 0xFF, sizeof(T));
+  }
+};
+
+/// One AscendC call. All UB and global memory is reached through it, so every call gets the same
+/// checks: alignment, bounds, overlap and order between pipes.
+class Call {
+ public:
+  Call(const char* name, Pipe pipe)
+      : core_(core()),
+        name_(name),
+        pipe_(pipe),
+        number_(
+            core_.pipes.issue(pipe, pipe == scalar_pipe || (pipe == vector_pipe && on_3510()))) {
+    if (core_.compute_depth == 0) {
+      ++(pipe == scalar_pipe ? core_.counters->scalar_reads : core_.counters->calls);
+    }
+  }
+
+  [[nodiscard]] bool on_3510() const { return core_.arch == Arch::dav_3510; }
+  [[nodiscard]] Core& state() const { return core_; }
+
+  template <class... Parts>
+  [[noreturn]] void fail(Fault fault, Parts... parts) const {
+    stop(fault, name_, parts...);
+  }
+
+  void range(const char* field, std::int64_t value, std::int64_t low, std::int64_t high) const {
+    if (value < low || value > high) {
+      fail(Fault::field_range, field, " is ", value, "; expected ", low, " to ", high);
+    }
+  }
+
+  /// DAV_3510 does not promise that a vector call of size 0 does nothing.
+  void size(const char* field, std::int64_t value, std::int64_t high) const {
+    range(field, value, on_3510() ? 1 : 0, high);
+  }
+
+  template <class T>
+  void types(TypeSet of_2201, TypeSet of_3510) const {
+    const TypeSet allowed = on_3510() ? of_3510 : of_2201;
+    if ((allowed & set_of<T>) == 0) {
+      fail(Fault::unsupported, on_3510() ? "DAV_3510" : "DAV_2201", " does not have this call",
+           allowed == 0 ? "" : " for ", allowed == 0 ? "" : type_names[type_index<T>]);
+    }
+  }
+
+  /// Some calls work in whatever UB is left after InitBuffer.
+  void use_spare_ub(std::int64_t bytes) const {
+    core_.spare_bytes_needed = std::max(core_.spare_bytes_needed, bytes);
+    if (core_.allocated() + bytes > core_.ub_bytes) {
+      fail(Fault::resources, "needs ", bytes, " bytes of UB left unallocated; ",
+           core_.ub_bytes - core_.allocated(), " are");
+    }
+  }
+
+  void count_cycles(std::int64_t cycles) const {
+    core_.counters->expand_cycles += core_.compute_depth == 0 && !on_3510() ? cycles : 0;
+  }
+
+  /// Lets the call write what it reads, element for element.
+  void allow_in_place() { in_place_ = true; }
+
+  [[nodiscard]] Bytes read(const char* argument, Region tensor, std::int64_t offset,
+                           std::int64_t bytes) const {
+    return touch<false>(argument, tensor, offset, bytes);
+  }
+  [[nodiscard]] Bytes write(const char* argument, Region tensor, std::int64_t offset,
+                            std::int64_t bytes) const {
+    return touch<true>(argument, tensor, offset, bytes);
+  }
+
+  [[nodiscard]] const std::uint8_t* read_global(GlobalPlace place, std::int64_t offset,
+                                                std::int64_t bytes) const {
+    const std::int64_t start = inside("src", place, offset, bytes);
+    if (const std::int64_t at = place.buffer->first_written(start, start + bytes); at >= 0) {
+      fail(Fault::read_after_write, "src reads byte ", at, " of output ",
+           place.buffer->output_index, ", which this launch has written");
+    }
+    return place.buffer->data + start;
+  }
+
+  void write_global(GlobalPlace place, std::int64_t offset, Bytes source,
+                    std::int64_t bytes) const {
+    const std::int64_t start = inside("dst", place, offset, bytes);
+    Buffer& buffer = *place.buffer;
+    if (buffer.output_index < 0) {
+      fail(Fault::out_of_bounds, "dst is an input");
+    }
+    if (const std::int64_t at = source.first_undefined(bytes); at >= 0) {
+      fail(Fault::undefined_data, "undefined data reaches byte ", start + at, " of output ",
+           buffer.output_index);
+    }
+    if (const std::int64_t at = buffer.first_written(start, start + bytes); at >= 0) {
+      fail(Fault::written_twice, "byte ", at, " of output ", buffer.output_index,
+           " is written twice");
+    }
+    std::memcpy(buffer.data + start, source.data, static_cast<std::size_t>(bytes));
+    buffer.mark_written(start, start + bytes);
+    core_.counters->gm_write_bytes += bytes;
+    core_.output_elems += buffer.output_index == 0 ? bytes / buffer.element_bytes : 0;
+  }
+
+ private:
+  std::int64_t inside(const char* argument, GlobalPlace place, std::int64_t offset,
+                      std::int64_t bytes) const {
+    if (place.buffer == nullptr) {
+      fail(Fault::out_of_bounds, argument, " is in no buffer that the Device was given");
+    }
+    const std::int64_t start = place.offset + offset;
+    if (start < 0 || bytes > place.buffer->bytes - start) {
+      fail(Fault::out_of_bounds, argument, " reaches byte ", start + bytes, " of a ",
+           place.buffer->bytes, "-byte tensor in global memory");
+    }
+    return start;
+  }
+
+  template <bool Writes>
+  Bytes touch(const char* argument, Region tensor, std::int64_t offset, std::int64_t bytes) const {
+    if (pipe_ != scalar_pipe && tensor.address % block != 0) {
+      fail(Fault::misaligned, argument, " starts at UB byte ", tensor.address,
+           "; expected a multiple of 32");
+    }
+    if (offset < 0 || offset + bytes > tensor.bytes) {
+      fail(Fault::out_of_bounds, argument, " reaches byte ", offset + bytes, " of a ", tensor.bytes,
+           "-byte tensor");
+    }
+    const std::int64_t address = tensor.address + offset;
+    if (address + bytes > core_.allocated()) {
+      fail(Fault::out_of_bounds, argument, " lies outside the UB that this core has allocated");
+    }
+    const Clock finished = core_.pipes.finished_for(pipe_);
+    const std::int64_t end = bytes == 0 ? 0 : units(address + bytes, block);
+    BlockHistory* history = core_.history.data();
+    for (std::int64_t index = address / block; index < end; ++index) {
+      BlockHistory& past = history[index];
+      if (past.written > finished[past.writer]) {
+        unordered(argument, index, past.writer, past.written, "wrote");
+      }
+      if constexpr (Writes) {
+        for (int pipe = 0; pipe < pipe_count; ++pipe) {
+          if (past.read[pipe] > finished[pipe]) {
+            unordered(argument, index, static_cast<Pipe>(pipe), past.read[pipe], "read");
+          }
+        }
+        past.written = number_;
+        past.writer = pipe_;
+      } else {
+        past.read[pipe_] = number_;
+      }
+    }
+    return Bytes{core_.ub.data() + address, core_.undefined.data() + address};
+  }
+
+  /// Call `number` on `other` touched the block, and nothing orders it before this one.
+  void unordered(const char* argument, std::int64_t index, Pipe other, std::uint32_t number,
+                 const char* verb) const {
+    if (other != pipe_) {
+      fail(Fault::missing_sync, argument, " touches UB byte ", index * block, ", which pipe ",
+           pipe_names[other], ' ', verb, "; expected a ", pipe_names[other], '_', pipe_names[pipe_],
+           " flag between them");
+    }
+    if (number != number_) {
+      fail(Fault::missing_sync, argument, " touches UB byte ", index * block,
+           ", which an earlier call ", verb, "; expected PipeBarrier<PIPE_", pipe_names[pipe_],
+           "> between them");
+    }
+    if (!in_place_) {
+      fail(Fault::overlap, argument, " touches UB byte ", index * block, ", which the same call ",
+           verb);
+    }
+  }
+
+  Core& core_;
+  const char* name_;
+  Pipe pipe_;
+  std::uint32_t number_;
+  bool in_place_ = false;
+};
+
+}  // namespace detail
+}  // namespace sim
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+
+#include "../report.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+namespace sim {
+namespace detail {
+
+using sim::Fault;
+
+/// Unwinds the kernel; the launch turns it into a `Report`.
+class Stop : public std::runtime_error {
+ public:
+  Stop(Fault kind, const std::string& message) : std::runtime_error(message), fault(kind) {}
+  Fault fault;
+};
+
+template <class... Parts>
+[[noreturn]] void stop(Fault fault, const char* call, Parts... parts) {
+  std::ostringstream text;
+  text << call << ": ";
+  (text << ... << parts);
+  throw Stop(fault, text.str());
+}
+
+[[noreturn]] inline void trap(const char* reason) { stop(Fault::trap, "Trap", reason); }
+
+inline constexpr std::int64_t block = 32;
+inline constexpr std::int64_t repeat = 256;
+
+constexpr std::int64_t units(std::int64_t count, std::int64_t unit) {
+  return (count + unit - 1) / unit;
+}
+constexpr std::int64_t round_up(std::int64_t count, std::int64_t unit) {
+  return units(count, unit) * unit;
+}
+constexpr std::int64_t below_power_of_two(int bits) { return (std::int64_t{1} << bits) - 1; }
+
+}  // namespace detail
+}  // namespace sim
+BRCTILE_END_NAMESPACE

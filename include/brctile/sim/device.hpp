@@ -1,0 +1,106 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "kernel_operator.h"
+#include "report.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+namespace sim {
+
+/// A simulated chip. Global memory is the caller's own, and must outlive the launch.
+class Device {
+ public:
+  Device(Arch arch, std::int64_t ub_bytes) : arch_(arch), ub_bytes_(ub_bytes) {}
+
+  /// Memory that the kernel may read. Returns the address to pass to it.
+  template <class T>
+  std::uint8_t* input(const T* data, std::int64_t count) {
+    return add(const_cast<T*>(data), count, sizeof(T), -1);
+  }
+
+  /// Memory of which each launch must write every byte once. The kernel may read a byte before it
+  /// is written, so for an operator that works in place, pass this address as the input too.
+  template <class T>
+  std::uint8_t* output(T* data, std::int64_t count) {
+    return add(data, count, sizeof(T), outputs_++);
+  }
+
+  /// Calls `kernel` once for each core, in turn.
+  Report launch(std::int64_t cores, const std::function<void()>& kernel) {
+    Report report;
+    std::string where;
+    try {
+      if (cores < 1 || cores > 65535) {
+        detail::stop(Fault::field_range, "launch", cores, " cores; expected 1 to 65535");
+      }
+      for (detail::Buffer& buffer : buffers_) {
+        buffer.written.clear();
+      }
+      for (std::int64_t index = 0; index < cores; ++index) {
+        where = "core " + std::to_string(index) + ", ";
+        run_core(index, cores, kernel, report.counters);
+      }
+      where.clear();
+      require_outputs_written();
+    } catch (const detail::Stop& stopped) {
+      report.fault = stopped.fault;
+      report.message = where + stopped.what();
+    }
+    return report;
+  }
+
+ private:
+  struct Running {
+    explicit Running(detail::Core& core) { detail::running_core() = &core; }
+    ~Running() { detail::running_core() = nullptr; }
+    Running(const Running&) = delete;
+    Running& operator=(const Running&) = delete;
+  };
+
+  std::uint8_t* add(void* data, std::int64_t count, std::int64_t width, int output_index) {
+    buffers_.push_back({static_cast<std::uint8_t*>(data), count * width, output_index, width, {}});
+    return buffers_.back().data;
+  }
+
+  void run_core(std::int64_t index, std::int64_t cores, const std::function<void()>& kernel,
+                Counters& counters) {
+    detail::Core core;
+    core.arch = arch_;
+    core.ub_bytes = ub_bytes_;
+    core.index = index;
+    core.launched = cores;
+    core.buffers = &buffers_;
+    core.counters = &counters;
+    const Running running(core);
+    kernel();
+    core.pipes.require_no_flag_set();
+    if (core.tensors_in_use != 0) {
+      detail::stop(Fault::resources, "AllocTensor", core.tensors_in_use,
+                   " tensors are never freed");
+    }
+    counters.ub_peak_bytes = std::max(counters.ub_peak_bytes, core.allocated());
+    counters.busiest_core_elems = std::max(counters.busiest_core_elems, core.output_elems);
+  }
+
+  void require_outputs_written() const {
+    for (const detail::Buffer& buffer : buffers_) {
+      if (buffer.output_index >= 0 && buffer.first_unwritten() < buffer.bytes) {
+        detail::stop(Fault::never_written, "launch", "byte ", buffer.first_unwritten(),
+                     " of output ", buffer.output_index, " is never written");
+      }
+    }
+  }
+
+  Arch arch_;
+  std::int64_t ub_bytes_;
+  int outputs_ = 0;
+  std::vector<detail::Buffer> buffers_;
+};
+
+}  // namespace sim
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "../version.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+namespace sim {
+
+/// Later releases add kinds at the end.
+enum class Fault : std::uint8_t {
+  none,
+  misaligned,
+  field_range,
+  out_of_bounds,
+  unsupported,  ///< A call or type that the architecture lacks.
+  overlap,
+  undefined_data,
+  missing_sync,
+  unpaired_flag,
+  mask_mode,
+  resources,  ///< UB, buffers, queues or event ids ran out or leaked.
+  written_twice,
+  never_written,
+  read_after_write,  ///< Global memory that this launch wrote; cores are not ordered.
+  trap,
+};
+
+/// Over all cores of one launch. They are counts, not times.
+struct Counters {
+  std::int64_t gm_read_bytes = 0;  ///< An NDDMA call counts each source byte once.
+  std::int64_t gm_write_bytes = 0;
+  std::int64_t gm_bursts = 0;  ///< Runs that are contiguous in both global memory and UB.
+  // These three leave out the compute step.
+  std::int64_t calls = 0;
+  std::int64_t expand_cycles = 0;  ///< DAV_2201 only, by the vendor's published rates.
+  std::int64_t scalar_reads = 0;
+  // The most on any core.
+  std::int64_t ub_peak_bytes = 0;
+  std::int64_t busiest_core_elems = 0;  ///< Of the first output.
+};
+
+/// A launch stops at its first fault.
+struct Report {
+  Fault fault = Fault::none;
+  std::string message{};  ///< Names the core, the call and the argument.
+  Counters counters{};
+
+  /// True if the launch was clean.
+  explicit operator bool() const { return fault == Fault::none; }
+};
+
+}  // namespace sim
+BRCTILE_END_NAMESPACE

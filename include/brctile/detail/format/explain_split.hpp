@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "../../make_plan.hpp"
+#include "formatters.hpp"
+
+// The arithmetic of the UB split and the core split, with its numbers filled in.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+inline std::string explain_buffers(const Plan& plan) {
+  std::string text =
+      fmt::format("  buffer_num    = {} ({}), extra_size = {}", plan.buffer_num,
+                  plan.options.buffer_num != 0 ? "given" : "derived", plan.extra_size);
+  if (plan.extra_size != plan.options.extra_size) {
+    text += fmt::format(" ({} reserved, the rest so that the loads fit)", plan.options.extra_size);
+  }
+  return text + fmt::format("; types of {} to {} B\n", narrowest_bytes(plan), widest_bytes(plan));
+}
+
+inline std::string explain_capacity(const Plan& plan) {
+  const std::int64_t capacity = buffer_capacity(plan);
+  std::string text = fmt::format(
+      "  max_elem_num  = ({} - {}) / ({} * {}), down to a multiple of {} = {}\n", plan.soc.ub_bytes,
+      plan.extra_size, plan.buffer_num, widest_bytes(plan), capacity_granule(plan), capacity);
+  if (plan.max_elem_num != capacity) {
+    text += fmt::format("                  prefer_multi_core moves it in steps of 128 to {}\n",
+                        plan.max_elem_num);
+  }
+  return text;
+}
+
+inline std::string explain_one_dim_former(const Plan& plan) {
+  const std::int64_t width = widest_bytes(plan);
+  if (plan.ub_former == plan.max_elem_num) {
+    return fmt::format("  ub_former     = max_elem_num = {}\n", plan.ub_former);
+  }
+  if (plan.options.one_dim_align == 512) {
+    return fmt::format(
+        "  ub_former     = max({} / {} cores, down to a multiple of {}; 512 / {}) = {}\n",
+        plan.elems, plan.soc.cores, capacity_granule(plan), narrowest_bytes(plan), plan.ub_former);
+  }
+  return fmt::format(
+      "  Tiles of {} would keep under half of the {} cores busy, so they shrink:\n"
+      "  ub_former     = max(2 * {} / {} * {} B, up to 128; 8192 / {} B, down to 128; 128) / {} = "
+      "{}\n",
+      plan.max_elem_num, plan.soc.cores, plan.elems, plan.soc.cores, width, plan.buffer_num, width,
+      plan.ub_former);
+}
+
+inline std::string explain_reference_former(const Plan& plan) {
+  const int axis = plan.ub_split_axis;
+  const std::int64_t after = elems_after(plan.dims, axis);
+  const std::int64_t from_axis = after * plan.dims[axis];
+  return fmt::format("  ub_split_axis = {}: {} * {} = {} elements {}\n", axis, plan.dims[axis],
+                     after, from_axis, from_axis > plan.max_elem_num ? "do not fit" : "all fit") +
+         fmt::format("  ub_former     = {} / {} = {}\n", plan.max_elem_num, after, plan.ub_former);
+}
+
+inline std::string explain_ub_split(const Plan& plan) {
+  std::string text = explain_buffers(plan);
+  const bool balanced = plan.options.policy == Policy::balanced;
+  if (!balanced || plan.options.buffer_num != 0) {
+    text += explain_capacity(plan);
+  }
+  if (balanced) {
+    text += fmt::format(
+        "  The search over {} cores chose ub_split_axis = {} and ub_former = {}: tiles of {} "
+        "elements\n",
+        worthwhile_cores(plan), plan.ub_split_axis, plan.ub_former, tile_elems(plan));
+  } else {
+    text += plan.branch == Branch::one_dim ? explain_one_dim_former(plan)
+                                           : explain_reference_former(plan);
+  }
+  const std::int64_t extent = plan.dims[plan.ub_split_axis];
+  return text +
+         fmt::format("  ub_outer      = ceil({} / {}) = {}\n", extent, plan.ub_former,
+                     plan.ub_outer) +
+         fmt::format("  ub_tail       = {} - {} * {} = {}\n", extent, plan.ub_outer - 1,
+                     plan.ub_former, plan.ub_tail);
+}
+
+inline std::string explain_core_split(const Plan& plan) {
+  const std::int64_t tiles = plan.fused_product;
+  std::string text =
+      fmt::format("  fused_product = {} * {} = {}\n", tiles / plan.ub_outer, plan.ub_outer, tiles);
+  std::int64_t cores = plan.soc.cores;
+  if (plan.options.policy == Policy::balanced) {
+    cores = worthwhile_cores(plan);
+  } else if (plan.sch_mode == 202) {
+    text += fmt::format(
+        "  At least two tiles a core: ceil({0} / max(2, ceil({0} / {1}))) = {2} cores\n", tiles,
+        cores, plan.block_num);
+    cores = plan.block_num;
+  }
+  return text +
+         fmt::format("  block_former  = ceil({} / {}) = {}\n", tiles, cores, plan.block_former) +
+         fmt::format("  block_num     = ceil({} / {}) = {}\n", tiles, plan.block_former,
+                     plan.block_num) +
+         fmt::format("  block_tail    = {} - {} * {} = {}\n", tiles, plan.block_num - 1,
+                     plan.block_former, plan.block_tail);
+}
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

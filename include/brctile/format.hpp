@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+
+#include "brctile.hpp"
+#include "detail/format/explain.hpp"
+
+// Opt-in: needs fmt. It formats shapes, errors, plans and the enumerations that have a name_of.
+
+BRCTILE_BEGIN_NAMESPACE
+
+/// Each step of the plan with its numbers filled in. The text is for people and may change.
+inline std::string explain(const Plan& plan) {
+  if (plan.dims.empty() || (plan.elems != 0 && plan.fused_product == 0)) {
+    return "No plan was made.\n";
+  }
+  const std::string start = detail::explain_collapse(plan) +
+                            fmt::format("Branch on {}\n  {} (sch_mode {}): {}\n", plan.soc.arch,
+                                        plan.branch, plan.sch_mode, detail::explain_reason(plan));
+  if (plan.elems == 0) {
+    return start;
+  }
+  return start + fmt::format("UB split, {} policy\n", plan.options.policy) +
+         detail::explain_ub_split(plan) + "Core split\n" + detail::explain_core_split(plan) +
+         detail::explain_loads(plan) + detail::explain_result(plan);
+}
+
+/// The same, after the shapes as they were given.
+inline std::string explain(const Problem& problem, const Plan& plan) {
+  return detail::explain_shapes(problem) + explain(plan);
+}
+
+BRCTILE_END_NAMESPACE
+
+/// One line, for a log.
+template <>
+struct fmt::formatter<brctile::Plan> : fmt::formatter<fmt::string_view> {
+  template <class Context>
+  auto format(const brctile::Plan& shown, Context& context) const -> decltype(context.out()) {
+    return fmt::formatter<fmt::string_view>::format(
+        fmt::format("{} on dims {}: axis {} by {}, {} tiles on {} cores", shown.branch, shown.dims,
+                    shown.ub_split_axis, shown.ub_former, shown.fused_product, shown.block_num),
+        context);
+  }
+};

@@ -1,0 +1,82 @@
+cmake_minimum_required(VERSION 3.16)
+
+file(STRINGS include/brctile/version.hpp version_lines REGEX "^#define BRCTILE_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version_parts "${version_lines}")
+list(JOIN version_parts "." version)
+project(brctile VERSION ${version} LANGUAGES CXX
+        DESCRIPTION "Tiling plans for broadcast operators on Ascend NPUs")
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" at_top_level)
+option(BRCTILE_BUILD_EXAMPLES "Build the brctile command and the examples (needs fmt)" ${at_top_level})
+option(BRCTILE_BUILD_TESTS "Build the tests (needs Catch2 and fmt)" ${at_top_level})
+option(BRCTILE_INSTALL "Add the install and CPack rules" ${at_top_level})
+
+if(at_top_level)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_CXX_STANDARD 17 CACHE STRING "C++ standard")
+  set(CMAKE_CXX_EXTENSIONS OFF)
+endif()
+
+include(GNUInstallDirs)
+
+add_library(brctile INTERFACE)
+add_library(brctile::brctile ALIAS brctile)
+target_compile_features(brctile INTERFACE cxx_std_17)
+target_include_directories(brctile INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
+# Puts the stand-in kernel_operator.h on the include path.
+add_library(brctile_sim INTERFACE)
+add_library(brctile::sim ALIAS brctile_sim)
+set_target_properties(brctile_sim PROPERTIES EXPORT_NAME sim)
+target_link_libraries(brctile_sim INTERFACE brctile)
+target_include_directories(brctile_sim INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/brctile/sim>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/brctile/sim>)
+
+# A missing package leaves out what needs it, so that the headers install anywhere.
+if(BRCTILE_BUILD_EXAMPLES OR BRCTILE_BUILD_TESTS)
+  find_package(fmt 8 QUIET)
+  if(fmt_FOUND)
+    add_subdirectory(examples)
+  else()
+    message(WARNING "The brctile command, the examples and the tests are left out: "
+                    "fmt 8 or later was not found (Debian: libfmt-dev).")
+  endif()
+endif()
+if(BRCTILE_BUILD_TESTS AND fmt_FOUND)
+  find_package(Catch2 QUIET)
+  if(Catch2_FOUND)
+    enable_testing()
+    add_subdirectory(tests)
+  else()
+    message(WARNING "The tests are left out: Catch2 was not found (Debian: catch2).")
+  endif()
+endif()
+
+if(BRCTILE_INSTALL)
+  include(CMakePackageConfigHelpers)
+  set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/brctile)
+  write_basic_package_version_file(brctileConfigVersion.cmake
+    COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+  install(DIRECTORY include/brctile DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(TARGETS brctile brctile_sim EXPORT brctile_targets)
+  install(EXPORT brctile_targets NAMESPACE brctile:: FILE brctileConfig.cmake
+          DESTINATION ${package_dir})
+  install(FILES ${PROJECT_BINARY_DIR}/brctileConfigVersion.cmake DESTINATION ${package_dir})
+  install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/brctile)
+  install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/brctile)
+  if(TARGET brctile_cli)
+    install(TARGETS brctile_cli)
+  endif()
+  if(at_top_level)
+    set(CPACK_GENERATOR TGZ)
+    set(CPACK_SOURCE_GENERATOR TGZ)
+    set(CPACK_SOURCE_IGNORE_FILES "/\\\\.git/" "^${PROJECT_SOURCE_DIR}/build[^/]*/" "^${PROJECT_BINARY_DIR}/")
+    set(CPACK_PACKAGE_VENDOR "The brctile authors")
+    include(CPack)
+  endif()
+endif()

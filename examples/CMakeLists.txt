@@ -1,0 +1,14 @@
+# All of the command but main(), so that tests, fuzzers and the benchmark can call it.
+add_library(brctile_commands STATIC
+  cli/arguments.cpp cli/charts.cpp cli/check.cpp cli/commands.cpp cli/html.cpp cli/line_reader.cpp
+  cli/outcome.cpp cli/request.cpp cli/table.cpp cli/text.cpp cli/values.cpp)
+target_include_directories(brctile_commands PUBLIC cli)
+target_link_libraries(brctile_commands PUBLIC brctile::sim fmt::fmt-header-only)
+
+add_executable(brctile_cli cli/main.cpp)
+set_target_properties(brctile_cli PROPERTIES OUTPUT_NAME brctile)
+add_executable(brctile_bench ../tests/bench/bench.cpp)
+foreach(program brctile_cli brctile_bench)
+  target_link_libraries(${program} PRIVATE brctile_commands)
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()

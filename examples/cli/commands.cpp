@@ -1,0 +1,143 @@
+#include "commands.hpp"
+
+#include <brctile/format.hpp>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "arguments.hpp"
+#include "check.hpp"
+#include "html.hpp"
+#include "table.hpp"
+#include "text.hpp"
+
+namespace cli {
+namespace {
+
+constexpr int all_well = 0;
+constexpr int plan_failed = 1;
+constexpr int wrong_call = 2;
+
+Outcome carry_out(const Request& request, const std::string& label, const Arguments& arguments,
+                  const Console& console) {
+  Outcome outcome;
+  const auto plan = brctile::make_plan(request.problem, request.soc, request.options);
+  if (!plan) {
+    outcome.error = brctile::ErrorText(plan.error()).c_str();
+    return outcome;
+  }
+  outcome.plan = *plan;
+  if (arguments.verify) {
+    outcome.checked = check(request.problem, *plan, arguments.verify_limit, label,
+                            console.errors_on_terminal ? &console.errors : nullptr);
+    outcome.error = outcome.failed() ? outcome.checked->message : "";
+  }
+  return outcome;
+}
+
+int plan_one(const Arguments& arguments, const Console& console) {
+  const Request request = arguments.settings.request();
+  const std::string typed = fmt::format("{}", fmt::join(arguments.operands, " "));
+  const Outcome outcome = carry_out(request, typed, arguments, console);
+  const std::string verification = outcome.checked ? verification_text(*outcome.checked) : "";
+  if (arguments.format == Format::json) {
+    console.out << json_object(outcome);
+  } else if (outcome.plan && arguments.format == Format::html) {
+    console.out << html_page(typed, request.problem, *outcome.plan, verification);
+  } else if (outcome.plan) {
+    console.out << brctile::explain(request.problem, *outcome.plan) << verification;
+  }
+  if (outcome.failed()) {
+    console.errors << "brctile: " << outcome.error << '\n';
+  }
+  return outcome.failed() ? plan_failed : all_well;
+}
+
+int plan_rows(std::istream& stream, const Arguments& arguments, const Console& console) {
+  Table table(stream);
+  std::optional<Row> row = table.next();
+  for (const std::string& warning : table.warnings()) {
+    console.errors << "brctile: warning: " << warning << '\n';
+  }
+  console.out << table_header(arguments.verify);
+  int status = all_well;
+  for (; row && console.out; row = table.next()) {
+    Outcome outcome;
+    try {
+      outcome = carry_out(table.request(*row, arguments.settings), row->id, arguments, console);
+    } catch (const BadInput& bad) {
+      outcome.error = fmt::format("line {}: {}", row->line, bad.what());
+    }
+    outcome.id = row->id;
+    console.out << table_row(outcome, arguments.verify);
+    // The next row may be long in coming, from a pipe or from the simulator.
+    if (arguments.verify || stream.rdbuf()->in_avail() <= 0) {
+      console.out.flush();
+    }
+    status = outcome.failed() ? plan_failed : status;
+  }
+  return status;
+}
+
+int plan_file(const Arguments& arguments, const Console& console) {
+  const std::string& path = arguments.operands[0];
+  const std::string name = path == "-" ? "standard input" : printable(path);
+  std::ifstream file;
+  if (path != "-") {
+    file.open(path, std::ios::binary);
+    file.peek();
+    if (!file.is_open() || file.bad()) {
+      throw BadInput(fmt::format("cannot read {}: {}", name, std::strerror(errno)));
+    }
+  }
+  try {
+    return plan_rows(path == "-" ? console.in : file, arguments, console);
+  } catch (const std::runtime_error& bad) {
+    throw BadInput(fmt::format("{}: {}", name, bad.what()));
+  }
+}
+
+int list_socs(std::ostream& out) {
+  out << "soc\tarch\tcore_num\tub_size\n";
+  for (const brctile::NamedSoc& preset : brctile::soc::presets) {
+    out << fmt::format("{}\t{}\t{}\t{}\n", preset.name, preset.spec.arch, preset.spec.cores,
+                       preset.spec.ub_bytes);
+  }
+  return all_well;
+}
+
+int dispatch(const Arguments& arguments, const Console& console) {
+  switch (arguments.command) {
+    case Command::plan:
+      return plan_one(arguments, console);
+    case Command::batch:
+      return plan_file(arguments, console);
+    case Command::socs:
+      return list_socs(console.out);
+    case Command::version:
+      console.out << fmt::format("brctile {}.{}.{}\n", BRCTILE_VERSION_MAJOR, BRCTILE_VERSION_MINOR,
+                                 BRCTILE_VERSION_PATCH);
+      return all_well;
+    default:
+      console.out << usage();
+      return all_well;
+  }
+}
+
+}  // namespace
+
+int run(const std::vector<std::string>& words, const Console& console) {
+  try {
+    const int status = dispatch(parse_arguments(words), console);
+    if (!console.out.flush()) {
+      throw BadInput("cannot write the output");
+    }
+    return status;
+  } catch (const BadInput& bad) {
+    console.out.flush();
+    console.errors << "brctile: " << bad.what() << '\n';
+    return wrong_call;
+  }
+}
+
+}  // namespace cli

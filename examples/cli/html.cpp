@@ -1,0 +1,108 @@
+#include "html.hpp"
+
+#include <brctile/format.hpp>
+
+#include "charts.hpp"
+#include "text.hpp"
+
+namespace cli {
+namespace {
+
+using brctile::Plan;
+
+constexpr const char* style = R"(
+body{font:14px/1.45 system-ui,sans-serif;color:#1d2939;background:#f6f7f9;margin:0 auto;padding:16px;max-width:1080px}
+h1{font-size:20px;margin:0;overflow-wrap:anywhere}h2{font-size:15px;margin:0 0 6px}p{margin:6px 0}
+main{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(420px,100%),1fr));gap:12px;margin:12px 0}
+section,details{background:#fff;border:1px solid #dde1e7;border-radius:8px;padding:12px;overflow-x:auto}
+table{border-collapse:collapse;width:100%}th,td{text-align:left;padding:3px 10px 3px 0;border-top:1px solid #eef1f5}
+svg{width:100%;display:block}rect{stroke:#fff;stroke-width:.6}
+text{font-size:8px;text-anchor:middle;fill:#101828;pointer-events:none}
+ol{margin:0;padding-left:22px}ul{list-style:none;margin:8px 0 0;padding:0;columns:2}
+.taken{font-weight:600;color:#175cd3}.unreached{color:#98a2b3}
+i{display:inline-block;width:10px;height:10px;margin-right:6px}pre{margin:8px 0 0}
+)";
+
+std::string section(const char* heading, const std::string& body) {
+  return fmt::format("<section><h2>{}</h2>{}</section>\n", heading, body);
+}
+
+std::string shape_table(const brctile::Problem& problem, const Plan& plan) {
+  std::string rows = "<tr><th><th>As given<th>Type<th>Collapsed<th>Strides<th>Load";
+  for (int i = 0; i < plan.input_count; ++i) {
+    brctile::Dims collapsed = plan.dims;
+    for (int axis = 0; axis < collapsed.size(); ++axis) {
+      collapsed[axis] = plan.strides[i][axis] == 0 ? 1 : collapsed[axis];
+    }
+    rows += fmt::format("<tr><td>input&nbsp;{}<td>{}<td>{}<td>{}<td>{}<td>{}", i,
+                        problem.inputs[i].shape, problem.inputs[i].dtype, collapsed,
+                        brctile::detail::strides_of(plan, i), plan.loads[i]);
+  }
+  return fmt::format("<table>{}<tr><td>output<td>{}<td>{}<td>{}<td><td></table>", rows, plan.output,
+                     plan.internal.outputs[0], plan.dims);
+}
+
+/// In the order of `Reason`.
+constexpr const char* questions[] = {"Is the output empty?",
+                                     "Is one axis left?",
+                                     "Is the chip DAV_2201?",
+                                     "Is an intermediate result broadcast in UB?",
+                                     "Did the caller force a branch?",
+                                     "Does a broadcast input have long dense rows?",
+                                     "Is the type narrow and the last axis aligned?",
+                                     "Otherwise?"};
+
+std::string decision_path(const Plan& plan) {
+  std::string items;
+  int rule = 0;
+  for (const char* question : questions) {
+    const int taken = static_cast<int>(plan.reason);
+    if (rule == taken) {
+      items += fmt::format(R"(<li class="taken">{} Yes &rarr; {}: {}.)", question, plan.branch,
+                           html_text(brctile::detail::explain_reason(plan)));
+    } else {
+      items += std::string(rule < taken ? "<li>" : R"(<li class="unreached">)") + question +
+               (rule < taken ? " No." : "");
+    }
+    ++rule;
+  }
+  return "<ol>" + items + "</ol>";
+}
+
+std::string preformatted(const std::string& text) {
+  std::string html;
+  for (std::size_t start = 0, end = 0; (end = text.find('\n', start)) != std::string::npos;
+       start = end + 1) {
+    html += html_text(text.substr(start, end - start)) + '\n';
+  }
+  return "<pre>" + html + "</pre>";
+}
+
+}  // namespace
+
+std::string html_page(const std::string& title, const brctile::Problem& problem, const Plan& plan,
+                      const std::string& verification) {
+  std::string sections =
+      section("Shapes", shape_table(problem, plan)) + section("Branch", decision_path(plan));
+  if (plan.elems != 0) {
+    sections += section("Tiles, coloured by core", tile_map(plan)) +
+                section("Load of each core", core_loads(plan)) +
+                section("UB layout", ub_layout(plan));
+  }
+  if (!verification.empty()) {
+    sections += section("Verification", preformatted(verification));
+  }
+  return fmt::format(R"(<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<title>brctile plan {0}</title><style>{1}</style></head><body>
+<h1>brctile plan {0}</h1><p>{2}, {3} cores, {4} policy. All figures are counts, not device times.</p>
+<main>
+{5}</main>
+<details><summary>Each step with its numbers</summary>{6}</details>
+</body></html>
+)",
+                     html_text(title), style, plan.soc.arch, plan.soc.cores, plan.options.policy,
+                     sections, preformatted(brctile::explain(problem, plan)));
+}
+
+}  // namespace cli

@@ -1,0 +1,140 @@
+#include "outcome.hpp"
+
+#include <brctile/detail/format/formatters.hpp>
+#include <vector>
+
+#include "text.hpp"
+
+namespace cli {
+namespace {
+
+using brctile::Plan;
+using brctile::sim::Counters;
+
+/// One value, spelled for each format.
+struct Field {
+  const char* name;
+  std::string cell;
+  std::string json;
+};
+
+Field text(const char* name, std::string_view value) {
+  return {name, table_cell(value), json_string(value)};
+}
+
+Field number(const char* name, std::int64_t value) {
+  return {name, std::to_string(value), std::to_string(value)};
+}
+
+template <class Extents>
+Field shape(const char* name, const Extents& extents) {
+  return {name, fmt::format("{}", extents),
+          fmt::format("[{}]", fmt::join(extents.begin(), extents.end(), ", "))};
+}
+
+template <class Make>
+Field per_input(const char* name, const Plan& plan, Make make) {
+  Field list{name, "", ""};
+  for (int i = 0; i < plan.input_count; ++i) {
+    const Field entry = make(i);
+    list.cell += (i == 0 ? "" : ";") + entry.cell;
+    list.json += (i == 0 ? "" : ", ") + entry.json;
+  }
+  list.json = "[" + list.json + "]";
+  return list;
+}
+
+std::vector<Field> plan_fields(const Plan& plan) {
+  return {shape("output", plan.output),
+          shape("dims", plan.dims),
+          per_input("strides", plan,
+                    [&](int i) { return shape("", brctile::detail::strides_of(plan, i)); }),
+          text("branch", name_of(plan.branch)),
+          text("reason", name_of(plan.reason)),
+          per_input("loads", plan, [&](int i) { return text("", name_of(plan.loads[i])); }),
+          number("sch_mode", plan.sch_mode),
+          number("buffer_num", plan.buffer_num),
+          number("extra_size", plan.extra_size),
+          number("max_elem_num", plan.max_elem_num),
+          number("ub_split_axis", plan.ub_split_axis),
+          number("ub_former", plan.ub_former),
+          number("ub_outer", plan.ub_outer),
+          number("ub_tail", plan.ub_tail),
+          number("fused_product", plan.fused_product),
+          number("block_former", plan.block_former),
+          number("block_num", plan.block_num),
+          number("block_tail", plan.block_tail)};
+}
+
+std::vector<Field> counter_fields(const Counters& counters) {
+  return {number("gm_read_bytes", counters.gm_read_bytes),
+          number("gm_write_bytes", counters.gm_write_bytes),
+          number("gm_bursts", counters.gm_bursts),
+          number("calls", counters.calls),
+          number("expand_cycles", counters.expand_cycles),
+          number("scalar_reads", counters.scalar_reads),
+          number("ub_peak_bytes", counters.ub_peak_bytes),
+          number("busiest_core_elems", counters.busiest_core_elems)};
+}
+
+/// A field without a value keeps its column, with an empty cell and no JSON.
+std::vector<Field> all_fields(const Outcome& outcome, bool with_counters) {
+  std::vector<Field> fields = {text("id", outcome.id),
+                               text("status", outcome.plan ? "ok" : "error"),
+                               text("error", outcome.error)};
+  const auto append = [&fields](std::vector<Field> more, bool known) {
+    for (Field& field : more) {
+      fields.push_back(known ? std::move(field) : Field{field.name, "", ""});
+    }
+  };
+  append(outcome.plan ? plan_fields(*outcome.plan) : plan_fields(Plan{}), outcome.plan.has_value());
+  if (with_counters) {
+    const Checked checked = outcome.checked.value_or(Checked{});
+    append({text("verified", checked.verdict)}, outcome.checked.has_value());
+    append(counter_fields(checked.counters), checked.verdict == "pass");
+  }
+  return fields;
+}
+
+template <class Member>
+std::string tab_separated(const std::vector<Field>& fields, Member member) {
+  std::string line;
+  for (const Field& field : fields) {
+    line += field.*member;
+    line += &field == &fields.back() ? '\n' : '\t';
+  }
+  return line;
+}
+
+}  // namespace
+
+std::string table_header(bool with_counters) {
+  return tab_separated(all_fields(Outcome{}, with_counters), &Field::name);
+}
+
+std::string table_row(const Outcome& outcome, bool with_counters) {
+  return tab_separated(all_fields(outcome, with_counters), &Field::cell);
+}
+
+std::string json_object(const Outcome& outcome) {
+  std::vector<std::string> members;
+  for (const Field& field : all_fields(outcome, outcome.checked.has_value())) {
+    if (!field.cell.empty()) {
+      members.push_back(fmt::format("  \"{}\": {}", field.name, field.json));
+    }
+  }
+  return fmt::format("{{\n{}\n}}\n", fmt::join(members, ",\n"));
+}
+
+std::string verification_text(const Checked& checked) {
+  std::string report = fmt::format("Verified on the simulator: {}\n", checked.verdict);
+  if (checked.verdict != "pass") {
+    return report + "  " + checked.message + "\n";
+  }
+  for (const Field& field : counter_fields(checked.counters)) {
+    report += fmt::format("  {:<18} = {}\n", field.name, field.cell);
+  }
+  return report;
+}
+
+}  // namespace cli

@@ -1,0 +1,201 @@
+#include "table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "text.hpp"
+
+namespace cli {
+namespace {
+
+constexpr int max_title_lines = 1000;
+
+/// Splits lines into cells by RFC 4180. A quote counts only at the start of a cell.
+class CellSplitter {
+ public:
+  explicit CellSplitter(char separator) : separator_(separator) {}
+
+  /// False while a quoted cell is open and goes on in the next line.
+  bool feed(const std::string& line) {
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      const char c = line[i];
+      std::string& cell = cells_.back();
+      if (c == '"' && quoted_) {
+        quoted_ = i + 1 < line.size() && line[i + 1] == '"';
+        cell.append(quoted_ ? 1 : 0, line[i]);
+        i += quoted_ ? 1 : 0;
+      } else if (c == separator_ && !quoted_) {
+        cells_.emplace_back();
+        started_ = false;
+      } else if (c == '"' && !started_) {
+        quoted_ = started_ = true;
+      } else if (c != ' ' || started_) {
+        cell += c;
+        started_ = true;
+      }
+    }
+    cells_.back().append(quoted_ ? 1 : 0, '\n');
+    return !quoted_;
+  }
+
+  std::vector<std::string>& cells() { return cells_; }
+
+ private:
+  char separator_;
+  std::vector<std::string> cells_{1};
+  bool quoted_ = false;
+  bool started_ = false;
+};
+
+std::vector<std::string> as_headings(std::vector<std::string> cells) {
+  for (std::string& cell : cells) {
+    cell = plain_name(cell);
+  }
+  return cells;
+}
+
+std::vector<std::string> headings_in(const std::string& line, char separator) {
+  CellSplitter splitter(separator);
+  splitter.feed(line);
+  return as_headings(std::move(splitter.cells()));
+}
+
+bool is_blank(const std::string& cell) { return plain(cell).empty(); }
+
+/// For a line that would be the header but for a slip in `inputs`.
+std::string near_header_hint(const std::string& line, std::int64_t number) {
+  for (const char separator : {'\t', ',', ';'}) {
+    for (const std::string& heading : headings_in(line, separator)) {
+      if (!closest(heading, {"inputs"}).empty() || heading == "shapes" || heading == "shape") {
+        return fmt::format("; line {} has {}: did you mean inputs?", number, quote(heading));
+      }
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+Table::Table(std::istream& stream) : lines_(stream) {
+  std::string hint;
+  std::string line;
+  while (lines_.number() < max_title_lines && lines_.next(line)) {
+    if (adopt_header(line)) {
+      return;
+    }
+    hint = hint.empty() ? near_header_hint(line, lines_.number()) : hint;
+  }
+  throw BadInput("no header line with an 'inputs' column" + hint);
+}
+
+bool Table::adopt_header(const std::string& line) {
+  for (const char separator : {'\t', ',', ';'}) {
+    const std::vector<std::string> headings = headings_in(line, separator);
+    if (std::count(headings.begin(), headings.end(), "inputs") != 0) {
+      separator_ = separator;
+      headings_ = as_headings(read_record(line));
+      check_headings();
+      return true;
+    }
+  }
+  return false;
+}
+
+void Table::check_headings() {
+  settings_.clear();
+  warnings_.clear();
+  const std::vector<std::string> names = setting_names();
+  for (const std::string& heading : headings_) {
+    const Setting* setting = find_setting(heading);
+    if (setting != nullptr && std::count(settings_.begin(), settings_.end(), setting) != 0) {
+      throw BadInput(
+          fmt::format("line {}: two columns give {}; keep one", lines_.number(), setting->name));
+    }
+    settings_.push_back(setting);
+    const std::string meant = setting != nullptr   ? ""
+                              : heading == "cores" ? "core_num"
+                              : heading == "chip"  ? "soc"
+                                                   : closest(heading, names);
+    if (!meant.empty()) {
+      warnings_.push_back(fmt::format("line {}: column {} is ignored; did you mean {}?",
+                                      lines_.number(), quote(heading), meant));
+    }
+  }
+}
+
+std::vector<std::string> Table::read_record(std::string line) {
+  const std::int64_t first = lines_.number();
+  CellSplitter splitter(separator_);
+  for (std::size_t bytes = line.size(); !splitter.feed(line);) {
+    if (!lines_.next(line)) {
+      throw BadInput(fmt::format("line {}: a quote is never closed", first));
+    }
+    bytes += line.size() + 1;
+    if (bytes > max_line_bytes) {
+      throw BadInput(fmt::format("line {}: a quote is still open after 1 MiB", first));
+    }
+  }
+  return std::move(splitter.cells());
+}
+
+std::optional<Row> Table::next() {
+  std::string line;
+  while (lines_.next(line)) {
+    // If the first row is a header too, the line before was a title that had the word in it.
+    if (rows_ == 0 && adopt_header(line)) {
+      continue;
+    }
+    Row row{lines_.number(), "", read_record(line)};
+    const bool comment = row.cells.size() == 1 && trim(line).substr(0, 1) == "#";
+    const bool header_again =
+        plain_name(cell(row, "inputs")) == "inputs" && as_headings(row.cells) == headings_;
+    if (!comment && !header_again && !std::all_of(row.cells.begin(), row.cells.end(), is_blank)) {
+      ++rows_;
+      row.id = is_blank(cell(row, "id")) ? std::to_string(rows_) : cell(row, "id");
+      return row;
+    }
+  }
+  return std::nullopt;
+}
+
+Request Table::request(const Row& row, Settings defaults) const {
+  // With tabs, a spare empty cell is harmless. With other separators it may mean that a shape or
+  // a list was cut in two, and every later cell has moved.
+  const std::size_t columns = std::min(row.cells.size(), headings_.size());
+  const bool spare_text = !std::all_of(row.cells.begin() + static_cast<std::ptrdiff_t>(columns),
+                                       row.cells.end(), is_blank);
+  if (spare_text || (row.cells.size() > columns && separator_ != '\t' && could_be_cut(row))) {
+    throw BadInput(fmt::format("{} cells under {} headings; put quotes around a cell that holds {}",
+                               row.cells.size(), headings_.size(),
+                               separator_ == '\t' ? "a tab" : quote({&separator_, 1})));
+  }
+  for (std::size_t column = 0; column < columns; ++column) {
+    if (settings_[column] != nullptr && !is_blank(row.cells[column])) {
+      settings_[column]->apply(defaults, row.cells[column]);
+    }
+  }
+  return defaults.request();
+}
+
+/// Whether some option's cell is followed by one that starts like a shape or a number.
+bool Table::could_be_cut(const Row& row) const {
+  for (std::size_t column = 0; column < settings_.size() && column + 1 < row.cells.size();
+       ++column) {
+    const std::string following = plain(row.cells[column + 1]);
+    if (settings_[column] != nullptr && !following.empty() &&
+        (following.find_first_of("0123456789([") == 0 || following == "scalar")) {
+      return true;
+    }
+  }
+  return false;
+}
+
+std::string Table::cell(const Row& row, std::string_view heading) const {
+  const auto column = static_cast<std::size_t>(
+      std::find(headings_.begin(), headings_.end(), heading) - headings_.begin());
+  return column < std::min(headings_.size(), row.cells.size()) ? row.cells[column] : "";
+}
+
+}  // namespace cli

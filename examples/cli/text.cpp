@@ -1,0 +1,189 @@
+#include "text.hpp"
+
+#include <algorithm>
+#include <cstddef>
+
+namespace cli {
+namespace {
+
+/// Takes one character off `text`. A byte that is not UTF-8 is read as Latin-1, which is how
+/// Windows saves `×` and the no-break space.
+char32_t take_character(std::string_view& text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  const std::size_t length = lead < 0xC2 || lead > 0xF4 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+  char32_t code = lead & (0x7FU >> length);
+  bool valid = length > 1 && length <= text.size();
+  for (std::size_t i = 1; valid && i < length; ++i) {
+    valid = (text[i] & 0xC0) == 0x80;
+    code = code << 6 | (text[i] & 0x3F);
+  }
+  const char32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+  valid = valid && code >= least[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
+  text.remove_prefix(valid ? length : 1);
+  return valid ? code : lead;
+}
+
+bool is_one_of(char32_t code, std::u32string_view set) { return set.find(code) != set.npos; }
+
+/// 0 for a character that takes no room.
+char32_t as_ascii(char32_t code) {
+  if (code >= 0xFF01 && code <= 0xFF5E) {
+    return code - 0xFEE0;
+  }
+  const std::pair<std::u32string_view, char32_t> forms[] = {
+      {U"\u00D7\u2715\u2716\u2A2F", U'x'},
+      {U"\t\r\n\u00A0\u2007\u2009\u202F\u3000", U' '},
+      {U"\u2010\u2011\u2013\u2212", U'-'},
+      {U"\u3001", U','},
+      {U"\u3010", U'['},
+      {U"\u3011", U']'},
+      {U"\u200B\u200E\u200F\uFEFF", 0}};
+  for (const auto& form : forms) {
+    if ((code < U' ' || code > U'~') && is_one_of(code, form.first)) {
+      return form.second;
+    }
+  }
+  return code;
+}
+
+/// Insertions, deletions, substitutions and swaps of neighbours.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::vector<std::size_t>> cost(a.size() + 1, std::vector<std::size_t>(b.size() + 1));
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      if (i == 0 || j == 0) {
+        cost[i][j] = i + j;
+        continue;
+      }
+      cost[i][j] = std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1,
+                             cost[i - 1][j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+      }
+    }
+  }
+  return cost[a.size()][b.size()];
+}
+
+constexpr std::size_t longest_echo = 60;
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t");
+  return first == text.npos ? std::string_view()
+                            : text.substr(first, text.find_last_not_of(" \t") + 1 - first);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t end = text.find(separator); end != text.npos; end = text.find(separator)) {
+    parts.push_back(trim(text.substr(0, end)));
+    text.remove_prefix(end + 1);
+  }
+  parts.push_back(trim(text));
+  return parts;
+}
+
+void append_utf8(std::string& text, char32_t code) {
+  const int more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  const char32_t lead[] = {0, 0xC0, 0xE0, 0xF0};
+  text += static_cast<char>(lead[more] | code >> (6 * more));
+  for (int i = more - 1; i >= 0; --i) {
+    text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
+  }
+}
+
+std::string plain(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const char32_t typed = take_character(text);
+    const char32_t code = as_ascii(typed);
+    if (code != 0 || typed == 0) {
+      append_utf8(result, code >= U'A' && code <= U'Z' ? code - U'A' + U'a' : code);
+    }
+  }
+  return std::string(trim(result));
+}
+
+std::string plain_name(std::string_view text) {
+  std::string name = plain(text);
+  std::replace_if(
+      name.begin(), name.end(), [](char c) { return c == ' ' || c == '-'; }, '_');
+  return name;
+}
+
+std::string closest(std::string_view typed, const std::vector<std::string>& known) {
+  const std::string name = plain_name(typed);
+  std::string best;
+  std::size_t best_distance = name.size() < 3 || name.size() > longest_echo ? 0
+                              : name.size() < 7                             ? 2
+                                                                            : 3;
+  for (const std::string& candidate : known) {
+    const std::size_t distance =
+        best_distance == 0 ? 0 : edit_distance(name, plain_name(candidate));
+    if (distance < best_distance) {
+      best = candidate;
+      best_distance = distance;
+    }
+  }
+  return best;
+}
+
+std::string suggest(std::string_view typed, const std::vector<std::string>& known,
+                    std::string_view otherwise) {
+  std::string best = closest(typed, known);
+  const std::string name = plain_name(typed);
+  for (const std::string& candidate : known) {  // Such as 910b2 for Ascend910B2.
+    if (best.empty() && name.size() >= 3 && plain_name(candidate).find(name) != std::string::npos) {
+      best = candidate;
+    }
+  }
+  return best.empty() ? "; " + std::string(otherwise) : "; did you mean " + best + "?";
+}
+
+std::string printable(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const char32_t code = take_character(text);
+    const bool control =
+        code < U' ' || (code >= 0x7F && code <= 0xA0) || is_one_of(code, U"\u2028\u2029");
+    append_utf8(result, control ? U' ' : code);
+  }
+  return result;
+}
+
+std::string quote(std::string_view text) {
+  std::size_t length = std::min(text.size(), longest_echo);
+  while (length < text.size() && length > 0 && (text[length] & 0xC0) == 0x80) {
+    --length;
+  }
+  return "'" + printable(text.substr(0, length)) + (length < text.size() ? "...'" : "'");
+}
+
+std::string table_cell(std::string_view text) {
+  std::string cell(trim(printable(text)));
+  const std::string start = plain(std::string_view(cell).substr(0, longest_echo));
+  const bool risky =
+      !start.empty() && std::string_view("=+-@\"").find(start[0]) != std::string_view::npos;
+  return risky ? "'" + cell : cell;
+}
+
+std::string json_string(std::string_view text) {
+  std::string result = "\"";
+  for (const char c : printable(text)) {
+    result += c == '"' || c == '\\' ? std::string{'\\', c} : std::string{c};
+  }
+  return result + '"';
+}
+
+std::string html_text(std::string_view text) {
+  std::string result;
+  for (const char c : printable(text)) {
+    const bool markup = std::string_view("<>&\"'").find(c) != std::string_view::npos;
+    result += markup ? "&#" + std::to_string(int{c}) + ";" : std::string{c};
+  }
+  return result;
+}
+
+}  // namespace cli

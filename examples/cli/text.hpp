@@ -1,0 +1,42 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Text as people type it, and text that is safe to show again.
+
+namespace cli {
+
+/// What the user wrote cannot be used; the message says why.
+class BadInput : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+std::string_view trim(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+void append_utf8(std::string& text, char32_t code);
+
+/// Trimmed and in lower case, with full-width forms, `×` and unusual spaces as plain ASCII.
+std::string plain(std::string_view text);
+/// `plain`, with `_` for spaces and hyphens, so that `Core Num` and `core-num` are one name.
+std::string plain_name(std::string_view text);
+
+/// The known name that `typed` most likely means, or "".
+std::string closest(std::string_view typed, const std::vector<std::string>& known);
+/// "; did you mean X?", or else `otherwise`.
+std::string suggest(std::string_view typed, const std::vector<std::string>& known,
+                    std::string_view otherwise);
+
+/// Valid UTF-8 without control characters.
+std::string printable(std::string_view text);
+/// Printable, shortened and in quotes, for a message.
+std::string quote(std::string_view text);
+/// Cannot break a tab-separated table, or run as a spreadsheet formula.
+std::string table_cell(std::string_view text);
+std::string json_string(std::string_view text);
+std::string html_text(std::string_view text);
+
+}  // namespace cli

@@ -32,11 +32,11 @@ std::string shape_table(const brctile::Problem& problem, const Plan& plan) {
   for (int i = 0; i < plan.input_count; ++i) {
     brctile::Dims collapsed = plan.dims;
     for (int axis = 0; axis < collapsed.size(); ++axis) {
-      collapsed[axis] = plan.strides[i][axis] == 0 ? 1 : collapsed[axis];
+      collapsed[axis] = plan.strides(i)[axis] == 0 ? 1 : collapsed[axis];
     }
     rows += fmt::format("<tr><td>input&nbsp;{}<td>{}<td>{}<td>{}<td>{}<td>{}", i,
                         problem.inputs[i].shape, problem.inputs[i].dtype, collapsed,
-                        brctile::detail::strides_of(plan, i), plan.loads[i]);
+                        plan.strides(i), plan.loads[i]);
   }
   return fmt::format("<table>{}<tr><td>output<td>{}<td>{}<td>{}<td><td></table>", rows, plan.output,
                      plan.internal.outputs[0], plan.dims);

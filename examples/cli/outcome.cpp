@@ -47,8 +47,7 @@ Field per_input(const char* name, const Plan& plan, Make make) {
 std::vector<Field> plan_fields(const Plan& plan) {
   return {shape("output", plan.output),
           shape("dims", plan.dims),
-          per_input("strides", plan,
-                    [&](int i) { return shape("", brctile::detail::strides_of(plan, i)); }),
+          per_input("strides", plan, [&](int i) { return shape("", plan.strides(i)); }),
           text("branch", name_of(plan.branch)),
           text("reason", name_of(plan.reason)),
           per_input("loads", plan, [&](int i) { return text("", name_of(plan.loads[i])); }),

@@ -68,6 +68,13 @@ struct Error {
   constexpr explicit operator bool() const { return code != Errc::none; }
 };
 
+namespace detail {
+
+/// Selects the constructors that only the planner uses.
+struct InPlace {};
+
+}  // namespace detail
+
 /// A value, or the reason why there is none. After an error the value means nothing.
 template <class T>
 class [[nodiscard]] Result {
@@ -75,6 +82,8 @@ class [[nodiscard]] Result {
   constexpr Result() = default;
   constexpr Result(const T& made_value) : value_(made_value) {}
   constexpr Result(const Error& found_error) : error_(found_error) {}
+  constexpr Result(detail::InPlace in_place_tag, int input_total)
+      : value_(in_place_tag, input_total) {}
 
   /// True if there is a value.
   constexpr explicit operator bool() const { return !error_; }

@@ -26,6 +26,12 @@ class FixedList {
     }
   }
 
+  /// Items that this adds are for the caller to set. `count` is not negative.
+  constexpr void resize(int count) {
+    size_ = count < Capacity ? count : Capacity;
+    dropped_ = count - size_;
+  }
+
   [[nodiscard]] constexpr int size() const { return size_; }
   [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
   /// How many items were added, dropped ones included.

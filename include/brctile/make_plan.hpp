@@ -10,7 +10,7 @@ BRCTILE_BEGIN_NAMESPACE
 /// Plans one call of a broadcast operator. Pure: no heap, exceptions, globals or I/O.
 constexpr Result<Plan> make_plan(const Problem& problem, const SocSpec& spec,
                                  const Options& options = {}) {
-  Result<Plan> plan;
+  Result<Plan> plan(detail::InPlace{}, problem.inputs.size());
   plan.error() = detail::plan_into(problem, spec, options, *plan);
   return plan;
 }
@@ -18,12 +18,12 @@ constexpr Result<Plan> make_plan(const Problem& problem, const SocSpec& spec,
 // Three of its stages alone, for a hand-written tiler.
 
 constexpr Result<Collapsed> collapse(const Problem& problem) {
-  Result<Collapsed> collapsed;
+  Result<Collapsed> collapsed(detail::InPlace{}, problem.inputs.size());
   detail::Signature signature;
   detail::Widths widths;
   collapsed.error() = detail::read_signature(problem, signature, widths);
   if (collapsed) {
-    collapsed.error() = detail::collapse_into(problem, widths.widest(), *collapsed, signature);
+    collapsed.error() = detail::collapse_into(problem, widths.widest(), *collapsed);
   }
   return collapsed;
 }

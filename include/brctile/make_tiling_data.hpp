@@ -34,9 +34,9 @@ class TilingWriter {
     load.load = plan_.loads[index];
     load.pitch_elems = static_cast<std::uint32_t>(buffers.staging.pitch_elems);
     load.table_rows = static_cast<std::uint32_t>(buffers.table_rows);
-    load.axis_starts = static_cast<std::uint16_t>(tile.axis_starts);
-    load.source_bytes = static_cast<std::uint8_t>(tile.source_bytes);
-    load.tile_bytes = static_cast<std::uint8_t>(tile.tile_bytes);
+    load.axis_starts = tile.axis_starts;
+    load.source_bytes = tile.source_width;
+    load.tile_bytes = tile.tile_width;
     load.lane_bytes = static_cast<std::uint8_t>(buffers.lane_bytes);
     load.run_axes = static_cast<std::uint8_t>(buffers.staging.run_axes);
     load.slots = static_cast<std::uint8_t>(slots);
@@ -90,8 +90,11 @@ constexpr Result<device::TileWalk<Inputs>> make_tile_walk(const Plan& plan) {
   }
   for (int axis = 0; axis < plan.dims.size(); ++axis) {
     walk.dims[axis] = plan.dims[axis];
-    for (int i = 0; i < plan.input_count; ++i) {
-      walk.strides[i][axis] = plan.strides[i][axis];
+  }
+  for (int i = 0; i < plan.input_count; ++i) {
+    const Dims strides = plan.strides(i);
+    for (int axis = 0; axis < strides.size(); ++axis) {
+      walk.strides[i][axis] = strides[axis];
     }
   }
   return walk;

@@ -24,14 +24,64 @@ enum class Reason : std::uint8_t {
 
 using Dims = FixedList<std::int64_t, max_collapsed_rank>;
 
+namespace detail {
+
+/// Bit i stands for input i.
+using InputSet = std::uint32_t;
+
+constexpr bool contains(InputSet set, int input) { return (set >> input & 1U) != 0; }
+
+struct StrideTable {
+  std::int64_t of[max_inputs][max_collapsed_rank];
+};
+
+/// Only views need their strides stored, and the union spares other plans from clearing the table.
+/// A compiler clears all of an object that starts as a constant, so this and the structs around it
+/// are constructed from run-time values.
+union ViewStrides {
+  constexpr explicit ViewStrides(int any_value) : unused(any_value) {}
+  constexpr explicit ViewStrides(const StrideTable& initial_table) : table(initial_table) {}
+
+  int unused;
+  StrideTable table;
+};
+
+/// Where each input is broadcast, from which a dense input's strides follow.
+struct Pattern {
+  InputSet broadcast_on[max_collapsed_rank]{};
+  InputSet stretched = 0;  ///< Broadcast on some axis.
+  InputSet views = 0;
+};
+
+}  // namespace detail
+
 /// The fewest axes that address the same elements as the original shapes.
 struct Collapsed {
+  constexpr Collapsed() = default;
+  constexpr Collapsed(detail::InPlace /*tag*/, int inputs)
+      : input_count(inputs), view_strides(inputs) {}
+
   Shape output{};  ///< Before collapse.
   std::int64_t elems = 0;
   int input_count = 0;
   Dims dims{};
-  /// In elements, by input and then axis; 0 where the input is broadcast.
-  std::int64_t strides[max_inputs][max_collapsed_rank]{};
+
+  /// An input's stride on each of `dims`, in elements; 0 where it is broadcast.
+  [[nodiscard]] constexpr Dims strides(int input) const {
+    Dims result = dims;
+    std::int64_t dense = 1;
+    for (int axis = dims.size() - 1; axis >= 0; --axis) {
+      const bool varies = !detail::contains(pattern.broadcast_on[axis], input);
+      result[axis] = detail::contains(pattern.views, input) ? view_strides.table.of[input][axis]
+                                                            : (varies ? dense : 0);
+      dense *= varies ? dims[axis] : 1;
+    }
+    return result;
+  }
+
+  // Not part of the public interface.
+  detail::Pattern pattern{};
+  detail::ViewStrides view_strides{0};
 };
 
 /// A tile is `ub_former` indices of one axis, by the whole of every later axis.
@@ -52,20 +102,12 @@ struct CoreSplit {
 
 namespace detail {
 
-/// Bit i stands for input i.
-using InputSet = std::uint32_t;
-
-constexpr bool contains(InputSet set, int input) { return (set >> input & 1U) != 0; }
-
 /// What the later stages need of the problem, so that a plan stands alone.
 struct Signature {
   DType inputs[max_inputs]{};
   DType intermediates[max_inputs]{};
   FixedList<DType, max_outputs> outputs{};
   FixedList<DType, max_temporaries> temporaries{};
-  InputSet broadcast_on[max_collapsed_rank]{};
-  InputSet stretched = 0;  ///< Broadcast on some axis.
-  InputSet views = 0;
   InputSet prepared = 0;  ///< Those with an intermediate result.
   InputSet scalars = 0;   ///< Those kept as one value.
   bool expand_scalars = false;
@@ -77,6 +119,9 @@ struct Signature {
 }  // namespace detail
 
 struct Plan : Collapsed, UbSplit, CoreSplit {
+  constexpr Plan() = default;
+  constexpr Plan(detail::InPlace tag, int inputs) : Collapsed(tag, inputs) {}
+
   Branch branch = Branch::one_dim;
   Reason reason = Reason::empty_output;
   /// CANN's schedule number: 201 or 202 OneDim, 1 or 2 NDDMA, 101 to 104 or 109 UB Broadcast.

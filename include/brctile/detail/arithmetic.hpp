@@ -15,7 +15,9 @@ constexpr std::int64_t smaller(std::int64_t a, std::int64_t b) { return a < b ? 
 constexpr std::int64_t larger(std::int64_t a, std::int64_t b) { return a < b ? b : a; }
 
 constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) {
-  return a / b + (a % b != 0 ? 1 : 0);
+  // Unsigned, so that the sum cannot overflow.
+  const auto divisor = static_cast<std::uint64_t>(b);
+  return static_cast<std::int64_t>((static_cast<std::uint64_t>(a) + divisor - 1) / divisor);
 }
 
 /// `unit` is a power of two, as every hardware granule is.

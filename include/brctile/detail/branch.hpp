@@ -16,8 +16,8 @@ constexpr std::int64_t last_axis_bytes(const Plan& plan, int input) {
 
 /// The first input that is broadcast on an outer axis only and has long rows, or -1.
 constexpr int long_row_input(const Plan& plan) {
-  const Signature& signature = plan.internal;
-  const InputSet candidates = signature.stretched & ~signature.broadcast_on[plan.dims.size() - 1];
+  const InputSet candidates =
+      plan.pattern.stretched & ~plan.pattern.broadcast_on[plan.dims.size() - 1];
   for (int i = 0; candidates >> i != 0; ++i) {
     if (contains(candidates, i) && last_axis_bytes(plan, i) >= plan.soc.nddma_cache_bytes / 2) {
       return i;
@@ -44,7 +44,7 @@ constexpr Reason find_reason(const Plan& plan) {
   if (plan.soc.arch == Arch::dav_2201) {
     return Reason::no_nddma;
   }
-  if ((signature.prepared & signature.stretched) != 0) {
+  if ((signature.prepared & plan.pattern.stretched) != 0) {
     return Reason::intermediate;
   }
   if (plan.options.force != Force::automatic) {
@@ -53,7 +53,7 @@ constexpr Reason find_reason(const Plan& plan) {
   if (long_row_input(plan) >= 0) {
     return Reason::long_last_axis;
   }
-  const int first = first_of(signature.stretched);
+  const int first = first_of(plan.pattern.stretched);
   if (first >= 0 && is_narrow(signature.inputs[first]) &&
       last_axis_bytes(plan, first) % block_bytes == 0) {
     return Reason::narrow_aligned;

@@ -35,8 +35,7 @@ constexpr int next_real_axis(const Shape& shape, int axis) {
 }
 
 /// Drops axes of extent 1, and merges neighbours along which the same inputs vary.
-constexpr Error merge_axes(const Problem& problem, const Presence& presence, Collapsed& collapsed,
-                           Signature& signature) {
+constexpr Error merge_axes(const Problem& problem, const Presence& presence, Collapsed& collapsed) {
   const Shape& output = collapsed.output;
   Dims& dims = collapsed.dims;
   const InputSet all = (1U << collapsed.input_count) - 1;
@@ -44,18 +43,19 @@ constexpr Error merge_axes(const Problem& problem, const Presence& presence, Col
   for (int axis = next_real_axis(output, 0); axis < output.size();
        axis = next_real_axis(output, axis + 1)) {
     const InputSet present = presence.on_axis[axis];
-    const InputSet views = present & signature.views;
+    const InputSet views = present & collapsed.pattern.views;
     if (previous >= 0 && present == presence.on_axis[previous] &&
         views_continue(problem, output, views, previous, axis)) {
       dims[dims.size() - 1] *= output[axis];
     } else {
       dims.push_back(output[axis]);
-      signature.broadcast_on[dims.size() - 1] = all & ~present;
-      signature.stretched |= all & ~present;
+      collapsed.pattern.broadcast_on[dims.size() - 1] = all & ~present;
+      collapsed.pattern.stretched |= all & ~present;
     }
     for (int i = 0; views >> i != 0; ++i) {
       if (contains(views, i)) {
-        collapsed.strides[i][dims.size() - 1] = view_stride(problem.inputs[i], output.size(), axis);
+        collapsed.view_strides.table.of[i][dims.size() - 1] =
+            view_stride(problem.inputs[i], output.size(), axis);
       }
     }
     previous = axis;
@@ -64,20 +64,6 @@ constexpr Error merge_axes(const Problem& problem, const Presence& presence, Col
     return refuse(Errc::collapsed_rank, dims.requested_size(), max_collapsed_rank);
   }
   return {};
-}
-
-constexpr void fill_dense_strides(Collapsed& collapsed, const Signature& signature) {
-  for (int i = 0; i < collapsed.input_count; ++i) {
-    if (!contains(signature.views, i)) {
-      std::int64_t stride = 1;
-      for (int axis = collapsed.dims.size() - 1; axis >= 0; --axis) {
-        if (!contains(signature.broadcast_on[axis], i)) {
-          collapsed.strides[i][axis] = stride;
-          stride *= collapsed.dims[axis];
-        }
-      }
-    }
-  }
 }
 
 /// An empty output bounds no input, so each is counted by itself.
@@ -94,8 +80,7 @@ constexpr Error check_input_sizes(const Problem& problem) {
 /// Law: for every output element, the collapsed strides give each input the offset that naive
 /// broadcasting gives. An output of no or one element has the single axis 0 or 1.
 constexpr Error collapse_into(const Problem& problem, std::int64_t widest_bytes,
-                              Collapsed& collapsed, Signature& signature) {
-  collapsed.input_count = problem.inputs.size();
+                              Collapsed& collapsed) {
   Presence presence;
   if (const Error error = broadcast_shapes(problem, collapsed.output, presence)) {
     return error;
@@ -105,19 +90,17 @@ constexpr Error collapse_into(const Problem& problem, std::int64_t widest_bytes,
     return elems.error();
   }
   collapsed.elems = *elems;
-  if (const Error error = find_views(problem, collapsed, presence, signature.views)) {
+  if (const Error error = find_views(problem, collapsed, presence, collapsed.pattern.views)) {
     return error;
   }
   if (collapsed.elems <= 1) {
     collapsed.dims.push_back(collapsed.elems);
+    return check_input_sizes(problem);
   }
-  if (const Error error = collapsed.elems <= 1
-                              ? check_input_sizes(problem)
-                              : merge_axes(problem, presence, collapsed, signature)) {
-    return error;
+  if (collapsed.pattern.views != 0) {
+    collapsed.view_strides = ViewStrides(StrideTable{});
   }
-  fill_dense_strides(collapsed, signature);
-  return {};
+  return merge_axes(problem, presence, collapsed);
 }
 
 }  // namespace detail

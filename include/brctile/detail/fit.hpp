@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "balance.hpp"
+#include "estimate.hpp"
 #include "footprint.hpp"
 #include "loads.hpp"
 #include "reference.hpp"
@@ -12,18 +13,6 @@
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
-
-/// The bytes that one tile element takes in the outputs, twice, and in the temporaries.
-constexpr std::int64_t operator_bytes_per_elem(const Signature& signature) {
-  std::int64_t bytes = 0;
-  for (const DType dtype : signature.outputs) {
-    bytes += std::int64_t{2} * size_of(dtype);
-  }
-  for (const DType dtype : signature.temporaries) {
-    bytes += size_of(dtype);
-  }
-  return bytes;
-}
 
 /// Two buffers for each tensor, and enough for the temporaries and intermediate results.
 constexpr std::int64_t derive_buffer_num(const Plan& plan) {
@@ -38,20 +27,6 @@ constexpr std::int64_t derive_buffer_num(const Plan& plan) {
     other_bytes += size_of(dtype);
   }
   return 2 * tensors + ceil_div(other_bytes, widest_bytes(plan));
-}
-
-/// No tile can be larger than this: a stretched input may get by with a single buffer.
-constexpr std::int64_t largest_conceivable_tile(const Plan& plan) {
-  const Signature& signature = plan.internal;
-  std::int64_t bytes = operator_bytes_per_elem(signature);
-  for (int i = 0; i < plan.input_count; ++i) {
-    if (!contains(signature.stretched, i)) {
-      bytes += 2 * source_bytes(plan, i) + size_of(signature.intermediates[i]);
-    } else if (!contains(signature.scalars, i)) {
-      bytes += tile_bytes(plan, i);
-    }
-  }
-  return kernel_budget(plan) / larger(bytes, widest_bytes(plan));
 }
 
 /// Shrinks the tile until the kernel's buffers fit. `split(limit)` makes tiles of at most `limit`
@@ -103,7 +78,7 @@ constexpr Error fit_reference(Plan& plan) {
 /// Each buffer is as large as what it holds. `buffer_num` and `extra_size` restate the total.
 constexpr Error fit_balanced(Plan& plan) {
   const Result<std::int64_t> needed =
-      shrink_to_fit(plan, largest_conceivable_tile(plan), piece_bytes / widest_bytes(plan),
+      shrink_to_fit(plan, guess_tile_elems(plan), piece_bytes / widest_bytes(plan),
                     [&plan](std::int64_t limit) { split_balanced(plan, limit, Cut{}); });
   if (needed) {
     plan.max_elem_num = tile_elems(plan);
@@ -112,30 +87,6 @@ constexpr Error fit_balanced(Plan& plan) {
     plan.extra_size += larger(0, *needed - plan.buffer_num * buffer_bytes);
   }
   return needed.error();
-}
-
-constexpr bool pads_rows(Load load) {
-  return load == Load::fill_copy || load == Load::row_copy || load == Load::block_copy ||
-         load == Load::broadcast_api;
-}
-
-/// With a given `buffer_num` the tile cannot shrink, and padded rows can outgrow UB many times
-/// over. Gather pads nothing, so it stands in where that makes the kernel's buffers fit.
-constexpr void spare_scratch(Plan& plan) {
-  FixedList<Load, max_inputs> chosen = plan.loads;
-  bool any_pads = false;
-  for (const Load load : chosen) {
-    any_pads = any_pads || pads_rows(load);
-  }
-  if (!any_pads || footprint(plan) <= kernel_budget(plan)) {
-    return;
-  }
-  for (Load& load : plan.loads) {
-    load = pads_rows(load) ? Load::gather : load;
-  }
-  if (footprint(plan) > kernel_budget(plan)) {
-    plan.loads = chosen;
-  }
 }
 
 constexpr Error fit_given_buffers(Plan& plan) {
@@ -150,9 +101,6 @@ constexpr Error fit_given_buffers(Plan& plan) {
     split_balanced(plan, plan.max_elem_num, large ? current_cut(plan) : Cut{});
   }
   choose_loads(plan);
-  if (plan.soc.arch == Arch::dav_2201) {
-    spare_scratch(plan);
-  }
   return {};
 }
 

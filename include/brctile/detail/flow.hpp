@@ -52,7 +52,7 @@ constexpr Error choose_branch(Plan& plan) {
   }
   plan.branch = branch_for(plan.reason, plan.options.force);
   if (plan.branch == Branch::one_dim && !signature.expand_scalars) {
-    signature.scalars = signature.stretched & ~signature.prepared;
+    signature.scalars = plan.pattern.stretched & ~signature.prepared;
   }
   return {};
 }
@@ -72,19 +72,17 @@ constexpr Error plan_into(const Problem& problem, const SocSpec& spec, const Opt
     return error;
   }
   resolve_widths(plan, widths);
-  if (const Error error = collapse_into(problem, widths.widest(), plan, plan.internal)) {
+  if (const Error error = collapse_into(problem, widths.widest(), plan)) {
     return error;
   }
   if (const Error error =
-          check_last_axes(problem, spec.arch == Arch::dav_2201 ? plan.internal.views : 0)) {
+          check_last_axes(problem, spec.arch == Arch::dav_2201 ? plan.pattern.views : 0)) {
     return error;
   }
   if (const Error error = choose_branch(plan)) {
     return error;
   }
-  while (plan.loads.size() < plan.input_count) {
-    plan.loads.push_back(Load::copy);
-  }
+  plan.loads.resize(plan.input_count);
   return split_and_load(plan);
 }
 

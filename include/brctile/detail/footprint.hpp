@@ -23,14 +23,13 @@ constexpr std::int64_t buffer_granule(const Plan& plan) {
   return plan.options.buffer_num == 0 ? repeat_bytes : block_bytes;
 }
 
-/// An input that is loaded once per core needs no second buffer.
-constexpr int stage_slots(const Plan& plan, int input) {
-  bool moves = plan.options.policy == Policy::reference ||
-               (plan.ub_outer > 1 && plan.strides[input][plan.ub_split_axis] != 0);
-  for (int axis = 0; axis < plan.ub_split_axis && !moves; ++axis) {
-    moves = plan.strides[input][axis] != 0;
+/// The inputs that are loaded once per core, and so need no second buffer.
+constexpr InputSet resident_inputs(const Plan& plan) {
+  InputSet resident = plan.options.policy == Policy::balanced ? ~InputSet{0} : 0;
+  for (int axis = plan.ub_split_axis - (plan.ub_outer == 1 ? 1 : 0); axis >= 0; --axis) {
+    resident &= plan.pattern.broadcast_on[axis];
   }
-  return moves ? 2 : 1;
+  return resident;
 }
 
 /// Takes the places that `lay_out` gives, for a caller that wants only the total.
@@ -60,13 +59,14 @@ constexpr std::int64_t lay_out(const Plan& plan, Places& places) {
     end += align_up(elems * size_of(signature.temporaries[i]), repeat_bytes);
     places.temporary(i, start, end);
   }
+  const InputSet resident = resident_inputs(plan);
   std::int64_t scratch = 0;
   std::int64_t spare = 0;
   for (int i = 0; i < plan.input_count; ++i) {
     const TileInput tile = tile_input(plan, i);
     const LoadBuffers buffers = load_buffers(tile, plan.loads[i], granule);
     const std::int64_t* bytes = buffers.bytes;
-    const int slots = stage_slots(plan, i);
+    const int slots = contains(resident, i) ? 1 : 2;
     places.input(i, tile, buffers, slots, end);
     end +=
         slots * bytes[Area::stage] + bytes[Area::prepared] + bytes[Area::tile] + bytes[Area::table];

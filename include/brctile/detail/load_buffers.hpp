@@ -25,26 +25,26 @@ constexpr std::int64_t whole_blocks(std::int64_t bytes) { return align_up(bytes,
 
 /// The bytes of `elems` tile elements while vector calls move them.
 constexpr std::int64_t moved_bytes(const TileInput& tile, std::int64_t lane, std::int64_t elems) {
-  return elems * (lane == 1 ? 2 : tile.tile_bytes);
+  return elems * (lane == 1 ? 2 : tile.tile_bytes());
 }
 
 constexpr void size_block_copy(const TileInput& tile, Load load, LoadBuffers& buffers) {
-  if (tile.strides[0] == 0 && load != Load::fill_copy) {
+  if (tile.first_stride == 0 && load != Load::fill_copy) {
     // Brcb makes eight blocks at a time.
     buffers.bytes[Area::blocks] = align_up(buffers.staging.elems(), 8) * block_bytes;
-    if (tile.tile_bytes == 8) {
+    if (tile.tile_bytes() == 8) {
       buffers.bytes[Area::wide_source] = 2 * buffers.bytes[Area::blocks];
     }
   }
-  const std::int64_t row_bytes = moved_bytes(tile, buffers.lane_bytes, tile.extents[0]);
+  const std::int64_t row_bytes = moved_bytes(tile, buffers.lane_bytes, tile.extent(0));
   if (tile.rank > 1 && tile.is_broadcast() && row_bytes % block_bytes != 0) {
-    buffers.bytes[Area::padded] = tile.elems / tile.extents[0] * whole_blocks(row_bytes);
+    buffers.bytes[Area::padded] = tile.elems / tile.extent(0) * whole_blocks(row_bytes);
   }
 }
 
 constexpr void size_gather(const TileInput& tile, LoadBuffers& buffers) {
-  const std::int64_t rows = tile.extents[tile.rank - 1];
-  const std::int64_t row_lanes = tile.elems / rows * tile.tile_bytes / buffers.lane_bytes;
+  const std::int64_t rows = tile.extent(tile.rank - 1);
+  const std::int64_t row_lanes = tile.elems / rows * tile.tile_bytes() / buffers.lane_bytes;
   // Each reuse of the table has to start on a block.
   const std::int64_t period =
       steps_to_align(row_lanes * larger(buffers.lane_bytes, 2), block_bytes);
@@ -56,10 +56,10 @@ constexpr void size_gather(const TileInput& tile, LoadBuffers& buffers) {
 }
 
 constexpr std::int64_t broadcast_api_bytes(const TileInput& tile) {
-  if (tile.strides[0] != 0) {
+  if (tile.first_stride != 0) {
     return block_bytes;
   }
-  const ScratchRange range = column_scratch(tile.extents[1], tile.extents[0], tile.tile_bytes);
+  const ScratchRange range = column_scratch(tile.extent(1), tile.extent(0), tile.tile_bytes());
   return larger(range.min_bytes, smaller(range.max_bytes, ample_scratch_bytes));
 }
 
@@ -67,11 +67,11 @@ constexpr std::int64_t broadcast_api_bytes(const TileInput& tile) {
 constexpr Staging nddma_staging(const TileInput& tile) {
   Staging staging;
   for (int axis = 0; axis < tile.rank; ++axis) {
-    (axis < nddma_rank ? staging.run_elems : staging.runs) *= tile.extents[axis];
+    (axis < nddma_rank ? staging.run_elems : staging.runs) *= tile.extent(axis);
   }
   staging.pitch_elems = staging.runs == 1
                             ? staging.run_elems
-                            : align_up(staging.run_elems, block_bytes / tile.source_bytes);
+                            : align_up(staging.run_elems, block_bytes / tile.source_bytes());
   return staging;
 }
 
@@ -84,14 +84,14 @@ constexpr LoadBuffers load_buffers(const TileInput& tile, Load load, std::int64_
   Area::Index result = Area::tile;
   if (load == Load::nddma || load == Load::nddma_loop) {
     buffers.staging = nddma_staging(tile);
-    buffers.bytes[Area::stage] = whole_blocks(buffers.staging.elems() * tile.source_bytes);
+    buffers.bytes[Area::stage] = whole_blocks(buffers.staging.elems() * tile.source_bytes());
     result = buffers.staging.is_dense() ? Area::stage : Area::tile;
   } else if (load != Load::duplicate) {
     buffers.staging = staging_for(tile, load);
     // Brcb reads eight elements at a time.
     const std::int64_t staged = align_up(buffers.staging.elems(), load == Load::copy ? 1 : 8);
-    buffers.bytes[Area::stage] = whole_blocks(staged * tile.source_bytes);
-    buffers.bytes[Area::prepared] = tile.prepared ? whole_blocks(staged * tile.tile_bytes) : 0;
+    buffers.bytes[Area::stage] = whole_blocks(staged * tile.source_bytes());
+    buffers.bytes[Area::prepared] = tile.prepared ? whole_blocks(staged * tile.tile_bytes()) : 0;
   }
 
   if (load == Load::copy) {
@@ -111,7 +111,7 @@ constexpr LoadBuffers load_buffers(const TileInput& tile, Load load, std::int64_
       size_block_copy(tile, load, buffers);
     }
   }
-  buffers.bytes[result] = align_up(tile.elems * tile.tile_bytes, granule);
+  buffers.bytes[result] = align_up(tile.elems * tile.tile_bytes(), granule);
   return buffers;
 }
 

@@ -20,18 +20,18 @@ constexpr std::int64_t block_copy_cycles(const TileInput& tile, std::int64_t lan
   std::int64_t rows = 1;
   std::int64_t longest = 1;
   for (int axis = 1; axis < tile.rank; ++axis) {
-    rows *= tile.extents[axis];
-    longest = larger(longest, tile.extents[axis]);
+    rows *= tile.extent(axis);
+    longest = larger(longest, tile.extent(axis));
   }
-  const std::int64_t row_bytes = moved_bytes(tile, lane, tile.extents[0]);
+  const std::int64_t row_bytes = moved_bytes(tile, lane, tile.extent(0));
   std::int64_t cycles = rows * ceil_div(row_bytes, repeat_bytes) +
                         rows / longest * ceil_div(longest, max_repeats) * call_cycles;
   if (row_bytes % block_bytes != 0) {
     cycles += rows * ceil_div(row_bytes, gather_mask_bytes_per_cycle) + call_cycles;
   }
   const Staging staging = staging_for(tile, Load::block_copy);
-  if (tile.strides[0] == 0) {
-    return cycles + staging.elems() / (tile.tile_bytes == 8 ? 2 : 8) + call_cycles;
+  if (tile.first_stride == 0) {
+    return cycles + staging.elems() / (tile.tile_bytes() == 8 ? 2 : 8) + call_cycles;
   }
   return cycles + (staging.is_dense() ? 0 : staging.runs * burst_cycles);
 }
@@ -39,41 +39,50 @@ constexpr std::int64_t block_copy_cycles(const TileInput& tile, std::int64_t lan
 /// The two loads that take any rank, alignment and width. Long rows suit block_copy, and short
 /// ones Gather, whose cost does not depend on the rows.
 constexpr Load cheapest_general_load(const TileInput& tile) {
-  if (tile.strides[0] > 1) {
+  if (tile.first_stride > 1) {
     return Load::gather;
   }
   const std::int64_t lane = lane_bytes(tile);
-  const std::int64_t lanes = tile.elems * tile.tile_bytes / lane;
+  const std::int64_t lanes = tile.elems * tile.tile_bytes() / lane;
   const std::int64_t gather_cycles =
       lanes / gather_lanes_per_cycle + (1 + lanes / gather_table_lanes) * call_cycles;
   return block_copy_cycles(tile, lane) <= gather_cycles ? Load::block_copy : Load::gather;
 }
 
+/// A tile cannot shrink under a given `buffer_num`, and short rows can take 16 times their size
+/// when padded. Past half of UB, no layout has room for them and for the operands.
+constexpr bool has_room_to_pad(const Plan& plan, const TileInput& tile) {
+  const std::int64_t row_bytes =
+      whole_blocks(tile.extent(0) * tile.tile_bytes()) + (tile.first_stride == 0 ? block_bytes : 0);
+  return plan.options.buffer_num == 0 ||
+         tile.extent(1) * row_bytes <= (plan.soc.ub_bytes - plan.extra_size) / 2;
+}
+
 /// The published flow covers two axes of 2- or 4-byte elements that lie together in memory.
-constexpr Load load_on_2201(const TileInput& tile, Policy policy) {
-  const bool published = policy == Policy::reference && tile.rank == 2 &&
-                         tile.strides[0] + tile.strides[1] == 1 &&
-                         (tile.tile_bytes == 2 || tile.tile_bytes == 4);
+constexpr Load load_on_2201(const Plan& plan, const TileInput& tile) {
+  const bool published = plan.options.policy == Policy::reference && tile.rank == 2 &&
+                         tile.run_elems == tile.source_elems &&
+                         (tile.tile_bytes() == 2 || tile.tile_bytes() == 4);
   if (published) {
-    if (tile.source_elems * tile.tile_bytes % block_bytes == 0) {
+    if (tile.source_elems * tile.tile_bytes() % block_bytes == 0) {
       return Load::broadcast_api;
     }
-    if (tile.strides[0] == 1) {
-      return Load::row_copy;
-    }
-    if (!tile.prepared) {
-      return tile.source_elems > 2 ? Load::fill_copy : Load::duplicate;
+    if (tile.first_stride == 1 || (tile.source_elems > 2 && !tile.prepared)) {
+      const Load padding = tile.first_stride == 1 ? Load::row_copy : Load::fill_copy;
+      return has_room_to_pad(plan, tile) ? padding : Load::gather;
     }
   }
-  return tile.source_elems == 1 && !tile.prepared ? Load::duplicate : cheapest_general_load(tile);
+  const std::int64_t most_duplicated = published ? 2 : 1;
+  return tile.source_elems <= most_duplicated && !tile.prepared ? Load::duplicate
+                                                                : cheapest_general_load(tile);
 }
 
 constexpr bool dynamic_broadcast_takes(const TileInput& tile) {
   if (tile.elems * 2 > max_broadcast_extent) {
     for (int axis = 0; axis < tile.rank; ++axis) {
       // A dense last axis of 8-byte elements is moved as twice as many 4-byte ones.
-      const int lanes = axis == 0 && tile.strides[0] != 0 && tile.tile_bytes == 8 ? 2 : 1;
-      if (tile.extents[axis] * lanes > max_broadcast_extent) {
+      const int lanes = axis == 0 && tile.first_stride != 0 && tile.tile_bytes() == 8 ? 2 : 1;
+      if (tile.extent(axis) * lanes > max_broadcast_extent) {
         return false;
       }
     }
@@ -86,8 +95,8 @@ constexpr bool prefers_nddma(const Plan& plan, const TileInput& tile) {
     return plan.branch == Branch::nddma;
   }
   // NDDMA reads the innermost axis as its burst, and needs a call for each outer index.
-  return plan.branch == Branch::nddma && tile.rank <= nddma_rank && tile.strides[0] == 1 &&
-         tile.extents[0] * tile.source_bytes >= burst_bytes;
+  return plan.branch == Branch::nddma && tile.rank <= nddma_rank && tile.first_stride == 1 &&
+         tile.extent(0) * tile.source_bytes() >= burst_bytes;
 }
 
 constexpr Load load_on_3510(const Plan& plan, const TileInput& tile, bool staged_densely) {
@@ -106,28 +115,29 @@ constexpr Load load_on_3510(const Plan& plan, const TileInput& tile, bool staged
   return tile.rank <= nddma_rank ? Load::nddma : Load::nddma_loop;
 }
 
-/// The load for a full tile; the tail uses the same.
 constexpr Load choose_load(const Plan& plan, int input) {
-  const Signature& signature = plan.internal;
-  if (!contains(signature.stretched | signature.views, input)) {
-    return Load::copy;
-  }
-  if (contains(signature.scalars, input)) {
-    return Load::scalar;
-  }
   const TileInput tile = tile_input(plan, input);
   const bool staged_densely =
-      !contains(signature.views, input) || stage_runs(tile, tile.rank).is_dense();
+      tile.run_elems == tile.source_elems || staging_for(tile, Load::copy).is_dense();
   if (staged_densely && !tile.is_broadcast()) {
     return Load::copy;
   }
-  return plan.soc.arch == Arch::dav_2201 ? load_on_2201(tile, plan.options.policy)
+  return plan.soc.arch == Arch::dav_2201 ? load_on_2201(plan, tile)
                                          : load_on_3510(plan, tile, staged_densely);
 }
 
+/// Each load is chosen for a full tile; the tail uses the same.
 constexpr void choose_loads(Plan& plan) {
+  InputSet not_plain = plan.pattern.views;
+  for (int axis = first_tile_axis(plan); axis < plan.dims.size(); ++axis) {
+    not_plain |= plan.pattern.broadcast_on[axis];
+  }
   for (int i = 0; i < plan.input_count; ++i) {
-    plan.loads[i] = choose_load(plan, i);
+    if (!contains(not_plain, i)) {
+      plan.loads[i] = Load::copy;
+    } else {
+      plan.loads[i] = contains(plan.internal.scalars, i) ? Load::scalar : choose_load(plan, i);
+    }
   }
 }
 

@@ -25,14 +25,14 @@ constexpr int loop_axis(const Plan& plan, int position) {
 constexpr std::int64_t saving_if_kept(const Plan& plan, int input) {
   std::int64_t run = 1;
   for (int axis = 0; axis <= plan.ub_split_axis; ++axis) {
-    run *= plan.strides[input][axis] == 0 ? loop_count(plan, axis) : 1;
+    run *= contains(plan.pattern.broadcast_on[axis], input) ? loop_count(plan, axis) : 1;
   }
   if (run == 1) {
     return 0;
   }
   const TileInput tile = tile_input(plan, input);
   const std::int64_t cost =
-      16 * tile.source_elems * tile.source_bytes + tile.elems * tile.tile_bytes;
+      16 * tile.source_elems * tile.source_bytes() + tile.elems * tile.tile_bytes();
   return cost - cost / smaller(run, plan.block_former);
 }
 
@@ -45,7 +45,7 @@ constexpr void order_loop(Plan& plan) {
     return;
   }
   std::int64_t savings[max_inputs]{};
-  InputSet kept = signature.stretched;
+  InputSet kept = plan.pattern.stretched;
   for (int i = 0; kept >> i != 0; ++i) {
     savings[i] = contains(kept, i) ? saving_if_kept(plan, i) : 0;
   }
@@ -54,7 +54,7 @@ constexpr void order_loop(Plan& plan) {
     int best = 0;
     std::int64_t best_saving = -1;
     for (int axis = plan.ub_split_axis; axis >= 0; --axis) {
-      const InputSet still_kept = kept & signature.broadcast_on[axis];
+      const InputSet still_kept = kept & plan.pattern.broadcast_on[axis];
       std::int64_t saving = loop_count(plan, axis) == 1 ? int64_max : 0;
       for (int i = 0; still_kept >> i != 0; ++i) {
         saving = saturating_add(saving, contains(still_kept, i) ? savings[i] : 0);
@@ -66,7 +66,7 @@ constexpr void order_loop(Plan& plan) {
     }
     signature.loop_order[position] = static_cast<std::uint8_t>(best);
     placed |= 1U << best;
-    kept &= loop_count(plan, best) == 1 ? kept : signature.broadcast_on[best];
+    kept &= loop_count(plan, best) == 1 ? kept : plan.pattern.broadcast_on[best];
   }
 }
 

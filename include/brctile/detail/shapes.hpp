@@ -27,8 +27,9 @@ constexpr Error start_output(const Problem& problem, Shape& output) {
     rank = input_rank > rank ? input_rank : rank;
   }
   if (!problem.output_shape) {
-    while (output.size() < rank) {
-      output.push_back(1);
+    output.resize(rank);
+    for (std::int64_t& extent : output) {
+      extent = 1;
     }
     return {};
   }
@@ -36,11 +37,12 @@ constexpr Error start_output(const Problem& problem, Shape& output) {
   if (declared.requested_size() > max_rank) {
     return refuse(Errc::rank_too_high, declared.requested_size(), max_rank);
   }
+  output.resize(declared.size());
   for (int axis = 0; axis < declared.size(); ++axis) {
     if (declared[axis] < 0) {
       return Error{Errc::negative_extent, -1, axis, declared[axis]};
     }
-    output.push_back(declared[axis]);
+    output[axis] = declared[axis];
   }
   return {};
 }

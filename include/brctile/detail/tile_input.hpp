@@ -9,16 +9,26 @@ namespace detail {
 
 /// One input inside a full tile, after FuseAxis. Axes are innermost first.
 struct TileInput {
-  std::int64_t extents[max_collapsed_rank]{};
-  std::int64_t strides[max_collapsed_rank]{};  ///< In global memory; 0 where broadcast.
+  std::int32_t extents[max_collapsed_rank]{};
+  std::int32_t rank = 0;
   std::int64_t elems = 1;
   std::int64_t source_elems = 1;  ///< Those that are read.
-  std::int64_t source_bytes = 0;  ///< Element size in global memory.
-  std::int64_t tile_bytes = 0;    ///< Element size in the tile.
-  int rank = 0;
-  unsigned axis_starts = 0;  ///< As in `LoadData`.
+  std::int64_t run_elems = 1;     ///< Those that lie together in global memory.
+  std::int64_t first_stride = 0;  ///< In global memory, of the innermost axis; 0 if broadcast.
+  std::uint16_t broadcast_axes = 0;
+  std::uint16_t axis_starts = 0;  ///< As in `LoadData`.
+  std::uint8_t run_axes = 0;      ///< The axes that one run covers, broadcast ones included.
+  std::uint8_t source_width = 0;
+  std::uint8_t tile_width = 0;
   bool prepared = false;
 
+  [[nodiscard]] constexpr std::int64_t extent(int axis) const { return extents[axis]; }
+  /// The element size in global memory, and in the tile.
+  [[nodiscard]] constexpr std::int64_t source_bytes() const { return source_width; }
+  [[nodiscard]] constexpr std::int64_t tile_bytes() const { return tile_width; }
+  [[nodiscard]] constexpr bool broadcast_on(int axis) const {
+    return contains(broadcast_axes, axis);
+  }
   [[nodiscard]] constexpr bool is_broadcast() const { return source_elems != elems; }
 };
 
@@ -32,29 +42,41 @@ constexpr std::int64_t tile_bytes(const Plan& plan, int input) {
                                                      : signature.inputs[input]);
 }
 
+/// A tile of one index along the split axis does not have that axis, unless it has no other.
+constexpr int first_tile_axis(const Plan& plan) {
+  const bool dropped = plan.ub_former == 1 && plan.ub_split_axis + 1 < plan.dims.size();
+  return plan.ub_split_axis + (dropped ? 1 : 0);
+}
+
 /// FuseAxis: an axis joins its inner neighbour when one stride serves both.
 constexpr TileInput tile_input(const Plan& plan, int input) {
   TileInput tile;
-  tile.source_bytes = source_bytes(plan, input);
-  tile.tile_bytes = tile_bytes(plan, input);
+  tile.source_width = static_cast<std::uint8_t>(source_bytes(plan, input));
+  tile.tile_width = static_cast<std::uint8_t>(tile_bytes(plan, input));
   tile.prepared = contains(plan.internal.prepared, input);
+  const bool view = contains(plan.pattern.views, input);
+  const int first = first_tile_axis(plan);
   std::int64_t continuing_stride = -1;
-  for (int axis = plan.dims.size() - 1; axis >= plan.ub_split_axis; --axis) {
+  for (int axis = plan.dims.size() - 1; axis >= first; --axis) {
     const std::int64_t extent = axis == plan.ub_split_axis ? tile_rows(plan) : plan.dims[axis];
-    const std::int64_t stride = plan.strides[input][axis];
-    if (extent == 1 && tile.rank > 0) {
-      break;
-    }
+    const bool broadcast = contains(plan.pattern.broadcast_on[axis], input);
+    const std::int64_t stride =
+        broadcast ? 0 : (view ? plan.view_strides.table.of[input][axis] : tile.source_elems);
     if (stride == continuing_stride) {
-      tile.extents[tile.rank - 1] *= extent;
+      tile.extents[tile.rank - 1] *= static_cast<std::int32_t>(extent);
     } else {
-      tile.extents[tile.rank] = extent;
-      tile.strides[tile.rank++] = stride;
-      tile.axis_starts |= 1U << axis;
+      tile.first_stride = tile.rank == 0 ? stride : tile.first_stride;
+      tile.broadcast_axes |= static_cast<std::uint16_t>(broadcast ? 1U << tile.rank : 0);
+      tile.axis_starts |= static_cast<std::uint16_t>(1U << axis);
+      tile.extents[tile.rank++] = static_cast<std::int32_t>(extent);
+    }
+    if (tile.run_elems == tile.source_elems && (broadcast || stride == tile.run_elems)) {
+      tile.run_elems *= broadcast ? 1 : extent;
+      tile.run_axes = static_cast<std::uint8_t>(tile.rank);
     }
     continuing_stride = stride * extent;
     tile.elems *= extent;
-    tile.source_elems *= stride == 0 ? 1 : extent;
+    tile.source_elems *= broadcast ? 1 : extent;
   }
   return tile;
 }
@@ -70,38 +92,27 @@ struct Staging {
   [[nodiscard]] constexpr bool is_dense() const { return pitch_elems == run_elems; }
 };
 
-/// Makes runs as long as global memory allows, within the inner `max_run_axes` axes.
-constexpr Staging stage_runs(const TileInput& tile, int max_run_axes) {
+/// Runs are as long as global memory allows, unless the load wants each row on a block of its own.
+constexpr Staging staging_for(const TileInput& tile, Load load) {
+  const bool by_row =
+      load == Load::fill_copy ||
+      ((load == Load::row_copy || load == Load::block_copy) && tile.first_stride == 1);
   Staging staging;
-  for (; staging.run_axes < max_run_axes; ++staging.run_axes) {
-    const std::int64_t stride = tile.strides[staging.run_axes];
-    if (stride == staging.run_elems) {
-      staging.run_elems *= tile.extents[staging.run_axes];
-    } else if (stride != 0) {
-      break;
-    }
-  }
+  staging.run_axes = by_row ? 1 : tile.run_axes;
+  staging.run_elems = !by_row ? tile.run_elems : (tile.first_stride == 1 ? tile.extent(0) : 1);
   staging.pitch_elems = staging.run_elems;
   if (staging.run_elems != tile.source_elems) {
     staging.runs = tile.source_elems / staging.run_elems;
     staging.pitch_elems =
-        align_up(staging.run_elems, block_bytes / smaller(tile.source_bytes, tile.tile_bytes));
+        align_up(staging.run_elems, block_bytes / smaller(tile.source_bytes(), tile.tile_bytes()));
   }
   return staging;
-}
-
-/// Loads that copy whole dense rows need each row on a block of its own.
-constexpr Staging staging_for(const TileInput& tile, Load load) {
-  const bool by_row =
-      load == Load::fill_copy ||
-      ((load == Load::row_copy || load == Load::block_copy) && tile.strides[0] != 0);
-  return stage_runs(tile, by_row ? 1 : tile.rank);
 }
 
 /// DAV_2201's vector unit moves lanes of 2 or 4 bytes. A dense row may be cut into any lanes that
 /// divide it; 1 means that the elements have to travel as half.
 constexpr std::int64_t lane_bytes(const TileInput& tile) {
-  const std::int64_t unit = tile.tile_bytes * (tile.strides[0] == 1 ? tile.extents[0] : 1);
+  const std::int64_t unit = tile.tile_bytes() * (tile.first_stride == 1 ? tile.extent(0) : 1);
   return smaller(unit & -unit, 4);
 }
 

@@ -11,7 +11,7 @@ namespace detail {
 /// The runtime's limit on a launch's block count.
 inline constexpr std::int64_t max_cores = 65535;
 /// Far above any chip, and low enough that no size inside UB can overflow.
-inline constexpr std::int64_t max_ub_bytes = std::int64_t{1} << 31;
+inline constexpr std::int64_t max_ub_bytes = INT32_MAX;
 
 constexpr Error check_soc(const SocSpec& spec) {
   if (spec.arch != Arch::dav_2201 && spec.arch != Arch::dav_3510) {

@@ -23,14 +23,14 @@ inline std::string explain_shapes(const Problem& problem) {
 inline std::string explain_collapse(const Plan& plan) {
   std::string text = fmt::format("Collapse\n  output {} becomes dims {}\n", plan.output, plan.dims);
   for (int i = 0; i < plan.input_count; ++i) {
-    text += fmt::format("  input {}: strides {}\n", i, strides_of(plan, i));
+    text += fmt::format("  input {}: strides {}\n", i, plan.strides(i));
   }
   return text;
 }
 
 inline std::string explain_reason(const Plan& plan) {
   const Signature& signature = plan.internal;
-  const int first = first_of(signature.stretched);
+  const int first = first_of(plan.pattern.stretched);
   switch (plan.reason) {
     case Reason::empty_output:
       return "the output is empty, so one core is launched and does nothing";
@@ -40,7 +40,7 @@ inline std::string explain_reason(const Plan& plan) {
       return fmt::format("{} axes are left, and DAV_2201 has no NDDMA", plan.dims.size());
     case Reason::intermediate:
       return fmt::format("the result computed from input {} is broadcast inside UB",
-                         first_of(signature.prepared & signature.stretched));
+                         first_of(signature.prepared & plan.pattern.stretched));
     case Reason::forced:
       return "the caller forced it";
     case Reason::long_last_axis:
@@ -78,7 +78,7 @@ inline std::string explain_loads(const Plan& plan) {
     Dims source;
     Dims target;
     for (int axis = tile.rank - 1; axis >= 0; --axis) {
-      source.push_back(tile.strides[axis] == 0 ? 1 : tile.extents[axis]);
+      source.push_back(tile.broadcast_on(axis) ? 1 : tile.extents[axis]);
       target.push_back(tile.extents[axis]);
     }
     text += fmt::format("  input {}: {}, {}{} ({})\n", i, plan.loads[i], source,

@@ -34,14 +34,6 @@ struct TextFormatter : fmt::formatter<fmt::string_view> {
   }
 };
 
-inline Dims strides_of(const Collapsed& collapsed, int input) {
-  Dims strides;
-  for (int axis = 0; axis < collapsed.dims.size(); ++axis) {
-    strides.push_back(collapsed.strides[input][axis]);
-  }
-  return strides;
-}
-
 }  // namespace detail
 BRCTILE_END_NAMESPACE
 

@@ -34,7 +34,7 @@ void with_unsigned(int bytes, Visit visit) {
 
 /// Each element holds its own offset. If that takes more bits than it has, each pass shows the next
 /// digit. The odd factor spreads a digit over all of the element's bytes and loses nothing.
-struct Pattern {
+struct Marks {
   int shift = 0;
   std::uint64_t salt = 0;  ///< Tells the tensors apart.
 
@@ -72,7 +72,7 @@ struct Tensor {
   bool prepared;
   std::int64_t reach;
   Memory memory;
-  Pattern pattern;
+  Marks marks;
 
   Tensor(const Input& input, const std::vector<std::int64_t>& output, bool empty)
       : naive(input, output),
@@ -99,7 +99,7 @@ struct Mismatch {
 };
 
 /// A compute step of host code: it compares each input tile with the oracle, and writes each
-/// output's pattern. It goes through a vector call, so that its order is checked like any other.
+/// output's marks. It goes through a vector call, so that its order is checked like any other.
 class Probe {
  public:
   Probe(const std::vector<Tensor>& inputs, const std::vector<Tensor>& outputs,
@@ -155,11 +155,11 @@ class Probe {
                     T /*lane*/) const {
     const std::int64_t count = tile.count();
     const std::int64_t first = tile.offset();
-    const Pattern pattern = outputs_[index].pattern;
+    const Marks marks = outputs_[index].marks;
     const sim::detail::Bytes target =
         call.write("an output", tile.output<T>(index), 0, count * std::int64_t{sizeof(T)});
     for (std::int64_t i = 0; i < count; ++i) {
-      const auto value = static_cast<T>(pattern(first + i));
+      const auto value = static_cast<T>(marks(first + i));
       std::memcpy(target.data + i * sizeof(T), &value, sizeof(T));
     }
     std::fill_n(target.undefined, count * sizeof(T), 0);
@@ -185,14 +185,14 @@ class Probe {
   template <class T, class Loaded>
   void compare(const device::Tile& tile, int index, Loaded loaded) const {
     const Tensor& input = inputs_[index];
-    const Pattern pattern = input.pattern;
+    const Marks marks = input.marks;
     const std::uint64_t stored = ~std::uint64_t{0} >> (64 - 8 * input.bytes);
     const std::uint64_t flip = input.prepared ? ~std::uint64_t{0} : 0;
     input.naive.for_each_run(
         tile.offset(), tile.count(),
         [&](std::int64_t start, std::int64_t offset, std::int64_t stride, std::int64_t count) {
           for (std::int64_t i = 0; i < count; ++i) {
-            const auto expected = static_cast<T>((pattern(offset + i * stride) & stored) ^ flip);
+            const auto expected = static_cast<T>((marks(offset + i * stride) & stored) ^ flip);
             if (loaded(start + i) != expected) {
               wrong(tile.offset() + start + i, index, offset + i * stride, loaded(start + i),
                     expected);

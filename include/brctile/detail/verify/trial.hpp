@@ -50,7 +50,7 @@ class Trial {
     std::uint8_t* targets[max_outputs] = {};
     for (std::size_t i = 0; i < inputs_.size(); ++i) {
       Tensor& input = inputs_[i];
-      input.pattern = Pattern{std::min(pass, input.passes() - 1) * input.digit_bits(), 17 * i + 1};
+      input.marks = Marks{std::min(pass, input.passes() - 1) * input.digit_bits(), 17 * i + 1};
       with_unsigned(input.bytes, [&](auto lane) {
         fill<decltype(lane)>(input);
         sources[i] = chip.input(input.memory.as<decltype(lane)>(), input.reach);
@@ -58,7 +58,7 @@ class Trial {
     }
     for (std::size_t i = 0; i < outputs_.size(); ++i) {
       Tensor& output = outputs_[i];
-      output.pattern = Pattern{pass % output.passes() * output.digit_bits(), 29 * i + 2};
+      output.marks = Marks{pass % output.passes() * output.digit_bits(), 29 * i + 2};
       with_unsigned(output.bytes, [&](auto lane) {
         targets[i] = chip.output(output.memory.as<decltype(lane)>(), output.reach);
       });
@@ -78,11 +78,11 @@ class Trial {
   template <class T>
   void fill(const Tensor& input) const {
     T* data = input.memory.as<T>();
-    const Pattern pattern = input.pattern;
+    const Marks marks = input.marks;
     const auto fill_run = [=](std::int64_t /*position*/, std::int64_t offset, std::int64_t stride,
                               std::int64_t count) {
       for (std::int64_t i = 0; i < count; ++i) {
-        data[offset + i * stride] = static_cast<T>(pattern(offset + i * stride));
+        data[offset + i * stride] = static_cast<T>(marks(offset + i * stride));
       }
     };
     if (input.reach <= outputs_[0].reach) {
@@ -97,7 +97,7 @@ class Trial {
     const Tensor& output = outputs_[index];
     const T* data = output.memory.as<T>();
     for (std::int64_t i = 0; i < output.reach; ++i) {
-      if (data[i] != static_cast<T>(output.pattern(i))) {
+      if (data[i] != static_cast<T>(output.marks(i))) {
         throw Mismatch{probe.position(i) + ": output " + std::to_string(index) +
                        " holds what was computed for another element"};
       }

@@ -1,0 +1,169 @@
+#!/usr/bin/env python3
+"""Prints the tables of docs/performance.md.
+
+usage: performance.py BUILD_DIR [WORKLOADS.tsv [GIVEN_BUFFERS.tsv]]
+
+BUILD_DIR is a Release build. WORKLOADS is a tab-separated table with derived buffers, by default
+examples/layers.tsv. GIVEN_BUFFERS is one with a buffer_num in each row. Instruction and allocation
+counts need valgrind.
+"""
+
+import csv
+import io
+import math
+import pathlib
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+CORES = {"dav_2201": 48, "dav_3510": 64}
+RUNS = [(soc, policy) for soc in CORES for policy in ("reference", "balanced")]
+MAX_ELEMS = 1 << 24
+
+
+def read(text):
+    return list(csv.DictReader(io.StringIO(text), delimiter="\t"))
+
+
+def write(rows, path):
+    with open(path, "w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, list(rows[0]), delimiter="\t", lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+def elems(shape):
+    return 1 if shape == "scalar" else math.prod(map(int, shape.split("x")))
+
+
+def width(dtype):
+    return 1 if dtype == "bool" else int(re.search(r"\d+", dtype).group()) // 8
+
+
+def percentile_90(values):
+    return sorted(values)[math.ceil(0.9 * len(values)) - 1]
+
+
+def print_table(title, header, rows):
+    print(f"\n{title}\n")
+    for row in [header, ["---"] * len(header), *rows]:
+        print("| " + " | ".join(map(str, row)) + " |")
+
+
+def simulate(build, table, soc, policy):
+    """The measures of each large multi-axis row, and the verifier's elements a second."""
+    start = time.monotonic()
+    output = subprocess.run(
+        [build / "brctile", "batch", table, "--soc", soc, "--policy", policy, "--verify",
+         "--verify-limit", str(MAX_ELEMS)], check=True, capture_output=True, text=True).stdout
+    seconds = time.monotonic() - start
+    measured, verified = [], 0
+    for row, plan in zip(read(table.read_text(encoding="utf-8")), read(output)):
+        if plan["verified"] != "pass":
+            continue
+        total = elems(plan["output"])
+        verified += total
+        shapes = row["inputs"].split(";")
+        widths = [width(dtype) for dtype in row["in_dtypes"].split(";")]
+        widths *= len(shapes) // len(widths)
+        out_width = width(row["out_dtype"]) if row.get("out_dtype") else widths[0]
+        if "x" not in plan["dims"] or total * max(*widths, out_width) < 4096 * CORES[soc]:
+            continue
+        least = sum(elems(shape) * size for shape, size in zip(shapes, widths)) + total * out_width
+        moved = int(plan["gm_read_bytes"]) + int(plan["gm_write_bytes"])
+        measured.append({
+            "id": plan["id"],
+            "traffic": moved / least,
+            "imbalance": int(plan["busiest_core_elems"]) * CORES[soc] / total,
+            "per_call": moved / int(plan["calls"]),
+            "per_burst": moved / int(plan["gm_bursts"]),
+            "per_cycle": moved / max(int(plan["expand_cycles"]), 1)})
+    return measured, verified / seconds
+
+
+def hides_expansion(row):
+    return row["per_call"] >= 512 and row["per_burst"] >= 128 and row["per_cycle"] >= 18
+
+
+def print_quality(build, table):
+    summary, slow, speeds = [], [], []
+    for soc, policy in RUNS:
+        rows, speed = simulate(build, table, soc, policy)
+        speeds.append([soc, policy, f"{speed / 1e6:.0f}"])
+        imbalances = [row["imbalance"] for row in rows]
+        summary.append([
+            soc, policy, len(rows),
+            f"{statistics.geometric_mean(row['traffic'] for row in rows):.3f}",
+            f"{percentile_90(imbalances):.3f}", f"{max(imbalances):.2f}",
+            f"{100 * sum(map(hides_expansion, rows)) / len(rows):.1f}%"])
+        slow += [[soc, row["id"], *(f"{row[key]:.0f}" for key in ("per_call", "per_burst")),
+                  f"{row['per_cycle']:.1f}" if soc == "dav_2201" else "-"]
+                 for row in rows if policy == "balanced" and not hides_expansion(row)]
+    print_table("Plan quality", ["SoC", "Policy", "Rows", "Traffic, geometric mean", "Imbalance, p90",
+                                 "Imbalance, worst", "Efficient loads"], summary)
+    print_table("Rows whose loads miss a bound under balanced",
+                ["SoC", "Row", "B per call", "B per burst", "B per expand cycle"], slow)
+    print_table("Verifier speed", ["SoC", "Policy", "Million output elements a second"], speeds)
+
+
+def valgrind(scratch, *arguments):
+    return subprocess.run(["valgrind", *arguments], check=True, capture_output=True, text=True,
+                          cwd=scratch).stderr
+
+
+def planning_cost(build, scratch, rows, soc, policy):
+    """Instructions, allocations and nanoseconds a plan."""
+    # DAV_2201 refuses a forced NDDMA at once, which would flatter the mean.
+    rows = [{**row, "soc": soc, "force": row.get("force", "") if soc == "dav_3510" else ""}
+            for row in rows]
+    bench = [build / "brctile_bench", write(rows, scratch / "rows.tsv"), policy]
+    counted = valgrind(scratch, "--tool=callgrind", "--toggle-collect=*plan_all*", *bench, "1")
+    instructions = int(re.search(r"Collected : (\d+)", counted).group(1))
+    before, after = (int(re.search(r"([\d,]+) allocs", valgrind(scratch, *bench, passes))
+                         .group(1).replace(",", "")) for passes in ("1", "2"))
+    timed = subprocess.run([*bench, str(1_000_000 // len(rows))], check=True, capture_output=True,
+                           text=True).stdout
+    return [f"{instructions / len(rows):.0f}", f"{(after - before) / len(rows):g}",
+            f"{float(re.search(r'([0-9.]+) ns', timed).group(1)):.0f}"]
+
+
+def enlarged(row, factor):
+    """The same row with its outermost real axis `factor` times as long."""
+    shapes = [[] if shape == "scalar" else list(map(int, shape.split("x")))
+              for shape in row["inputs"].split(";")]
+    depth = max((len(shape) - axis for shape in shapes for axis, extent in enumerate(shape)
+                 if extent != 1), default=0)
+    for shape in shapes:
+        if 0 < depth <= len(shape) and shape[-depth] != 1:
+            shape[-depth] *= factor
+    return {**row, "inputs": ";".join("x".join(map(str, shape)) or "scalar" for shape in shapes)}
+
+
+def print_planning_cost(build, workloads, given_buffers):
+    rows = read(workloads.read_text(encoding="utf-8"))
+    tables = {"derived buffers": rows,
+              "the same, 1000 times larger": [enlarged(row, 1000) for row in rows],
+              "the same, 10^6 times larger": [enlarged(row, 10**6) for row in rows]}
+    if given_buffers:
+        tables = {"given buffer_num": read(given_buffers.read_text(encoding="utf-8")), **tables}
+    with tempfile.TemporaryDirectory() as scratch:
+        print_table("Planning cost", ["Rows", "SoC", "Policy", "Instructions", "Allocations", "ns"],
+                    [[name, *run, *planning_cost(build, pathlib.Path(scratch), table, *run)]
+                     for name, table in tables.items() for run in RUNS])
+
+
+def main():
+    if not 2 <= len(sys.argv) <= 4:
+        sys.exit(__doc__)
+    build, *tables = (pathlib.Path(argument).resolve() for argument in sys.argv[1:])
+    workloads = tables[0] if tables else pathlib.Path(__file__).parents[2] / "examples/layers.tsv"
+    print_quality(build, workloads.resolve())
+    print_planning_cost(build, workloads, tables[1] if len(tables) > 1 else None)
+
+
+if __name__ == "__main__":
+    main()

@@ -29,10 +29,7 @@ constexpr std::int64_t elems_in_first(const Plan& plan, std::int64_t tiles) {
   for (int position = 0; loop_axis(plan, position) != plan.ub_split_axis; ++position) {
     per_piece *= plan.dims[loop_axis(plan, position)];
   }
-  const std::int64_t cycle = per_piece * plan.ub_outer;
-  const std::int64_t tails =
-      tiles / cycle * per_piece + larger(0, tiles % cycle - (cycle - per_piece));
-  return ((tiles - tails) * tile_rows(plan) + tails * plan.ub_tail) *
+  return indices_in_first(tiles, plan.dims[plan.ub_split_axis], tile_rows(plan), per_piece) *
          elems_after(plan.dims, plan.ub_split_axis);
 }
 

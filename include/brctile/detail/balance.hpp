@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "rereads.hpp"
 #include "split.hpp"
 
 // The search for the split whose busiest core has the least load. docs/algorithm.md shows why it
@@ -18,6 +19,8 @@ inline constexpr std::int64_t piece_bytes = 128;
 inline constexpr std::int64_t line_bytes = 512;
 /// Loads within 1/128 of each other count as a tie.
 inline constexpr int tie_shift = 7;
+/// A load counts one tensor, and a binary operator moves three.
+inline constexpr std::int64_t bytes_moved_per_load_byte = 3;
 inline constexpr int max_steps_per_axis = 128;
 
 constexpr std::int64_t worthwhile_cores(const Plan& plan) {
@@ -28,6 +31,16 @@ constexpr std::int64_t worthwhile_cores(const Plan& plan) {
 constexpr std::int64_t load_of(const Plan& plan, std::int64_t elems, std::int64_t tiles) {
   return saturating_add(saturating_mul(elems, widest_bytes(plan)),
                         saturating_mul(tiles, plan.options.tile_cost_bytes));
+}
+
+/// Indices of the split axis in the loop's first `tiles` tiles, if `group` tiles in a row take the
+/// same piece of it. No other run of that length holds fewer tails.
+constexpr std::int64_t indices_in_first(std::int64_t tiles, std::int64_t extent,
+                                        std::int64_t former, std::int64_t group) {
+  const std::int64_t pieces = ceil_div(extent, former);
+  const std::int64_t cycle = group * pieces;
+  const std::int64_t tails = tiles / cycle * group + larger(0, tiles % cycle - (cycle - group));
+  return (tiles - tails) * former + tails * (extent - (pieces - 1) * former);
 }
 
 /// One way to tile: `former` indices of `axis` at a time.
@@ -45,16 +58,10 @@ struct AxisCuts {
   std::int64_t after = 1;    ///< The product of the later ones.
   std::int64_t granule = 1;  ///< `former` is a multiple of this, or the whole axis.
   std::int64_t cores = 1;
+  Rereads rereads{};  ///< Empty if the search is for the load alone.
 
   [[nodiscard]] constexpr std::int64_t tiles_per_core(std::int64_t former) const {
     return ceil_div(before * ceil_div(extent, former), cores);
-  }
-
-  /// The first core is the busiest: no run of tiles holds fewer tails.
-  [[nodiscard]] constexpr std::int64_t first_core_elems(std::int64_t former,
-                                                        std::int64_t tiles) const {
-    const std::int64_t pieces = ceil_div(extent, former);
-    return (tiles / pieces * extent + tiles % pieces * former) * after;
   }
 
   /// The smallest `former` that needs no more tiles per core than `former` does.
@@ -77,7 +84,28 @@ constexpr AxisCuts cuts_of(const Plan& plan, int axis, std::int64_t after, std::
 
 constexpr Cut cut_at(const Plan& plan, const AxisCuts& cuts, std::int64_t former,
                      std::int64_t tiles) {
-  return Cut{cuts.axis, former, load_of(plan, cuts.first_core_elems(former, tiles), tiles)};
+  const SharedReads& per_index = cuts.rereads.per_index;
+  const SharedReads& per_tile = cuts.rereads.per_tile;
+  const std::int64_t elems =
+      indices_in_first(tiles, cuts.extent, former, per_index.group) * cuts.after;
+  std::int64_t load = load_of(plan, elems, tiles);
+  if (per_index.bytes + per_tile.bytes != 0) {
+    const std::int64_t excess =
+        excess_bytes(per_index.bytes * former, per_index.group, tiles) +
+        excess_bytes(per_tile.bytes, per_tile.group * ceil_div(cuts.extent, former), tiles);
+    load = saturating_add(load, excess / bytes_moved_per_load_byte);
+  }
+  return Cut{cuts.axis, former, load};
+}
+
+/// With derived buffers the kernel is known to be brctile's, which keeps tiles that it can reuse.
+constexpr AxisCuts cuts_to_search(const Plan& plan, int axis, std::int64_t after,
+                                  std::int64_t cores) {
+  AxisCuts cuts = cuts_of(plan, axis, after, cores);
+  if (plan.options.buffer_num == 0) {
+    cuts.rereads = rereads_of(plan, axis);
+  }
+  return cuts;
 }
 
 /// Walks tiles-per-core upward, until their fixed cost alone rules out a better load.
@@ -121,18 +149,20 @@ constexpr Cut find_cut(const Plan& plan, std::int64_t max_elems, std::int64_t co
                        const Cut& rival) {
   // Outer axes come first, so that ties go to tiles of whole rows.
   Cut best;
+  AxisCuts best_cuts;
   std::int64_t after = plan.elems;
   for (int axis = 0; axis < plan.dims.size(); ++axis) {
     after /= plan.dims[axis];
     if (after <= max_elems) {
-      best = search_axis(plan, cuts_of(plan, axis, after, cores), max_elems, best);
+      const AxisCuts cuts = cuts_to_search(plan, axis, after, cores);
+      best = search_axis(plan, cuts, max_elems, best);
+      if (best.axis == axis) {
+        best_cuts = cuts;
+      }
     }
   }
-  if (rival.load < best.load) {
-    return rival;
-  }
-  const AxisCuts cuts = cuts_of(plan, best.axis, elems_after(plan.dims, best.axis), cores);
-  return prefer_lines(plan, best, cuts, max_elems, rival.load);
+  return rival.load < best.load ? rival
+                                : prefer_lines(plan, best, best_cuts, max_elems, rival.load);
 }
 
 /// The plan's own split, as a cut.

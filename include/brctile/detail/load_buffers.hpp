@@ -29,27 +29,39 @@ constexpr std::int64_t moved_bytes(const TileInput& tile, std::int64_t lane, std
 }
 
 constexpr void size_block_copy(const TileInput& tile, Load load, LoadBuffers& buffers) {
-  if (tile.first_stride == 0 && load != Load::fill_copy) {
-    // Brcb makes eight blocks at a time.
-    buffers.bytes[Area::blocks] = align_up(buffers.staging.elems(), 8) * block_bytes;
-    if (tile.tile_bytes() == 8) {
-      buffers.bytes[Area::wide_source] = 2 * buffers.bytes[Area::blocks];
+  const Rows rows = load == Load::block_copy ? rows_of(tile) : Rows{1, tile.extent(0), 0};
+  if (rows.unit_elems != 0) {
+    // Brcb makes eight blocks at a time, each from one word.
+    const std::int64_t words = rows.unit_elems * tile.tile_bytes() / 4;
+    buffers.bytes[Area::blocks] =
+        align_up(buffers.staging.elems() / rows.unit_elems, 8) * block_bytes;
+    if (words > 1) {
+      buffers.bytes[Area::wide_source] = words * buffers.bytes[Area::blocks];
     }
   }
-  const std::int64_t row_bytes = moved_bytes(tile, buffers.lane_bytes, tile.extent(0));
-  if (tile.rank > 1 && tile.is_broadcast() && row_bytes % block_bytes != 0) {
-    buffers.bytes[Area::padded] = tile.elems / tile.extent(0) * whole_blocks(row_bytes);
+  const std::int64_t row_bytes = moved_bytes(tile, buffers.lane_bytes, rows.elems);
+  if (tile.rank > rows.axes && tile.is_broadcast() && row_bytes % block_bytes != 0) {
+    buffers.bytes[Area::padded] = tile.elems / rows.elems * whole_blocks(row_bytes);
   }
 }
 
+/// Lanes in one index of the outermost axis.
+constexpr std::int64_t gather_row_lanes(const TileInput& tile, std::int64_t lane) {
+  return tile.elems / tile.extent(tile.rank - 1) * tile.tile_bytes() / lane;
+}
+
+/// Each reuse of the table has to start on a block.
+constexpr std::int64_t gather_table_rows(const TileInput& tile, std::int64_t lane) {
+  const std::int64_t row_lanes = gather_row_lanes(tile, lane);
+  const std::int64_t period = steps_to_align(row_lanes * larger(lane, 2), block_bytes);
+  return smaller(tile.extent(tile.rank - 1),
+                 align_up(ceil_div(gather_table_lanes, row_lanes), period));
+}
+
 constexpr void size_gather(const TileInput& tile, LoadBuffers& buffers) {
-  const std::int64_t rows = tile.extent(tile.rank - 1);
-  const std::int64_t row_lanes = tile.elems / rows * tile.tile_bytes() / buffers.lane_bytes;
-  // Each reuse of the table has to start on a block.
-  const std::int64_t period =
-      steps_to_align(row_lanes * larger(buffers.lane_bytes, 2), block_bytes);
-  buffers.table_rows = smaller(rows, align_up(ceil_div(gather_table_lanes, row_lanes), period));
-  buffers.bytes[Area::table] = whole_blocks(4 * buffers.table_rows * row_lanes);
+  buffers.table_rows = gather_table_rows(tile, buffers.lane_bytes);
+  buffers.bytes[Area::table] =
+      whole_blocks(4 * buffers.table_rows * gather_row_lanes(tile, buffers.lane_bytes));
   // The table is built piece by piece, in two work buffers.
   buffers.bytes[Area::blocks] = smaller(buffers.bytes[Area::table], 8 * gather_table_lanes);
   buffers.bytes[Area::padded] = buffers.bytes[Area::blocks];
@@ -88,8 +100,7 @@ constexpr LoadBuffers load_buffers(const TileInput& tile, Load load, std::int64_
     result = buffers.staging.is_dense() ? Area::stage : Area::tile;
   } else if (load != Load::duplicate) {
     buffers.staging = staging_for(tile, load);
-    // Brcb reads eight elements at a time.
-    const std::int64_t staged = align_up(buffers.staging.elems(), load == Load::copy ? 1 : 8);
+    const std::int64_t staged = buffers.staging.elems();
     buffers.bytes[Area::stage] = whole_blocks(staged * tile.source_bytes());
     buffers.bytes[Area::prepared] = tile.prepared ? whole_blocks(staged * tile.tile_bytes()) : 0;
   }

@@ -17,36 +17,54 @@ inline constexpr std::int64_t gather_lanes_per_cycle = 5;
 inline constexpr std::int64_t gather_mask_bytes_per_cycle = 128;
 
 constexpr std::int64_t block_copy_cycles(const TileInput& tile, std::int64_t lane) {
+  const Rows shape = rows_of(tile);
   std::int64_t rows = 1;
   std::int64_t longest = 1;
-  for (int axis = 1; axis < tile.rank; ++axis) {
+  for (int axis = shape.axes; axis < tile.rank; ++axis) {
     rows *= tile.extent(axis);
     longest = larger(longest, tile.extent(axis));
   }
-  const std::int64_t row_bytes = moved_bytes(tile, lane, tile.extent(0));
+  const std::int64_t row_bytes = moved_bytes(tile, lane, shape.elems);
   std::int64_t cycles = rows * ceil_div(row_bytes, repeat_bytes) +
                         rows / longest * ceil_div(longest, max_repeats) * call_cycles;
-  if (row_bytes % block_bytes != 0) {
+  if (rows > 1 && row_bytes % block_bytes != 0) {
     cycles += rows * ceil_div(row_bytes, gather_mask_bytes_per_cycle) + call_cycles;
   }
   const Staging staging = staging_for(tile, Load::block_copy);
-  if (tile.first_stride == 0) {
-    return cycles + staging.elems() / (tile.tile_bytes() == 8 ? 2 : 8) + call_cycles;
+  if (shape.unit_elems != 0) {
+    // Brcb and the copies that weave its words each make eight blocks a cycle.
+    const std::int64_t words = shape.unit_elems * tile.tile_bytes() / 4;
+    return cycles + staging.elems() / shape.unit_elems * larger(2 * words, 1) / 8 + call_cycles;
   }
   return cycles + (staging.is_dense() ? 0 : staging.runs * burst_cycles);
 }
 
-/// The two loads that take any rank, alignment and width. Long rows suit block_copy, and short
-/// ones Gather, whose cost does not depend on the rows.
-constexpr Load cheapest_general_load(const TileInput& tile) {
+/// The table is built once for a core's `tiles`, in about four passes for each axis.
+constexpr std::int64_t gather_cycles(const TileInput& tile, std::int64_t lane, std::int64_t tiles) {
+  const std::int64_t row_lanes = gather_row_lanes(tile, lane);
+  const std::int64_t lanes = row_lanes * tile.extent(tile.rank - 1);
+  const std::int64_t table = row_lanes * gather_table_rows(tile, lane);
+  const std::int64_t set_up = (call_cycles + table * 4 / repeat_bytes) * 4 * tile.rank;
+  // Along a broadcast outermost axis, one table's worth is gathered and the rest copied.
+  const std::int64_t gathered = tile.broadcast_on(tile.rank - 1) ? table : lanes;
+  return set_up / tiles + gathered / gather_lanes_per_cycle +
+         (lanes - gathered) * lane / repeat_bytes +
+         (1 + gathered / gather_table_lanes) * call_cycles;
+}
+
+/// The two loads that take any rank, alignment and width. Rows of a repeat or more suit
+/// block_copy; for shorter ones Gather, whose cost does not depend on the rows, may be cheaper.
+constexpr Load cheapest_general_load(const Plan& plan, const TileInput& tile) {
   if (tile.first_stride > 1) {
     return Load::gather;
   }
+  if (tile.extent(0) * tile.tile_bytes() >= repeat_bytes && tile.run_elems == tile.source_elems) {
+    return Load::block_copy;
+  }
   const std::int64_t lane = lane_bytes(tile);
-  const std::int64_t lanes = tile.elems * tile.tile_bytes() / lane;
-  const std::int64_t gather_cycles =
-      lanes / gather_lanes_per_cycle + (1 + lanes / gather_table_lanes) * call_cycles;
-  return block_copy_cycles(tile, lane) <= gather_cycles ? Load::block_copy : Load::gather;
+  return block_copy_cycles(tile, lane) <= gather_cycles(tile, lane, plan.block_former)
+             ? Load::block_copy
+             : Load::gather;
 }
 
 /// A tile cannot shrink under a given `buffer_num`, and short rows can take 16 times their size
@@ -74,7 +92,7 @@ constexpr Load load_on_2201(const Plan& plan, const TileInput& tile) {
   }
   const std::int64_t most_duplicated = published ? 2 : 1;
   return tile.source_elems <= most_duplicated && !tile.prepared ? Load::duplicate
-                                                                : cheapest_general_load(tile);
+                                                                : cheapest_general_load(plan, tile);
 }
 
 constexpr bool dynamic_broadcast_takes(const TileInput& tile) {

@@ -18,16 +18,10 @@ struct Presence {
 
 /// Starts the output as the declared shape, or as 1s of the highest rank.
 constexpr Error start_output(const Problem& problem, Shape& output) {
-  int rank = 0;
-  for (int i = 0; i < problem.inputs.size(); ++i) {
-    const int input_rank = problem.inputs[i].shape.requested_size();
-    if (input_rank > max_rank) {
-      return Error{Errc::rank_too_high, i, -1, input_rank, max_rank};
-    }
-    rank = input_rank > rank ? input_rank : rank;
-  }
   if (!problem.output_shape) {
-    output.resize(rank);
+    for (const Input& input : problem.inputs) {
+      output.resize(input.shape.size() > output.size() ? input.shape.size() : output.size());
+    }
     for (std::int64_t& extent : output) {
       extent = 1;
     }
@@ -64,6 +58,9 @@ constexpr Error broadcast_shapes(const Problem& problem, Shape& output, Presence
   for (int i = 0; i < problem.inputs.size(); ++i) {
     const Shape& shape = problem.inputs[i].shape;
     const int padding = output.size() - shape.size();
+    if (shape.requested_size() > max_rank) {
+      return Error{Errc::rank_too_high, i, -1, shape.requested_size(), max_rank};
+    }
     if (padding < 0) {
       return Error{Errc::output_rank, i, -1, shape.size(), output.size()};
     }

@@ -48,35 +48,48 @@ constexpr int first_tile_axis(const Plan& plan) {
   return plan.ub_split_axis + (dropped ? 1 : 0);
 }
 
-/// FuseAxis: an axis joins its inner neighbour when one stride serves both.
-constexpr TileInput tile_input(const Plan& plan, int input) {
-  TileInput tile;
-  tile.source_width = static_cast<std::uint8_t>(source_bytes(plan, input));
-  tile.tile_width = static_cast<std::uint8_t>(tile_bytes(plan, input));
-  tile.prepared = contains(plan.internal.prepared, input);
-  const bool view = contains(plan.pattern.views, input);
+/// FuseAxis: an axis joins its inner neighbour when one stride serves both. A dense input is one
+/// run, and `View` lets the compiler drop the tests of that.
+template <bool View>
+constexpr void fuse_axes(const Plan& plan, int input, TileInput& tile) {
   const int first = first_tile_axis(plan);
   std::int64_t continuing_stride = -1;
+  bool in_run = true;
   for (int axis = plan.dims.size() - 1; axis >= first; --axis) {
     const std::int64_t extent = axis == plan.ub_split_axis ? tile_rows(plan) : plan.dims[axis];
     const bool broadcast = contains(plan.pattern.broadcast_on[axis], input);
     const std::int64_t stride =
-        broadcast ? 0 : (view ? plan.view_strides.table.of[input][axis] : tile.source_elems);
+        View ? plan.view_strides.table.of[input][axis] : (broadcast ? 0 : tile.source_elems);
     if (stride == continuing_stride) {
       tile.extents[tile.rank - 1] *= static_cast<std::int32_t>(extent);
     } else {
-      tile.first_stride = tile.rank == 0 ? stride : tile.first_stride;
       tile.broadcast_axes |= static_cast<std::uint16_t>(broadcast ? 1U << tile.rank : 0);
       tile.axis_starts |= static_cast<std::uint16_t>(1U << axis);
       tile.extents[tile.rank++] = static_cast<std::int32_t>(extent);
     }
-    if (tile.run_elems == tile.source_elems && (broadcast || stride == tile.run_elems)) {
-      tile.run_elems *= broadcast ? 1 : extent;
-      tile.run_axes = static_cast<std::uint8_t>(tile.rank);
-    }
+    in_run = !View || (in_run && (broadcast || stride == tile.source_elems));
     continuing_stride = stride * extent;
     tile.elems *= extent;
     tile.source_elems *= broadcast ? 1 : extent;
+    if (in_run) {
+      tile.run_elems = tile.source_elems;
+      tile.run_axes = static_cast<std::uint8_t>(tile.rank);
+    }
+  }
+  tile.first_stride = View ? plan.view_strides.table.of[input][plan.dims.size() - 1]
+                           : (tile.broadcast_on(0) ? 0 : 1);
+}
+
+constexpr TileInput tile_input(const Plan& plan, int input) {
+  TileInput tile;
+  tile.source_width = static_cast<std::uint8_t>(source_bytes(plan, input));
+  tile.prepared = contains(plan.internal.prepared, input);
+  tile.tile_width =
+      tile.prepared ? static_cast<std::uint8_t>(tile_bytes(plan, input)) : tile.source_width;
+  if (contains(plan.pattern.views, input)) {
+    fuse_axes<true>(plan, input, tile);
+  } else {
+    fuse_axes<false>(plan, input, tile);
   }
   return tile;
 }
@@ -92,11 +105,30 @@ struct Staging {
   [[nodiscard]] constexpr bool is_dense() const { return pitch_elems == run_elems; }
 };
 
+/// How the loads that copy by blocks see a tile: as rows that are dense, or that repeat one unit.
+struct Rows {
+  int axes = 1;                 ///< The inner axes that make one row.
+  std::int64_t elems = 0;       ///< In one row.
+  std::int64_t unit_elems = 0;  ///< 0 for a dense row.
+};
+
+/// A unit is an element, or a dense inner axis of 2, 4, 8 or 16 bytes, such as a point or a box.
+constexpr Rows rows_of(const TileInput& tile) {
+  if (tile.first_stride == 0) {
+    return Rows{1, tile.extent(0), 1};
+  }
+  const std::int64_t bytes = tile.extent(0) * tile.tile_bytes();
+  if (bytes < block_bytes && (bytes & (bytes - 1)) == 0 && tile.broadcast_on(1) &&
+      tile.run_elems == tile.source_elems) {
+    return Rows{2, tile.extent(0) * tile.extent(1), tile.extent(0)};
+  }
+  return Rows{1, tile.extent(0), 0};
+}
+
 /// Runs are as long as global memory allows, unless the load wants each row on a block of its own.
 constexpr Staging staging_for(const TileInput& tile, Load load) {
-  const bool by_row =
-      load == Load::fill_copy ||
-      ((load == Load::row_copy || load == Load::block_copy) && tile.first_stride == 1);
+  const bool by_row = load == Load::fill_copy || load == Load::row_copy ||
+                      (load == Load::block_copy && rows_of(tile).unit_elems == 0);
   Staging staging;
   staging.run_axes = by_row ? 1 : tile.run_axes;
   staging.run_elems = !by_row ? tile.run_elems : (tile.first_stride == 1 ? tile.extent(0) : 1);

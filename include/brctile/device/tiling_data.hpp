@@ -54,8 +54,8 @@ struct Area {
     tile,      ///< The expanded tile.
     table,     ///< Gather's offsets.
     // Scratch, which all inputs share.
-    wide_source,  ///< 8-bit elements as half, or the two words of 64-bit ones as blocks.
-    blocks,       ///< One uniform block per source element.
+    wide_source,  ///< 8-bit elements as half, or each word of a longer unit as a block.
+    blocks,       ///< One block filled with each source element or unit.
     padded,       ///< Rows that each start on a block; also a call's own scratch.
     wide_tile,    ///< The tile as half, before it is narrowed to 8 bits.
     count,

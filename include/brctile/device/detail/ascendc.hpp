@@ -45,6 +45,12 @@ using Local = AscendC::LocalTensor<T>;
 template <class T>
 inline constexpr std::uint32_t per_block = block_bytes / sizeof(T);
 
+inline constexpr std::uint32_t repeat_words = repeat_bytes / 4;
+inline constexpr std::uint8_t repeat_blocks = repeat_bytes / block_bytes;
+/// Masks over the words of a repeat.
+inline constexpr std::uint64_t every_second_word = 0x5555555555555555;
+inline constexpr std::uint64_t every_fourth_word = 0x1111111111111111;
+
 BRCTILE_DEVICE std::uint32_t at_most(std::uint32_t count, std::uint32_t limit) {
   return count < limit ? count : limit;
 }

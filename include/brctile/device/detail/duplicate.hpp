@@ -10,12 +10,6 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 namespace kernel {
 
-/// Of the 64 words in a repeat, the low and the high words of its 8-byte elements.
-inline constexpr std::uint64_t low_words = 0x5555555555555555;
-inline constexpr std::uint64_t high_words = 0xAAAAAAAAAAAAAAAA;
-inline constexpr std::uint32_t repeat_words = repeat_bytes / 4;
-inline constexpr std::uint8_t repeat_blocks = repeat_bytes / block_bytes;
-
 /// DAV_2201 has no 8-byte Duplicate: fill with the low word, then overwrite the high ones.
 BRCTILE_DEVICE void duplicate_pairs(const Local<std::uint32_t>& tile, std::uint64_t value,
                                     std::uint32_t words) {
@@ -26,7 +20,7 @@ BRCTILE_DEVICE void duplicate_pairs(const Local<std::uint32_t>& tile, std::uint6
     const std::uint32_t lanes = at_most(words - done, repeat_words);
     const std::uint32_t repeats =
         lanes < repeat_words ? 1 : at_most((words - done) / repeat_words, max_repeats);
-    std::uint64_t mask[2] = {high_words >> (repeat_words - lanes), 0};
+    std::uint64_t mask[2] = {(every_second_word << 1) >> (repeat_words - lanes), 0};
     AscendC::Duplicate(tile[done], high, mask, static_cast<std::uint8_t>(repeats), 1,
                        repeat_blocks);
     done += lanes * repeats;

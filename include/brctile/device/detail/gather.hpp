@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "axes.hpp"
+#include "block_copy.hpp"
 
 // Expansion lane by lane, through a table of offsets into the stage.
 
@@ -92,6 +92,22 @@ BRCTILE_DEVICE void build_table(Ub& ub, const LoadData& load, const Axes& axes) 
   }
 }
 
+/// Repeats the first `period` lanes, which are whole blocks, until there are `lanes`.
+template <class Lane>
+BRCTILE_DEVICE void repeat_start(const Local<Lane>& tile, std::uint32_t period,
+                                 std::uint32_t lanes) {
+  const std::uint32_t whole = lanes / period;
+  if (whole > 1) {
+    Nest copies;
+    copies.add(whole - 1, 0, period / per_block<Lane>);
+    copy_rows(tile[period], tile, copies, period, false);
+  }
+  if (lanes > whole * period) {
+    Nest once;
+    copy_rows(tile[whole * period], tile, once, lanes - whole * period, false);
+  }
+}
+
 template <class Lane>
 BRCTILE_DEVICE void gather(Ub& ub, const LoadData& load, const Axes& axes, const Local<Lane>& tile,
                            const Local<Lane>& stage) {
@@ -99,7 +115,8 @@ BRCTILE_DEVICE void gather(Ub& ub, const LoadData& load, const Axes& axes, const
   const std::uint32_t rows = axes.extents[axes.rank - 1];
   const std::uint32_t row_lanes = lanes_per_row(load, axes);
   const std::uint32_t row_step = axes.stage_strides[axes.rank - 1] * moved_bytes(load);
-  for (std::uint32_t row = 0; row < rows; row += load.table_rows) {
+  const std::uint32_t gathered = row_step == 0 ? at_most(rows, load.table_rows) : rows;
+  for (std::uint32_t row = 0; row < gathered; row += load.table_rows) {
     const std::uint32_t lanes = at_most(rows - row, load.table_rows) * row_lanes;
     for (std::uint32_t done = 0; done < lanes; done += max_gather_lanes) {
       AscendC::Gather(tile[row * row_lanes + done], stage, table[done], row * row_step,
@@ -107,6 +124,9 @@ BRCTILE_DEVICE void gather(Ub& ub, const LoadData& load, const Axes& axes, const
     }
   }
   finish_vector_calls();
+  if (gathered < rows) {
+    repeat_start(tile, gathered * row_lanes, rows * row_lanes);
+  }
 }
 
 }  // namespace kernel

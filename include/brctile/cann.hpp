@@ -153,6 +153,38 @@ Result<Tiling*> write_tiling(Context& context, const Plan& plan,
   return tiling;
 }
 
+/// For a gert::InferShapeContext: gives every output the inputs' broadcast shape. As in CANN, -1
+/// is an unknown extent and {-2} an unknown rank.
+template <class Context>
+Error infer_shape(Context& context) {
+  Shape reversed;
+  bool unknown_rank = false;
+  for (std::size_t i = 0; i < context.GetComputeNodeInputNum(); ++i) {
+    const auto* given = context.GetInputShape(i);
+    if (given == nullptr) {
+      return Error{Errc::missing_tensor, static_cast<int>(i), -1, static_cast<std::int64_t>(i)};
+    }
+    const Shape shape = detail::from_cann_shape(*given);
+    if (shape == Shape{detail::cann_unknown_rank}) {
+      unknown_rank = true;
+    } else if (const Error error = detail::widen_inferred(reversed, shape, static_cast<int>(i))) {
+      return error;
+    }
+  }
+  reversed = unknown_rank ? Shape{detail::cann_unknown_rank} : reversed;
+  for (std::size_t i = 0; i < context.GetComputeNodeOutputNum(); ++i) {
+    auto* output = context.GetOutputShape(i);
+    if (output == nullptr) {
+      return detail::refuse(Errc::missing_tensor, static_cast<std::int64_t>(i));
+    }
+    output->SetDimNum(0);
+    for (int axis = reversed.size() - 1; axis >= 0; --axis) {
+      output->AppendDim(reversed[axis]);
+    }
+  }
+  return {};
+}
+
 /// The whole job: `read_problem`, `adjust(problem)`, `read_soc`, `make_plan` and `write_tiling`.
 /// `adjust` adds what the context cannot know, such as temporaries.
 template <class Platform, class Context, class Tiling, int Inputs,

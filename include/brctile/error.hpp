@@ -54,6 +54,7 @@ enum class Errc : std::uint8_t {
   outputs_differ,
   output_view,
   block_dim_refused,
+  not_a_plan,
 };
 
 /// Locates a fault. `axis` counts from the outermost axis of the shape that is at fault.

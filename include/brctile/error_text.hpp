@@ -63,6 +63,7 @@ inline constexpr Wording wordings[] = {
     {Errc::outputs_differ, "output $ has another shape than output 0; expected one shape"},
     {Errc::output_view, "output $ is a strided view; expected a contiguous output"},
     {Errc::block_dim_refused, "the tiling context refused a block count of $"},
+    {Errc::not_a_plan, "the plan is not one that make_plan accepted"},
 };
 
 }  // namespace detail

@@ -11,7 +11,7 @@ BRCTILE_BEGIN_NAMESPACE
 
 /// Each step of the plan with its numbers filled in. The text is for people and may change.
 inline std::string explain(const Plan& plan) {
-  if (plan.dims.empty() || (plan.elems != 0 && plan.fused_product == 0)) {
+  if (!detail::is_complete(plan)) {
     return "No plan was made.\n";
   }
   const std::string start = detail::explain_collapse(plan) +

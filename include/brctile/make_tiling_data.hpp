@@ -73,6 +73,9 @@ class TilingWriter {
 /// What `device::TileCursor` needs, for a kernel that lays out UB and loads tiles by itself.
 template <int Inputs>
 constexpr Result<device::TileWalk<Inputs>> make_tile_walk(const Plan& plan) {
+  if (!detail::is_complete(plan)) {
+    return Error{Errc::not_a_plan};
+  }
   if (plan.input_count > Inputs) {
     return detail::refuse(Errc::tiling_inputs, plan.input_count, Inputs);
   }

@@ -37,7 +37,7 @@ constexpr std::int64_t elems_in_first(const Plan& plan, std::int64_t tiles) {
 
 constexpr Measures measure(const Plan& plan) {
   Measures measures;
-  if (plan.fused_product == 0) {
+  if (!detail::is_complete(plan) || plan.fused_product == 0) {
     return measures;
   }
   measures.load_bytes = detail::current_cut(plan).load;

@@ -146,6 +146,9 @@ struct Plan : Collapsed, UbSplit, CoreSplit {
 
 namespace detail {
 
+/// False for a default plan, and for what a refused call leaves behind.
+constexpr bool is_complete(const Plan& plan) { return plan.sch_mode != 0; }
+
 inline constexpr const char* branch_names[] = {"onedim", "ub", "nddma"};
 inline constexpr const char* reason_names[] = {"empty_output",   "one_axis", "no_nddma",
                                                "intermediate",   "forced",   "long_last_axis",

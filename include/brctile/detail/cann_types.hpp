@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "../error.hpp"
 #include "../problem.hpp"
 
 // CANN's values in our terms, and the calls that only some CANN releases have.
@@ -56,6 +57,31 @@ Shape from_cann_strides(const CannStride* steps) {
     strides.push_back(steps->GetStride(axis));
   }
   return strides;
+}
+
+inline constexpr std::int64_t cann_unknown_extent = -1;
+inline constexpr std::int64_t cann_unknown_rank = -2;
+
+/// Broadcasts `shape` into `reversed`, whose axes run innermost first. An unknown extent gives way
+/// to any known one but 1.
+constexpr Error widen_inferred(Shape& reversed, const Shape& shape, int input) {
+  for (int axis = shape.size() - 1; axis >= 0; --axis) {
+    const int depth = shape.size() - 1 - axis;
+    if (depth == reversed.size()) {
+      reversed.push_back(1);
+    }
+    const std::int64_t extent = shape[axis];
+    std::int64_t& wanted = reversed[depth];
+    if (extent < cann_unknown_extent) {
+      return Error{Errc::negative_extent, input, axis, extent};
+    }
+    if (wanted == 1 || (wanted == cann_unknown_extent && extent != 1)) {
+      wanted = extent;
+    } else if (extent != 1 && extent != cann_unknown_extent && extent != wanted) {
+      return Error{Errc::shape_mismatch, input, axis, extent, wanted};
+    }
+  }
+  return {};
 }
 
 template <class Context, class = void>

@@ -31,6 +31,7 @@ constexpr Error split_and_load(Plan& plan) {
       plan.options.buffer_num != 0 ? plan.options.buffer_num : derive_buffer_num(plan);
   plan.extra_size = plan.options.extra_size;
   plan.internal.reordered = false;
+  plan.sch_mode = 0;
   if (plan.elems != 0) {
     if (const Error error = fit_tiles(plan)) {
       return error;

@@ -122,8 +122,9 @@ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::
 }
 
 struct BroadcastTiling {
-  std::vector<std::uint32_t> dst_shape;
-  std::vector<std::uint32_t> src_shape;
+  int rank = 0;
+  std::uint32_t dst_shape[9] = {};
+  std::uint32_t src_shape[9] = {};
 };
 
 template <class T>
@@ -138,8 +139,9 @@ void GetBroadcastTilingInfo(std::uint32_t rank, const std::uint32_t* dst_shape,
     model::stop(model::Fault::field_range, "GetBroadcastTilingInfo", "rank is ", rank,
                 " and srcInnerPad ", inner_padding, "; expected 1 to 9, and 0");
   }
-  tiling.dst_shape.assign(dst_shape, dst_shape + rank);
-  tiling.src_shape.assign(src_shape, src_shape + rank);
+  tiling.rank = static_cast<int>(rank);
+  std::copy_n(dst_shape, rank, tiling.dst_shape);
+  std::copy_n(src_shape, rank, tiling.src_shape);
 }
 
 template <class T>
@@ -147,12 +149,11 @@ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::
                const std::uint32_t* src_shape, BroadcastTiling* tiling) {
   const model::Call call("Broadcast (dynamic)", model::vector_pipe);
   call.types<T>(0, model::dma_types | model::set_of<bool>);
-  if (tiling == nullptr || tiling->dst_shape.empty() ||
-      !std::equal(tiling->dst_shape.begin(), tiling->dst_shape.end(), dst_shape) ||
-      !std::equal(tiling->src_shape.begin(), tiling->src_shape.end(), src_shape)) {
+  const int rank = tiling == nullptr ? 0 : tiling->rank;
+  if (rank == 0 || !std::equal(dst_shape, dst_shape + rank, tiling->dst_shape) ||
+      !std::equal(src_shape, src_shape + rank, tiling->src_shape)) {
     call.fail(model::Fault::field_range, "tiling was not made for these shapes");
   }
-  const int rank = static_cast<int>(tiling->dst_shape.size());
   model::broadcast<T>(call, dst, src, model::broadcast_axes(call, dst_shape, src_shape, rank));
 }
 

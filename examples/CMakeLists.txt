@@ -12,3 +12,12 @@ foreach(program brctile_cli brctile_bench)
   target_link_libraries(${program} PRIVATE brctile_commands)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
+
+add_executable(brctile_minimal minimal/main.cpp)
+target_link_libraries(brctile_minimal PRIVATE brctile::brctile)
+if(NOT MSVC)
+  target_compile_options(brctile_minimal PRIVATE -fno-exceptions -fno-rtti)
+endif()
+
+add_executable(brctile_minimal_verify minimal/verify.cpp)
+target_link_libraries(brctile_minimal_verify PRIVATE brctile::sim fmt::fmt-header-only)

@@ -1,0 +1,86 @@
+set(BRCTILE_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
+    "Tables of CANN's plans and of real workloads; without them their tests are skipped")
+
+file(GLOB_RECURSE tree_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/include/* ${PROJECT_SOURCE_DIR}/examples/* ${PROJECT_SOURCE_DIR}/tests/*
+     ${PROJECT_SOURCE_DIR}/docs/*.md)
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/files.txt "${tree_files}")
+
+# The example operators, as CANN's build would compile them for half.
+file(GLOB operator_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/operators/*/*/*.cpp)
+add_library(brctile_operators STATIC ${operator_sources})
+target_compile_definitions(brctile_operators PRIVATE DTYPE_X=half)
+target_include_directories(brctile_operators PUBLIC cann_stub)
+target_link_libraries(brctile_operators PUBLIC brctile::sim)
+
+file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp */*_test.cpp)
+add_executable(brctile_tests ${test_sources} support/catch_main.cpp)
+target_link_libraries(brctile_tests PRIVATE brctile_commands brctile_operators)
+target_compile_definitions(brctile_tests PRIVATE
+  BRCTILE_DATA_DIR="${BRCTILE_DATA_DIR}" BRCTILE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  BRCTILE_FILE_LIST="${CMAKE_CURRENT_BINARY_DIR}/files.txt" BRCTILE_TEST_VERSION="${PROJECT_VERSION}")
+if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  target_compile_definitions(brctile_tests PRIVATE BRCTILE_CATCH_V3)
+  target_link_libraries(brctile_tests PRIVATE Catch2::Catch2WithMain)
+else()
+  target_link_libraries(brctile_tests PRIVATE Catch2::Catch2)
+endif()
+
+# One CTest test for each Catch2 tag in the sources.
+set(tags "")
+foreach(source ${test_sources})
+  file(READ ${source} text)
+  string(REGEX MATCHALL "\"\\[[a-z_]+\\]\"\\) {" found "${text}")
+  string(REGEX MATCHALL "[a-z_]+" found "${found}")
+  list(APPEND tags ${found})
+endforeach()
+list(REMOVE_DUPLICATES tags)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${test_sources})
+foreach(tag ${tags})
+  add_test(NAME ${tag} COMMAND brctile_tests "[${tag}]")
+  set_tests_properties(${tag} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: .* is not in BRCTILE_DATA_DIR")
+endforeach()
+
+add_test(NAME example_minimal COMMAND brctile_minimal)
+set_tests_properties(example_minimal PROPERTIES PASS_REGULAR_EXPRESSION "^43 cores, not 7")
+add_test(NAME example_verify COMMAND brctile_minimal_verify)
+add_test(NAME example_layers COMMAND brctile_cli batch ${PROJECT_SOURCE_DIR}/examples/layers.tsv
+         --verify --verify-limit 1000000)
+add_test(NAME bench COMMAND brctile_bench ${PROJECT_SOURCE_DIR}/examples/layers.tsv balanced 2)
+set_tests_properties(bench PROPERTIES PASS_REGULAR_EXPRESSION "19 rows, 0 refused")
+
+# Programs whose exit status is the test.
+foreach(source kernel/broken_sync.cpp packaging/cann_names.cpp compat/v1_planner.cpp
+               compat/v1_kernel.cpp compat/v1_stored_tiling.cpp)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_include_directories(${name} PRIVATE cann_stub)
+  target_link_libraries(${name} PRIVATE brctile::sim fmt::fmt-header-only)
+  add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/compat)
+endforeach()
+add_test(NAME v1_command WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/compat
+         COMMAND ${CMAKE_COMMAND} "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"
+                 -DPROGRAM=$<TARGET_FILE:brctile_cli> -P v1_command.cmake)
+
+# Tests that run a compiler themselves.
+if(UNIX AND NOT CMAKE_CROSSCOMPILING)
+  set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/packaging)
+  get_target_property(fmt_include fmt::fmt-header-only INTERFACE_INCLUDE_DIRECTORIES)
+  add_test(NAME compile_headers COMMAND bash ${scripts}/headers.sh ${CMAKE_CXX_COMPILER}
+           -idirafter ${fmt_include})
+  if(BRCTILE_INSTALL)
+    add_test(NAME compile_embedding COMMAND bash ${scripts}/embedding.sh ${CMAKE_CXX_COMPILER}
+             ${PROJECT_BINARY_DIR})
+  endif()
+endif()
+
+# Always compiled, so that they cannot rot; tests/fuzz/run.sh links and runs them.
+foreach(target fuzz_table fuzz_arguments fuzz_plan)
+  if(BRCTILE_FUZZ)
+    add_executable(${target} fuzz/${target}.cpp)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${target} OBJECT fuzz/${target}.cpp)
+  endif()
+  target_link_libraries(${target} PRIVATE brctile_commands)
+endforeach()

@@ -1,0 +1,127 @@
+#include "../support/command.hpp"
+
+using test::contains;
+
+namespace {
+
+test::Ran batch(const std::string& table) { return test::command({"batch", "-"}, table); }
+
+constexpr const char* clean =
+    "id\tinputs\tin_dtypes\tub_size\na\t128x768;768\tfloat16\t65536\nb\t13x1;13x37\t\t\n";
+
+std::string as_utf16(const std::string& ascii, bool little) {
+  std::string wide;
+  for (const char c : ascii) {
+    wide += little ? std::string{c, '\0'} : std::string{'\0', c};
+  }
+  return wide;
+}
+
+/// Serves `start`, and then `repeated` for ever.
+class Endless : public std::streambuf {
+ public:
+  Endless(std::string start, char repeated) : text_(std::move(start)), repeated_(repeated) {
+    setg(text_.data(), text_.data(), text_.data() + text_.size());
+  }
+  std::size_t served = 0;
+
+ private:
+  int_type underflow() override {
+    text_.assign(4096, repeated_);
+    served += text_.size();
+    setg(text_.data(), text_.data(), text_.data() + text_.size());
+    return repeated_;
+  }
+
+  std::string text_;
+  char repeated_;
+};
+
+}  // namespace
+
+TEST_CASE("A table gives the same plans however it was saved", "[table]") {
+  const std::string expected = batch(clean).out;
+  REQUIRE(test::records_of(expected).size() == 2);
+  const std::vector<std::string> variants = {
+      "id,inputs,in_dtypes,ub_size\r\na,128x768;768,float16,65536\r\nb,13x1;13x37,,\r\n",
+      "sep=;\nid;inputs;in_dtypes;ub_size\na;\"128x768;768\";fp16;65536\nb;\"13x1;13x37\";;",
+      "\"id\", \"inputs\", \"dtype\", \"ub_size\"\ra, \"(128, 768); (768,)\", half, \"65,536\"\rb, "
+      "13x1;13x37\r",
+      "Shapes, inputs, and types\n\n ID \t Inputs\tIn Dtypes\tUB-Size\n\t\t\t\n a \t128 × "
+      "768；768\tDT_FLOAT16\t65536.0\n\n# done\nb\t13x1;13x37\t\t\t\t\n",
+      "note\tub_size\tin_dtypes\tinputs\tid\n\"two\nlines, "
+      "\"\"quoted\"\"\"\t65536\tfloat16\t128\xD7"
+      "768;768\ta\n"
+      "note\tub_size\tin_dtypes\tinputs\tid\n5\" disk\t\t\t13x1;13x37\tb\n",
+      "\xEF\xBB\xBF" + std::string(clean),
+      "\xFF\xFE" + as_utf16(clean, true),
+      "\xFE\xFF" + as_utf16(clean, false),
+      as_utf16(clean, true)};
+  for (const std::string& variant : variants) {
+    const test::Ran ran = batch(variant);
+    CAPTURE(variant, ran.errors);
+    CHECK(ran.out == expected);
+    CHECK(ran.errors.empty());
+  }
+}
+
+TEST_CASE("An ambiguous row gets its line and the cause", "[table]") {
+  const auto error_of = [](const std::string& table) {
+    return test::records_of(batch(table).out).at(0).at("error");
+  };
+  CHECK(error_of("id;inputs\n\na;4x8;8\n") ==
+        "line 3: 3 cells under 2 headings; put quotes around a cell that holds ';'");
+  CHECK(contains(error_of("inputs,note\n4,8,\n"), "line 2: 3 cells under 2 headings"));
+  CHECK(
+      contains(error_of("inputs\tub_size\n8\t64,000\n"), "line 2: ub_size: '64,000' is ambiguous"));
+  CHECK(contains(error_of("inputs\tcore_num\n8\t1.5\n"), "'1.5' is not a whole number"));
+  CHECK(contains(error_of("id\tinputs\na\t\n"), "line 2: inputs: no shape is given"));
+}
+
+TEST_CASE("A file that cannot be read exits with 2 and the cause", "[table]") {
+  const std::vector<std::pair<std::string, std::string>> files = {
+      {"", "no header line with an 'inputs' column"},
+      {"id\timputs\na\t8\n", "line 1 has 'imputs': did you mean inputs?"},
+      {"inputs\tdtype\tin_dtypes\n", "two columns give in_dtypes"},
+      {"inputs\n\"8\n8\n", "line 2: a quote is never closed"},
+      {std::string("inputs\n8\0\n", 10), "line 2: a NUL character"},
+      {"\xFF\xFE" + as_utf16("inputs\n", true) + "8", "ends inside a character"},
+      {"PK\x03\x04....", "save the sheet as CSV"}};
+  for (const auto& file : files) {
+    const test::Ran ran = batch(file.first);
+    CAPTURE(ran.errors);
+    CHECK(ran.status == 2);
+    CHECK(contains(ran.errors, file.second));
+  }
+}
+
+TEST_CASE("A column that nearly names an option is pointed out", "[table]") {
+  const test::Ran ran = batch("inputs\tcore_nums\tsource\tstrides\n8\t2\tx\ty\n");
+  CHECK(ran.status == 0);
+  CHECK(ran.errors ==
+        "brctile: warning: line 1: column 'core_nums' is ignored; did you mean core_num?\n");
+}
+
+TEST_CASE("A line over 1 MiB is refused without reading on", "[table]") {
+  for (const auto& start : {std::make_pair("inputs\n", '1'), std::make_pair("inputs\n\"", '\n')}) {
+    Endless source(start.first, start.second);
+    std::istream in(&source);
+    std::ostringstream out;
+    CHECK(cli::run({"batch", "-"}, {in, out, out}) == 2);
+    CHECK(contains(out.str(), "1 MiB"));
+    CHECK(source.served < (1 << 20) + 10000);
+  }
+}
+
+TEST_CASE("An echoed cell is no formula, and keeps to its cell", "[table]") {
+  const auto id_of = [](const std::string& cell) {
+    return test::records_of(batch("id,inputs\n" + cell + ",8\n").out).at(0).at("id");
+  };
+  CHECK(id_of("=1+1") == "'=1+1");
+  CHECK(id_of("\"\t@SUM(A1)\"") == "'@SUM(A1)");
+  CHECK(id_of("＋1") == "'＋1");
+  CHECK(id_of("\"\"\"open\"") == "'\"open");
+  CHECK(id_of("\"a\tb\r\nc\x1B\"") == "a b c");
+  CHECK(id_of("caf\xE9") == "café");
+  CHECK(id_of("卷积") == "卷积");
+}

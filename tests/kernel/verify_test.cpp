@@ -1,0 +1,224 @@
+#include <array>
+#include <brctile/verify.hpp>
+#include <cstdlib>
+#include <set>
+
+#include "../support/catch.hpp"
+#include "../support/random_cases.hpp"
+
+using namespace brctile;
+using test::problem_of;
+using test::with_cores;
+
+namespace {
+
+sim::Counters verified(const Problem& problem, const SocSpec& spec, const Options& options = {}) {
+  const Verification result = verify(problem, test::planned(problem, spec, options));
+  CAPTURE(result.message);
+  REQUIRE(result.verdict == Verdict::pass);
+  return result.counters;
+}
+
+void verify_everywhere(const Problem& problem, std::int64_t cores) {
+  for (const SocSpec& spec : {soc::dav_2201, soc::dav_3510}) {
+    for (const Options& options : {Options{}, test::balanced}) {
+      CAPTURE(name_of(spec.arch), name_of(options.policy));
+      verified(problem, with_cores(spec, cores), options);
+    }
+  }
+}
+
+/// The message of a verification whose tiling data was tampered with.
+template <class Tamper>
+std::string failure(const Problem& problem, const SocSpec& spec, Tamper tamper) {
+  const Plan plan = test::planned(problem, spec);
+  auto tiling = *make_tiling_data<max_inputs>(plan);
+  REQUIRE(detail::verify_tiling(problem, plan, tiling, {}).verdict == Verdict::pass);
+  tamper(tiling);
+  const Verification result = detail::verify_tiling(problem, plan, tiling, {});
+  REQUIRE(result.verdict == Verdict::fail);
+  return result.message;
+}
+
+std::uint64_t case_count() {
+  const char* count = std::getenv("BRCTILE_PROPERTY_CASES");
+  return count != nullptr ? std::strtoull(count, nullptr, 10) : 3000;
+}
+
+}  // namespace
+
+TEST_CASE("Random operators run right, through every load and every width", "[property]") {
+  std::set<Load> loads[2];
+  std::set<std::array<int, 3>> views;
+  std::uint64_t ran = 0;
+  for (std::uint64_t seed = 0; ran < case_count(); ++seed) {
+    CAPTURE(seed);
+    test::Random random(seed);
+    const test::Case made = test::random_case(random, seed % 100 == 0 ? 300000 : 12000);
+    const auto plan = make_plan(made.problem, made.soc, made.options);
+    if (!plan) {
+      REQUIRE(plan.error().code == Errc::ub_too_small);
+      continue;
+    }
+    const sim::Counters counters = verified(made.problem, made.soc, made.options);
+    REQUIRE(counters.busiest_core_elems == measure(*plan).busiest_core_elems);
+    REQUIRE(counters.scalar_reads <=
+            plan->input_count * (4 * plan->fused_product + 8 * plan->block_num));
+    const int policy = static_cast<int>(made.options.policy);
+    for (int i = 0; i < plan->input_count; ++i) {
+      loads[policy].insert(plan->loads[i]);
+      if (detail::contains(plan->pattern.views, i)) {
+        views.insert(
+            {static_cast<int>(made.soc.arch), policy, size_of(made.problem.inputs[i].dtype)});
+      }
+    }
+    ++ran;
+  }
+  CHECK(loads[0].size() == 11);
+  CHECK(loads[1].size() == 8);  // All but broadcast_api, fill_copy and row_copy.
+  CHECK(views.size() == 2 * 2 * 4);
+}
+
+TEST_CASE("The worked examples run at every width", "[verify]") {
+  for (const DType dtype : {DType::int8, DType::float16, DType::float32, DType::int64}) {
+    CAPTURE(name_of(dtype));
+    verify_everywhere(problem_of({{2, 1}, {2, 16}}, dtype), 48);
+    verify_everywhere(problem_of({{16, 1}, {16, 16}}, dtype), 48);
+    verify_everywhere(problem_of({{13, 1}, {13, 37}}, dtype), 48);
+    verify_everywhere(problem_of({{1, 37}, {13, 37}}, dtype), 48);
+    verify_everywhere(problem_of({{2, 1}, {2, 37}}, dtype), 48);
+  }
+}
+
+TEST_CASE("Repeats, rows, strides and scratch stay within their fields as tiles grow", "[verify]") {
+  for (const DType dtype : {DType::uint8, DType::float16, DType::float32, DType::float64}) {
+    for (const std::int64_t columns : {2, 3, 4, 13, 64, 2048, 2501, 9001}) {
+      CAPTURE(name_of(dtype), columns);
+      const std::int64_t rows = 50000 / columns + 2;
+      verify_everywhere(problem_of({{rows, 1}, {1, columns}}, dtype), 1);
+      verify_everywhere(problem_of({{rows / 2, 1, columns}, {1, 3, 1}}, dtype), 1);
+    }
+  }
+  // Rows of a view that fill a block each: more than one DataCopyPad can take.
+  const Problem many_rows{{{{9000, 32}, DType::int8, {40, 1}}}, {DType::int8}};
+  verify_everywhere(many_rows, 1);
+  const Problem many_values{{{{30000, 1}, DType::float32, {3, 1}}}};
+  verify_everywhere(many_values, 1);
+}
+
+TEST_CASE("An empty output touches no memory", "[verify]") {
+  for (const Problem& problem : {problem_of({{4, 0, 8}, {8}}), problem_of({{1}, {0}})}) {
+    const sim::Counters counters = verified(problem, soc::dav_2201);
+    CHECK(counters.calls + counters.gm_read_bytes + counters.ub_peak_bytes == 0);
+  }
+}
+
+TEST_CASE("More than 64 cores each get work", "[verify]") {
+  const Problem problem = problem_of({{72, 8192}, {8192}}, DType::float16);
+  CHECK(verified(problem, soc::ascend950pr_9599, test::balanced).busiest_core_elems == 8192);
+}
+
+TEST_CASE("Sixteen inputs and four outputs run", "[verify]") {
+  Problem problem;
+  for (int i = 0; i < max_inputs; ++i) {
+    problem.inputs.push_back({{i % 2 == 0 ? 9 : 1, i % 3 == 0 ? 1 : 50, i % 5 == 0 ? 1 : 37},
+                              i % 4 == 0 ? DType::int8 : DType::float32});
+  }
+  problem.outputs = {DType::boolean, DType::float16, DType::float32, DType::int64};
+  verify_everywhere(problem, 2);
+}
+
+TEST_CASE("Fused NDDMA axes take their offsets from the fused strides", "[verify]") {
+  const Problem problem =
+      problem_of({{2, 2, 3, 2, 3, 2, 3, 2}, {2, 1, 3, 1, 3, 1, 3, 1}, {2, 2, 3, 1, 1, 2, 1, 2}});
+  REQUIRE(test::planned(problem, with_cores(soc::dav_3510, 1)).fused_product == 1);
+  verified(problem, with_cores(soc::dav_3510, 1));
+  // The oracle that it passed against reads output 567 from these offsets.
+  const auto offset_of = [&](int input) {
+    std::int64_t found = -1;
+    detail::NaiveInput(problem.inputs[input], detail::naive_output(problem))
+        .for_each_run(567, 1, [&](auto, std::int64_t offset, auto, auto) { found = offset; });
+    return found;
+  };
+  CHECK(offset_of(1) == 43);
+  CHECK(offset_of(2) == 29);
+}
+
+TEST_CASE("A kept tile is loaded once for each group, even by a core that starts inside one",
+          "[verify]") {
+  // A row a tile: each core has 6 of the 12, so core 1 starts in the middle of the second group.
+  const Problem problem = problem_of({{1}, {3, 1, 8192}, {3, 4, 8192}});
+  const Options options = test::buffers(7, Policy::balanced);
+  const SocSpec spec{Arch::dav_3510, 2, 7 * 32768};
+  const Plan plan = test::planned(problem, spec, options);
+  REQUIRE(plan.fused_product == 12);
+  CHECK(verified(problem, spec, options).gm_read_bytes == (12 + 2 + 2) * 32768 + 2 * 4);
+}
+
+TEST_CASE("Under balanced, a mask is not read again for every head", "[verify]") {
+  const Problem problem = problem_of({{8, 512, 384}, {512, 384}}, DType::float16);
+  constexpr std::int64_t mask_bytes = std::int64_t{512} * 384 * 2;
+  CHECK(verified(problem, with_cores(soc::dav_2201, 4)).gm_read_bytes == 16 * mask_bytes);
+  CHECK(verified(problem, with_cores(soc::dav_2201, 4), test::balanced).gm_read_bytes <=
+        9 * mask_bytes + mask_bytes / 4);
+}
+
+TEST_CASE("A broken stride shows the first wrong element", "[verify]") {
+  const std::string message = failure(problem_of({{2, 3, 9000}, {3, 9000}}), soc::dav_2201,
+                                      [](auto& tiling) { tiling.walk.strides[1][0] = 1; });
+  CHECK(test::contains(message, "element [1,0,0]: input 1 gave"));
+  CHECK(test::contains(message, "from its offset 0"));
+}
+
+TEST_CASE("An offset that is wrong by 256 shows in a tensor of bytes", "[verify]") {
+  const Problem problem{{{{4, 512}, DType::int8, {1024, 1}}}};
+  CHECK(test::contains(
+      failure(problem, soc::dav_2201, [](auto& tiling) { tiling.walk.strides[0][0] = 768; }),
+      "element [1,0]"));
+}
+
+TEST_CASE("A broken tail, pitch or core split fails", "[verify]") {
+  const Problem problem = problem_of({{1000, 37}, {37}});
+  CHECK(test::contains(failure(problem, soc::dav_2201, [](auto& tiling) { --tiling.walk.dims[0]; }),
+                       "is never written"));
+  CHECK(test::contains(failure(problem, soc::dav_2201, [](auto& tiling) { ++tiling.walk.dims[0]; }),
+                       "in global memory"));
+  CHECK(test::contains(
+      failure(problem, soc::dav_2201, [](auto& tiling) { --tiling.walk.fused_product; }),
+      "is never written"));
+  CHECK(test::contains(
+      failure(problem, soc::dav_2201,
+              [](auto& tiling) { tiling.loads[1].areas[detail::Area::padded].blocks = 0; }),
+      "Copy: dst reaches"));
+}
+
+TEST_CASE("A double buffer that loses its second half fails on synchronisation", "[verify]") {
+  CHECK(test::contains(failure(problem_of({{100000}, {100000}}), with_cores(soc::dav_2201, 1),
+                               [](auto& tiling) { tiling.loads[0].slots = 1; }),
+                       "MTE2"));
+}
+
+TEST_CASE("Tiling data of another format or architecture stops the kernel", "[verify]") {
+  const Problem problem = problem_of({{64}});
+  CHECK(test::contains(
+      failure(problem, soc::dav_2201, [](auto& tiling) { tiling.walk.format = 0; }), "format"));
+  CHECK(test::contains(
+      failure(problem, soc::dav_2201, [](auto& tiling) { tiling.layout.arch = Arch::dav_3510; }),
+      "other architecture"));
+}
+
+TEST_CASE("Verification is skipped only for size, or for the caller's own buffer_num", "[verify]") {
+  const Problem problem = problem_of({{100000}, {100000}});
+  const SocSpec spec = with_cores(soc::dav_2201, 1);
+  VerifyOptions options;
+  options.limit_elems = 99999;
+  CHECK(verify(problem, test::planned(problem, spec), options).verdict == Verdict::skipped);
+  CHECK(verify(problem, test::planned(problem, spec, test::buffers(5))).verdict ==
+        Verdict::skipped);
+  double share = 0;
+  options.limit_elems = 100000;
+  options.progress = [&](double done) { share = done; };
+  CHECK(verify(problem, test::planned(problem, spec, test::buffers(6)), options).verdict ==
+        Verdict::pass);
+  CHECK(share > 0.999);
+}

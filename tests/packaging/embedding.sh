@@ -1,0 +1,81 @@
+#!/usr/bin/env bash
+# usage: embedding.sh CXX BUILD_DIR
+# Every way to take brctile into another project. No consumer can find fmt or Catch2.
+set -euo pipefail
+source_dir=$(cd "$(dirname "$0")/../.." && pwd)
+export CXX=$1
+build_dir=$2
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+quietly() { "$@" >log 2>&1 || { cat log; return 1; }; }
+no_packages=(-DCMAKE_DISABLE_FIND_PACKAGE_fmt=ON -DCMAKE_DISABLE_FIND_PACKAGE_Catch2=ON)
+
+consume() {
+  rm -rf consumer_build
+  quietly cmake -S consumer -B consumer_build "${no_packages[@]}" "${@:2}"
+  quietly cmake --build consumer_build -j 2
+  [ "$(consumer_build/my_tiler)" = "43 cores, not 7" ]
+  echo "ok: $1"
+}
+
+cp -r "$source_dir/tests/packaging/consumer" .
+cp "$source_dir/examples/minimal/main.cpp" consumer
+echo '#include "kernel_operator.h"' >consumer/kernel.cpp
+copy=consumer/third_party/brctile
+mkdir -p $copy
+cp -r "$source_dir"/{CMakeLists.txt,LICENSE,README.md,docs,examples,include,tests} $copy
+consume add_subdirectory -DROUTE=subdirectory
+
+git -C $copy init -q
+git -C $copy checkout -q -b main
+git -C $copy add .
+git -C $copy -c user.name=test -c user.email=test@example.invalid commit -qm copy
+consume FetchContent -DROUTE=fetch "-DBRCTILE_GIT_URL=file://$work/$copy"
+
+quietly cmake -S $copy -B bare "${no_packages[@]}"
+quietly cmake --install bare --prefix installed
+mv installed moved
+consume "cmake --install without fmt, then moved" -DROUTE=package "-DCMAKE_PREFIX_PATH=$work/moved"
+
+quietly cpack --config "$build_dir/CPackConfig.cmake" -B archive
+mkdir unpacked
+tar -xzf archive/brctile-*.tar.gz -C unpacked --strip-components 1
+consume "a CPack archive" -DROUTE=package "-DCMAKE_PREFIX_PATH=$work/unpacked"
+grep -q 'block_num' <<<"$(unpacked/bin/brctile plan 128x768 768)"
+echo "ok: the installed command"
+
+# As the guide has it. The kernel's own folder is all that it can see of brctile.
+cp -r "$source_dir/examples/operators/add" AddCustom
+cp -r "$source_dir/include/brctile" AddCustom/op_kernel/
+cp "$source_dir/tests/packaging/cann_project/CMakeLists.txt" AddCustom/op_host
+quietly cmake -S AddCustom/op_host -B custom "-DCANN_STUB=$source_dir/tests/cann_stub"
+quietly cmake --build custom -j 2
+"$CXX" -std=c++17 -fsyntax-only -DDTYPE_X=float -IAddCustom/op_kernel/brctile/sim \
+  AddCustom/op_kernel/add_custom.cpp
+echo "ok: a copied folder"
+
+# Two libraries, each with its own release, whose inline functions differ.
+for release in first second; do
+  mkdir $release
+  cp -r "$source_dir/include/brctile" $release
+done
+sed -i 's/_VERSION_PATCH [0-9]*$/_VERSION_PATCH 999/' second/brctile/version.hpp
+sed -i 's/max_cores = 65535/max_cores = 8/' second/brctile/detail/validate.hpp
+for release in first second; do
+  cat >$release/library.cpp <<CODE
+#include "brctile/brctile.hpp"
+bool ${release}_plans(int cores) {
+  return static_cast<bool>(brctile::make_plan({{{{8}}}}, {brctile::Arch::dav_2201, cores}));
+}
+CODE
+  "$CXX" -std=c++17 -O0 -fPIC -shared $release/library.cpp -o lib$release.so
+done
+cat >both.cpp <<'CODE'
+bool first_plans(int), second_plans(int);
+int main() { return first_plans(48) && second_plans(8) && !second_plans(48) ? 0 : 1; }
+CODE
+"$CXX" both.cpp ./libfirst.so ./libsecond.so -o both
+./both
+echo "ok: two releases in one process"

@@ -1,0 +1,139 @@
+#include <brctile/cann.hpp>
+
+#include "../support/catch.hpp"
+#include "register/op_def_registry.h"
+
+using namespace brctile;
+using platform_ascendc::PlatformAscendC;
+using test::text_of;
+
+namespace {
+
+/// Has padding on both sides of the nested struct.
+struct OwnTiling {
+  std::uint8_t flag;
+  device::TilingData<2> broadcast;
+  float alpha;
+};
+
+struct BiasAdd {
+  fe::PlatFormInfos platform;
+  gert::TilingContext context{{{{{128, 768}}, ge::float16_code}, {{{768}}, ge::float16_code}},
+                              {{{{128, 768}}, ge::float16_code}},
+                              &platform};
+
+  std::string tile() {
+    return text_of(cann::tile<PlatformAscendC>(context, &OwnTiling::broadcast).error());
+  }
+};
+
+std::vector<std::int64_t> inferred(std::vector<gert::Shape> inputs) {
+  gert::InferShapeContext context{std::move(inputs), {{{9, 9, 9, 9}}}};
+  REQUIRE(text_of(cann::infer_shape(context)) == "no error");
+  return context.outputs[0].dims;
+}
+
+}  // namespace
+
+TEST_CASE_METHOD(BiasAdd, "One call writes the tiling data and the block count", "[cann]") {
+  REQUIRE(tile() == "no error");
+  CHECK(context.block_dim == 7);
+  CHECK(context.tiling_bytes == sizeof(OwnTiling));
+  CHECK(context.GetTilingData<OwnTiling>()->broadcast.walk.ub_former == 21);
+  CHECK(context.workspace == 99);
+}
+
+TEST_CASE_METHOD(BiasAdd, "The bytes do not depend on what the buffer held", "[cann]") {
+  context.raw.bytes.assign(sizeof(OwnTiling), 0xAA);
+  REQUIRE(tile() == "no error");
+  const std::vector<std::uint8_t> first = context.raw.bytes;
+  context.raw.bytes.assign(sizeof(OwnTiling), 0x55);
+  REQUIRE(tile() == "no error");
+  CHECK(context.raw.bytes == first);
+  context.raw.bytes.pop_back();
+  CHECK(tile() == "the tiling buffer holds 431 bytes; expected at least 432");
+}
+
+TEST_CASE_METHOD(BiasAdd, "An empty output launches one block", "[cann]") {
+  context.inputs[0].storage = context.outputs[0].storage = {{0, 768}};
+  REQUIRE(tile() == "no error");
+  CHECK(context.block_dim == 1);
+}
+
+TEST_CASE_METHOD(BiasAdd, "A scalar output admits inputs that were rewritten to {1}", "[cann]") {
+  context.inputs[0].storage = {{1}};
+  context.inputs[1].storage = context.outputs[0].storage = {};
+  CHECK(tile() == "no error");
+}
+
+TEST_CASE_METHOD(BiasAdd, "A view is read by its logical shape and its strides", "[cann]") {
+  context.inputs[0] = {{{128, 1024}}, ge::bfloat16_code, true, {{128, 768}}, {{1024, 1}}};
+  context.inputs[1] = {
+      {{4096}}, ge::bfloat16_code, true, {{768}}, {}};  // Rank-0 strides: contiguous.
+  const auto problem = cann::read_problem(context);
+  CHECK((problem->inputs[0].shape == Shape{128, 768}));
+  CHECK((problem->inputs[0].strides == Shape{1024, 1}));
+  CHECK(problem->inputs[0].dtype == DType::bfloat16);
+  CHECK((problem->inputs[1].shape == Shape{768}));
+  CHECK(problem->inputs[1].strides.empty());
+  context.outputs[0] = context.inputs[0];
+  CHECK(tile() == "output 0 is a strided view; expected a contiguous output");
+  context.outputs[0].strides = {{768, 1}};
+  CHECK(tile() == "no error");
+}
+
+TEST_CASE_METHOD(BiasAdd, "What the context lacks or garbles is an error", "[cann]") {
+  SECTION("no platform") {
+    context.platform = nullptr;
+    CHECK(tile() == "the tiling context has no platform info; pass a SocSpec instead");
+  }
+  SECTION("another architecture") {
+    platform.arch = NpuArch::DAV_2002;
+    CHECK(tile() == "architecture 2002 is not supported; expected 2201 or 3510");
+  }
+  SECTION("a failed query") {
+    platform.cores = 0;
+    CHECK(tile() == "0 cores; expected 1 to 65535");
+  }
+  SECTION("a null shape") {
+    context.missing_inputs = 1;
+    CHECK(tile() == "input 2: the tiling context has no shape or description for tensor 2");
+  }
+  SECTION("a sub-byte type") {
+    context.inputs[1].dtype = ge::int4_code;
+    CHECK(tile() ==
+          "input 1: ge::DataType 29 is not supported; expected elements of 1, 2, 4 or 8 bytes");
+  }
+  SECTION("unknown extents whose product is 1") {
+    context.inputs[1].storage = {{-1, -1}};
+    CHECK(test::contains(tile(), "input 1, axis 0: extent -1 is negative"));
+  }
+  SECTION("outputs of two shapes") {
+    context.outputs.push_back(context.inputs[1]);
+    CHECK(tile() == "output 1 has another shape than output 0; expected one shape");
+  }
+  SECTION("a refused block count") {
+    context.block_dim_limit = 1;
+    CHECK(tile() == "the tiling context refused a block count of 7");
+  }
+}
+
+TEST_CASE_METHOD(BiasAdd, "The platform is read anew, with or without GetCurNpuArch", "[cann]") {
+  platform = {NpuArch::DAV_3510, 20, 245760};
+  for (const auto& spec : {cann::read_soc<PlatformAscendC>(context),
+                           cann::read_soc<platform_ascendc::OldPlatform>(context)}) {
+    CHECK(spec->arch == Arch::dav_3510);
+    CHECK(spec->cores == 20);
+    CHECK(spec->ub_bytes == 245760);
+  }
+}
+
+TEST_CASE("Shape inference knows unknown extents and ranks", "[cann]") {
+  using Extents = std::vector<std::int64_t>;
+  CHECK(inferred({{{4, 1}}, {{2, 1, 3}}}) == Extents{2, 4, 3});
+  CHECK(inferred({{{-1, -1, 5, 1}}, {{1, 7, -1, 0}}}) == Extents{-1, 7, 5, 0});
+  CHECK(inferred({{{-2}}, {{4, 3}}}) == Extents{-2});
+  CHECK(inferred({{}, {}}).empty());
+  gert::InferShapeContext mismatched{{{{3}}, {{4, 5}}}, {{}}};
+  CHECK(text_of(cann::infer_shape(mismatched)) == "input 1, axis 1: extent 5 must be 1 or 3");
+}

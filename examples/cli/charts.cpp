@@ -96,7 +96,7 @@ struct Stretches {
   }
   void input(int index, const detail::TileInput& /*tile*/, const detail::LoadBuffers& buffers,
              int slots, std::int64_t /*start*/) {
-    const char* const names[] = {slots == 2 ? "as loaded, twice" : "as loaded", "intermediate",
+    const char* const names[] = {slots == 2 ? "loaded, twice" : "loaded", "intermediate",
                                  "expanded", "offset table"};
     for (int area = 0; area < detail::Area::first_scratch; ++area) {
       list.push_back({fmt::format("input {} {}", index, names[area]),
@@ -178,8 +178,8 @@ std::string ub_layout(const Plan& plan) {
           chart_width * static_cast<double>(stretch.bytes) / static_cast<double>(total);
       const std::string fill = colour(shown++);
       shapes += box(x, 0, width, height, fill, stretch.name);
-      legend += fmt::format(R"(<li><i style="background:{}"></i>{}: {} B</li>)", fill, stretch.name,
-                            stretch.bytes);
+      legend += fmt::format(R"(<li><i style="background:{}"></i>{}: {}&nbsp;B</li>)", fill,
+                            stretch.name, stretch.bytes);
       x += width;
     }
   }

@@ -29,6 +29,27 @@ bool remove_around(std::string_view& text, std::string_view open, char close) {
   return found;
 }
 
+/// 1.96352e+05 as 196352. A spreadsheet shows that as 1.96E+05, which is another number.
+std::string without_exponent(std::string_view number) {
+  const std::size_t mark = number.find('e');
+  std::string_view power = number.substr(mark + 1);
+  remove_prefix(power, "+");
+  if (mark == 0 || !all_of(power, "0123456789") || power.size() > 2) {
+    return std::string(number);
+  }
+  const std::size_t point = std::min(number.find_first_of(".,"), mark);
+  const std::string fraction(point < mark ? number.substr(point + 1, mark - point - 1) : "");
+  const auto places = static_cast<std::size_t>(std::stoi(std::string(power)));
+  if (!fraction.empty() && fraction.size() < places) {
+    throw BadInput(quote(number) + " may have been rounded; write all of its digits");
+  }
+  if (fraction.find_first_not_of('0', places) != std::string::npos) {
+    return std::string(number);
+  }
+  return std::string(number.substr(0, point)) +
+         (fraction + std::string(places, '0')).substr(0, places);
+}
+
 /// Spreadsheets write 48 as 48.0 and 196352 as 196,352. Only 64,000 could be either.
 std::string bare_digits(std::string_view number) {
   const std::size_t last_mark = number.find_last_of(".,");
@@ -102,7 +123,8 @@ std::int64_t parse_integer(std::string_view text) {
   if (!negative) {
     remove_prefix(number, "+");
   }
-  const std::string digits = bare_digits(number);
+  const std::string digits =
+      number.find('e') == number.npos ? bare_digits(number) : without_exponent(number);
   if (!all_of(digits, "0123456789")) {
     throw BadInput(quote(text) + " is not a whole number");
   }
@@ -117,8 +139,11 @@ std::int64_t parse_integer(std::string_view text) {
 }
 
 bool parse_switch(std::string_view text) {
-  const std::string_view word = text == "0.0" || text == "1.0" ? text.substr(0, 1) : text;
-  return parse_choice(word, {"0", "1", "false", "true", "no", "yes"}) % 2 == 1;
+  const bool number = all_of(text.substr(0, 1), "0123456789");
+  return parse_choice(number ? std::to_string(parse_integer(text)) : std::string(text),
+                      {"0", "1", "false", "true", "no", "yes"}) %
+             2 ==
+         1;
 }
 
 brctile::Shape parse_shape(std::string_view text) {

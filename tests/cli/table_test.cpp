@@ -53,6 +53,8 @@ TEST_CASE("A table gives the same plans however it was saved", "[table]") {
       "\"\"quoted\"\"\"\t65536\tfloat16\t128\xD7"
       "768;768\ta\n"
       "note\tub_size\tin_dtypes\tinputs\tid\n5\" disk\t\t\t13x1;13x37\tb\n",
+      "id,inputs,dtype,ub_size,prefer_multi_core\na,128x768;768,half,6.553600e+04,0e+00\n"
+      "b,13x1;13x37,,,FALSE\n",
       "\xEF\xBB\xBF" + std::string(clean),
       "\xFF\xFE" + as_utf16(clean, true),
       "\xFE\xFF" + as_utf16(clean, false),
@@ -74,6 +76,8 @@ TEST_CASE("An ambiguous row gets its line and the cause", "[table]") {
   CHECK(contains(error_of("inputs,note\n4,8,\n"), "line 2: 3 cells under 2 headings"));
   CHECK(
       contains(error_of("inputs\tub_size\n8\t64,000\n"), "line 2: ub_size: '64,000' is ambiguous"));
+  CHECK(contains(error_of("inputs\tub_size\n8\t1.96E+05\n"), "may have been rounded"));
+  CHECK(contains(error_of("inputs\tcore_num\n8\t1.25e1\n"), "is not a whole number"));
   CHECK(contains(error_of("inputs\tcore_num\n8\t1.5\n"), "'1.5' is not a whole number"));
   CHECK(contains(error_of("id\tinputs\na\t\n"), "line 2: inputs: no shape is given"));
 }

@@ -153,3 +153,22 @@ TEST_CASE("Where selects by a broadcast bool mask", "[operators]") {
         [](auto value) { return value(0) > 0 ? value(1) : value(2); });
   });
 }
+
+TEST_CASE("A kernel runs from a plan alone, without CANN's context", "[operators]") {
+  const brctile::SocSpec soc = brctile::soc::dav_2201;
+  const auto plan =
+      brctile::make_plan(test::problem_of({{2, 3}, {3}}, brctile::DType::float16), soc);
+  auto tiling = *brctile::make_tiling_data<2>(*plan);
+  const std::vector<half> x = {1, 2, 3, 4, 5, 6};
+  const std::vector<half> y = {10, 20, 30};
+  std::vector<half> z(6);
+  brctile::sim::Device device(soc.arch, soc.ub_bytes);
+  GM_ADDR x_address = device.input(x.data(), 6);
+  GM_ADDR y_address = device.input(y.data(), 3);
+  GM_ADDR z_address = device.output(z.data(), 6);
+  const brctile::sim::Report report = device.launch(plan->block_num, [&] {
+    add_custom(x_address, y_address, z_address, nullptr, reinterpret_cast<GM_ADDR>(&tiling));
+  });
+  CHECK(report.message.empty());
+  CHECK(std::vector<int>(z.begin(), z.end()) == std::vector<int>{11, 22, 33, 14, 25, 36});
+}

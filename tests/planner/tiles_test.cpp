@@ -93,9 +93,9 @@ TEST_CASE("Tiling data is small, plain and without padding", "[tiles]") {
   STATIC_REQUIRE(sizeof(Binary) % 8 == 0);
   STATIC_REQUIRE(std::is_trivial_v<Binary>);
   STATIC_REQUIRE(std::is_standard_layout_v<Binary>);
-  STATIC_REQUIRE(std::has_unique_object_representations_v<device::TilingData<1>>);
-  STATIC_REQUIRE(std::has_unique_object_representations_v<Binary>);
-  STATIC_REQUIRE(std::has_unique_object_representations_v<device::TilingData<max_inputs>>);
+  STATIC_REQUIRE(__has_unique_object_representations(device::TilingData<1>));
+  STATIC_REQUIRE(__has_unique_object_representations(Binary));
+  STATIC_REQUIRE(__has_unique_object_representations(device::TilingData<max_inputs>));
   constexpr auto data =
       make_tiling_data<2>(*make_plan(problem_of({{13, 1}, {13, 37}}), soc::dav_2201));
   STATIC_REQUIRE(data->walk.format == device::tiling_format);

@@ -78,8 +78,8 @@ struct BrcbRepeatParams {
 
 /// `Mask` is a lane count or two words of bits. In counter mode the count is that of each repeat.
 template <class T, bool SetsMask = true, class Mask>
-void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, std::int64_t repeats,
-          const CopyRepeatParams& params) {
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, [[maybe_unused]] Mask mask,
+          std::int64_t repeats, const CopyRepeatParams& params) {
   const model::Call call("Copy", model::vector_pipe);
   call.types<T>(model::vector_types, model::vector_types);
   call.size("repeatTime", repeats, 255);

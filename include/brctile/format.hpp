@@ -14,9 +14,9 @@ inline std::string explain(const Plan& plan) {
   if (!detail::is_complete(plan)) {
     return "No plan was made.\n";
   }
-  const std::string start = detail::explain_collapse(plan) +
-                            fmt::format("Branch on {}\n  {} (sch_mode {}): {}\n", plan.soc.arch,
-                                        plan.branch, plan.sch_mode, detail::explain_reason(plan));
+  std::string start = detail::explain_collapse(plan) +
+                      fmt::format("Branch on {}\n  {} (sch_mode {}): {}\n", plan.soc.arch,
+                                  plan.branch, plan.sch_mode, detail::explain_reason(plan));
   if (plan.elems == 0) {
     return start;
   }

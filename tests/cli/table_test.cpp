@@ -9,6 +9,14 @@ test::Ran batch(const std::string& table) { return test::command({"batch", "-"},
 constexpr const char* clean =
     "id\tinputs\tin_dtypes\tub_size\na\t128x768;768\tfloat16\t65536\nb\t13x1;13x37\t\t\n";
 
+std::string lines(const char* ending, const std::vector<std::string>& parts) {
+  std::string text = parts[0];
+  for (std::size_t i = 1; i < parts.size(); ++i) {
+    text += ending + parts[i];
+  }
+  return text;
+}
+
 std::string as_utf16(const std::string& ascii, bool little) {
   std::string wide;
   for (const char c : ascii) {
@@ -43,18 +51,20 @@ TEST_CASE("A table gives the same plans however it was saved", "[table]") {
   const std::string expected = batch(clean).out;
   REQUIRE(test::records_of(expected).size() == 2);
   const std::vector<std::string> variants = {
-      "id,inputs,in_dtypes,ub_size\r\na,128x768;768,float16,65536\r\nb,13x1;13x37,,\r\n",
-      "sep=;\nid;inputs;in_dtypes;ub_size\na;\"128x768;768\";fp16;65536\nb;\"13x1;13x37\";;",
-      "\"id\", \"inputs\", \"dtype\", \"ub_size\"\ra, \"(128, 768); (768,)\", half, \"65,536\"\rb, "
-      "13x1;13x37\r",
-      "Shapes, inputs, and types\n\n ID \t Inputs\tIn Dtypes\tUB-Size\n\t\t\t\n a \t128 × "
-      "768；768\tDT_FLOAT16\t65536.0\n\n# done\nb\t13x1;13x37\t\t\t\t\n",
-      "note\tub_size\tin_dtypes\tinputs\tid\n\"two\nlines, "
-      "\"\"quoted\"\"\"\t65536\tfloat16\t128\xD7"
-      "768;768\ta\n"
-      "note\tub_size\tin_dtypes\tinputs\tid\n5\" disk\t\t\t13x1;13x37\tb\n",
-      "id,inputs,dtype,ub_size,prefer_multi_core\na,128x768;768,half,6.553600e+04,0e+00\n"
-      "b,13x1;13x37,,,FALSE\n",
+      lines("\r\n",
+            {"id,inputs,in_dtypes,ub_size", "a,128x768;768,float16,65536", "b,13x1;13x37,,", ""}),
+      lines("\n", {"sep=;", "id;inputs;in_dtypes;ub_size", R"(a;"128x768;768";fp16;65536)",
+                   R"(b;"13x1;13x37";;)"}),
+      lines("\r", {R"("id", "inputs", "dtype", "ub_size")",
+                   R"csv(a, "(128, 768); (768,)", half, "65,536")csv", "b, 13x1;13x37"}),
+      lines("\n",
+            {"Shapes, inputs, and types", "", " ID \t Inputs\tIn Dtypes\tUB-Size", "\t\t\t",
+             " a \t128 × 768；768\tDT_FLOAT16\t65536.0", "", "# done", "b\t13x1;13x37\t\t\t\t"}),
+      lines("\n", {"note\tub_size\tin_dtypes\tinputs\tid", "\"two",
+                   "lines, \"\"quoted\"\"\"\t65536\tfloat16\t128\327768;768\ta",
+                   "note\tub_size\tin_dtypes\tinputs\tid", "5\" disk\t\t\t13x1;13x37\tb"}),
+      lines("\n", {"id,inputs,dtype,ub_size,prefer_multi_core",
+                   "a,128x768;768,half,6.553600e+04,0e+00", "b,13x1;13x37,,,FALSE"}),
       "\xEF\xBB\xBF" + std::string(clean),
       "\xFF\xFE" + as_utf16(clean, true),
       "\xFE\xFF" + as_utf16(clean, false),

@@ -88,6 +88,24 @@ TEST_CASE("Gather makes five elements a cycle, and the compute step is not count
   CHECK(run.report.counters.scalar_reads == 1);
 }
 
+TEST_CASE("A cast to an integer rounds as told, and saturates", "[sim]") {
+  const auto cast = [](float value, RoundMode mode) {
+    return after(1,
+                 [=](Bench& b) {
+                   Duplicate(b.ub<half>(2), half(value), 1);
+                   Bench::settle();
+                   Cast(b.ub<std::uint8_t>(0), b.ub<half>(2), mode, 1);
+                 })
+        .output[0];
+  };
+  CHECK(cast(2.5F, RoundMode::CAST_RINT) == 2);
+  CHECK(cast(2.5F, RoundMode::CAST_ROUND) == 3);
+  CHECK(cast(2.75F, RoundMode::CAST_FLOOR) == 2);
+  CHECK(cast(2.25F, RoundMode::CAST_CEIL) == 3);
+  CHECK(cast(300, RoundMode::CAST_TRUNC) == 255);
+  CHECK(cast(-4, RoundMode::CAST_RINT) == 0);
+}
+
 TEST_CASE("Sixteen-bit floats round to nearest, ties to even", "[sim]") {
   const auto bits = [](auto value) {
     return brctile::sim::detail::same_bits<std::uint16_t>(value);

@@ -46,9 +46,9 @@ sim::Report run_binary(const Problem& problem, const SocSpec& spec, bool in_plac
   });
   std::int64_t wrong = 0;
   for (std::int64_t i = 0; report && i < plan.elems; ++i) {
-    const auto a = static_cast<int>(x[test::naive_offset(problem.inputs[0], plan.output, i)]);
-    const auto b = static_cast<int>(y[test::naive_offset(problem.inputs[1], plan.output, i)]);
-    wrong += std::equal_to<>()(z[i], static_cast<T>(expected(a, b))) ? 0 : 1;
+    const auto a = static_cast<float>(x[test::naive_offset(problem.inputs[0], plan.output, i)]);
+    const auto b = static_cast<float>(y[test::naive_offset(problem.inputs[1], plan.output, i)]);
+    wrong += std::equal_to<>()(z[i], static_cast<T>(static_cast<int>(expected(a, b)))) ? 0 : 1;
   }
   REQUIRE(wrong == 0);
   return report;

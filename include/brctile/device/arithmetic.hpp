@@ -9,8 +9,7 @@
 
 BRCTILE_BEGIN_NAMESPACE
 
-namespace detail {
-namespace kernel {
+namespace detail::kernel {
 
 enum class Operation { add, sub, mul };
 
@@ -105,8 +104,7 @@ BRCTILE_DEVICE void apply(const Local<Element>& target, const device::Tile& tile
   finish_vector_calls();
 }
 
-}  // namespace kernel
-}  // namespace detail
+}  // namespace detail::kernel
 
 namespace device {
 

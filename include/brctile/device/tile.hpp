@@ -8,8 +8,7 @@
 
 BRCTILE_BEGIN_NAMESPACE
 
-namespace detail {
-namespace kernel {
+namespace detail::kernel {
 
 struct TileState {
   Ub* ub;
@@ -30,8 +29,7 @@ BRCTILE_DEVICE Span output_span(const LayoutData& layout, int index, int slot) {
               static_cast<std::uint16_t>(blocks)};
 }
 
-}  // namespace kernel
-}  // namespace detail
+}  // namespace detail::kernel
 
 namespace device {
 

@@ -10,8 +10,7 @@
 
 BRCTILE_BEGIN_NAMESPACE
 
-namespace detail {
-namespace kernel {
+namespace detail::kernel {
 
 template <class Operator, class = void>
 inline constexpr bool has_prepare = false;
@@ -182,8 +181,7 @@ BRCTILE_DEVICE void run_tiles(AscendC::TPipe& pipe, const device::TilingData<Inp
   stored.release(pipe);
 }
 
-}  // namespace kernel
-}  // namespace detail
+}  // namespace detail::kernel
 
 namespace device {
 
@@ -194,13 +192,14 @@ template <int Inputs, int GivenInputs, int GivenOutputs, class Operator>
 BRCTILE_DEVICE void for_each_tile(AscendC::TPipe& pipe, const TilingData<Inputs>& tiling,
                                   GM_ADDR const (&inputs)[GivenInputs],
                                   GM_ADDR const (&outputs)[GivenOutputs], Operator&& op) {
+  const int usable_inputs = static_cast<int>(detail::kernel::at_most(Inputs, GivenInputs));
   BRCTILE_DETAIL_REQUIRE(tiling.walk.format == tiling_format,
                          "the tiling data is not in a format that this release reads");
   BRCTILE_DETAIL_REQUIRE(tiling.layout.arch == BRCTILE_DETAIL_ARCH,
                          "the plan is for the other architecture");
-  BRCTILE_DETAIL_REQUIRE(tiling.walk.inputs <= GivenInputs && tiling.walk.inputs <= Inputs &&
-                             tiling.layout.outputs <= GivenOutputs,
-                         "the plan has more inputs or outputs than the kernel passed");
+  BRCTILE_DETAIL_REQUIRE(
+      tiling.walk.inputs <= usable_inputs && tiling.layout.outputs <= GivenOutputs,
+      "the plan has more inputs or outputs than the kernel passed");
   TileCursor<Inputs> cursor(tiling.walk, AscendC::GetBlockIdx());
   if (cursor.done()) {
     return;

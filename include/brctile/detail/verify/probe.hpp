@@ -159,8 +159,7 @@ class Probe {
     const sim::detail::Bytes target =
         call.write("an output", tile.output<T>(index), 0, count * std::int64_t{sizeof(T)});
     for (std::int64_t i = 0; i < count; ++i) {
-      const auto value = static_cast<T>(marks(first + i));
-      std::memcpy(target.data + i * sizeof(T), &value, sizeof(T));
+      target.put_data(i, static_cast<T>(marks(first + i)));
     }
     std::fill_n(target.undefined, count * sizeof(T), 0);
   }

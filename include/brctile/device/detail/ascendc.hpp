@@ -34,8 +34,7 @@
   ((condition) ? static_cast<void>(0) : BRCTILE_DETAIL_TRAP(reason))
 
 BRCTILE_BEGIN_NAMESPACE
-namespace detail {
-namespace kernel {
+namespace detail::kernel {
 
 using Address = GM_ADDR;
 using Ub = AscendC::TBuf<AscendC::TPosition::VECIN>;
@@ -76,6 +75,5 @@ BRCTILE_DEVICE AscendC::GlobalTensor<T> global_at(Address address) {
 /// DAV_2201 may overlap vector calls unless told not to.
 BRCTILE_DEVICE void finish_vector_calls() { AscendC::PipeBarrier<PIPE_V>(); }
 
-}  // namespace kernel
-}  // namespace detail
+}  // namespace detail::kernel
 BRCTILE_END_NAMESPACE

@@ -5,8 +5,7 @@
 #include "ascendc.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
-namespace detail {
-namespace kernel {
+namespace detail::kernel {
 
 /// One input's fused axes in one tile, innermost first. Strides are in elements; 0 is broadcast.
 struct Axes {
@@ -131,6 +130,5 @@ class Nest {
   std::uint32_t target_ = 0;
 };
 
-}  // namespace kernel
-}  // namespace detail
+}  // namespace detail::kernel
 BRCTILE_END_NAMESPACE

@@ -8,8 +8,7 @@
 // closes the gaps. fill_copy and row_copy are its two-axis cases.
 
 BRCTILE_BEGIN_NAMESPACE
-namespace detail {
-namespace kernel {
+namespace detail::kernel {
 
 template <class Lane>
 BRCTILE_DEVICE void pack_rows(const Local<Lane>& tile, const Local<Lane>& padded,
@@ -137,6 +136,5 @@ BRCTILE_DEVICE void block_copy(Ub& ub, const LoadData& load, const Axes& axes,
 }
 #endif
 
-}  // namespace kernel
-}  // namespace detail
+}  // namespace detail::kernel
 BRCTILE_END_NAMESPACE

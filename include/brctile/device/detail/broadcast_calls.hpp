@@ -7,8 +7,7 @@
 // Expansion by the vendor's Broadcast, whose shapes run outermost first.
 
 BRCTILE_BEGIN_NAMESPACE
-namespace detail {
-namespace kernel {
+namespace detail::kernel {
 
 struct BroadcastShapes {
   std::uint32_t target[max_collapsed_rank];
@@ -53,6 +52,5 @@ BRCTILE_DEVICE void broadcast_dynamic(const Local<T>& tile, const Local<T>& stag
 }
 #endif
 
-}  // namespace kernel
-}  // namespace detail
+}  // namespace detail::kernel
 BRCTILE_END_NAMESPACE

@@ -7,8 +7,7 @@
 // Moves between global memory and UB.
 
 BRCTILE_BEGIN_NAMESPACE
-namespace detail {
-namespace kernel {
+namespace detail::kernel {
 
 inline constexpr std::uint32_t max_dma_rows = 4095;
 /// DAV_2201 holds the gap between two source rows in 32 unsigned bits.
@@ -94,6 +93,5 @@ BRCTILE_DEVICE void store(Address address, std::int64_t offset_bytes,
                        tile, params);
 }
 
-}  // namespace kernel
-}  // namespace detail
+}  // namespace detail::kernel
 BRCTILE_END_NAMESPACE

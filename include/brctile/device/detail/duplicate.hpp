@@ -7,8 +7,7 @@
 // The `duplicate` load: a tile of one or two values needs no DMA.
 
 BRCTILE_BEGIN_NAMESPACE
-namespace detail {
-namespace kernel {
+namespace detail::kernel {
 
 /// DAV_2201 has no 8-byte Duplicate: fill with the low word, then overwrite the high ones.
 BRCTILE_DEVICE void duplicate_pairs(const Local<std::uint32_t>& tile, std::uint64_t value,
@@ -61,6 +60,5 @@ BRCTILE_DEVICE void duplicate_rows(Ub& ub, const LoadData& load, Address address
   }
 }
 
-}  // namespace kernel
-}  // namespace detail
+}  // namespace detail::kernel
 BRCTILE_END_NAMESPACE

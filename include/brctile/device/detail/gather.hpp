@@ -7,8 +7,7 @@
 // Expansion lane by lane, through a table of offsets into the stage.
 
 BRCTILE_BEGIN_NAMESPACE
-namespace detail {
-namespace kernel {
+namespace detail::kernel {
 
 /// DAV_2201 keeps Gather's repeat count in 8 bits, and drops the rest without a word.
 inline constexpr std::uint32_t max_gather_lanes = 8192;
@@ -129,6 +128,5 @@ BRCTILE_DEVICE void gather(Ub& ub, const LoadData& load, const Axes& axes, const
   }
 }
 
-}  // namespace kernel
-}  // namespace detail
+}  // namespace detail::kernel
 BRCTILE_END_NAMESPACE

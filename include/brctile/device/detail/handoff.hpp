@@ -5,8 +5,7 @@
 #include "ascendc.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
-namespace detail {
-namespace kernel {
+namespace detail::kernel {
 
 /// A flag from one pipe to another, for each half of a double buffer. Flags stand in for queues
 /// because a position has room for only four double-buffered queues.
@@ -33,6 +32,5 @@ class Handoff {
   AscendC::TEventID ids_[2];
 };
 
-}  // namespace kernel
-}  // namespace detail
+}  // namespace detail::kernel
 BRCTILE_END_NAMESPACE

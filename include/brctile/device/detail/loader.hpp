@@ -12,8 +12,7 @@
 // vector pipe. Loads only move bits, so they go by element size and not by type.
 
 BRCTILE_BEGIN_NAMESPACE
-namespace detail {
-namespace kernel {
+namespace detail::kernel {
 
 BRCTILE_DEVICE bool is_nddma(Load load) { return load == Load::nddma || load == Load::nddma_loop; }
 
@@ -144,6 +143,5 @@ BRCTILE_DEVICE void expand(Ub& ub, const LoadData& load, const Axes& axes, Span 
   }
 }
 
-}  // namespace kernel
-}  // namespace detail
+}  // namespace detail::kernel
 BRCTILE_END_NAMESPACE

@@ -8,8 +8,7 @@
 // Vector calls that address UB by repeats and blocks: Copy, Brcb and the strided Duplicate.
 
 BRCTILE_BEGIN_NAMESPACE
-namespace sim {
-namespace detail {
+namespace sim::detail {
 
 /// Both are pitches, in blocks.
 struct Strides {
@@ -48,8 +47,7 @@ void write_repeats(const Call& call, Region dst, Strides strides, std::int64_t r
   call.count_cycles(repeats * units(bytes, repeat));
 }
 
-}  // namespace detail
-}  // namespace sim
+}  // namespace sim::detail
 BRCTILE_END_NAMESPACE
 
 BRCTILE_SIM_BEGIN_ASCENDC

@@ -8,8 +8,7 @@
 #include "strided_copy.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
-namespace sim {
-namespace detail {
+namespace sim::detail {
 
 /// The axes of a dense broadcast, innermost first, with neighbours of one kind merged.
 inline std::vector<CopyAxis> broadcast_axes(const Call& call, const std::uint32_t* target,
@@ -92,8 +91,7 @@ inline void static_broadcast_on_2201(const Call& call, Region scratch, std::int6
   call.write("sharedTmpBuffer", scratch, 0, scratch.bytes).spoil(scratch.bytes);
 }
 
-}  // namespace detail
-}  // namespace sim
+}  // namespace sim::detail
 BRCTILE_END_NAMESPACE
 
 BRCTILE_SIM_BEGIN_ASCENDC

@@ -4,73 +4,12 @@
 #include <cstdint>
 #include <cstring>
 
+#include "bytes.hpp"
 #include "core.hpp"
 #include "element_types.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
-namespace sim {
-namespace detail {
-
-/// The UB behind a LocalTensor.
-struct Region {
-  std::int64_t address = 0;
-  std::int64_t bytes = 0;
-};
-
-/// UB contents, with the mark of what is undefined in them.
-struct Bytes {
-  std::uint8_t* data = nullptr;
-  std::uint8_t* undefined = nullptr;
-
-  Bytes operator+(std::int64_t offset) const { return Bytes{data + offset, undefined + offset}; }
-
-  void copy_from(Bytes source, std::int64_t bytes) const {
-    std::memcpy(data, source.data, static_cast<std::size_t>(bytes));
-    std::memcpy(undefined, source.undefined, static_cast<std::size_t>(bytes));
-  }
-  void set(const void* source, std::int64_t bytes) const {
-    std::memcpy(data, source, static_cast<std::size_t>(bytes));
-    std::memset(undefined, 0, static_cast<std::size_t>(bytes));
-  }
-  void spoil(std::int64_t bytes) const {
-    std::memset(data, 0xCD, static_cast<std::size_t>(bytes));
-    std::memset(undefined, 0xFF, static_cast<std::size_t>(bytes));
-  }
-  /// Repeats the first `period` bytes until there are `bytes`.
-  void repeat_start(std::int64_t period, std::int64_t bytes) const {
-    for (std::int64_t done = period; done < bytes; done *= 2) {
-      (*this + done).copy_from(*this, std::min(done, bytes - done));
-    }
-  }
-
-  /// The first byte with an undefined bit, or -1.
-  [[nodiscard]] std::int64_t first_undefined(std::int64_t bytes) const {
-    const auto size = static_cast<std::size_t>(bytes);
-    if (bytes == 0 || (undefined[0] == 0 && std::memcmp(undefined, undefined + 1, size - 1) == 0)) {
-      return -1;
-    }
-    return std::find_if(undefined, undefined + bytes, [](int bits) { return bits != 0; }) -
-           undefined;
-  }
-
-  template <class T>
-  [[nodiscard]] T get(std::int64_t index) const {
-    T value;
-    std::memcpy(&value, data + index * sizeof(T), sizeof(T));
-    return value;
-  }
-  template <class T>
-  [[nodiscard]] bool is_defined(std::int64_t index) const {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, undefined + index * sizeof(T), sizeof(T));
-    return bits == 0;
-  }
-  template <class T>
-  void put(std::int64_t index, T value, bool defined) const {
-    std::memcpy(data + index * sizeof(T), &value, sizeof(T));
-    std::memset(undefined + index * sizeof(T), defined ? 0 : 0xFF, sizeof(T));
-  }
-};
+namespace sim::detail {
 
 /// One AscendC call. All UB and global memory is reached through it, so every call gets the same
 /// checks: alignment, bounds, overlap and order between pipes.
@@ -248,6 +187,5 @@ class Call {
   bool in_place_ = false;
 };
 
-}  // namespace detail
-}  // namespace sim
+}  // namespace sim::detail
 BRCTILE_END_NAMESPACE

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <limits>
 #include <type_traits>
 
@@ -21,8 +22,7 @@ enum class RoundMode : std::uint8_t {
 BRCTILE_SIM_END_ASCENDC
 
 BRCTILE_BEGIN_NAMESPACE
-namespace sim {
-namespace detail {
+namespace sim::detail {
 
 /// The modes that the vendor lists for a pair of types, as a bit for each. Towards a float only
 /// rounding to nearest is modelled.
@@ -71,16 +71,19 @@ template <class To, class From>
 To convert(From value, [[maybe_unused]] AscendC::RoundMode mode) {
   if constexpr (std::is_integral_v<To> && sizeof(To) <= 4) {
     using Limits = std::numeric_limits<To>;
-    const double rounded = round_by(mode, static_cast<float>(value));
-    return static_cast<To>(
-        std::isnan(rounded) ? 0 : std::clamp<double>(rounded, Limits::min(), Limits::max()));
+    const double plain = static_cast<float>(value);
+    const double bounded =
+        std::isnan(plain) ? 0 : std::clamp<double>(plain, Limits::min(), Limits::max());
+    const auto whole = static_cast<To>(bounded);
+    // A whole number, which is what the loaders cast, needs no rounding.
+    return std::equal_to<double>()(whole, bounded) ? whole
+                                                   : static_cast<To>(round_by(mode, bounded));
   } else {
     return static_cast<To>(static_cast<float>(value));
   }
 }
 
-}  // namespace detail
-}  // namespace sim
+}  // namespace sim::detail
 BRCTILE_END_NAMESPACE
 
 BRCTILE_SIM_BEGIN_ASCENDC

@@ -36,8 +36,7 @@ struct DataCopyPadExtParams {
 BRCTILE_SIM_END_ASCENDC
 
 BRCTILE_BEGIN_NAMESPACE
-namespace sim {
-namespace detail {
+namespace sim::detail {
 
 template <class T>
 void check_pad_rows(const Call& call, const AscendC::DataCopyExtParams& params) {
@@ -71,8 +70,7 @@ void fill_row(const Call& call, Bytes row, std::int64_t bytes, const std::uint8_
   row.repeat_start(sizeof(T), bytes);
 }
 
-}  // namespace detail
-}  // namespace sim
+}  // namespace sim::detail
 BRCTILE_END_NAMESPACE
 
 BRCTILE_SIM_BEGIN_ASCENDC

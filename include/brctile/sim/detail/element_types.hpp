@@ -7,8 +7,7 @@
 #include "../../version.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
-namespace sim {
-namespace detail {
+namespace sim::detail {
 
 template <class T>
 T read_struct(const void* bytes) {
@@ -107,6 +106,5 @@ inline constexpr TypeSet long_integers = set_of<std::int64_t, std::uint64_t>;
 inline constexpr TypeSet all_integer_widths = vector_types | byte_integers | long_integers;
 inline constexpr TypeSet dma_types = all_integer_widths | set_of<double>;
 
-}  // namespace detail
-}  // namespace sim
+}  // namespace sim::detail
 BRCTILE_END_NAMESPACE

@@ -11,8 +11,7 @@
 // The count forms of the calls that compute lane by lane.
 
 BRCTILE_BEGIN_NAMESPACE
-namespace sim {
-namespace detail {
+namespace sim::detail {
 
 /// A source may be the destination itself; any other overlap is refused.
 template <class T, class U>
@@ -38,7 +37,15 @@ void map_lanes(Call& call, const AscendC::LocalTensor<T>& dst, const AscendC::Lo
   const Bytes b = read_lanes(call, "src1", dst, right, count);
   const Bytes target = call.write("dst", dst, 0, count * std::int64_t{sizeof(T)});
   for (std::int64_t i = 0; i < count; ++i) {
-    target.put<T>(i, function(a.get<U>(i), b.get<U>(i)), a.is_defined<U>(i) && b.is_defined<U>(i));
+    target.put_data<T>(i, function(a.get<U>(i), b.get<U>(i)));
+  }
+  const std::int64_t source_bytes = count * std::int64_t{sizeof(U)};
+  if (a.first_undefined(source_bytes) < 0 && b.first_undefined(source_bytes) < 0) {
+    std::fill_n(target.undefined, count * std::int64_t{sizeof(T)}, 0);
+  } else {
+    for (std::int64_t i = 0; i < count; ++i) {
+      target.put(i, target.get<T>(i), a.is_defined<U>(i) && b.is_defined<U>(i));
+    }
   }
   restore_mask();
   call.count_cycles(units(count * std::int64_t{std::max(sizeof(T), sizeof(U))}, repeat));
@@ -72,8 +79,7 @@ void binary(const char* name, TypeSet of_3510, const AscendC::LocalTensor<T>& ds
 
 inline constexpr TypeSet scalar_form_types = arithmetic_types | set_of<BFloat16> | long_integers;
 
-}  // namespace detail
-}  // namespace sim
+}  // namespace sim::detail
 BRCTILE_END_NAMESPACE
 
 BRCTILE_SIM_BEGIN_ASCENDC

@@ -8,8 +8,7 @@
 #include "../report.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
-namespace sim {
-namespace detail {
+namespace sim::detail {
 
 using sim::Fault;
 
@@ -41,6 +40,5 @@ constexpr std::int64_t round_up(std::int64_t count, std::int64_t unit) {
 }
 constexpr std::int64_t below_power_of_two(int bits) { return (std::int64_t{1} << bits) - 1; }
 
-}  // namespace detail
-}  // namespace sim
+}  // namespace sim::detail
 BRCTILE_END_NAMESPACE

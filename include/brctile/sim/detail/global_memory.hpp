@@ -9,8 +9,7 @@
 #include "fault.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
-namespace sim {
-namespace detail {
+namespace sim::detail {
 
 /// Host memory that stands for one tensor.
 struct Buffer {
@@ -70,6 +69,5 @@ inline GlobalPlace locate(std::vector<Buffer>& buffers, const void* pointer) {
   return place;
 }
 
-}  // namespace detail
-}  // namespace sim
+}  // namespace sim::detail
 BRCTILE_END_NAMESPACE

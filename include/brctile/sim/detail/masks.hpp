@@ -16,8 +16,7 @@ inline void ResetMask() { model::core().mask[0] = model::core().mask[1] = ~std::
 BRCTILE_SIM_END_ASCENDC
 
 BRCTILE_BEGIN_NAMESPACE
-namespace sim {
-namespace detail {
+namespace sim::detail {
 
 /// Sets the mask to the first `lanes` of a repeat, or in counter mode to that count.
 inline void set_mask(const char* call, std::int64_t lanes, std::int64_t width) {
@@ -79,8 +78,7 @@ class ActiveLanes {
   bool has_gaps_ = false;
 };
 
-}  // namespace detail
-}  // namespace sim
+}  // namespace sim::detail
 BRCTILE_END_NAMESPACE
 
 BRCTILE_SIM_BEGIN_ASCENDC

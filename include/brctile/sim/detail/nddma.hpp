@@ -28,8 +28,7 @@ struct NdDmaParams {
 BRCTILE_SIM_END_ASCENDC
 
 BRCTILE_BEGIN_NAMESPACE
-namespace sim {
-namespace detail {
+namespace sim::detail {
 
 /// The elements from the first that is written to the last. No two loops may interleave.
 inline std::int64_t nddma_target_reach(const Call& call, std::vector<CopyAxis> axes) {
@@ -58,8 +57,7 @@ inline void count_nddma(const Call& call, const std::vector<CopyAxis>& axes, std
   call.state().counters->gm_bursts += elems / run;
 }
 
-}  // namespace detail
-}  // namespace sim
+}  // namespace sim::detail
 BRCTILE_END_NAMESPACE
 
 BRCTILE_SIM_BEGIN_ASCENDC

@@ -8,8 +8,7 @@
 #include "fault.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
-namespace sim {
-namespace detail {
+namespace sim::detail {
 
 enum Pipe : std::uint8_t { scalar_pipe, vector_pipe, load_pipe, store_pipe, pipe_count };
 inline constexpr const char* pipe_names[] = {"S", "V", "MTE2", "MTE3"};
@@ -92,6 +91,5 @@ class Pipes {
   std::optional<Clock> flags_[pipe_count * pipe_count * event_ids]{};
 };
 
-}  // namespace detail
-}  // namespace sim
+}  // namespace sim::detail
 BRCTILE_END_NAMESPACE

@@ -6,8 +6,7 @@
 #include "../../version.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
-namespace sim {
-namespace detail {
+namespace sim::detail {
 
 /// One axis of a copy; strides are in elements.
 struct CopyAxis {
@@ -37,6 +36,5 @@ void strided_copy(std::uint8_t* target, const std::uint8_t* source, const CopyAx
   }
 }
 
-}  // namespace detail
-}  // namespace sim
+}  // namespace sim::detail
 BRCTILE_END_NAMESPACE

@@ -43,7 +43,14 @@ constexpr std::int64_t guess_input(const Plan& plan, int input, int split_axis) 
   if (repeats == 1 || by_nddma) {
     return two_slots;
   }
-  return guess_scale * tile_bytes(plan, input) + two_slots / repeats + 1;
+  return guess_scale * tile_bytes(plan, input) + two_slots / smaller(repeats, 8);
+}
+
+/// DAV_2201's padded rows, which weigh more the shorter they are. Bytes are held twice, as half.
+constexpr std::int64_t guess_scratch(const Plan& plan, int input) {
+  const std::int64_t width = tile_bytes(plan, input);
+  return guess_scale * (width == 1 ? 4 : width) +
+         smaller(2 * guess_scale * block_bytes / plan.dims.back(), guess_scale * width);
 }
 
 constexpr std::int64_t guess_tile_elems(const Plan& plan) {
@@ -54,14 +61,14 @@ constexpr std::int64_t guess_tile_elems(const Plan& plan) {
     inner *= plan.dims[--split_axis];
   }
   const bool pads_rows = plan.soc.arch == Arch::dav_2201 && split_axis + 1 < plan.dims.size() &&
-                         plan.dims.back() > 8 && plan.dims.back() % 16 != 0;
+                         (plan.dims.back() <= 16 || plan.dims.back() % 16 != 0);
   std::int64_t guess = guess_scale * certain;
   std::int64_t scratch = 0;
   const InputSet in_tiles = plan.pattern.stretched & ~plan.internal.scalars;
   for (int i = 0; in_tiles >> i != 0; ++i) {
     if (contains(in_tiles, i)) {
       guess += guess_input(plan, i, split_axis);
-      scratch = larger(scratch, pads_rows ? (guess_scale + 2) * tile_bytes(plan, i) : 0);
+      scratch = larger(scratch, pads_rows ? guess_scratch(plan, i) : 0);
     }
   }
   // A thirty-second is left for tables and for rounding.

@@ -1,52 +1,8 @@
-// Each check of the simulator, tripped by a kernel that is wrong in that one way.
+// The simulator's other checks, each tripped by a kernel that is wrong in that one way.
 
-#include "../support/sim_bench.hpp"
+#include "../support/sim_faults.hpp"
 
-using namespace AscendC;
-using brctile::Arch;
-using brctile::sim::Fault;
-using test::Bench;
-
-namespace {
-
-using Kernel = std::function<void(Bench&)>;
-
-void trips(Fault fault, const std::string& words, const Kernel& kernel, Arch arch = Arch::dav_2201,
-           std::size_t output_bytes = 64) {
-  const brctile::sim::Report report = test::run_on(arch, output_bytes, kernel).report;
-  CAPTURE(words, report.message);
-  CHECK(report.fault == fault);
-  CHECK(test::contains(report.message, words));
-}
-
-void trips_on_3510(Fault fault, const std::string& words, const Kernel& kernel) {
-  trips(fault, words, kernel, Arch::dav_3510);
-}
-
-void nddma(Bench& b, std::uint32_t rows, std::uint32_t row_pitch) {
-  DataCopy<float, 2>(b.ub(0), Bench::global(b.input), {{{1, 0}, {1, row_pitch}, {4, rows}}, 0});
-}
-
-template <class T, int Axis>
-void broadcast(Bench& b, std::vector<std::uint32_t> source, std::vector<std::uint32_t> target,
-               std::int64_t scratch_bytes = 4096) {
-  auto scratch = b.buffers[2].GetWithOffset<std::uint8_t>(scratch_bytes, 0);
-  Broadcast<T, 2, Axis>(b.ub<T>(0), b.ub<T>(1), target.data(), source.data(), scratch);
-}
-
-void broadcast_dynamic(Bench& b, std::uint32_t from, std::uint32_t to) {
-  BroadcastTiling tiling;
-  GetBroadcastTilingInfo<std::uint8_t>(1, &to, &from, false, tiling);
-  Broadcast(b.ub<std::uint8_t>(0), b.ub<std::uint8_t>(1), &to, &from, &tiling);
-}
-
-void gather_at(Bench& b, std::uint32_t offset, std::int64_t count = 8) {
-  Duplicate(b.ub<std::uint32_t>(2), offset, 8);
-  Bench::settle();
-  Gather(b.ub(0), b.ub(1), b.ub<std::uint32_t>(2), 0, count);
-}
-
-}  // namespace
+using namespace test::faults;
 
 TEST_CASE("Misalignment is reported", "[sim]") {
   const Fault fault = Fault::misaligned;
@@ -61,38 +17,6 @@ TEST_CASE("Misalignment is reported", "[sim]") {
   trips(fault, "Compares: count is 8",
         [](Bench& b) { Compares(b.ub<std::uint8_t>(0), b.ub(1), 0.0F, CMPMODE::NE, 8); });
   trips(fault, "srcShape[1] is 7", [](Bench& b) { broadcast<float, 0>(b, {1, 7}, {3, 7}); });
-}
-
-TEST_CASE("A field out of range is reported before it could wrap", "[sim]") {
-  const Fault fault = Fault::field_range;
-  const auto load_with = [](DataCopyExtParams params) {
-    return [=](Bench& b) { DataCopyPad(b.ub(0), Bench::global(b.input), params, {}); };
-  };
-  trips(fault, "blockCount is 4096; expected 0 to 4095", load_with({4096, 4, 0, 0, 0}));
-  trips(fault, "blockLen is 2097152", load_with({1, 2097152, 0, 0, 0}));
-  trips(fault, "srcStride is -4", load_with({2, 4, -4, 0, 0}));
-  trips_on_3510(fault, "dstStride is 65536", load_with({2, 4, 0, 65536, 0}));
-  trips(fault, "Copy: repeatTime is 256", [](Bench& b) {
-    Copy(b.ub(0), b.ub(1), 8, 256, {1, 1, 1, 1});
-  });
-  trips(fault, "dstRepeatSize is 4096", [](Bench& b) {
-    Copy(b.ub(0), b.ub(1), 8, 1, {1, 1, 4096, 1});
-  });
-  trips(fault, "dstStride is 0", [](Bench& b) { Copy(b.ub(0), b.ub(1), 8, 1, {0, 1, 1, 1}); });
-  trips(fault, "mask is 65", [](Bench& b) { Copy(b.ub(0), b.ub(1), 65, 1, {1, 1, 8, 8}); });
-  trips(fault, "Brcb: repeatTime is 256", [](Bench& b) { Brcb(b.ub(0), b.ub(1), 256, {1, 8}); });
-  trips(fault, "Gather: count is 16384", [](Bench& b) { gather_at(b, 0, 16384); });
-  trips(fault, "eventID is 8", [](Bench&) { SetFlag<HardEvent::MTE2_V>(8); });
-  trips(fault, "srcShape[axis] is 8", [](Bench& b) { broadcast<float, 1>(b, {1, 8}, {3, 8}); });
-  trips_on_3510(fault, "Add: count is 0", [](Bench& b) { Add(b.ub(0), b.ub(1), b.ub(2), 0); });
-  trips_on_3510(fault, "srcShape[0] is 2", [](Bench& b) { broadcast_dynamic(b, 2, 4); });
-  trips_on_3510(fault, "is 65536; expected 1 to 65535",
-                [](Bench& b) { broadcast_dynamic(b, 1, 65536); });
-  trips_on_3510(fault, "loopSize is 0", [](Bench& b) {
-    NdDmaDci();
-    nddma(b, 0, 4);
-  });
-  CHECK(brctile::sim::Device(Arch::dav_2201, 1024).launch(0, [] {}).fault == fault);
 }
 
 TEST_CASE("An access outside a tensor is reported", "[sim]") {
@@ -270,4 +194,68 @@ TEST_CASE("Each output byte has to be written once, and not read afterwards", "[
   trips(Fault::read_after_write, "byte 8 of output 0",
         after_store(64, [](Bench& b) { static_cast<void>(Bench::global(b.output).GetValue(2)); }));
   trips(Fault::trap, "Trap", [](Bench&) { Trap(); });
+}
+
+TEST_CASE("Positions, mask modes and stray tensors are checked in every call", "[sim]") {
+  const auto calculation_buffer = [](Bench& b) {
+    TBuf<TPosition::VECCALC> work;
+    b.pipe.InitBuffer(work, 32);
+    return work.Get<float>();
+  };
+  trips(Fault::unsupported, "dst is in VECCALC", [&](Bench& b) {
+    DataCopyPad(calculation_buffer(b), Bench::global(b.input), {1, 4, 0, 0, 0}, {});
+  });
+  trips_on_3510(Fault::unsupported, "dst is not in VECIN", [&](Bench& b) {
+    NdDmaDci();
+    DataCopy<float, 1>(calculation_buffer(b), Bench::global(b.input), {{{1}, {1}, {1}}, 0});
+  });
+  trips(Fault::unsupported, "NdDmaDci", [](Bench&) { NdDmaDci(); });
+  const std::uint64_t bits[2] = {1, 0};
+  const Kernel masked_calls[] = {
+      [&](Bench& b) {
+        Copy(b.ub(0), b.ub(1), bits, 1, {1, 1, 8, 8});
+      },
+      [](Bench& b) { Duplicate(b.ub(0), 0.0F, 8, 1, 1, 8); },
+      [](Bench& b) { Gather(b.ub(0), b.ub(1), b.ub<std::uint32_t>(2), 0, 8); }};
+  for (const Kernel& call : masked_calls) {
+    trips(Fault::mask_mode, "counter mode", [&](Bench& b) {
+      SetMaskCount();
+      call(b);
+    });
+  }
+  trips_on_3510(Fault::overlap, "selMask overlaps dst", [](Bench& b) {
+    Select(b.ub(0), b.ub<std::uint8_t>(0), b.ub(2), b.ub(2), SELMODE::VSEL_TENSOR_TENSOR_MODE, 8);
+  });
+  trips(Fault::out_of_bounds, "GlobalTensor[]: offset is -1",
+        [](Bench& b) { static_cast<void>(Bench::global(b.input)[~std::uint64_t{0}]); });
+  LocalTensor<float> of_another_core;
+  test::run_on(Arch::dav_2201, 0, [&](Bench& b) { of_another_core = calculation_buffer(b); });
+  trips(Fault::out_of_bounds, "outside the UB",
+        [&](Bench&) { Duplicate(of_another_core, 0.0F, 8); });
+  CHECK_THROWS_AS(GetBlockIdx(), std::logic_error);
+}
+
+TEST_CASE("A queue's life cycle, and the event ids, are checked", "[sim]") {
+  using Queue = TQue<TPosition::VECOUT, 1>;
+  const auto with_tensor = [](auto misuse) {
+    return [=](Bench& b) {
+      Queue queue;
+      b.pipe.InitBuffer(queue, 2, 32);
+      const LocalTensor<float> tensor = queue.AllocTensor<float>();
+      misuse(queue, tensor);
+      misuse(queue, tensor);
+    };
+  };
+  const Fault fault = Fault::resources;
+  trips(fault, "its depth of 1",
+        with_tensor([](Queue& queue, auto tensor) { queue.EnQue(tensor); }));
+  trips(fault, "the queue is empty", with_tensor([](Queue& queue, auto) { queue.DeQue<float>(); }));
+  trips(fault, "already free",
+        with_tensor([](Queue& queue, auto tensor) { queue.FreeTensor(tensor); }));
+  trips(fault, "all 8 ids are taken", [](Bench& b) {
+    for (int i = 0; i < 9; ++i) {
+      b.pipe.AllocEventID<HardEvent::V_S>();
+    }
+  });
+  trips(Fault::field_range, "len is 0", [](Bench& b) { b.pipe.InitBuffer(b.buffers[0], 0); });
 }

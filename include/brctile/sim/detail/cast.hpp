@@ -76,8 +76,7 @@ To convert(From value, [[maybe_unused]] AscendC::RoundMode mode) {
         std::isnan(plain) ? 0 : std::clamp<double>(plain, Limits::min(), Limits::max());
     const auto whole = static_cast<To>(bounded);
     // A whole number, which is what the loaders cast, needs no rounding.
-    return std::equal_to<double>()(whole, bounded) ? whole
-                                                   : static_cast<To>(round_by(mode, bounded));
+    return std::equal_to<>()(whole, bounded) ? whole : static_cast<To>(round_by(mode, bounded));
   } else {
     return static_cast<To>(static_cast<float>(value));
   }

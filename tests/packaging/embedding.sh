@@ -39,7 +39,7 @@ quietly cmake --install bare --prefix installed
 mv installed moved
 consume "cmake --install without fmt, then moved" -DROUTE=package "-DCMAKE_PREFIX_PATH=$work/moved"
 
-quietly cpack --config "$build_dir/CPackConfig.cmake" -B archive
+quietly cpack --config "$build_dir/CPackConfig.cmake" -B "$work/archive"
 mkdir unpacked
 tar -xzf archive/brctile-*.tar.gz -C unpacked --strip-components 1
 consume "a CPack archive" -DROUTE=package "-DCMAKE_PREFIX_PATH=$work/unpacked"

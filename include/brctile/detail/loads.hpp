@@ -58,7 +58,7 @@ constexpr Load cheapest_general_load(const Plan& plan, const TileInput& tile) {
   if (tile.first_stride > 1) {
     return Load::gather;
   }
-  if (tile.extent(0) * tile.tile_bytes() >= repeat_bytes && tile.run_elems == tile.source_elems) {
+  if (tile.extent(0) * tile.tile_bytes() >= repeat_bytes && tile.is_one_run()) {
     return Load::block_copy;
   }
   const std::int64_t lane = lane_bytes(tile);
@@ -79,8 +79,7 @@ constexpr bool has_room_to_pad(const Plan& plan, const TileInput& tile) {
 /// The published flow covers two axes of 2- or 4-byte elements that lie together in memory.
 constexpr Load load_on_2201(const Plan& plan, const TileInput& tile) {
   const bool published = plan.options.policy == Policy::reference && tile.rank == 2 &&
-                         tile.run_elems == tile.source_elems &&
-                         (tile.tile_bytes() == 2 || tile.tile_bytes() == 4);
+                         tile.is_one_run() && (tile.tile_bytes() == 2 || tile.tile_bytes() == 4);
   if (published) {
     if (tile.source_elems * tile.tile_bytes() % block_bytes == 0) {
       return Load::broadcast_api;
@@ -135,8 +134,7 @@ constexpr Load load_on_3510(const Plan& plan, const TileInput& tile, bool staged
 
 constexpr Load choose_load(const Plan& plan, int input) {
   const TileInput tile = tile_input(plan, input);
-  const bool staged_densely =
-      tile.run_elems == tile.source_elems || staging_for(tile, Load::copy).is_dense();
+  const bool staged_densely = tile.is_one_run() || staging_for(tile, Load::copy).is_dense();
   if (staged_densely && !tile.is_broadcast()) {
     return Load::copy;
   }

@@ -30,6 +30,7 @@ struct TileInput {
     return contains(broadcast_axes, axis);
   }
   [[nodiscard]] constexpr bool is_broadcast() const { return source_elems != elems; }
+  [[nodiscard]] constexpr bool is_one_run() const { return run_elems == source_elems; }
 };
 
 constexpr std::int64_t source_bytes(const Plan& plan, int input) {
@@ -119,7 +120,7 @@ constexpr Rows rows_of(const TileInput& tile) {
   }
   const std::int64_t bytes = tile.extent(0) * tile.tile_bytes();
   if (bytes < block_bytes && (bytes & (bytes - 1)) == 0 && tile.broadcast_on(1) &&
-      tile.run_elems == tile.source_elems) {
+      tile.is_one_run()) {
     return Rows{2, tile.extent(0) * tile.extent(1), tile.extent(0)};
   }
   return Rows{1, tile.extent(0), 0};

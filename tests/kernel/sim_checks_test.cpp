@@ -196,6 +196,59 @@ TEST_CASE("Each output byte has to be written once, and not read afterwards", "[
   trips(Fault::trap, "Trap", [](Bench&) { Trap(); });
 }
 
+TEST_CASE("A store may not overtake this core's load of the same output bytes", "[sim]") {
+  const auto load_then_store = [](bool ordered) {
+    return [=](Bench& b) {
+      b.load(0, 64);
+      Bench::settle();
+      DataCopyPad(b.ub(1), Bench::global(b.output)[3], {1, 4, 0, 0, 0}, {});
+      if (ordered) {
+        Bench::settle();
+      }
+      b.store(0, 64);
+    };
+  };
+  trips(Fault::missing_sync, "byte 12 of output 0, which pipe MTE2 read", load_then_store(false));
+  CHECK(test::run_on(Arch::dav_2201, 64, load_then_store(true)).report.message.empty());
+}
+
+TEST_CASE("Only the core that writes an output byte may read it, whichever runs first", "[sim]") {
+  // Core i writes element i of three.
+  const auto launch = [](std::int64_t reader, std::uint64_t element) {
+    float memory[3] = {};
+    brctile::sim::Device device(Arch::dav_2201, 16384);
+    std::uint8_t* address = device.output(memory, 3);
+    return device.launch(3, [&] {
+      const GlobalTensor<float> output = Bench::global(address);
+      Bench b;
+      b.pipe.InitBuffer(b.buffers[0], 32);
+      Duplicate(b.ub(0), GetBlockIdx() == reader ? output.GetValue(element) : 0.0F, 8);
+      Bench::settle();
+      DataCopyPad(output[GetBlockIdx()], b.ub(0), {1, 4, 0, 0, 0});
+    });
+  };
+  CHECK(launch(1, 1).fault == Fault::none);
+  CHECK(launch(2, 0).fault == Fault::read_after_write);
+  CHECK(launch(0, 2).fault == Fault::write_after_read);
+  CHECK(launch(0, 2).message ==
+        "core 2, DataCopyPad (UB to GM): dst writes byte 8 of output 0, which another core reads");
+}
+
+TEST_CASE("A set of bytes holds the union of ranges that overlap or touch", "[sim]") {
+  brctile::sim::detail::ByteSet set;
+  set.add(10, 20);
+  set.add(12, 14);
+  set.add(30, 40);
+  CHECK(set.first_in(19, 30) == 19);
+  CHECK(set.first_in(20, 30) == -1);
+  CHECK(set.first_in(20, 31) == 30);
+  CHECK(set.first_missing() == 0);
+  set.add(0, 10);
+  CHECK(set.first_missing() == 20);
+  set.add(5, 35);
+  CHECK(set.first_missing() == 40);
+}
+
 TEST_CASE("Positions, mask modes and stray tensors are checked in every call", "[sim]") {
   const auto calculation_buffer = [](Bench& b) {
     TBuf<TPosition::VECCALC> work;

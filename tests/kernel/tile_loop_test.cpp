@@ -92,8 +92,12 @@ TEST_CASE("Add, Sub and Mul take a scalar on either side, or both", "[tile_loop]
 TEST_CASE("An output may be a full-size input", "[tile_loop]") {
   const auto add = [](const device::Tile& tile) { device::add(tile.output<float>(0), tile, 0, 1); };
   for (const SocSpec& spec : {soc::dav_2201, soc::dav_3510}) {
-    CHECK(run_binary<float>(problem_of({{30, 70, 37}, {70, 1}}), spec, true, add, std::plus<>())
-              .message.empty());
+    for (const Problem& problem :
+         {problem_of({{30, 70, 37}, {70, 1}}), problem_of({{3, 50001}, {50001}}),
+          problem_of({{40000, 3}, {3}}), problem_of({{100001}, Shape{}}),
+          problem_of({Shape{}, Shape{}})}) {
+      CHECK(run_binary<float>(problem, spec, true, add, std::plus<>()).message.empty());
+    }
   }
 }
 

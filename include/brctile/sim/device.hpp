@@ -23,8 +23,8 @@ class Device {
     return add(const_cast<T*>(data), count, sizeof(T), -1);
   }
 
-  /// Memory of which each launch must write every byte once. The kernel may read a byte before it
-  /// is written, so for an operator that works in place, pass this address as the input too.
+  /// Memory of which each launch must write every byte once. The core that writes a byte may read
+  /// it first, so for an operator that works in place, pass this address as the input too.
   template <class T>
   std::uint8_t* output(T* data, std::int64_t count) {
     return add(data, count, sizeof(T), outputs_++);
@@ -39,7 +39,7 @@ class Device {
         detail::stop(Fault::field_range, "launch", cores, " cores; expected 1 to 65535");
       }
       for (detail::Buffer& buffer : buffers_) {
-        buffer.written.clear();
+        buffer.history = {};
       }
       for (std::int64_t index = 0; index < cores; ++index) {
         where = "core " + std::to_string(index) + ", ";
@@ -76,6 +76,9 @@ class Device {
     core.launched = cores;
     core.buffers = &buffers_;
     core.counters = &counters;
+    for (detail::Buffer& buffer : buffers_) {
+      buffer.history.start_core();
+    }
     const Running running(core);
     kernel();
     core.pipes.require_no_flag_set();
@@ -89,9 +92,10 @@ class Device {
 
   void require_outputs_written() const {
     for (const detail::Buffer& buffer : buffers_) {
-      if (buffer.output_index >= 0 && buffer.first_unwritten() < buffer.bytes) {
-        detail::stop(Fault::never_written, "launch", "byte ", buffer.first_unwritten(),
-                     " of output ", buffer.output_index, " is never written");
+      const std::int64_t missing = buffer.history.written.first_missing();
+      if (buffer.output_index >= 0 && missing < buffer.bytes) {
+        detail::stop(Fault::never_written, "launch", "byte ", missing, " of output ",
+                     buffer.output_index, " is never written");
       }
     }
   }

@@ -25,6 +25,7 @@ enum class Fault : std::uint8_t {
   never_written,
   read_after_write,  ///< Global memory that this launch wrote; cores are not ordered.
   trap,
+  write_after_read,  ///< Global memory that another core reads.
 };
 
 /// Over all cores of one launch. They are counts, not times.

@@ -82,9 +82,8 @@ class Call {
   [[nodiscard]] const std::uint8_t* read_global(GlobalPlace place, std::int64_t offset,
                                                 std::int64_t bytes) const {
     const std::int64_t start = inside("src", place, offset, bytes);
-    if (const std::int64_t at = place.buffer->first_written(start, start + bytes); at >= 0) {
-      fail(Fault::read_after_write, "src reads byte ", at, " of output ",
-           place.buffer->output_index, ", which this launch has written");
+    if (place.buffer->output_index >= 0) {
+      read_output(*place.buffer, start, start + bytes);
     }
     return place.buffer->data + start;
   }
@@ -100,12 +99,8 @@ class Call {
       fail(Fault::undefined_data, "undefined data reaches byte ", start + at, " of output ",
            buffer.output_index);
     }
-    if (const std::int64_t at = buffer.first_written(start, start + bytes); at >= 0) {
-      fail(Fault::written_twice, "byte ", at, " of output ", buffer.output_index,
-           " is written twice");
-    }
+    write_output(buffer, start, start + bytes);
     std::memcpy(buffer.data + start, source.data, static_cast<std::size_t>(bytes));
-    buffer.mark_written(start, start + bytes);
     core_.counters->gm_write_bytes += bytes;
     core_.output_elems += buffer.output_index == 0 ? bytes / buffer.element_bytes : 0;
   }
@@ -122,6 +117,40 @@ class Call {
            place.buffer->bytes, "-byte tensor in global memory");
     }
     return start;
+  }
+
+  void read_output(Buffer& buffer, std::int64_t start, std::int64_t end) const {
+    OutputHistory& history = buffer.history;
+    if (const std::int64_t at = history.written.first_in(start, end); at >= 0) {
+      fail(Fault::read_after_write, "src reads byte ", at, " of output ", buffer.output_index,
+           ", which this launch has written");
+    }
+    history.read_by_this_core.add(start, end);
+    if (pipe_ == load_pipe) {
+      history.running_loads[number_].add(start, end);
+    }
+  }
+
+  /// Cores and pipes take turns here, which would hide that a store can overtake a read.
+  void write_output(Buffer& buffer, std::int64_t start, std::int64_t end) const {
+    OutputHistory& history = buffer.history;
+    if (const std::int64_t at = history.written.first_in(start, end); at >= 0) {
+      fail(Fault::written_twice, "byte ", at, " of output ", buffer.output_index,
+           " is written twice");
+    }
+    if (const std::int64_t at = history.read_by_earlier_cores.first_in(start, end); at >= 0) {
+      fail(Fault::write_after_read, "dst writes byte ", at, " of output ", buffer.output_index,
+           ", which another core reads");
+    }
+    auto& loads = history.running_loads;
+    loads.erase(loads.begin(), loads.upper_bound(core_.pipes.finished_for(pipe_)[load_pipe]));
+    for (const auto& load : loads) {
+      if (const std::int64_t at = load.second.first_in(start, end); at >= 0) {
+        fail(Fault::missing_sync, "dst writes byte ", at, " of output ", buffer.output_index,
+             ", which pipe MTE2 read; expected a MTE2_MTE3 flag between them");
+      }
+    }
+    history.written.add(start, end);
   }
 
   template <bool Writes>

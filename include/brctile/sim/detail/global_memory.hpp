@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <iterator>
@@ -11,41 +12,66 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace sim::detail {
 
+/// A set of byte offsets.
+class ByteSet {
+ public:
+  /// The first member in the range, or -1.
+  [[nodiscard]] std::int64_t first_in(std::int64_t start, std::int64_t end) const {
+    const auto after = stretches_.upper_bound(start);
+    if (after != stretches_.begin() && std::prev(after)->second > start) {
+      return start;
+    }
+    return after != stretches_.end() && after->first < end ? after->first : -1;
+  }
+
+  [[nodiscard]] std::int64_t first_missing() const {
+    return stretches_.empty() || stretches_.begin()->first != 0 ? 0 : stretches_.begin()->second;
+  }
+
+  void add(std::int64_t start, std::int64_t end) {
+    auto next = stretches_.upper_bound(start);
+    for (; next != stretches_.end() && next->first <= end; next = stretches_.erase(next)) {
+      end = std::max(end, next->second);
+    }
+    if (next != stretches_.begin() && std::prev(next)->second >= start) {
+      std::prev(next)->second = std::max(end, std::prev(next)->second);
+    } else {
+      stretches_.emplace_hint(next, start, end);
+    }
+  }
+
+  void take(ByteSet& other) {
+    for (const auto& stretch : other.stretches_) {
+      add(stretch.first, stretch.second);
+    }
+    other.stretches_.clear();
+  }
+
+ private:
+  std::map<std::int64_t, std::int64_t> stretches_;  ///< Start to end; no two touch.
+};
+
+/// What one launch has done to an output.
+struct OutputHistory {
+  ByteSet written;
+  ByteSet read_by_this_core;
+  ByteSet read_by_earlier_cores;
+  /// By call number, this core's loads that no store has yet been ordered after.
+  std::map<std::uint32_t, ByteSet> running_loads;
+
+  void start_core() {
+    read_by_earlier_cores.take(read_by_this_core);
+    running_loads.clear();
+  }
+};
+
 /// Host memory that stands for one tensor.
 struct Buffer {
   std::uint8_t* data = nullptr;
   std::int64_t bytes = 0;
   int output_index = -1;
   std::int64_t element_bytes = 1;
-  /// Start to end of each stretch that this launch has written.
-  std::map<std::int64_t, std::int64_t> written;
-
-  /// The first written byte in the range, or -1.
-  [[nodiscard]] std::int64_t first_written(std::int64_t start, std::int64_t end) const {
-    const auto after = written.upper_bound(start);
-    if (after != written.begin() && std::prev(after)->second > start) {
-      return start;
-    }
-    return after != written.end() && after->first < end ? after->first : -1;
-  }
-
-  void mark_written(std::int64_t start, std::int64_t end) {
-    const auto next = written.find(end);
-    if (next != written.end()) {
-      end = next->second;
-      written.erase(next);
-    }
-    const auto after = written.upper_bound(start);
-    if (after != written.begin() && std::prev(after)->second == start) {
-      std::prev(after)->second = end;
-    } else {
-      written.emplace(start, end);
-    }
-  }
-
-  [[nodiscard]] std::int64_t first_unwritten() const {
-    return written.empty() || written.begin()->first != 0 ? 0 : written.begin()->second;
-  }
+  OutputHistory history;
 };
 
 /// A place in a buffer.

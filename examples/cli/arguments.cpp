@@ -40,9 +40,8 @@ void require_known(const std::string& name, const std::string& word) {
     }
   }
   if (word.compare(0, 2, "--") != 0 || std::count(flags.begin(), flags.end(), as_flag(name)) == 0) {
-    throw BadInput(
-        "unknown option " + quote(word) +
-        suggest(name == "cores" ? "--core-num" : as_flag(name), flags, "see 'brctile --help'"));
+    throw BadInput("unknown option " + quote(word) +
+                   suggest(as_flag(guessed_setting(name)), flags, "see 'brctile --help'"));
   }
 }
 

@@ -129,6 +129,10 @@ std::vector<std::string> setting_names() {
   return names;
 }
 
+std::string guessed_setting(const std::string& name) {
+  return name == "cores" ? "core_num" : name == "chip" ? "soc" : name;
+}
+
 void Setting::apply(Settings& settings, std::string_view text) const {
   try {
     read(settings, plain(text));

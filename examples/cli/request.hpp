@@ -48,5 +48,8 @@ const std::vector<Setting>& all_settings();
 /// Takes a `plain_name`. Null if there is none.
 const Setting* find_setting(std::string_view name);
 std::vector<std::string> setting_names();
+/// For a `plain_name` that is a likely guess at an option, such as `cores`, that option; else
+/// `name`.
+std::string guessed_setting(const std::string& name);
 
 }  // namespace cli

@@ -114,10 +114,7 @@ void Table::check_headings() {
           fmt::format("line {}: two columns give {}; keep one", lines_.number(), setting->name));
     }
     settings_.push_back(setting);
-    const std::string meant = setting != nullptr   ? ""
-                              : heading == "cores" ? "core_num"
-                              : heading == "chip"  ? "soc"
-                                                   : closest(heading, names);
+    const std::string meant = setting != nullptr ? "" : closest(guessed_setting(heading), names);
     if (!meant.empty()) {
       warnings_.push_back(fmt::format("line {}: column {} is ignored; did you mean {}?",
                                       lines_.number(), quote(heading), meant));

@@ -57,6 +57,8 @@ TEST_CASE("A wrong call exits with 2, and a slip gets a suggestion", "[cli]") {
       {{"pln", "8"}, "did you mean plan?"},
       {{"plan"}, "plan needs a shape"},
       {{"plan", "8", "--core-nmu", "4"}, "did you mean --core-num?"},
+      {{"plan", "8", "--cores", "4"}, "did you mean --core-num?"},
+      {{"plan", "8", "--chip", "dav_3510"}, "did you mean --soc?"},
       {{"plan", "8", "-soc", "dav_3510"}, "did you mean --soc?"},
       {{"plan", "8", "--dtype", "flaot16"}, "did you mean float16?"},
       {{"plan", "8", "--soc", "910b2"}, "did you mean Ascend910B2?"},

@@ -116,42 +116,50 @@ def valgrind(scratch, *arguments):
 
 
 def planning_cost(build, scratch, rows, soc, policy):
-    """Instructions, allocations and nanoseconds a plan."""
+    """Instructions a plan at each scale; allocations and nanoseconds for the rows as they are."""
     # DAV_2201 refuses a forced NDDMA at once, which would flatter the mean.
     rows = [{**row, "soc": soc, "force": row.get("force", "") if soc == "dav_3510" else ""}
             for row in rows]
-    bench = [build / "brctile_bench", write(rows, scratch / "rows.tsv"), policy]
-    counted = valgrind(scratch, "--tool=callgrind", "--toggle-collect=*plan_all*", *bench, "1")
-    instructions = int(re.search(r"Collected : (\d+)", counted).group(1))
-    before, after = (int(re.search(r"([\d,]+) allocs", valgrind(scratch, *bench, passes))
+
+    def bench(scale):
+        table = write([enlarged(row, scale) for row in rows], scratch / "rows.tsv")
+        return [build / "brctile_bench", table, policy]
+
+    def instructions(scale):
+        counted = valgrind(scratch, "--tool=callgrind", "--toggle-collect=*plan_all*",
+                           *bench(scale), "1")
+        return round(int(re.search(r"Collected : (\d+)", counted).group(1)) / len(rows))
+
+    before, after = (int(re.search(r"([\d,]+) allocs", valgrind(scratch, *bench(1), passes))
                          .group(1).replace(",", "")) for passes in ("1", "2"))
-    timed = subprocess.run([*bench, str(1_000_000 // len(rows))], check=True, capture_output=True,
-                           text=True).stdout
-    return [f"{instructions / len(rows):.0f}", f"{(after - before) / len(rows):g}",
+    timed = subprocess.run([*bench(1), str(1_000_000 // len(rows))], check=True,
+                           capture_output=True, text=True).stdout
+    return [*map(instructions, (1, 1000, 10**6)), f"{(after - before) / len(rows):g}",
             f"{float(re.search(r'([0-9.]+) ns', timed).group(1)):.0f}"]
 
 
 def enlarged(row, factor):
     """The same row with its outermost real axis `factor` times as long."""
-    shapes = [[] if shape == "scalar" else list(map(int, shape.split("x")))
-              for shape in row["inputs"].split(";")]
+    columns = {name: [[] if shape == "scalar" else list(map(int, shape.split("x")))
+                      for shape in row[name].split(";")]
+               for name in ("inputs", "output") if row.get(name)}
+    shapes = [shape for column in columns.values() for shape in column]
     depth = max((len(shape) - axis for shape in shapes for axis, extent in enumerate(shape)
                  if extent != 1), default=0)
     for shape in shapes:
         if 0 < depth <= len(shape) and shape[-depth] != 1:
             shape[-depth] *= factor
-    return {**row, "inputs": ";".join("x".join(map(str, shape)) or "scalar" for shape in shapes)}
+    return {**row, **{name: ";".join("x".join(map(str, shape)) or "scalar" for shape in column)
+                      for name, column in columns.items()}}
 
 
 def print_planning_cost(build, workloads, given_buffers):
-    rows = read(workloads.read_text(encoding="utf-8"))
-    tables = {"derived buffers": rows,
-              "the same, 1000 times larger": [enlarged(row, 1000) for row in rows],
-              "the same, 10^6 times larger": [enlarged(row, 10**6) for row in rows]}
-    if given_buffers:
-        tables = {"given buffer_num": read(given_buffers.read_text(encoding="utf-8")), **tables}
+    tables = {name: read(path.read_text(encoding="utf-8"))
+              for name, path in (("given", given_buffers), ("derived", workloads)) if path}
     with tempfile.TemporaryDirectory() as scratch:
-        print_table("Planning cost", ["Rows", "SoC", "Policy", "Instructions", "Allocations", "ns"],
+        print_table("Planning cost",
+                    ["Buffers", "SoC", "Policy", "Instructions", "1000 times larger",
+                     "10^6 times larger", "Allocations", "ns"],
                     [[name, *run, *planning_cost(build, pathlib.Path(scratch), table, *run)]
                      for name, table in tables.items() for run in RUNS])
 

@@ -37,6 +37,26 @@ target_include_directories(brctile_sim INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/brctile/sim>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/brctile/sim>)
 
+# brctile_add_sim_variant(NAME): brctile::NAME, which is brctile::sim and more.
+function(brctile_add_sim_variant name)
+  add_library(brctile_${name} INTERFACE)
+  add_library(brctile::${name} ALIAS brctile_${name})
+  set_target_properties(brctile_${name} PROPERTIES EXPORT_NAME ${name})
+  target_link_libraries(brctile_${name} INTERFACE brctile_sim)
+endfunction()
+
+# Builds a kernel for one architecture, as the vendor's compiler does.
+foreach(arch 2201 3510)
+  brctile_add_sim_variant(sim_${arch})
+  target_compile_definitions(brctile_sim_${arch} INTERFACE __NPU_ARCH__=${arch})
+endforeach()
+
+# Adds the doubles of CANN's host headers.
+brctile_add_sim_variant(sim_cann)
+target_include_directories(brctile_sim_cann INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/brctile/sim/cann>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/brctile/sim/cann>)
+
 # A missing package leaves out what needs it, so that the headers install anywhere.
 if(BRCTILE_BUILD_EXAMPLES OR BRCTILE_BUILD_TESTS)
   find_package(fmt 8 QUIET)
@@ -63,12 +83,13 @@ if(BRCTILE_INSTALL)
   write_basic_package_version_file(brctileConfigVersion.cmake
     COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
   install(DIRECTORY include/brctile DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-  install(TARGETS brctile brctile_sim EXPORT brctile_targets)
+  install(TARGETS brctile brctile_sim brctile_sim_2201 brctile_sim_3510 brctile_sim_cann
+          EXPORT brctile_targets)
   install(EXPORT brctile_targets NAMESPACE brctile:: FILE brctileConfig.cmake
           DESTINATION ${package_dir})
   install(FILES ${PROJECT_BINARY_DIR}/brctileConfigVersion.cmake DESTINATION ${package_dir})
   install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/brctile)
-  install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/brctile)
+  install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/brctile)
   if(TARGET brctile_cli)
     install(TARGETS brctile_cli)
   endif()

@@ -1,9 +1,12 @@
 # All of the command but main(), so that tests, fuzzers and the benchmark can call it.
 add_library(brctile_commands STATIC
   cli/arguments.cpp cli/charts.cpp cli/check.cpp cli/commands.cpp cli/html.cpp cli/line_reader.cpp
-  cli/outcome.cpp cli/request.cpp cli/table.cpp cli/text.cpp cli/values.cpp)
+  cli/outcome.cpp cli/request.cpp cli/table.cpp cli/text.cpp cli/values.cpp
+  cli/encoding.cpp cli/tools/operator_tests.cpp cli/tools/operators.cpp cli/tools/profiler.cpp)
 target_include_directories(brctile_commands PUBLIC cli)
 target_link_libraries(brctile_commands PUBLIC brctile::sim fmt::fmt-header-only)
+find_package(Iconv REQUIRED)  # Part of the C library on Linux.
+target_link_libraries(brctile_commands PRIVATE Iconv::Iconv)
 
 add_executable(brctile_cli cli/main.cpp)
 set_target_properties(brctile_cli PROPERTIES OUTPUT_NAME brctile)
@@ -19,5 +22,14 @@ if(NOT MSVC)
   target_compile_options(brctile_minimal PRIVATE -fno-exceptions -fno-rtti)
 endif()
 
+# Programs that run a kernel on the simulator.
 add_executable(brctile_minimal_verify minimal/verify.cpp)
-target_link_libraries(brctile_minimal_verify PRIVATE brctile::sim fmt::fmt-header-only)
+add_executable(brctile_formula minimal/formula.cpp)
+add_executable(brctile_direct_launch direct_launch/main.cpp)
+add_executable(brctile_own_kernel own_kernel/main.cpp)
+foreach(program brctile_minimal_verify brctile_formula brctile_direct_launch brctile_own_kernel)
+  target_link_libraries(${program} PRIVATE brctile::sim fmt::fmt-header-only)
+  if(NOT MSVC)
+    target_compile_options(${program} PRIVATE $<$<CONFIG:Release>:-Og>)
+  endif()
+endforeach()

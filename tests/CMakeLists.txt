@@ -1,6 +1,12 @@
 set(BRCTILE_DATA_DIR ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
     "Tables of CANN's plans and of real workloads; without them their tests are skipped")
 
+# The tests instantiate hundreds of kernels. At this level they compile several times faster than
+# in a Release build, and still run quickly.
+if(NOT MSVC)
+  add_compile_options($<$<CONFIG:Release>:-Og>)
+endif()
+
 file(GLOB_RECURSE tree_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/include/* ${PROJECT_SOURCE_DIR}/examples/* ${PROJECT_SOURCE_DIR}/tests/*
      ${PROJECT_SOURCE_DIR}/docs/*.md)
@@ -10,8 +16,7 @@ file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/files.txt "${tree_files}")
 file(GLOB operator_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/operators/*/*/*.cpp)
 add_library(brctile_operators STATIC ${operator_sources})
 target_compile_definitions(brctile_operators PRIVATE DTYPE_X=half)
-target_include_directories(brctile_operators PUBLIC cann_stub)
-target_link_libraries(brctile_operators PUBLIC brctile::sim)
+target_link_libraries(brctile_operators PUBLIC brctile::sim_cann)
 
 file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp */*_test.cpp)
 add_executable(brctile_tests ${test_sources} support/catch_main.cpp)
@@ -26,21 +31,20 @@ else()
   target_link_libraries(brctile_tests PRIVATE Catch2::Catch2)
 endif()
 
-# One CTest test for each Catch2 tag in the sources.
-set(tags "")
-foreach(source ${test_sources})
-  file(READ ${source} text)
-  string(REGEX MATCHALL "\"\\[[a-z_]+\\]\"\\) {" found "${text}")
-  string(REGEX MATCHALL "[a-z_]+" found "${found}")
-  list(APPEND tags ${found})
-endforeach()
-list(REMOVE_DUPLICATES tags)
+include(tags.cmake)
+brctile_read_tags(tags ${test_sources})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${test_sources})
 foreach(tag ${tags})
   add_test(NAME ${tag} COMMAND brctile_tests "[${tag}]")
-  set_tests_properties(${tag} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: .* is not in BRCTILE_DATA_DIR")
+  set_tests_properties(${tag} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: .* is not in BRCTILE_DATA_DIR"
+                       ENVIRONMENT ASAN_OPTIONS=allocator_may_return_null=1)
 endforeach()
 
+add_test(NAME tag_reader COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/tags_test.cmake)
+
+foreach(example formula direct_launch own_kernel)
+  add_test(NAME example_${example} COMMAND brctile_${example})
+endforeach()
 add_test(NAME example_minimal COMMAND brctile_minimal)
 set_tests_properties(example_minimal PROPERTIES PASS_REGULAR_EXPRESSION "^43 cores, not 7")
 add_test(NAME example_verify COMMAND brctile_minimal_verify)
@@ -49,15 +53,30 @@ add_test(NAME example_layers COMMAND brctile_cli batch ${PROJECT_SOURCE_DIR}/exa
 add_test(NAME bench COMMAND brctile_bench ${PROJECT_SOURCE_DIR}/examples/layers.tsv balanced 2)
 set_tests_properties(bench PROPERTIES PASS_REGULAR_EXPRESSION "19 rows, 0 refused")
 
+add_executable(brctile_generate bench/generate.cpp)
+add_executable(brctile_host_call bench/host_call.cpp)
+add_executable(brctile_kernel_work bench/kernel_work.cpp)
+foreach(program brctile_generate brctile_host_call brctile_kernel_work)
+  target_link_libraries(${program} PRIVATE brctile_commands brctile::sim_cann)
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()
+if(NOT MSVC)
+  # As CANN builds host files and kernels.
+  target_compile_options(brctile_host_call PRIVATE "$<$<CONFIG:Release>:-O2;-ftrapv>")
+  target_compile_options(brctile_kernel_work PRIVATE "$<$<CONFIG:Release>:-O2;-g1>")
+endif()
+
 # Programs whose exit status is the test.
 foreach(source kernel/broken_sync.cpp packaging/cann_names.cpp compat/v1_planner.cpp
-               compat/v1_kernel.cpp compat/v1_stored_tiling.cpp)
+               compat/v1_kernel.cpp compat/v1_stored_tiling.cpp compat/v1_1_names.cpp)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
-  target_include_directories(${name} PRIVATE cann_stub)
-  target_link_libraries(${name} PRIVATE brctile::sim fmt::fmt-header-only)
+  target_link_libraries(${name} PRIVATE brctile::sim_cann fmt::fmt-header-only)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/compat)
 endforeach()
+add_executable(one_architecture kernel/one_architecture.cpp)
+target_link_libraries(one_architecture PRIVATE brctile::sim_2201)
+add_test(NAME one_architecture COMMAND one_architecture)
 add_test(NAME v1_command WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/compat
          COMMAND ${CMAKE_COMMAND} "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"
                  -DPROGRAM=$<TARGET_FILE:brctile_cli> -P v1_command.cmake)
@@ -68,6 +87,7 @@ if(UNIX AND NOT CMAKE_CROSSCOMPILING)
   get_target_property(fmt_include fmt::fmt-header-only INTERFACE_INCLUDE_DIRECTORIES)
   add_test(NAME compile_headers COMMAND bash ${scripts}/headers.sh ${CMAKE_CXX_COMPILER}
            -idirafter ${fmt_include})
+  add_test(NAME compile_mistakes COMMAND bash ${scripts}/mistakes.sh ${CMAKE_CXX_COMPILER})
   if(BRCTILE_INSTALL)
     add_test(NAME compile_embedding COMMAND bash ${scripts}/embedding.sh ${CMAKE_CXX_COMPILER}
              ${PROJECT_BINARY_DIR})

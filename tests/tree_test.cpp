@@ -44,15 +44,25 @@ enum Layer : unsigned {
   sim = 8,
   format = 16,
   cann = 32,
-  verify = 64
+  verify = 64,
+  formula = 128
 };
 
 Layer layer_of(const std::string& path) {
-  const std::pair<const char*, Layer> marks[] = {
-      {"/version.hpp", shared}, {"/device/tiling_data.hpp", shared},
-      {"/device/", kernel},     {"/sim/", sim},
-      {"/format", format},      {"/cann", cann},
-      {"/verify", verify}};
+  const std::pair<const char*, Layer> marks[] = {{"/version.hpp", shared},
+                                                 {"/device/tiling_data.hpp", shared},
+                                                 {"/device/wire/", shared},
+                                                 {"/device/geometry.hpp", shared},
+                                                 {"/device/annotation.hpp", shared},
+                                                 {"/device/type_lists.hpp", shared},
+                                                 {"/check", verify},
+                                                 {"/verify", verify},
+                                                 {"/verdict", verify},
+                                                 {"/device/", kernel},
+                                                 {"/sim/", sim},
+                                                 {"/format", format},
+                                                 {"/cann", cann},
+                                                 {"/formula", formula}};
   for (const auto& mark : marks) {
     if (contains(path, mark.first)) {
       return mark.second;
@@ -62,10 +72,15 @@ Layer layer_of(const std::string& path) {
 }
 
 unsigned may_include(Layer layer) {
-  const unsigned below = layer == verify                    ? planner | kernel | sim
-                         : layer == format || layer == cann ? planner
-                                                            : 0U;
-  return layer | shared | below;
+  const std::pair<Layer, unsigned> below[] = {{verify, planner | kernel | sim | cann | formula},
+                                              {format, planner | formula},
+                                              {cann, planner},
+                                              {formula, planner | kernel}};
+  unsigned layers = layer | shared;
+  for (const auto& row : below) {
+    layers |= row.first == layer ? row.second : 0U;
+  }
+  return layers;
 }
 
 bool may_include_system(Layer layer, const std::string& name) {
@@ -73,7 +88,7 @@ bool may_include_system(Layer layer, const std::string& name) {
   if (layer == shared || layer == kernel) {
     return freestanding;
   }
-  if (layer == planner || layer == cann) {
+  if (layer == planner || layer == cann || layer == formula) {
     return freestanding ||
            contains(" cstddef cstring initializer_list string_view utility ", " " + name + " ");
   }
@@ -153,4 +168,31 @@ TEST_CASE("Every command in the docs prints the lines that they show", "[tree]")
       CHECK((lines[i] == "..." || contains("\n" + ran.out + ran.errors, "\n" + lines[i] + "\n")));
     }
   }
+}
+
+TEST_CASE("The docs give the cause and the remedy of every error code", "[tree]") {
+  const std::string header = source("include/brctile/error.hpp");
+  const std::size_t start = header.find('{', header.find("enum class Errc")) + 1;
+  std::vector<std::string> codes =
+      test::split(without_spaces(header.substr(start, header.find('}', start) - start)), ',');
+  codes.pop_back();
+  REQUIRE(codes.size() > 50);
+  for (const std::string& code : codes) {
+    CAPTURE(code);
+    CHECK(contains(source("docs/errors.md"), "\n| `" + code + "` | "));
+  }
+}
+
+TEST_CASE("The Chinese pages have the samples and the headings of the English ones", "[tree]") {
+  const auto skeleton = [](const std::string& page) {
+    std::string kept;
+    bool in_sample = false;
+    for (const std::string& line : test::split(source(page), '\n')) {
+      in_sample = in_sample != starts_with(line, "```");
+      kept += in_sample ? line + "\n" : starts_with(line, "#") ? "heading\n" : "";
+    }
+    return kept;
+  };
+  CHECK(skeleton("docs/zh/README.md") == skeleton("README.md"));
+  CHECK(skeleton("docs/zh/guide.md") == skeleton("docs/guide.md"));
 }

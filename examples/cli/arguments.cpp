@@ -32,8 +32,8 @@ Command parse_command(const std::string& word) {
 }
 
 void require_known(const std::string& name, const std::string& word) {
-  std::vector<std::string> flags = {"--format", "--verify", "--verify-limit", "--help",
-                                    "--version"};
+  std::vector<std::string> flags = {"--format", "--verify", "--verify-limit", "--encoding",
+                                    "--op",     "--help",   "--version"};
   for (const std::string& setting : setting_names()) {
     if (setting != "inputs") {
       flags.push_back(as_flag(setting));
@@ -46,7 +46,16 @@ void require_known(const std::string& name, const std::string& word) {
 }
 
 void apply_flag(Arguments& arguments, const std::string& name, const std::string& value) {
-  if (name == "format") {
+  if ((name == "encoding" || name == "op") && arguments.command != Command::batch) {
+    throw BadInput(as_flag(name) + " is for 'brctile batch' only");
+  }
+  if (name == "encoding") {
+    arguments.encoding =
+        static_cast<Encoding>(parse_choice(plain(value), {"auto", "utf-8", "gbk", "latin-1"}));
+  } else if (name == "op") {
+    const std::vector<std::string_view> names = split(value, ',');
+    arguments.operators.insert(arguments.operators.end(), names.begin(), names.end());
+  } else if (name == "format") {
     if (arguments.command != Command::plan) {
       throw BadInput("--format is for 'brctile plan' only");
     }
@@ -140,6 +149,9 @@ std::string usage() {
          "  --format             for plan: text (default), json or html\n"
          "  --verify             run the plan on the simulator\n"
          "  --verify-limit       skip outputs of more elements; default 67108864\n"
+         "  --encoding           for batch: auto (default), utf-8, gbk or latin-1\n"
+         "  --op                 for batch, in a profiler's or operator test table: the\n"
+         "                       operators to plan, as in Add,Mul; default: all that broadcast\n"
          "  --help, --version\n\n"
          "Exit status: 0 if all is well, 1 if a plan or its verification failed, 2 for a wrong\n"
          "call or an unreadable file.\n";

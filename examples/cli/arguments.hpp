@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "encoding.hpp"
 #include "request.hpp"
 
 namespace cli {
@@ -18,6 +19,8 @@ struct Arguments {
   Format format = Format::text;
   bool verify = false;
   std::int64_t verify_limit = std::int64_t{1} << 26;
+  Encoding encoding = Encoding::automatic;
+  std::vector<std::string> operators;  ///< Empty for all broadcast operators.
 };
 
 /// `words` leaves out the program's name. Throws `BadInput`.

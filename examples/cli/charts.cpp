@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <brctile/format.hpp>
+#include <brctile/inspect.hpp>
 #include <cstdint>
 #include <vector>
 
@@ -9,7 +10,6 @@ namespace cli {
 namespace {
 
 using brctile::Plan;
-namespace detail = brctile::detail;
 
 constexpr double chart_width = 480;
 
@@ -35,76 +35,23 @@ std::int64_t sampled(std::int64_t sample, std::int64_t samples, std::int64_t cou
   return count / samples * sample + count % samples * sample / samples;
 }
 
-/// `tile` counts in the output's memory order; cores take tiles in the loop's order.
-std::int64_t core_of(const Plan& plan, std::int64_t tile) {
-  std::int64_t indices[brctile::max_collapsed_rank] = {};
-  for (int axis = plan.ub_split_axis; axis >= 0; --axis) {
-    indices[axis] = tile % detail::loop_count(plan, axis);
-    tile /= detail::loop_count(plan, axis);
-  }
-  std::int64_t turn = 0;
-  for (int position = plan.ub_split_axis; position >= 0; --position) {
-    const int axis = detail::loop_axis(plan, position);
-    turn = turn * detail::loop_count(plan, axis) + indices[axis];
-  }
-  return turn / plan.block_former;
-}
-
-std::int64_t load_of_core(const Plan& plan, std::int64_t core) {
-  if (core >= plan.block_num) {
-    return 0;
-  }
-  const std::int64_t first = core * plan.block_former;
-  const std::int64_t tiles = core + 1 < plan.block_num ? plan.block_former : plan.block_tail;
-  return detail::load_of(
-      plan, detail::elems_in_first(plan, first + tiles) - detail::elems_in_first(plan, first),
-      tiles);
-}
-
-std::string load_bars(const Plan& plan, std::int64_t tallest, bool chosen) {
+std::string work_bars(const Plan& plan, std::int64_t tallest, bool chosen) {
   constexpr double height = 56;
   const std::int64_t bars = std::min<std::int64_t>(plan.soc.cores, 96);
   const double width = chart_width / static_cast<double>(bars);
   std::string shapes = box(0, 0, chart_width, height, "#eef1f5", "idle");
   for (std::int64_t bar = 0; bar < bars; ++bar) {
     const std::int64_t core = sampled(bar, bars, plan.soc.cores);
-    const std::int64_t load = load_of_core(plan, core);
-    const double size = height * static_cast<double>(load) / static_cast<double>(tallest);
+    const std::int64_t work = work_of_core(plan, core);
+    const double size = height * static_cast<double>(work) / static_cast<double>(tallest);
     shapes += box(width * static_cast<double>(bar), height - size, width, size,
-                  chosen ? colour(core) : "#98a2b3", fmt::format("core {}: {} B", core, load));
+                  chosen ? colour(core) : "#98a2b3", fmt::format("core {}: {} B", core, work));
   }
   return fmt::format("<p><b>{}</b>{}: {} of {} cores, busiest {} B, imbalance {:.2f}</p>{}",
                      plan.options.policy, chosen ? " (this plan)" : "", plan.block_num,
-                     plan.soc.cores, load_of_core(plan, 0), measure(plan).imbalance,
-                     svg(height, "The load of each core", shapes));
+                     plan.soc.cores, work_of_core(plan, 0), measure(plan).imbalance,
+                     svg(height, "The work of each core", shapes));
 }
-
-struct Stretch {
-  std::string name;
-  std::int64_t bytes;
-};
-
-/// Names the places that `lay_out` gives.
-struct Stretches {
-  std::vector<Stretch> list;
-
-  void output(int index, std::int64_t start, std::int64_t end) {
-    list.push_back({fmt::format("output {}, twice", index), end - start});
-  }
-  void temporary(int index, std::int64_t start, std::int64_t end) {
-    list.push_back({fmt::format("temporary {}", index), end - start});
-  }
-  void input(int index, const detail::TileInput& /*tile*/, const detail::LoadBuffers& buffers,
-             int slots, std::int64_t /*start*/) {
-    const char* const names[] = {slots == 2 ? "loaded, twice" : "loaded", "intermediate",
-                                 "expanded", "offset table"};
-    for (int area = 0; area < detail::Area::first_scratch; ++area) {
-      list.push_back({fmt::format("input {} {}", index, names[area]),
-                      buffers.bytes[area] * (area == detail::Area::stage ? slots : 1)});
-    }
-  }
-  void scratch(std::int64_t start, std::int64_t end) { list.push_back({"scratch", end - start}); }
-};
 
 }  // namespace
 
@@ -117,7 +64,7 @@ std::string tile_map(const Plan& plan) {
               : std::min<std::int64_t>(plan.ub_outer, 32);
   const std::int64_t cells = wrapped ? std::min<std::int64_t>(plan.fused_product, 512)
                                      : columns * std::min<std::int64_t>(all_rows, 16);
-  const std::int64_t rows = detail::ceil_div(cells, columns);
+  const std::int64_t rows = (cells + columns - 1) / columns;
   const double width = chart_width / static_cast<double>(columns);
   const double height = std::clamp(160.0 / static_cast<double>(rows), 12.0, 36.0);
   std::string shapes;
@@ -127,7 +74,7 @@ std::string tile_map(const Plan& plan) {
     const std::int64_t tile = wrapped ? sampled(cell, cells, plan.fused_product)
                                       : sampled(row, rows, all_rows) * plan.ub_outer +
                                             sampled(column, columns, plan.ub_outer);
-    const std::int64_t core = core_of(plan, tile);
+    const std::int64_t core = core_of_tile(plan, tile);
     const double x = width * static_cast<double>(column);
     const double y = height * static_cast<double>(row);
     shapes += box(x, y, width, height, colour(core), fmt::format("tile {}, core {}", tile, core));
@@ -137,56 +84,59 @@ std::string tile_map(const Plan& plan) {
     }
   }
   return fmt::format(
-      "<p>{} tiles of {} elements, {}.{}</p>{}", plan.fused_product, detail::tile_elems(plan),
+      "<p>{} tiles of {} elements, {}.{}</p>{}", plan.fused_product, measure(plan).tile_elems,
       wrapped ? "in the output's order"
               : fmt::format("{} outer indices down by {} pieces across", all_rows, plan.ub_outer),
       cells < plan.fused_product ? fmt::format(" An even sample of {} is shown.", cells) : "",
       svg(height * static_cast<double>(rows), "Tiles coloured by core", shapes));
 }
 
-std::string core_loads(const Plan& plan) {
+std::string core_work(const brctile::Problem& problem, const Plan& plan) {
   std::vector<Plan> plans;
   std::int64_t tallest = 1;
   std::string html;
   for (const brctile::Policy policy : {brctile::Policy::reference, brctile::Policy::balanced}) {
-    if (const brctile::Result<Plan> other = detail::replan(plan, policy)) {
+    brctile::Options options = plan.options;
+    options.policy = policy;
+    if (const auto other = brctile::make_plan(problem, plan.soc, options); other.ok()) {
       plans.push_back(*other);
-      tallest = std::max(tallest, load_of_core(*other, 0));
+      tallest = std::max(tallest, work_of_core(*other, 0));
     } else {
       html += fmt::format("<p><b>{}</b>: {}</p>", policy, other.error());
     }
   }
   for (const Plan& each : plans) {
-    html += load_bars(each, tallest, each.options.policy == plan.options.policy);
+    html += work_bars(each, tallest, each.options.policy == plan.options.policy);
   }
   return html;
 }
 
 std::string ub_layout(const Plan& plan) {
-  Stretches stretches;
-  const std::int64_t used = detail::lay_out(plan, stretches);
-  stretches.list.push_back({"reserved by the caller", plan.options.extra_size});
-  const std::int64_t total = std::max(plan.soc.ub_bytes, used + plan.options.extra_size);
+  const std::string needs =
+      fmt::format("brctile's kernel needs {} of {} B.", measure(plan).ub_bytes, plan.soc.ub_bytes);
+  brctile::Result<brctile::UbBuffers> buffers = brctile::ub_buffers(plan);
+  if (!buffers.ok()) {
+    return "<p>" + needs + " This buffer_num leaves it no room.</p>";
+  }
+  if (const std::int64_t reserved = plan.options.extra_size; reserved != 0) {
+    buffers->push_back({"reserved by the caller", -1, plan.soc.ub_bytes - reserved, reserved});
+  }
   constexpr double height = 30;
+  const double scale = chart_width / static_cast<double>(plan.soc.ub_bytes);
   std::string shapes = box(0, 0, chart_width, height, "#eef1f5", "free");
   std::string legend;
-  double x = 0;
   std::int64_t shown = 0;
-  for (const Stretch& stretch : stretches.list) {
-    if (stretch.bytes != 0) {
-      const double width =
-          chart_width * static_cast<double>(stretch.bytes) / static_cast<double>(total);
-      const std::string fill = colour(shown++);
-      shapes += box(x, 0, width, height, fill, stretch.name);
-      legend += fmt::format(R"(<li><i style="background:{}"></i>{}: {}&nbsp;B</li>)", fill,
-                            stretch.name, stretch.bytes);
-      x += width;
-    }
+  for (const brctile::UbBuffer& buffer : *buffers) {
+    const std::string name =
+        buffer.index < 0 ? buffer.role : fmt::format("{} {}", buffer.role, buffer.index);
+    const std::string fill = colour(shown++);
+    shapes += box(scale * static_cast<double>(buffer.start), 0,
+                  scale * static_cast<double>(buffer.bytes), height, fill, name);
+    legend += fmt::format(R"(<li><i style="background:{}"></i>{}: {}&nbsp;B</li>)", fill, name,
+                          buffer.bytes);
   }
-  return fmt::format(
-      "<p>brctile's kernel needs {} of {} B.{}</p>{}<ul>{}</ul>", used, plan.soc.ub_bytes,
-      used > detail::kernel_budget(plan) ? " This buffer_num leaves it no room." : "",
-      svg(height, "The buffers in UB", shapes), legend);
+  return fmt::format("<p>{}</p>{}<ul>{}</ul>", needs, svg(height, "The buffers in UB", shapes),
+                     legend);
 }
 
 }  // namespace cli

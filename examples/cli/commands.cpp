@@ -4,12 +4,15 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <functional>
+#include <numeric>
 
 #include "arguments.hpp"
 #include "check.hpp"
 #include "html.hpp"
 #include "table.hpp"
 #include "text.hpp"
+#include "tools/operators.hpp"
 
 namespace cli {
 namespace {
@@ -18,15 +21,29 @@ constexpr int all_well = 0;
 constexpr int plan_failed = 1;
 constexpr int wrong_call = 2;
 
+double tensor_bytes(const brctile::Problem& problem, const brctile::Plan& plan) {
+  double bytes = 0;
+  for (const brctile::Input& input : problem.inputs) {
+    bytes += std::accumulate(input.shape.begin(), input.shape.end(),
+                             static_cast<double>(size_of(input.dtype)), std::multiplies<double>());
+  }
+  int output_width = problem.outputs.empty() ? size_of(problem.inputs[0].dtype) : 0;
+  for (const brctile::DType dtype : problem.outputs) {
+    output_width += size_of(dtype);
+  }
+  return bytes + static_cast<double>(plan.elems) * output_width;
+}
+
 Outcome carry_out(const Request& request, const std::string& label, const Arguments& arguments,
                   const Console& console) {
   Outcome outcome;
   const auto plan = brctile::make_plan(request.problem, request.soc, request.options);
-  if (!plan) {
+  if (!plan.ok()) {
     outcome.error = brctile::ErrorText(plan.error()).c_str();
     return outcome;
   }
   outcome.plan = *plan;
+  outcome.tensor_bytes = tensor_bytes(request.problem, *plan);
   if (arguments.verify) {
     outcome.checked = check(request.problem, *plan, arguments.verify_limit, label,
                             console.errors_on_terminal ? &console.errors : nullptr);
@@ -53,28 +70,52 @@ int plan_one(const Arguments& arguments, const Console& console) {
   return outcome.failed() ? plan_failed : all_well;
 }
 
-int plan_rows(std::istream& stream, const Arguments& arguments, const Console& console) {
-  Table table(stream);
-  std::optional<Row> row = table.next();
-  for (const std::string& warning : table.warnings()) {
-    console.errors << "brctile: warning: " << warning << '\n';
+Outcome plan_row(const Table& table, const Row& row, const Arguments& arguments,
+                 const Console& console) {
+  Outcome outcome;
+  try {
+    outcome = carry_out(table.request(row, arguments.settings), row.id, arguments, console);
+  } catch (const BadInput& bad) {
+    outcome.error = fmt::format("line {}: {}", row.line, bad.what());
   }
-  console.out << table_header(arguments.verify);
-  int status = all_well;
-  for (; row && console.out; row = table.next()) {
-    Outcome outcome;
-    try {
-      outcome = carry_out(table.request(*row, arguments.settings), row->id, arguments, console);
-    } catch (const BadInput& bad) {
-      outcome.error = fmt::format("line {}: {}", row->line, bad.what());
+  outcome.id = row.id;
+  outcome.labels = row.labels;
+  return outcome;
+}
+
+int plan_rows(std::istream& stream, const Arguments& arguments, const Console& console) {
+  Table table(stream, arguments.encoding);
+  const auto next_row = [&] {
+    std::optional<Row> row = table.next();
+    for (const std::string& warning : table.take_warnings()) {
+      console.errors << "brctile: warning: " << warning << '\n';
     }
-    outcome.id = row->id;
-    console.out << table_row(outcome, arguments.verify);
+    return row;
+  };
+  std::optional<Row> row = next_row();
+  if (table.tool() == nullptr && !arguments.operators.empty()) {
+    throw BadInput("--op needs a profiler's or an operator test table, which names the operators");
+  }
+  const Columns columns{arguments.verify, table.tool()};
+  console.out << table_header(columns);
+  int status = all_well;
+  std::int64_t left_out = 0;
+  for (; row && console.out; row = next_row()) {
+    if (table.tool() != nullptr && !is_wanted(row->labels.op, arguments.operators)) {
+      ++left_out;
+      continue;
+    }
+    const Outcome outcome = plan_row(table, *row, arguments, console);
+    console.out << table_row(outcome, columns);
     // The next row may be long in coming, from a pipe or from the simulator.
     if (arguments.verify || stream.rdbuf()->in_avail() <= 0) {
       console.out.flush();
     }
     status = outcome.failed() ? plan_failed : status;
+  }
+  if (left_out != 0) {
+    console.errors << fmt::format("brctile: {} rows of other operators are left out; see --op\n",
+                                  left_out);
   }
   return status;
 }
@@ -98,10 +139,10 @@ int plan_file(const Arguments& arguments, const Console& console) {
 }
 
 int list_socs(std::ostream& out) {
-  out << "soc\tarch\tcore_num\tub_size\n";
+  out << "soc\tarch\tcore_num\tub_size\tl2_size\n";
   for (const brctile::NamedSoc& preset : brctile::soc::presets) {
-    out << fmt::format("{}\t{}\t{}\t{}\n", preset.name, preset.spec.arch, preset.spec.cores,
-                       preset.spec.ub_bytes);
+    out << fmt::format("{}\t{}\t{}\t{}\t{}\n", preset.name, preset.spec.arch, preset.spec.cores,
+                       preset.spec.ub_bytes, preset.spec.l2_bytes);
   }
   return all_well;
 }

@@ -39,7 +39,8 @@ std::string shape_table(const brctile::Problem& problem, const Plan& plan) {
                         plan.strides(i), plan.loads[i]);
   }
   return fmt::format("<table>{}<tr><td>output<td>{}<td>{}<td>{}<td><td></table>", rows, plan.output,
-                     plan.internal.outputs[0], plan.dims);
+                     problem.outputs.empty() ? problem.inputs[0].dtype : problem.outputs[0],
+                     plan.dims);
 }
 
 /// In the order of `Reason`.
@@ -59,7 +60,7 @@ std::string decision_path(const Plan& plan) {
     const int taken = static_cast<int>(plan.reason);
     if (rule == taken) {
       items += fmt::format(R"(<li class="taken">{} Yes &rarr; {}: {}.)", question, plan.branch,
-                           html_text(brctile::detail::explain_reason(plan)));
+                           html_text(brctile::explain_branch(plan)));
     } else {
       items += std::string(rule < taken ? "<li>" : R"(<li class="unreached">)") + question +
                (rule < taken ? " No." : "");
@@ -86,7 +87,7 @@ std::string html_page(const std::string& title, const brctile::Problem& problem,
       section("Shapes", shape_table(problem, plan)) + section("Branch", decision_path(plan));
   if (plan.elems != 0) {
     sections += section("Tiles, coloured by core", tile_map(plan)) +
-                section("Load of each core", core_loads(plan)) +
+                section("Work of each core", core_work(problem, plan)) +
                 section("UB layout", ub_layout(plan));
   }
   if (!verification.empty()) {

@@ -8,10 +8,12 @@ namespace cli {
 namespace {
 
 constexpr int end_of_file = std::char_traits<char>::eof();
+constexpr std::size_t look_ahead_bytes = 65536;
 
 }  // namespace
 
-LineReader::LineReader(std::istream& stream) : source_(*stream.rdbuf()) {
+LineReader::LineReader(std::istream& stream, Encoding encoding)
+    : source_(*stream.rdbuf()), encoding_(encoding) {
   while (read_ahead_.size() < 4 && source_.sgetc() != end_of_file) {
     read_ahead_ += static_cast<char>(source_.sbumpc());
   }
@@ -26,33 +28,48 @@ LineReader::LineReader(std::istream& stream) : source_(*stream.rdbuf()) {
   // Without a mark, UTF-16 shows in the zero half of its first character.
   const std::size_t zero = read_ahead_.find('\0');
   if (has_mark("\xFF\xFE") || zero == 1) {
-    encoding_ = Encoding::utf16_little;
+    units_ = Units::utf16_little;
   } else if (has_mark("\xFE\xFF") || zero == 0) {
-    encoding_ = Encoding::utf16_big;
-  } else {
-    has_mark("\xEF\xBB\xBF");
+    units_ = Units::utf16_big;
+  } else if (has_mark("\xEF\xBB\xBF")) {
+    encoding_ = Encoding::utf8;
   }
 }
 
 int LineReader::next_byte() {
-  if (read_ahead_.empty()) {
-    return source_.sbumpc();
+  return taken_ < read_ahead_.size() ? static_cast<unsigned char>(read_ahead_[taken_++])
+                                     : source_.sbumpc();
+}
+
+/// The first line that is not ASCII decides for the whole file, together with what follows it.
+void LineReader::decode_bytes(std::string& line) {
+  if (encoding_ == Encoding::automatic) {
+    // A pipe of UTF-8 is not made to wait for more rows.
+    const bool may_wait = !is_utf8(line);
+    while (read_ahead_.size() < look_ahead_bytes && (may_wait || source_.in_avail() > 0) &&
+           source_.sgetc() != end_of_file) {
+      read_ahead_ += static_cast<char>(source_.sbumpc());
+    }
+    const std::string ahead = read_ahead_.substr(taken_);
+    const bool cut_short = read_ahead_.size() == look_ahead_bytes;
+    encoding_ = guess_encoding(line + '\n' +
+                               (cut_short ? ahead.substr(0, ahead.find_last_of("\r\n")) : ahead));
   }
-  const auto byte = static_cast<unsigned char>(read_ahead_[0]);
-  read_ahead_.erase(0, 1);
-  return byte;
+  if (!decode(line, encoding_)) {
+    throw BadInput(fmt::format("line {}: the text is not valid GBK; see --encoding", number_));
+  }
 }
 
 int LineReader::next_unit() {
   const int first = next_byte();
-  if (encoding_ == Encoding::bytes || first == end_of_file) {
+  if (units_ == Units::bytes || first == end_of_file) {
     return first;
   }
   const int second = next_byte();
   if (second == end_of_file) {
     throw BadInput(fmt::format("line {}: the UTF-16 text ends inside a character", number_));
   }
-  return encoding_ == Encoding::utf16_little ? second << 8 | first : first << 8 | second;
+  return units_ == Units::utf16_little ? second << 8 | first : first << 8 | second;
 }
 
 void LineReader::append_utf16(std::string& line, int unit) {
@@ -79,7 +96,7 @@ bool LineReader::next(std::string& line) {
       throw BadInput(
           fmt::format("line {}: a NUL character; expected UTF-8 or UTF-16 text", number_));
     }
-    if (encoding_ == Encoding::bytes) {
+    if (units_ == Units::bytes) {
       line += static_cast<char>(unit);
     } else {
       append_utf16(line, unit);
@@ -89,6 +106,9 @@ bool LineReader::next(std::string& line) {
     }
   }
   after_return_ = unit == '\r';
+  if (units_ == Units::bytes && !is_ascii(line)) {
+    decode_bytes(line);
+  }
   return true;
 }
 

@@ -1,6 +1,7 @@
 #include "outcome.hpp"
 
-#include <brctile/detail/format/formatters.hpp>
+#include <brctile/format.hpp>
+#include <cstdlib>
 #include <vector>
 
 #include "text.hpp"
@@ -73,11 +74,25 @@ std::vector<Field> counter_fields(const Counters& counters) {
           number("expand_cycles", counters.expand_cycles),
           number("scalar_reads", counters.scalar_reads),
           number("ub_peak_bytes", counters.ub_peak_bytes),
-          number("busiest_core_elems", counters.busiest_core_elems)};
+          number("busiest_core_elems", counters.busiest_core_elems),
+          number("l2_bypass_bytes", counters.l2_bypass_bytes),
+          number("bank_conflicts", counters.bank_conflicts),
+          number("off_line_transfers", counters.off_line_transfers)};
+}
+
+/// What the profiler measured, for the kernel that ran then.
+std::vector<Field> measured_fields(const Outcome& outcome) {
+  const Labels& labels = outcome.labels;
+  char* end = nullptr;
+  const double microseconds = std::strtod(labels.measured_us.c_str(), &end);
+  const bool has_rate = outcome.plan && *end == '\0' && microseconds > 0;
+  return {text("measured_cores", labels.measured_cores), text("measured_us", labels.measured_us),
+          text("measured_gb_per_s",
+               has_rate ? fmt::format("{:.1f}", outcome.tensor_bytes / microseconds / 1000) : "")};
 }
 
 /// A field without a value keeps its column, with an empty cell and no JSON.
-std::vector<Field> all_fields(const Outcome& outcome, bool with_counters) {
+std::vector<Field> all_fields(const Outcome& outcome, const Columns& columns) {
   std::vector<Field> fields = {text("id", outcome.id),
                                text("status", outcome.plan ? "ok" : "error"),
                                text("error", outcome.error)};
@@ -87,10 +102,16 @@ std::vector<Field> all_fields(const Outcome& outcome, bool with_counters) {
     }
   };
   append(outcome.plan ? plan_fields(*outcome.plan) : plan_fields(Plan{}), outcome.plan.has_value());
-  if (with_counters) {
+  if (columns.counters) {
     const Checked checked = outcome.checked.value_or(Checked{});
     append({text("verified", checked.verdict)}, outcome.checked.has_value());
     append(counter_fields(checked.counters), checked.verdict == "pass");
+  }
+  if (columns.tool != nullptr) {
+    append({text("op", outcome.labels.op)}, true);
+  }
+  if (columns.tool != nullptr && columns.tool->has_measurements) {
+    append(measured_fields(outcome), true);
   }
   return fields;
 }
@@ -107,17 +128,17 @@ std::string tab_separated(const std::vector<Field>& fields, Member member) {
 
 }  // namespace
 
-std::string table_header(bool with_counters) {
-  return tab_separated(all_fields(Outcome{}, with_counters), &Field::name);
+std::string table_header(const Columns& columns) {
+  return tab_separated(all_fields(Outcome{}, columns), &Field::name);
 }
 
-std::string table_row(const Outcome& outcome, bool with_counters) {
-  return tab_separated(all_fields(outcome, with_counters), &Field::cell);
+std::string table_row(const Outcome& outcome, const Columns& columns) {
+  return tab_separated(all_fields(outcome, columns), &Field::cell);
 }
 
 std::string json_object(const Outcome& outcome) {
   std::vector<std::string> members;
-  for (const Field& field : all_fields(outcome, outcome.checked.has_value())) {
+  for (const Field& field : all_fields(outcome, {outcome.checked.has_value()})) {
     if (!field.cell.empty()) {
       members.push_back(fmt::format("  \"{}\": {}", field.name, field.json));
     }

@@ -43,6 +43,15 @@ std::vector<DType> parse_dtypes(Text text, bool dash_is_none = false) {
 
 Shape parse_strides(Text text) { return text == "-" ? Shape{} : parse_shape(text); }
 
+int parse_axis(Text text) {
+  const std::int64_t axis = text == "-" ? -1 : parse_integer(text);
+  if (text != "-" && (axis < 0 || axis > brctile::max_rank)) {
+    throw BadInput(fmt::format("{} is not an axis; expected 0 to {}, or - to align the last axes",
+                               axis, brctile::max_rank));
+  }
+  return static_cast<int>(axis);
+}
+
 /// The library reads 0 as "derive", which a table says with an empty cell.
 std::int64_t parse_positive(Text text) {
   const std::int64_t value = parse_integer(text);
@@ -79,12 +88,21 @@ const std::vector<Setting>& all_settings() {
        [](Settings& s, Text t) { s.temporaries = parse_dtypes(t); }},
       {"intermediates", "for each input, the type computed from it before broadcast, or -",
        [](Settings& s, Text t) { s.intermediates = parse_dtypes(t, true); }},
+      {"first_axes", "for each input, the output axis on which it starts, or -",
+       [](Settings& s, Text t) { s.first_axes = parse_list(t, parse_axis); }},
       {"soc", "dav_2201 (default), dav_3510, or a chip from 'brctile socs'",
        [](Settings& s, Text t) { s.soc = parse_soc(t); }},
       {"ub_size", "UB bytes, instead of the preset's",
        [](Settings& s, Text t) { s.ub_size = parse_integer(t); }},
       {"core_num", "vector cores, instead of the preset's",
        [](Settings& s, Text t) { s.core_num = parse_integer(t); }},
+      {"l2_size", "L2 bytes, instead of the preset's; 0 if unknown",
+       [](Settings& s, Text t) { s.l2_size = parse_integer(t); }},
+      {"l2_bypass", "auto (default), off or on",
+       [](Settings& s, Text t) {
+         s.options.l2_bypass =
+             static_cast<brctile::L2Bypass>(parse_choice(t, {"auto", "off", "on"}));
+       }},
       {"policy", "reference (default) or balanced",
        [](Settings& s, Text t) {
          s.options.policy =
@@ -106,7 +124,7 @@ const std::vector<Setting>& all_settings() {
        [](Settings& s, Text t) { s.options.prefer_multi_core = parse_switch(t); }},
       {"one_dim_align", "128 (default) or 512",
        [](Settings& s, Text t) { s.options.one_dim_align = parse_integer(t); }},
-      {"tile_cost_bytes", "a tile's fixed cost in a core's load; default 1536",
+      {"tile_cost_bytes", "a tile's fixed cost in a core's work; default 1536",
        [](Settings& s, Text t) { s.options.tile_cost_bytes = parse_integer(t); }},
   };
   return settings;
@@ -154,7 +172,8 @@ Request Settings::request() const {
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     made.problem.inputs.push_back({inputs[i], entry_for(in_dtypes, i, inputs.size(), "in_dtypes"),
                                    all_dense ? Shape{} : in_strides[i],
-                                   entry_for(intermediates, i, inputs.size(), "intermediates")});
+                                   entry_for(intermediates, i, inputs.size(), "intermediates"),
+                                   false, entry_for(first_axes, i, inputs.size(), "first_axes")});
   }
   for (const DType dtype : out_dtypes) {
     made.problem.outputs.push_back(dtype);
@@ -168,6 +187,7 @@ Request Settings::request() const {
   made.soc = soc;
   made.soc.ub_bytes = ub_size.value_or(soc.ub_bytes);
   made.soc.cores = core_num.value_or(soc.cores);
+  made.soc.l2_bytes = l2_size.value_or(soc.l2_bytes);
   made.options = options;
   return made;
 }

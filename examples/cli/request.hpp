@@ -22,12 +22,14 @@ struct Settings {
   std::vector<brctile::DType> in_dtypes{brctile::DType::float32};
   std::vector<brctile::Shape> in_strides;
   std::vector<brctile::DType> intermediates{brctile::DType::none};
+  std::vector<int> first_axes{-1};
   std::vector<brctile::DType> out_dtypes;
   std::vector<brctile::DType> temporaries;
   std::optional<brctile::Shape> output;
   brctile::SocSpec soc = brctile::soc::dav_2201;
   std::optional<std::int64_t> ub_size;
   std::optional<std::int64_t> core_num;
+  std::optional<std::int64_t> l2_size;
   brctile::Options options;
 
   /// Throws `BadInput` if the lists disagree in length.

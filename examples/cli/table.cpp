@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "text.hpp"
+#include "tools/operators.hpp"
 
 namespace cli {
 namespace {
@@ -62,6 +63,28 @@ std::vector<std::string> headings_in(const std::string& line, char separator) {
   return as_headings(std::move(splitter.cells()));
 }
 
+bool has(const std::vector<std::string>& headings, std::string_view heading) {
+  return std::count(headings.begin(), headings.end(), heading) != 0;
+}
+
+const ToolFormat* tool_with(const std::vector<std::string>& headings) {
+  for (const ToolFormat* tool : {&profiler_format(), &operator_test_format()}) {
+    if (!has(headings, "inputs") && has(headings, tool->headings[0]) &&
+        has(headings, tool->headings[1])) {
+      return tool;
+    }
+  }
+  return nullptr;
+}
+
+void apply_launch(Settings& settings, std::string_view op, Launch launch) {
+  settings.first_axes = align_inputs(op, launch);
+  settings.inputs = std::move(launch.inputs);
+  settings.in_dtypes = std::move(launch.in_dtypes);
+  settings.output = launch.output;
+  settings.out_dtypes = std::move(launch.out_dtypes);
+}
+
 bool is_blank(const std::string& cell) { return plain(cell).empty(); }
 
 /// For a line that would be the header but for a slip in `inputs`.
@@ -78,7 +101,7 @@ std::string near_header_hint(const std::string& line, std::int64_t number) {
 
 }  // namespace
 
-Table::Table(std::istream& stream) : lines_(stream) {
+Table::Table(std::istream& stream, Encoding encoding) : lines_(stream, encoding) {
   std::string hint;
   std::string line;
   while (lines_.number() < max_title_lines && lines_.next(line)) {
@@ -93,7 +116,8 @@ Table::Table(std::istream& stream) : lines_(stream) {
 bool Table::adopt_header(const std::string& line) {
   for (const char separator : {'\t', ',', ';'}) {
     const std::vector<std::string> headings = headings_in(line, separator);
-    if (std::count(headings.begin(), headings.end(), "inputs") != 0) {
+    if (has(headings, "inputs") || tool_with(headings) != nullptr) {
+      tool_ = tool_with(headings);
       separator_ = separator;
       headings_ = as_headings(read_record(line));
       check_headings();
@@ -115,7 +139,7 @@ void Table::check_headings() {
     }
     settings_.push_back(setting);
     const std::string meant = setting != nullptr ? "" : closest(guessed_setting(heading), names);
-    if (!meant.empty()) {
+    if (!meant.empty() && tool_ == nullptr) {
       warnings_.push_back(fmt::format("line {}: column {} is ignored; did you mean {}?",
                                       lines_.number(), quote(heading), meant));
     }
@@ -125,14 +149,24 @@ void Table::check_headings() {
 std::vector<std::string> Table::read_record(std::string line) {
   const std::int64_t first = lines_.number();
   CellSplitter splitter(separator_);
+  bool swallows_rows = false;
   for (std::size_t bytes = line.size(); !splitter.feed(line);) {
     if (!lines_.next(line)) {
       throw BadInput(fmt::format("line {}: a quote is never closed", first));
     }
+    // A line inside a note is prose. One with as many cells as a row was probably meant as a row.
+    const auto cells =
+        static_cast<std::size_t>(std::count(line.begin(), line.end(), separator_)) + 1;
+    swallows_rows = swallows_rows || (!headings_.empty() && cells >= headings_.size());
     bytes += line.size() + 1;
     if (bytes > max_line_bytes) {
       throw BadInput(fmt::format("line {}: a quote is still open after 1 MiB", first));
     }
+  }
+  if (swallows_rows) {
+    warnings_.push_back(
+        fmt::format("line {}: a quote stays open until line {}, so those lines are one row", first,
+                    lines_.number()));
   }
   return std::move(splitter.cells());
 }
@@ -147,10 +181,11 @@ std::optional<Row> Table::next() {
     Row row{lines_.number(), "", read_record(line)};
     const bool comment = row.cells.size() == 1 && trim(line).substr(0, 1) == "#";
     const bool header_again =
-        plain_name(cell(row, "inputs")) == "inputs" && as_headings(row.cells) == headings_;
+        plain_name(row.cells[0]) == headings_[0] && as_headings(row.cells) == headings_;
     if (!comment && !header_again && !std::all_of(row.cells.begin(), row.cells.end(), is_blank)) {
       ++rows_;
-      row.id = is_blank(cell(row, "id")) ? std::to_string(rows_) : cell(row, "id");
+      row.labels = tool_ != nullptr ? tool_->labels(cells_of(row)) : Labels{cell(row, "id"), ""};
+      row.id = is_blank(row.labels.id) ? std::to_string(rows_) : row.labels.id;
       return row;
     }
   }
@@ -167,6 +202,12 @@ Request Table::request(const Row& row, Settings defaults) const {
     throw BadInput(fmt::format("{} cells under {} headings; put quotes around a cell that holds {}",
                                row.cells.size(), headings_.size(),
                                separator_ == '\t' ? "a tab" : quote({&separator_, 1})));
+  }
+  if (tool_ != nullptr) {
+    if (columns < headings_.size()) {  // The tools write every cell, so the others may have moved.
+      throw BadInput(fmt::format("{} cells under {} headings", columns, headings_.size()));
+    }
+    apply_launch(defaults, row.labels.op, tool_->launch(cells_of(row)));
   }
   for (std::size_t column = 0; column < columns; ++column) {
     if (settings_[column] != nullptr && !is_blank(row.cells[column])) {
@@ -189,10 +230,23 @@ bool Table::could_be_cut(const Row& row) const {
   return false;
 }
 
+Cells Table::cells_of(const Row& row) const {
+  return [this, &row](std::string_view heading) { return cell(row, heading); };
+}
+
 std::string Table::cell(const Row& row, std::string_view heading) const {
   const auto column = static_cast<std::size_t>(
       std::find(headings_.begin(), headings_.end(), heading) - headings_.begin());
   return column < std::min(headings_.size(), row.cells.size()) ? row.cells[column] : "";
+}
+
+std::vector<Request> read_requests(std::istream& stream, const Settings& defaults) {
+  Table table(stream);
+  std::vector<Request> requests;
+  while (const std::optional<Row> row = table.next()) {
+    requests.push_back(table.request(*row, defaults));
+  }
+  return requests;
 }
 
 }  // namespace cli

@@ -4,10 +4,12 @@
 #include <istream>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "line_reader.hpp"
 #include "request.hpp"
+#include "tools/tool_table.hpp"
 
 namespace cli {
 
@@ -15,14 +17,15 @@ struct Row {
   std::int64_t line = 0;
   std::string id;
   std::vector<std::string> cells;
+  Labels labels{};  ///< In a tool's table.
 };
 
 /// Streams the rows of a table as people save it. The header is the first line with an `inputs`
-/// cell, and it decides between tabs, commas and semicolons.
+/// cell or with a tool's headings, and it decides between tabs, commas and semicolons.
 class Table {
  public:
   /// Reads up to the header. Like `next`, it throws `BadInput` if the file cannot be read on.
-  explicit Table(std::istream& stream);
+  explicit Table(std::istream& stream, Encoding encoding = Encoding::automatic);
 
   /// Skips empty rows.
   std::optional<Row> next();
@@ -33,8 +36,11 @@ class Table {
   /// The cell under this heading, or "".
   [[nodiscard]] std::string cell(const Row& row, std::string_view heading) const;
 
-  /// One for each ignored column whose name is close to an option's.
-  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+  /// Null for a table in brctile's own format.
+  [[nodiscard]] const ToolFormat* tool() const { return tool_; }
+
+  /// Those since the last call: columns that nearly name an option, and quotes that swallow rows.
+  std::vector<std::string> take_warnings() { return std::exchange(warnings_, {}); }
 
  private:
   bool adopt_header(const std::string& line);
@@ -42,12 +48,18 @@ class Table {
   std::vector<std::string> read_record(std::string line);
   [[nodiscard]] bool could_be_cut(const Row& row) const;
 
+  [[nodiscard]] Cells cells_of(const Row& row) const;
+
   LineReader lines_;
+  const ToolFormat* tool_ = nullptr;
   char separator_ = '\t';
   std::vector<std::string> headings_;
   std::vector<const Setting*> settings_;  ///< For each column, or null.
   std::vector<std::string> warnings_;
   std::int64_t rows_ = 0;
 };
+
+/// Every row of a table. Throws `BadInput` at the first bad one.
+std::vector<Request> read_requests(std::istream& stream, const Settings& defaults);
 
 }  // namespace cli

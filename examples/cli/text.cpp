@@ -94,6 +94,20 @@ void append_utf8(std::string& text, char32_t code) {
   }
 }
 
+bool is_ascii(std::string_view text) {
+  return std::all_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x80; });
+}
+
+bool is_utf8(std::string_view text) {
+  while (!text.empty()) {
+    const std::size_t before = text.size();
+    if (take_character(text) >= 0x80 && before - text.size() == 1) {
+      return false;
+    }
+  }
+  return true;
+}
+
 std::string plain(std::string_view text) {
   std::string result;
   while (!text.empty()) {

@@ -115,6 +115,11 @@ constexpr Alias aliases[] = {{"boolean", DType::boolean},
                              {"fp8_e4m3fn", DType::float8_e4m3fn},
                              {"float8_e4m3", DType::float8_e4m3fn}};
 
+/// Real types whose elements are too wide or too narrow. They are no slips of the pen.
+constexpr const char* unplannable_prefixes[] = {
+    "complex128", "cdouble", "c128",   "float128", "int128",   "uint1", "int2",
+    "uint2",      "uint4",   "float4", "float6",   "hifloat4", "string"};
+
 }  // namespace
 
 std::int64_t parse_integer(std::string_view text) {
@@ -179,8 +184,8 @@ DType parse_dtype(std::string_view text) {
     name.remove_suffix(2);
   }
   std::vector<std::string> names;
-  for (auto dtype = DType::boolean; dtype <= DType::int4;
-       dtype = static_cast<DType>(static_cast<int>(dtype) + 1)) {
+  for (int index = 1; index < brctile::dtype_count; ++index) {
+    const auto dtype = static_cast<DType>(index);
     if (name == brctile::name_of(dtype)) {
       return dtype;
     }
@@ -191,6 +196,13 @@ DType parse_dtype(std::string_view text) {
       return alias.dtype;
     }
     names.emplace_back(alias.name);
+  }
+  for (const std::string_view unplannable : unplannable_prefixes) {
+    if (name.substr(0, unplannable.size()) == unplannable &&
+        name.find_first_of("0123456789", unplannable.size()) != unplannable.size()) {
+      throw BadInput("dtype " + quote(text) +
+                     " is not supported; expected elements of 1, 2, 4 or 8 bytes");
+    }
   }
   throw BadInput("unknown dtype " + quote(text) +
                  suggest(name, names, "expected one of 1, 2, 4 or 8 bytes, such as float16"));

@@ -9,7 +9,7 @@ int main() try {
   problem.temporaries = {DType::float32, DType::float32};
 
   const auto plan = brctile::make_plan(problem, brctile::soc::dav_2201);
-  if (!plan) {
+  if (!plan.ok()) {
     fmt::print("{}\n", plan.error());
     return 1;
   }

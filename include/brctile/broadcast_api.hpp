@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "detail/arithmetic.hpp"
+#include "detail/chip.hpp"
 #include "error.hpp"
 #include "problem.hpp"
 
@@ -60,7 +61,7 @@ constexpr Error check_broadcast_api(const Shape& source, const Shape& target, DT
     if (source[axis] != 1 && source[axis] != target[axis]) {
       return Error{Errc::shape_mismatch, 0, axis, source[axis], target[axis]};
     }
-    if (arch == Arch::dav_3510 && target[axis] > detail::max_broadcast_extent) {
+    if (detail::chip_of(arch).has_nddma && target[axis] > detail::max_broadcast_extent) {
       return Error{Errc::broadcast_too_large, -1, axis, target[axis], detail::max_broadcast_extent};
     }
     stretched += source[axis] != target[axis] ? 1 : 0;
@@ -78,11 +79,11 @@ constexpr Error check_broadcast_api(const Shape& source, const Shape& target, DT
 /// What `GetBroadCastMaxMinTmpSize` computes. DAV_3510 ignores the buffer, and needs none.
 constexpr Result<ScratchRange> broadcast_api_scratch(const Shape& source, const Shape& target,
                                                      DType dtype, Arch arch) {
-  if (const Error error = check_broadcast_api(source, target, dtype, arch)) {
+  if (const Error error = check_broadcast_api(source, target, dtype, arch); !error.ok()) {
     return error;
   }
   ScratchRange range;
-  if (arch == Arch::dav_3510) {
+  if (detail::chip_of(arch).has_nddma) {
     return range;
   }
   const std::int64_t width = size_of(dtype);

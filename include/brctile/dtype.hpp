@@ -36,17 +36,25 @@ namespace detail {
 struct DTypeFacts {
   const char* name;
   int bytes;
+  int cann_code;  ///< The value of ge::DataType.
 };
 
 /// In the order of `DType`.
 inline constexpr DTypeFacts dtype_facts[] = {
-    {"none", 0},          {"bool", 1},        {"int8", 1},      {"uint8", 1},
-    {"int16", 2},         {"uint16", 2},      {"float16", 2},   {"bfloat16", 2},
-    {"int32", 4},         {"uint32", 4},      {"float32", 4},   {"int64", 8},
-    {"uint64", 8},        {"float64", 8},     {"hifloat8", 1},  {"float8_e5m2", 1},
-    {"float8_e4m3fn", 1}, {"float8_e8m0", 1}, {"complex32", 4}, {"complex64", 8},
-    {"int4", 0}};
-inline constexpr int dtype_count = sizeof(dtype_facts) / sizeof(dtype_facts[0]);
+    {"none", 0, -1},          {"bool", 1, 12},        {"int8", 1, 2},       {"uint8", 1, 4},
+    {"int16", 2, 6},          {"uint16", 2, 7},       {"float16", 2, 1},    {"bfloat16", 2, 27},
+    {"int32", 4, 3},          {"uint32", 4, 8},       {"float32", 4, 0},    {"int64", 8, 9},
+    {"uint64", 8, 10},        {"float64", 8, 11},     {"hifloat8", 1, 34},  {"float8_e5m2", 1, 35},
+    {"float8_e4m3fn", 1, 36}, {"float8_e8m0", 1, 37}, {"complex32", 4, 33}, {"complex64", 8, 16},
+    {"int4", 0, 29},
+};
+
+}  // namespace detail
+
+/// The enumerators of `DType` are the numbers below this.
+inline constexpr int dtype_count = sizeof(detail::dtype_facts) / sizeof(detail::dtype_facts[0]);
+
+namespace detail {
 
 constexpr const DTypeFacts& facts_of(DType dtype) {
   const int index = static_cast<int>(dtype);

@@ -55,6 +55,32 @@ enum class Errc : std::uint8_t {
   output_view,
   block_dim_refused,
   not_a_plan,
+  first_axis,
+  not_a_scalar,
+  scalar_intermediate,
+  l2_size,
+  not_one_axis,
+  undeclared_view,
+  formula_inputs,
+  formula_outputs,
+  formula_dtype,
+  formula_operation,
+  formula_mixed_signs,
+  formula_unsupported,
+  formula_too_large,
+};
+
+/// A change that would make a refused call succeed.
+struct Hint {
+  enum class Kind : std::uint8_t {
+    none,
+    balanced_fits,  ///< Use `Policy::balanced`.
+    first_axis,     ///< Set the `Input::first_axis` of `input` to `axis`.
+  };
+
+  Kind kind = Kind::none;
+  std::uint8_t input = 0;
+  std::uint8_t axis = 0;
 };
 
 /// Locates a fault. `axis` counts from the outermost axis of the shape that is at fault.
@@ -64,17 +90,15 @@ struct Error {
   int axis = -1;   ///< -1 if no axis is.
   std::int64_t found = 0;
   std::int64_t expected = 0;
+  Hint hint{};
+  /// For a formula: the operation at fault. It is never null.
+  const char* operation = "";
 
-  /// True if there is a fault.
-  constexpr explicit operator bool() const { return code != Errc::none; }
+  /// True if there is no fault.
+  [[nodiscard]] constexpr bool ok() const { return code == Errc::none; }
+  /// True if there is a fault, unlike a `Result`. `ok()` means the same in both.
+  constexpr explicit operator bool() const { return !ok(); }
 };
-
-namespace detail {
-
-/// Selects the constructors that only the planner uses.
-struct InPlace {};
-
-}  // namespace detail
 
 /// A value, or the reason why there is none. After an error the value means nothing.
 template <class T>
@@ -83,11 +107,10 @@ class [[nodiscard]] Result {
   constexpr Result() = default;
   constexpr Result(const T& made_value) : value_(made_value) {}
   constexpr Result(const Error& found_error) : error_(found_error) {}
-  constexpr Result(detail::InPlace in_place_tag, int input_total)
-      : value_(in_place_tag, input_total) {}
 
   /// True if there is a value.
-  constexpr explicit operator bool() const { return !error_; }
+  [[nodiscard]] constexpr bool ok() const { return error_.ok(); }
+  constexpr explicit operator bool() const { return ok(); }
   constexpr T& operator*() { return value_; }
   constexpr const T& operator*() const { return value_; }
   constexpr T* operator->() { return &value_; }

@@ -10,7 +10,8 @@ namespace detail {
 
 struct Wording {
   Errc code;
-  const char* text;  ///< `$` is what was found, `#` what was expected, `@` the dtype found.
+  /// `$` is what was found, `#` what was expected, `@` the dtype found, and `%` the operation.
+  const char* text;
 };
 
 inline constexpr Wording wordings[] = {
@@ -45,7 +46,8 @@ inline constexpr Wording wordings[] = {
     {Errc::dtype_bits_order, "min_dtype_bits $ is above max_dtype_bits #"},
     {Errc::one_dim_align, "one_dim_align $; expected 128 or 512"},
     {Errc::tile_cost, "tile cost $; expected 0 to # bytes"},
-    {Errc::unknown_option, "policy or force has the value $, which is none of its enumerators"},
+    {Errc::unknown_option,
+     "policy, force or l2_bypass has the value $, which is none of its enumerators"},
     {Errc::nddma_unavailable, "NDDMA was forced on DAV_$, which has none; it needs DAV_#"},
     {Errc::ub_too_small, "$ bytes of UB are usable; the smallest tile needs #"},
     {Errc::not_positive, "a count of $; expected at least 1"},
@@ -64,6 +66,24 @@ inline constexpr Wording wordings[] = {
     {Errc::output_view, "output $ is a strided view; expected a contiguous output"},
     {Errc::block_dim_refused, "the tiling context refused a block count of $"},
     {Errc::not_a_plan, "the plan is not one that make_plan accepted"},
+    {Errc::first_axis, "first_axis $; expected 0 to #, or -1 to align on the last axis"},
+    {Errc::not_a_scalar, "$ elements; a scalar input has exactly #"},
+    {Errc::scalar_intermediate, "a scalar input cannot have an intermediate result of dtype @"},
+    {Errc::l2_size, "L2 size $ is negative; use 0 if it is unknown"},
+    {Errc::not_one_axis,
+     "the plan has $ axes, a strided view or an intermediate result; the one-axis form needs # "
+     "dense axis"},
+    {Errc::undeclared_view,
+     "stride $ is not dense; pass the cann::Declared that matches the operator's definition"},
+    {Errc::formula_inputs, "$ inputs; the formula takes #"},
+    {Errc::formula_outputs, "$ outputs; the formula gives #"},
+    {Errc::formula_dtype,
+     "dtype @; a formula takes bool, integers, float16, bfloat16 and float32, and no intermediate "
+     "result"},
+    {Errc::formula_operation, "% is not defined for @"},
+    {Errc::formula_mixed_signs, "% mixes @ with a signed integer, and no type holds both"},
+    {Errc::formula_unsupported, "% on @ cannot be done exactly on DAV_#"},
+    {Errc::formula_too_large, "the formula needs more than # %; split it into two operators"},
 };
 
 }  // namespace detail
@@ -89,6 +109,7 @@ class ErrorText {
         fill_in(wording.text, error);
       }
     }
+    append_hint(error.hint);
   }
 
   [[nodiscard]] constexpr const char* c_str() const { return text_; }
@@ -102,9 +123,22 @@ class ErrorText {
         append_number(*pattern == '$' ? error.found : error.expected);
       } else if (*pattern == '@') {
         append(name_of(static_cast<DType>(error.found)));
+      } else if (*pattern == '%') {
+        append(error.operation);
       } else {
         put(*pattern);
       }
+    }
+  }
+
+  constexpr void append_hint(const Hint& hint) {
+    if (hint.kind == Hint::Kind::balanced_fits) {
+      append("; the balanced policy would fit");
+    } else if (hint.kind == Hint::Kind::first_axis) {
+      append("; the shapes would broadcast if input ");
+      append_number(hint.input);
+      append(" had first_axis ");
+      append_number(hint.axis);
     }
   }
 

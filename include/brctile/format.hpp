@@ -4,14 +4,20 @@
 
 #include "brctile.hpp"
 #include "detail/format/explain.hpp"
+#include "detail/format/explain_formula.hpp"
 
 // Opt-in: needs fmt. It formats shapes, errors, plans and the enumerations that have a name_of.
 
 BRCTILE_BEGIN_NAMESPACE
 
+/// Why the plan took its branch, in one sentence. The text is for people and may change.
+inline std::string explain_branch(const Plan& plan) {
+  return plan.internal.complete ? detail::explain_reason(plan) : "";
+}
+
 /// Each step of the plan with its numbers filled in. The text is for people and may change.
 inline std::string explain(const Plan& plan) {
-  if (!detail::is_complete(plan)) {
+  if (!plan.internal.complete) {
     return "No plan was made.\n";
   }
   std::string start = detail::explain_collapse(plan) +
@@ -22,7 +28,7 @@ inline std::string explain(const Plan& plan) {
   }
   return start + fmt::format("UB split, {} policy\n", plan.options.policy) +
          detail::explain_ub_split(plan) + "Core split\n" + detail::explain_core_split(plan) +
-         detail::explain_loads(plan) + detail::explain_result(plan);
+         detail::explain_loads(plan) + detail::explain_formula(plan) + detail::explain_result(plan);
 }
 
 /// The same, after the shapes as they were given.

@@ -10,22 +10,29 @@ BRCTILE_BEGIN_NAMESPACE
 /// Plans one call of a broadcast operator. Pure: no heap, exceptions, globals or I/O.
 constexpr Result<Plan> make_plan(const Problem& problem, const SocSpec& spec,
                                  const Options& options = {}) {
-  Result<Plan> plan(detail::InPlace{}, problem.inputs.size());
-  plan.error() = detail::plan_into(problem, spec, options, *plan);
-  return plan;
+  return detail::run_stages(problem, detail::signature_of(problem), spec, options);
+}
+
+/// The same for an operator that is a formula, from formula.hpp. The formula supplies the
+/// temporaries and the scalars, and the outputs' types unless the problem has them. Without
+/// options, the policy is `balanced`.
+template <auto Formula>
+constexpr Result<Plan> make_plan(const Problem& problem, const SocSpec& spec,
+                                 const Options& options = {Policy::balanced}) {
+  const Result<detail::Signature> signature =
+      detail::formula::Host<Formula>::complete(detail::signature_of(problem), problem, spec.arch);
+  return detail::run_stages(problem, signature, spec, options);
 }
 
 // Three of its stages alone, for a hand-written tiler.
 
 constexpr Result<Collapsed> collapse(const Problem& problem) {
-  Result<Collapsed> collapsed(detail::InPlace{}, problem.inputs.size());
-  detail::Signature signature;
-  detail::Widths widths;
-  collapsed.error() = detail::read_signature(problem, signature, widths);
-  if (collapsed) {
-    collapsed.error() = detail::collapse_into(problem, widths.widest(), *collapsed);
+  const Result<detail::Signature> signature = detail::signature_of(problem);
+  if (!signature.ok()) {
+    return signature.error();
   }
-  return collapsed;
+  return detail::collapse_shapes(problem,
+                                 detail::widths_of(*signature, problem.inputs.size()).widest());
 }
 
 /// The largest tiles of at most `max_elem_num` elements. An empty output has none.
@@ -42,7 +49,7 @@ constexpr Result<UbSplit> split_ub(const Dims& dims, std::int64_t max_elem_num) 
     }
   }
   const Result<std::int64_t> elems = detail::count_elems(dims, 1, -1);
-  if (!elems) {
+  if (!elems.ok()) {
     return elems.error();
   }
   return *elems == 0 ? UbSplit{} : detail::split_ub(dims, max_elem_num);

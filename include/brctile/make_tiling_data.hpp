@@ -2,134 +2,105 @@
 
 #include <cstdint>
 
-#include "detail/footprint.hpp"
-#include "detail/order.hpp"
+#include "detail/stored_layout.hpp"
 #include "device/tiling_data.hpp"
 #include "plan.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
-
 namespace detail {
 
-/// Records the places that `lay_out` gives. This is the one place where sizes are narrowed; the
-/// caller has checked that the whole layout fits UB.
-class TilingWriter {
- public:
-  constexpr TilingWriter(const Plan& plan, LayoutData& layout, LoadData* loads)
-      : plan_(plan), layout_(layout), loads_(loads) {}
-
-  constexpr void output(int index, std::int64_t start, std::int64_t end) {
-    layout_.output_bounds[index] = in_blocks(start);
-    layout_.output_bounds[index + 1] = in_blocks(end);
+constexpr Error check_holds(const Plan& plan, int inputs) {
+  if (!plan.internal.complete) {
+    return Error{Errc::not_a_plan};
   }
+  return plan.input_count > inputs ? refuse(Errc::tiling_inputs, plan.input_count, inputs)
+                                   : Error{};
+}
 
-  constexpr void temporary(int index, std::int64_t start, std::int64_t end) {
-    layout_.temporary_bounds[index] = in_blocks(start);
-    layout_.temporary_bounds[index + 1] = in_blocks(end);
-  }
-
-  constexpr void input(int index, const TileInput& tile, const LoadBuffers& buffers, int slots,
-                       std::int64_t start) {
-    LoadData& load = loads_[index];
-    load.load = plan_.loads[index];
-    load.pitch_elems = static_cast<std::uint32_t>(buffers.staging.pitch_elems);
-    load.table_rows = static_cast<std::uint32_t>(buffers.table_rows);
-    load.axis_starts = tile.axis_starts;
-    load.source_bytes = tile.source_width;
-    load.tile_bytes = tile.tile_width;
-    load.lane_bytes = static_cast<std::uint8_t>(buffers.lane_bytes);
-    load.run_axes = static_cast<std::uint8_t>(buffers.staging.run_axes);
-    load.slots = static_cast<std::uint8_t>(slots);
-    for (int area = 0; area < Area::count; ++area) {
-      load.areas[area] = Span{in_blocks(start), in_blocks(buffers.bytes[area])};
-      start += buffers.bytes[area] * (area == Area::stage ? slots : 1);
+template <int Inputs>
+constexpr device::TileWalk<Inputs> walk_of(const Plan& plan) {
+  device::TileWalk<Inputs> walk{};
+  walk.format = device::tiling_format;
+  walk.inputs = static_cast<std::uint8_t>(plan.input_count);
+  walk.rank = static_cast<std::uint8_t>(plan.dims.size());
+  walk.ub_split_axis = static_cast<std::uint8_t>(plan.ub_split_axis);
+  walk.reserved = plan.internal.signature.formula_hash;
+  walk.ub_former = smaller(plan.ub_former, plan.dims[plan.ub_split_axis]);
+  walk.ub_outer = plan.ub_outer;
+  walk.fused_product = plan.fused_product;
+  walk.block_former = plan.block_former;
+  for (const int axis : below(plan.dims.size())) {
+    walk.loop_order[axis] = plan.internal.order.axes[axis];
+    walk.dims[axis] = plan.dims[axis];
+    for (const int i : below(plan.input_count)) {
+      walk.strides[i][axis] = plan.pattern.strides[i][axis];
     }
   }
-
-  /// Moves every input's scratch to the one place that they share.
-  constexpr void scratch(std::int64_t start, std::int64_t end) {
-    for (int i = 0; i < plan_.input_count; ++i) {
-      std::int64_t next = start;
-      for (int area = Area::first_scratch; area < Area::count; ++area) {
-        loads_[i].areas[area].start = in_blocks(next);
-        next += std::int64_t{block_bytes} * loads_[i].areas[area].blocks;
-      }
-    }
-    layout_.total_blocks = in_blocks(end);
-  }
-
- private:
-  static constexpr std::uint16_t in_blocks(std::int64_t bytes) {
-    return static_cast<std::uint16_t>(bytes / block_bytes);
-  }
-
-  const Plan& plan_;
-  LayoutData& layout_;
-  LoadData* loads_;
-};
+  return walk;
+}
 
 }  // namespace detail
 
 /// What `device::TileCursor` needs, for a kernel that lays out UB and loads tiles by itself.
 template <int Inputs>
 constexpr Result<device::TileWalk<Inputs>> make_tile_walk(const Plan& plan) {
-  if (!detail::is_complete(plan)) {
-    return Error{Errc::not_a_plan};
+  if (const Error error = detail::check_holds(plan, Inputs); !error.ok()) {
+    return error;
   }
-  if (plan.input_count > Inputs) {
-    return detail::refuse(Errc::tiling_inputs, plan.input_count, Inputs);
-  }
-  device::TileWalk<Inputs> walk{};
-  walk.format = device::tiling_format;
-  walk.inputs = static_cast<std::uint8_t>(plan.input_count);
-  walk.rank = static_cast<std::uint8_t>(plan.dims.size());
-  walk.ub_split_axis = static_cast<std::uint8_t>(plan.ub_split_axis);
-  walk.ub_former = detail::tile_rows(plan);
-  walk.ub_outer = plan.ub_outer;
-  walk.fused_product = plan.fused_product;
-  walk.block_former = plan.block_former;
-  for (int position = 0; position <= plan.ub_split_axis; ++position) {
-    walk.loop_order[position] = static_cast<std::uint8_t>(detail::loop_axis(plan, position));
-  }
-  for (int axis = 0; axis < plan.dims.size(); ++axis) {
-    walk.dims[axis] = plan.dims[axis];
-  }
-  for (int i = 0; i < plan.input_count; ++i) {
-    const Dims strides = plan.strides(i);
-    for (int axis = 0; axis < strides.size(); ++axis) {
-      walk.strides[i][axis] = strides[axis];
-    }
-  }
-  return walk;
+  return detail::walk_of<Inputs>(plan);
 }
 
 /// What `device::for_each_tile` needs. Every byte is set. It can fail for want of UB only if the
 /// caller gave `buffer_num`.
 template <int Inputs>
 constexpr Result<device::TilingData<Inputs>> make_tiling_data(const Plan& plan) {
-  const Result<device::TileWalk<Inputs>> walk = make_tile_walk<Inputs>(plan);
-  if (!walk) {
-    return walk.error();
+  Result<device::TilingData<Inputs>> data = detail::check_holds(plan, Inputs);
+  if (data.ok()) {
+    const auto layout = detail::store_layout<Inputs>(plan);
+    data.error() = layout.error();
+    data->walk = detail::walk_of<Inputs>(plan);
+    data->layout = layout->own;
+    for (const int i : detail::below(plan.input_count)) {
+      data->loads[i] = layout->loads[i];
+    }
   }
-  device::TilingData<Inputs> data{};
-  data.walk = *walk;
-  const detail::Signature& signature = plan.internal;
-  data.layout.arch = plan.soc.arch;
-  data.layout.outputs = static_cast<std::uint8_t>(signature.outputs.size());
-  data.layout.temporaries = static_cast<std::uint8_t>(signature.temporaries.size());
-  data.layout.keep_tiles = plan.options.policy == Policy::balanced ? 1 : 0;
-  for (int i = 0; i < signature.outputs.size(); ++i) {
-    data.layout.output_bytes[i] = static_cast<std::uint8_t>(size_of(signature.outputs[i]));
+  return data;
+}
+
+/// Whether `make_one_axis_data` takes the plan: it has one axis, and each input is dense or has one
+/// element, with no intermediate result.
+constexpr bool is_one_axis(const Plan& plan) {
+  const detail::InputSet strided = plan.pattern.views & ~plan.pattern.stretched;
+  return plan.internal.complete && plan.dims.size() == 1 &&
+         (strided | plan.internal.signature.prepared) == 0;
+}
+
+/// The small form of tiling data, which `device::for_each_tile` takes too.
+template <int Inputs>
+constexpr Result<device::OneAxisTilingData<Inputs>> make_one_axis_data(const Plan& plan) {
+  Result<device::OneAxisTilingData<Inputs>> data = detail::check_holds(plan, Inputs);
+  if (data.ok() && !is_one_axis(plan)) {
+    data.error() = detail::refuse(Errc::not_one_axis, plan.dims.size(), 1);
   }
-  if (plan.fused_product == 0) {
+  if (!data.ok()) {
     return data;
   }
-  const std::int64_t needed = detail::footprint(plan);
-  if (needed > detail::kernel_budget(plan)) {
-    return detail::refuse(Errc::layout_too_large, needed, detail::kernel_budget(plan));
+  const auto layout = detail::store_layout<Inputs>(plan);
+  const std::int64_t tile_elems = detail::smaller(plan.ub_former, plan.elems);
+  data.error() = layout.error();
+  data->format = device::one_axis_format;
+  data->formula = plan.internal.signature.formula_hash;
+  data->tile_elems = static_cast<std::uint32_t>(tile_elems);
+  data->elems = plan.elems;
+  data->core_elems = plan.block_num == 1 ? plan.elems : plan.block_former * tile_elems;
+  data->layout = layout->own;
+  for (const int i : detail::below(plan.input_count)) {
+    const detail::LoadData& load = layout->loads[i];
+    const detail::Span buffer =
+        load.areas[load.load == Load::duplicate ? detail::Area::tile : detail::Area::stage];
+    data->inputs[i] = {buffer, load.load, load.tile_bytes,
+                       load.load == Load::copy ? load.slots : std::uint8_t{1}, 0};
   }
-  detail::TilingWriter writer(plan, data.layout, data.loads);
-  detail::lay_out(plan, writer);
   return data;
 }
 

@@ -8,15 +8,22 @@ BRCTILE_BEGIN_NAMESPACE
 
 enum class Policy : std::uint8_t {
   reference,  ///< CANN's formulas: fill UB, then count cores.
-  balanced,   ///< The split with the lightest busiest core. It may improve between releases.
+  balanced,   ///< The split with the least `Cost`. It may improve between releases.
 };
 
 enum class Force : std::uint8_t { automatic, ub, nddma };
 
+/// Whether brctile's kernel reads with the L2 cache off the inputs that are read only once.
+enum class L2Bypass : std::uint8_t {
+  automatic,  ///< Under `balanced`, if the launch moves more bytes than L2 holds.
+  off,
+  on,
+};
+
 /// A zero `buffer_num`, `max_dtype_bits` or `min_dtype_bits` is derived from the problem.
 struct Options {
   Policy policy = Policy::reference;
-  /// Live tile buffers, each of the widest type. If given, the UB layout is the caller's affair.
+  /// Live tile buffers, each of the widest type. If given, the caller lays out UB.
   std::int64_t buffer_num = 0;
   /// UB bytes that the plan leaves alone.
   std::int64_t extra_size = 0;
@@ -30,6 +37,7 @@ struct Options {
   std::int64_t one_dim_align = 128;
   /// A tile's fixed cost, as bytes moved. The default is fitted to the vendor's Add timings.
   std::int64_t tile_cost_bytes = 1536;
+  L2Bypass l2_bypass = L2Bypass::automatic;
 };
 
 constexpr const char* name_of(Policy policy) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "detail/ranges.hpp"
 #include "options.hpp"
 #include "problem.hpp"
 #include "soc.hpp"
@@ -26,41 +27,18 @@ using Dims = FixedList<std::int64_t, max_collapsed_rank>;
 
 namespace detail {
 
-/// Bit i stands for input i.
-using InputSet = std::uint32_t;
-
-constexpr bool contains(InputSet set, int input) { return (set >> input & 1U) != 0; }
-
-struct StrideTable {
-  std::int64_t of[max_inputs][max_collapsed_rank];
-};
-
-/// Only views need their strides stored, and the union spares other plans from clearing the table.
-/// A compiler clears all of an object that starts as a constant, so this and the structs around it
-/// are constructed from run-time values.
-union ViewStrides {
-  constexpr explicit ViewStrides(int any_value) : unused(any_value) {}
-  constexpr explicit ViewStrides(const StrideTable& initial_table) : table(initial_table) {}
-
-  int unused;
-  StrideTable table;
-};
-
-/// Where each input is broadcast, from which a dense input's strides follow.
+/// Where each input is broadcast, and its strides.
 struct Pattern {
   InputSet broadcast_on[max_collapsed_rank]{};
   InputSet stretched = 0;  ///< Broadcast on some axis.
-  InputSet views = 0;
+  InputSet views = 0;      ///< With strides that are not dense.
+  std::int64_t strides[max_inputs][max_collapsed_rank]{};
 };
 
 }  // namespace detail
 
 /// The fewest axes that address the same elements as the original shapes.
 struct Collapsed {
-  constexpr Collapsed() = default;
-  constexpr Collapsed(detail::InPlace /*tag*/, int inputs)
-      : input_count(inputs), view_strides(inputs) {}
-
   Shape output{};  ///< Before collapse.
   std::int64_t elems = 0;
   int input_count = 0;
@@ -69,19 +47,14 @@ struct Collapsed {
   /// An input's stride on each of `dims`, in elements; 0 where it is broadcast.
   [[nodiscard]] constexpr Dims strides(int input) const {
     Dims result = dims;
-    std::int64_t dense = 1;
-    for (int axis = dims.size() - 1; axis >= 0; --axis) {
-      const bool varies = !detail::contains(pattern.broadcast_on[axis], input);
-      result[axis] = detail::contains(pattern.views, input) ? view_strides.table.of[input][axis]
-                                                            : (varies ? dense : 0);
-      dense *= varies ? dims[axis] : 1;
+    for (const int axis : detail::below(dims.size())) {
+      result[axis] = pattern.strides[input][axis];
     }
     return result;
   }
 
   // Not part of the public interface.
   detail::Pattern pattern{};
-  detail::ViewStrides view_strides{0};
 };
 
 /// A tile is `ub_former` indices of one axis, by the whole of every later axis.
@@ -102,26 +75,41 @@ struct CoreSplit {
 
 namespace detail {
 
-/// What the later stages need of the problem, so that a plan stands alone.
+namespace formula {
+struct Graph;
+template <auto Formula>
+struct Host;
+}  // namespace formula
+
+/// The operator's types, and what else the later stages need of the problem.
 struct Signature {
   DType inputs[max_inputs]{};
-  DType intermediates[max_inputs]{};
+  DType in_tile[max_inputs]{};  ///< That of the intermediate result, if there is one.
   FixedList<DType, max_outputs> outputs{};
   FixedList<DType, max_temporaries> temporaries{};
   InputSet prepared = 0;  ///< Those with an intermediate result.
-  InputSet scalars = 0;   ///< Those kept as one value.
+  InputSet declared_scalars = 0;
   bool expand_scalars = false;
-  /// Axes 0 to ub_split_axis, fastest first, if `reordered`; else the innermost is fastest.
-  std::uint8_t loop_order[max_collapsed_rank]{};
-  bool reordered = false;
+  // Set by a formula.
+  std::uint16_t formula_hash = 0;
+  std::int32_t reserved_bytes = 0;
+  const formula::Graph* formula = nullptr;
+};
+
+/// Axes 0 to ub_split_axis, fastest first.
+struct LoopOrder {
+  std::uint8_t axes[max_collapsed_rank]{};
+};
+
+struct PlanDetails {
+  Signature signature{};
+  LoopOrder order{};
+  bool complete = false;  ///< False for a default plan, and for what a refused call leaves behind.
 };
 
 }  // namespace detail
 
 struct Plan : Collapsed, UbSplit, CoreSplit {
-  constexpr Plan() = default;
-  constexpr Plan(detail::InPlace tag, int inputs) : Collapsed(tag, inputs) {}
-
   Branch branch = Branch::one_dim;
   Reason reason = Reason::empty_output;
   /// CANN's schedule number: 201 or 202 OneDim, 1 or 2 NDDMA, 101 to 104 or 109 UB Broadcast.
@@ -140,22 +128,19 @@ struct Plan : Collapsed, UbSplit, CoreSplit {
   SocSpec soc{};
   Options options{};
 
+  /// Whether brctile's kernel reads with the L2 cache off each input that is read only once.
+  bool bypasses_l2 = false;
+
   /// Not part of the public interface.
-  detail::Signature internal{};
+  detail::PlanDetails internal{};
 };
 
 namespace detail {
-
-/// False for a default plan, and for what a refused call leaves behind.
-constexpr bool is_complete(const Plan& plan) { return plan.sch_mode != 0; }
 
 inline constexpr const char* branch_names[] = {"onedim", "ub", "nddma"};
 inline constexpr const char* reason_names[] = {"empty_output",   "one_axis", "no_nddma",
                                                "intermediate",   "forced",   "long_last_axis",
                                                "narrow_aligned", "otherwise"};
-inline constexpr const char* load_names[] = {
-    "copy",      "scalar",    "nddma",    "nddma_loop", "ub_dynamic", "broadcast_api",
-    "fill_copy", "duplicate", "row_copy", "block_copy", "gather"};
 
 template <class Enum, int Count>
 constexpr const char* name_in(const char* const (&names)[Count], Enum value) {
@@ -170,6 +155,5 @@ constexpr const char* name_of(Branch branch) {
 constexpr const char* name_of(Reason reason) {
   return detail::name_in(detail::reason_names, reason);
 }
-constexpr const char* name_of(Load load) { return detail::name_in(detail::load_names, load); }
 
 BRCTILE_END_NAMESPACE

@@ -37,6 +37,10 @@ struct Input {
   Shape strides{};
   /// Set if the kernel computes on this input before it is broadcast: the result's type.
   DType intermediate = DType::none;
+  /// Keeps the input as one value, whatever the other shapes are. It must have one element.
+  bool scalar = false;
+  /// The output axis on which the input's first axis lies. -1 aligns the last axes, as NumPy does.
+  int first_axis = -1;
 };
 
 /// An operator's signature and the shapes of one call.

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "device/tiling_data.hpp"
+#include "detail/chip.hpp"
 #include "error.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
@@ -16,6 +16,7 @@ struct SocSpec {
   std::int64_t ub_bytes = 196352;  ///< As `GetCoreMemSize` gives it.
   /// The size that CANN's tiler plans with. DAV_2201 has no NDDMA and ignores it.
   std::int64_t nddma_cache_bytes = 8192;
+  std::int64_t l2_bytes = 0;  ///< 0 if it is unknown.
 };
 
 struct NamedSoc {
@@ -25,8 +26,9 @@ struct NamedSoc {
 
 namespace detail {
 
-constexpr SocSpec with_cores(SocSpec spec, std::int64_t cores) {
+constexpr SocSpec variant(SocSpec spec, std::int64_t cores, std::int64_t l2_mib) {
   spec.cores = cores;
+  spec.l2_bytes = l2_mib << 20;
   return spec;
 }
 
@@ -47,62 +49,63 @@ constexpr bool same_name(std::string_view a, const char* b) {
 
 }  // namespace detail
 
-/// Figures from the platform configuration files of CANN 9.1.0.
+/// Figures from the platform configuration files of CANN 9.1.0. A variant has its vector cores, and
+/// its L2 size in MiB.
 namespace soc {
 
-inline constexpr SocSpec dav_2201{Arch::dav_2201, 48, 196352};
-inline constexpr SocSpec dav_3510{Arch::dav_3510, 64, 253952};
+inline constexpr SocSpec dav_2201{Arch::dav_2201, 48, 196352, 8192, 192 << 20};
+inline constexpr SocSpec dav_3510{Arch::dav_3510, 64, 253952, 8192, 128 << 20};
 
-inline constexpr SocSpec ascend910b1 = detail::with_cores(dav_2201, 48);
-inline constexpr SocSpec ascend910b2 = detail::with_cores(dav_2201, 48);
-inline constexpr SocSpec ascend910b2c = detail::with_cores(dav_2201, 48);
-inline constexpr SocSpec ascend910_9381 = detail::with_cores(dav_2201, 48);
-inline constexpr SocSpec ascend910_9382 = detail::with_cores(dav_2201, 48);
-inline constexpr SocSpec ascend910_9391 = detail::with_cores(dav_2201, 48);
-inline constexpr SocSpec ascend910_9392 = detail::with_cores(dav_2201, 48);
-inline constexpr SocSpec ascend910b3 = detail::with_cores(dav_2201, 40);
-inline constexpr SocSpec ascend910b4 = detail::with_cores(dav_2201, 40);
-inline constexpr SocSpec ascend910b4_1 = detail::with_cores(dav_2201, 40);
-inline constexpr SocSpec ascend910_9362 = detail::with_cores(dav_2201, 40);
-inline constexpr SocSpec ascend910_9363 = detail::with_cores(dav_2201, 40);
-inline constexpr SocSpec ascend910_9372 = detail::with_cores(dav_2201, 40);
-inline constexpr SocSpec ascend950pr_9599 = detail::with_cores(dav_3510, 72);
-inline constexpr SocSpec ascend950dt_9591 = detail::with_cores(dav_3510, 72);
-inline constexpr SocSpec ascend950dt_9592 = detail::with_cores(dav_3510, 72);
-inline constexpr SocSpec ascend950dt_9595 = detail::with_cores(dav_3510, 72);
-inline constexpr SocSpec ascend950dt_9596 = detail::with_cores(dav_3510, 72);
-inline constexpr SocSpec ascend950dt_95a1 = detail::with_cores(dav_3510, 72);
-inline constexpr SocSpec ascend950dt_95a2 = detail::with_cores(dav_3510, 72);
-inline constexpr SocSpec ascend950pr_9589 = detail::with_cores(dav_3510, 64);
-inline constexpr SocSpec ascend950pr_958b = detail::with_cores(dav_3510, 64);
-inline constexpr SocSpec ascend950dt_9581 = detail::with_cores(dav_3510, 64);
-inline constexpr SocSpec ascend950dt_9581x = detail::with_cores(dav_3510, 64);
-inline constexpr SocSpec ascend950dt_9582 = detail::with_cores(dav_3510, 64);
-inline constexpr SocSpec ascend950dt_9582x = detail::with_cores(dav_3510, 64);
-inline constexpr SocSpec ascend950dt_9583 = detail::with_cores(dav_3510, 64);
-inline constexpr SocSpec ascend950dt_9584 = detail::with_cores(dav_3510, 64);
-inline constexpr SocSpec ascend950dt_9585 = detail::with_cores(dav_3510, 64);
-inline constexpr SocSpec ascend950dt_9586 = detail::with_cores(dav_3510, 64);
-inline constexpr SocSpec ascend950dt_9587 = detail::with_cores(dav_3510, 64);
-inline constexpr SocSpec ascend950dt_9588 = detail::with_cores(dav_3510, 64);
-inline constexpr SocSpec ascend950pr_9579 = detail::with_cores(dav_3510, 56);
-inline constexpr SocSpec ascend950pr_957b = detail::with_cores(dav_3510, 56);
-inline constexpr SocSpec ascend950pr_957bx = detail::with_cores(dav_3510, 56);
-inline constexpr SocSpec ascend950pr_957c = detail::with_cores(dav_3510, 56);
-inline constexpr SocSpec ascend950pr_957d = detail::with_cores(dav_3510, 56);
-inline constexpr SocSpec ascend950dt_9571 = detail::with_cores(dav_3510, 56);
-inline constexpr SocSpec ascend950dt_9572 = detail::with_cores(dav_3510, 56);
-inline constexpr SocSpec ascend950dt_9573 = detail::with_cores(dav_3510, 56);
-inline constexpr SocSpec ascend950dt_9574 = detail::with_cores(dav_3510, 56);
-inline constexpr SocSpec ascend950dt_9575 = detail::with_cores(dav_3510, 56);
-inline constexpr SocSpec ascend950dt_9576 = detail::with_cores(dav_3510, 56);
-inline constexpr SocSpec ascend950dt_9577 = detail::with_cores(dav_3510, 56);
-inline constexpr SocSpec ascend950dt_9578 = detail::with_cores(dav_3510, 56);
-inline constexpr SocSpec ascend350_355e = detail::with_cores(dav_3510, 32);
-inline constexpr SocSpec ascend350_354f = detail::with_cores(dav_3510, 28);
-inline constexpr SocSpec ascend950dt_950x = detail::with_cores(dav_3510, 16);
-inline constexpr SocSpec ascend950dt_950y = detail::with_cores(dav_3510, 16);
-inline constexpr SocSpec ascend950pr_950z = detail::with_cores(dav_3510, 8);
+inline constexpr SocSpec ascend910b1 = detail::variant(dav_2201, 48, 192);
+inline constexpr SocSpec ascend910b2 = detail::variant(dav_2201, 48, 192);
+inline constexpr SocSpec ascend910b2c = detail::variant(dav_2201, 48, 192);
+inline constexpr SocSpec ascend910_9381 = detail::variant(dav_2201, 48, 192);
+inline constexpr SocSpec ascend910_9382 = detail::variant(dav_2201, 48, 192);
+inline constexpr SocSpec ascend910_9391 = detail::variant(dav_2201, 48, 192);
+inline constexpr SocSpec ascend910_9392 = detail::variant(dav_2201, 48, 192);
+inline constexpr SocSpec ascend910b3 = detail::variant(dav_2201, 40, 192);
+inline constexpr SocSpec ascend910b4 = detail::variant(dav_2201, 40, 96);
+inline constexpr SocSpec ascend910b4_1 = detail::variant(dav_2201, 40, 168);
+inline constexpr SocSpec ascend910_9362 = detail::variant(dav_2201, 40, 168);
+inline constexpr SocSpec ascend910_9363 = detail::variant(dav_2201, 40, 168);
+inline constexpr SocSpec ascend910_9372 = detail::variant(dav_2201, 40, 192);
+inline constexpr SocSpec ascend950pr_9599 = detail::variant(dav_3510, 72, 128);
+inline constexpr SocSpec ascend950dt_9591 = detail::variant(dav_3510, 72, 128);
+inline constexpr SocSpec ascend950dt_9592 = detail::variant(dav_3510, 72, 128);
+inline constexpr SocSpec ascend950dt_9595 = detail::variant(dav_3510, 72, 128);
+inline constexpr SocSpec ascend950dt_9596 = detail::variant(dav_3510, 72, 128);
+inline constexpr SocSpec ascend950dt_95a1 = detail::variant(dav_3510, 72, 128);
+inline constexpr SocSpec ascend950dt_95a2 = detail::variant(dav_3510, 72, 128);
+inline constexpr SocSpec ascend950pr_9589 = detail::variant(dav_3510, 64, 128);
+inline constexpr SocSpec ascend950pr_958b = detail::variant(dav_3510, 64, 112);
+inline constexpr SocSpec ascend950dt_9581 = detail::variant(dav_3510, 64, 128);
+inline constexpr SocSpec ascend950dt_9581x = detail::variant(dav_3510, 64, 128);
+inline constexpr SocSpec ascend950dt_9582 = detail::variant(dav_3510, 64, 128);
+inline constexpr SocSpec ascend950dt_9582x = detail::variant(dav_3510, 64, 128);
+inline constexpr SocSpec ascend950dt_9583 = detail::variant(dav_3510, 64, 112);
+inline constexpr SocSpec ascend950dt_9584 = detail::variant(dav_3510, 64, 112);
+inline constexpr SocSpec ascend950dt_9585 = detail::variant(dav_3510, 64, 128);
+inline constexpr SocSpec ascend950dt_9586 = detail::variant(dav_3510, 64, 128);
+inline constexpr SocSpec ascend950dt_9587 = detail::variant(dav_3510, 64, 112);
+inline constexpr SocSpec ascend950dt_9588 = detail::variant(dav_3510, 64, 112);
+inline constexpr SocSpec ascend950pr_9579 = detail::variant(dav_3510, 56, 128);
+inline constexpr SocSpec ascend950pr_957b = detail::variant(dav_3510, 56, 112);
+inline constexpr SocSpec ascend950pr_957bx = detail::variant(dav_3510, 56, 112);
+inline constexpr SocSpec ascend950pr_957c = detail::variant(dav_3510, 56, 112);
+inline constexpr SocSpec ascend950pr_957d = detail::variant(dav_3510, 56, 96);
+inline constexpr SocSpec ascend950dt_9571 = detail::variant(dav_3510, 56, 128);
+inline constexpr SocSpec ascend950dt_9572 = detail::variant(dav_3510, 56, 128);
+inline constexpr SocSpec ascend950dt_9573 = detail::variant(dav_3510, 56, 112);
+inline constexpr SocSpec ascend950dt_9574 = detail::variant(dav_3510, 56, 112);
+inline constexpr SocSpec ascend950dt_9575 = detail::variant(dav_3510, 56, 128);
+inline constexpr SocSpec ascend950dt_9576 = detail::variant(dav_3510, 56, 128);
+inline constexpr SocSpec ascend950dt_9577 = detail::variant(dav_3510, 56, 112);
+inline constexpr SocSpec ascend950dt_9578 = detail::variant(dav_3510, 56, 112);
+inline constexpr SocSpec ascend350_355e = detail::variant(dav_3510, 32, 64);
+inline constexpr SocSpec ascend350_354f = detail::variant(dav_3510, 28, 56);
+inline constexpr SocSpec ascend950dt_950x = detail::variant(dav_3510, 16, 32);
+inline constexpr SocSpec ascend950dt_950y = detail::variant(dav_3510, 16, 32);
+inline constexpr SocSpec ascend950pr_950z = detail::variant(dav_3510, 8, 16);
 
 inline constexpr NamedSoc presets[] = {
     {"dav_2201", dav_2201},
@@ -172,8 +175,6 @@ constexpr Result<SocSpec> find_soc(std::string_view name) {
   return Error{Errc::unknown_soc};
 }
 
-constexpr const char* name_of(Arch arch) {
-  return arch == Arch::dav_2201 ? "DAV_2201" : "DAV_3510";
-}
+constexpr const char* name_of(Arch arch) { return detail::chip_of(arch).name; }
 
 BRCTILE_END_NAMESPACE

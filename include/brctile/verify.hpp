@@ -7,18 +7,18 @@
 
 #include "brctile.hpp"
 #include "detail/verify/trial.hpp"
+#include "verdict.hpp"
 
 // Opt-in: link brctile::sim.
 
 BRCTILE_BEGIN_NAMESPACE
-
-enum class Verdict : std::uint8_t { pass, fail, skipped };
 
 struct VerifyOptions {
   /// A larger output is skipped.
   std::int64_t limit_elems = std::int64_t{1} << 26;
   /// If set, called after each tile with the share of the work that is done, from 0 to 1.
   std::function<void(double)> progress{};
+  sim::Rules rules{};
 };
 
 struct Verification {
@@ -28,18 +28,15 @@ struct Verification {
   sim::Counters counters{};  ///< Of one launch.
 };
 
-constexpr const char* name_of(Verdict verdict) {
-  return verdict == Verdict::pass ? "pass" : verdict == Verdict::fail ? "fail" : "skipped";
-}
-
 namespace detail {
+inline namespace BRCTILE_DETAIL_BUILD {
 
 inline Verification verify_tiling(const Problem& problem, const Plan& plan,
                                   const device::TilingData<max_inputs>& tiling,
                                   const VerifyOptions& options) {
   Verification result;
   try {
-    Trial trial(problem);
+    Trial trial(problem, plan.internal.signature);
     const double work = static_cast<double>(plan.elems) * trial.passes();
     std::int64_t done = 0;
     const auto on_tile = [&](std::int64_t elems) {
@@ -51,8 +48,9 @@ inline Verification verify_tiling(const Problem& problem, const Plan& plan,
     SocSpec usable = plan.soc;
     usable.ub_bytes -= plan.options.extra_size;
     for (int pass = 0; pass < trial.passes(); ++pass) {
-      const sim::Report report = trial.run(pass, tiling, usable, plan.block_num, on_tile);
-      if (!report) {
+      const sim::Report report =
+          trial.run(pass, tiling, usable, options.rules, plan.block_num, on_tile);
+      if (!report.ok()) {
         return Verification{Verdict::fail, report.message};
       }
       result.counters = report.counters;
@@ -60,12 +58,15 @@ inline Verification verify_tiling(const Problem& problem, const Plan& plan,
   } catch (const Mismatch& mismatch) {
     return Verification{Verdict::fail, mismatch.message};
   } catch (const std::bad_alloc&) {
-    return Verification{Verdict::fail, "the tensors do not fit this machine's memory"};
+    return Verification{Verdict::skipped, "the tensors do not fit this machine's memory"};
   }
   return result;
 }
 
+}  // namespace BRCTILE_DETAIL_BUILD
 }  // namespace detail
+
+inline namespace BRCTILE_DETAIL_BUILD {
 
 /// Runs brctile's kernel on the simulator, with data that reveals every input index, and compares
 /// each tile with naive broadcasting. `plan` was made from `problem`.
@@ -77,11 +78,12 @@ inline Verification verify(const Problem& problem, const Plan& plan,
                                               std::to_string(options.limit_elems)};
   }
   const Result<device::TilingData<max_inputs>> tiling = make_tiling_data<max_inputs>(plan);
-  if (!tiling) {
+  if (!tiling.ok()) {
     return Verification{plan.options.buffer_num != 0 ? Verdict::skipped : Verdict::fail,
                         ErrorText(tiling.error()).c_str()};
   }
   return detail::verify_tiling(problem, plan, *tiling, options);
 }
 
+}  // namespace BRCTILE_DETAIL_BUILD
 BRCTILE_END_NAMESPACE

@@ -6,7 +6,7 @@
 #endif
 
 #define BRCTILE_VERSION_MAJOR 1
-#define BRCTILE_VERSION_MINOR 0
+#define BRCTILE_VERSION_MINOR 1
 #define BRCTILE_VERSION_PATCH 0
 
 #define BRCTILE_DETAIL_JOIN(major, minor, patch) v##major##_##minor##_##patch
@@ -22,3 +22,13 @@
 #define BRCTILE_END_NAMESPACE \
   }                           \
   }
+
+// Kernel code differs with the architecture that it is built for. This inline namespace lets one
+// test program hold several such builds.
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#define BRCTILE_DETAIL_BUILD for_3510
+#elif defined(__NPU_ARCH__)
+#define BRCTILE_DETAIL_BUILD for_2201
+#else
+#define BRCTILE_DETAIL_BUILD for_any
+#endif

@@ -35,11 +35,9 @@ std::vector<cli::Request> read_requests(const char* path, const char* policy) {
   if (!file) {
     throw cli::BadInput(fmt::format("cannot read {}", path));
   }
-  cli::Table table(file);
-  std::vector<cli::Request> requests;
-  while (const auto row = table.next()) {
-    requests.push_back(table.request(*row, defaults));
-    requests.back().options.policy = defaults.options.policy;
+  std::vector<cli::Request> requests = cli::read_requests(file, defaults);
+  for (cli::Request& request : requests) {
+    request.options.policy = defaults.options.policy;
   }
   return requests;
 }

@@ -1,11 +1,10 @@
 #!/usr/bin/env python3
 """Prints the tables of docs/performance.md.
 
-usage: performance.py BUILD_DIR [WORKLOADS.tsv [GIVEN_BUFFERS.tsv]]
+usage: performance.py BUILD_DIR [WORKLOADS.tsv]
 
-BUILD_DIR is a Release build. WORKLOADS is a tab-separated table with derived buffers, by default
-examples/layers.tsv. GIVEN_BUFFERS is one with a buffer_num in each row. Instruction and allocation
-counts need valgrind.
+BUILD_DIR is a Release build with the tests. All problems come from seeded generators and from
+examples/layers.tsv, unless WORKLOADS takes the place of the latter. The counts need valgrind.
 """
 
 import csv
@@ -18,6 +17,8 @@ import subprocess
 import sys
 import tempfile
 import time
+
+import instructions
 
 CORES = {"dav_2201": 48, "dav_3510": 64}
 RUNS = [(soc, policy) for soc in CORES for policy in ("reference", "balanced")]
@@ -85,29 +86,26 @@ def simulate(build, table, soc, policy):
     return measured, verified / seconds
 
 
-def hides_expansion(row):
-    return row["per_call"] >= 512 and row["per_burst"] >= 128 and row["per_cycle"] >= 18
+def worst_share(row: dict[str, float]) -> float:
+    """The lowest of a row's three measures, as a share of its bound."""
+    return min(row["per_call"] / 512, row["per_burst"] / 128, row["per_cycle"] / 18)
 
 
-def print_quality(build, table):
-    summary, slow, speeds = [], [], []
+def print_quality(build: pathlib.Path, table: pathlib.Path) -> None:
+    summary = []
     for soc, policy in RUNS:
         rows, speed = simulate(build, table, soc, policy)
-        speeds.append([soc, policy, f"{speed / 1e6:.0f}"])
         imbalances = [row["imbalance"] for row in rows]
+        shares = [worst_share(row) for row in rows]
         summary.append([
             soc, policy, len(rows),
             f"{statistics.geometric_mean(row['traffic'] for row in rows):.3f}",
             f"{percentile_90(imbalances):.3f}", f"{max(imbalances):.2f}",
-            f"{100 * sum(map(hides_expansion, rows)) / len(rows):.1f}%"])
-        slow += [[soc, row["id"], *(f"{row[key]:.0f}" for key in ("per_call", "per_burst")),
-                  f"{row['per_cycle']:.1f}" if soc == "dav_2201" else "-"]
-                 for row in rows if policy == "balanced" and not hides_expansion(row)]
-    print_table("Plan quality", ["SoC", "Policy", "Rows", "Traffic, geometric mean", "Imbalance, p90",
-                                 "Imbalance, worst", "Efficient loads"], summary)
-    print_table("Rows whose loads miss a bound under balanced",
-                ["SoC", "Row", "B per call", "B per burst", "B per expand cycle"], slow)
-    print_table("Verifier speed", ["SoC", "Policy", "Million output elements a second"], speeds)
+            sum(share < 1 for share in shares), f"{min(shares):.2f}", f"{speed / 1e6:.0f}"])
+    print_table(f"Plan quality: {table.name}",
+                ["SoC", "Policy", "Rows", "Traffic", "Imbalance, p90", "Imbalance, worst",
+                 "Rows that miss a bound", "Lowest share of a bound",
+                 "Million elements verified a second"], summary)
 
 
 def valgrind(scratch, *arguments):
@@ -125,7 +123,7 @@ def planning_cost(build, scratch, rows, soc, policy):
         table = write([enlarged(row, scale) for row in rows], scratch / "rows.tsv")
         return [build / "brctile_bench", table, policy]
 
-    def instructions(scale):
+    def count(scale):
         counted = valgrind(scratch, "--tool=callgrind", "--toggle-collect=*plan_all*",
                            *bench(scale), "1")
         return round(int(re.search(r"Collected : (\d+)", counted).group(1)) / len(rows))
@@ -134,7 +132,7 @@ def planning_cost(build, scratch, rows, soc, policy):
                          .group(1).replace(",", "")) for passes in ("1", "2"))
     timed = subprocess.run([*bench(1), str(1_000_000 // len(rows))], check=True,
                            capture_output=True, text=True).stdout
-    return [*map(instructions, (1, 1000, 10**6)), f"{(after - before) / len(rows):g}",
+    return [*map(count, (1, 1000, 10**6)), f"{(after - before) / len(rows):g}",
             f"{float(re.search(r'([0-9.]+) ns', timed).group(1)):.0f}"]
 
 
@@ -153,24 +151,45 @@ def enlarged(row, factor):
                       for name, column in columns.items()}}
 
 
-def print_planning_cost(build, workloads, given_buffers):
-    tables = {name: read(path.read_text(encoding="utf-8"))
-              for name, path in (("given", given_buffers), ("derived", workloads)) if path}
-    with tempfile.TemporaryDirectory() as scratch:
-        print_table("Planning cost",
-                    ["Buffers", "SoC", "Policy", "Instructions", "1000 times larger",
-                     "10^6 times larger", "Allocations", "ns"],
-                    [[name, *run, *planning_cost(build, pathlib.Path(scratch), table, *run)]
-                     for name, table in tables.items() for run in RUNS])
+def print_planning_cost(build: pathlib.Path, scratch: pathlib.Path,
+                        tables: dict[str, pathlib.Path]) -> None:
+    print_table("make_plan",
+                ["Buffers", "SoC", "Policy", "Instructions", "1000 times larger",
+                 "10^6 times larger", "Allocations", "ns"],
+                [[name, *run, *planning_cost(build, scratch, read(path.read_text("utf-8")), *run)]
+                 for name, path in tables.items() for run in RUNS])
 
 
-def main():
-    if not 2 <= len(sys.argv) <= 4:
+def print_instructions(build: pathlib.Path, workloads: pathlib.Path) -> None:
+    print_table("The whole host call", ["Operator", *CORES],
+                [[form, *(instructions.host_call(build, workloads, soc, form) for soc in CORES)]
+                 for form in ("plain", "formula")])
+    print_table("The kernel's own instructions", ["Add", "Form", "One tile", "Each further tile"],
+                [[shapes, form, *instructions.kernel_work(build, shapes, form)]
+                 for shapes in ("dense", "scalar", "bias")
+                 for form in ("step", "formula", "one_axis")
+                 if (shapes, form) != ("bias", "one_axis")])
+
+
+def generated(build: pathlib.Path, scratch: pathlib.Path, buffers: str) -> pathlib.Path:
+    path = scratch / f"random_{buffers}.tsv"
+    path.write_bytes(subprocess.check_output([build / "brctile_generate", buffers, "400", "0"]))
+    return path
+
+
+def main() -> None:
+    if not 2 <= len(sys.argv) <= 3:
         sys.exit(__doc__)
     build, *tables = (pathlib.Path(argument).resolve() for argument in sys.argv[1:])
-    workloads = tables[0] if tables else pathlib.Path(__file__).parents[2] / "examples/layers.tsv"
-    print_quality(build, workloads.resolve())
-    print_planning_cost(build, workloads, tables[1] if len(tables) > 1 else None)
+    layers = pathlib.Path(__file__).resolve().parents[2] / "examples/layers.tsv"
+    workloads = tables[0] if tables else layers
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = pathlib.Path(folder)
+        print_instructions(build, workloads)
+        print_quality(build, workloads)
+        print_quality(build, generated(build, scratch, "derived"))
+        print_planning_cost(build, scratch,
+                            {"given": generated(build, scratch, "given"), "derived": workloads})
 
 
 if __name__ == "__main__":

@@ -138,3 +138,18 @@ TEST_CASE("Real workloads verify, and balanced meets its targets on them", "[wor
     CHECK(efficient / rows >= 0.9);
   }
 }
+
+TEST_CASE("balanced picks the core counts that were measured on 910B chips", "[measured_cores]") {
+  const std::string table = data_table("measured_910b.tsv");
+  int launches = 0;
+  int same = 0;
+  for_each_result(
+      table, {"--policy", "balanced"}, [&](const test::Record& row, const test::Record& plan) {
+        if (row.at("kernel") == "built-in" && test::split(row.at("inputs"), ';').size() == 2) {
+          ++launches;
+          same += plan.at("block_num") == row.at("measured_cores") ? 1 : 0;
+        }
+      });
+  CAPTURE(launches, same);
+  CHECK((table.empty() || (launches == 73 && same >= 66)));
+}

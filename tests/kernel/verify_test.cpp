@@ -74,8 +74,8 @@ TEST_CASE("Random operators run right, through every load and every width", "[pr
     }
     ++ran;
   }
-  CHECK(loads[0].size() == 11);
-  CHECK(loads[1].size() == 8);  // All but broadcast_api, fill_copy and row_copy.
+  CHECK(loads[0].size() == 13);
+  CHECK(loads[1].size() == 10);  // All but broadcast_api, fill_copy and row_copy.
   CHECK(views.size() == 2 * 2 * 4);
 }
 

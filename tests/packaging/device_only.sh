@@ -8,11 +8,13 @@ clang=$1
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# The standard library is included first, so that it stays on the host.
+# The standard library is included first, so that it stays on the host. So is the geometry that the
+# simulator shares with the kernel, so that it is checked as kernel code.
 {
   grep -rhE '^#include <' include/brctile/sim | sort -u
+  echo '#include "brctile/device/geometry.hpp"'
   echo '#pragma clang force_cuda_host_device begin'
-  echo "#include \"$PWD/include/brctile/sim/kernel_operator.h\""
+  echo '#include "brctile/sim/kernel_operator.h"'
   echo '#pragma clang force_cuda_host_device end'
 } >"$work/kernel_operator.h"
 
@@ -31,7 +33,7 @@ done
 # The check has to notice a host call deep inside the loaders.
 cp -r include "$work/include"
 sed -i 's/return count < limit ? count : limit;/return std::min(count, limit);/' \
-  "$work/include/brctile/device/detail/ascendc.hpp"
+  "$work/include/brctile/device/geometry.hpp"
 errors=$(check -I"$work/include" examples/operators/add/op_kernel/add_custom.cpp 2>&1 || true)
 grep -q "no matching function for call to 'min'\|reference to __host__ function 'min" <<<"$errors"
 echo "a planted std::min is caught"

@@ -39,6 +39,26 @@ quietly cmake --install bare --prefix installed
 mv installed moved
 consume "cmake --install without fmt, then moved" -DROUTE=package "-DCMAKE_PREFIX_PATH=$work/moved"
 
+mkdir operator_test
+cat >operator_test/CMakeLists.txt <<CODE
+cmake_minimum_required(VERSION 3.16)
+project(operator_test CXX)
+find_package(brctile 1.1 REQUIRED)
+set(add_dir "$source_dir/examples/operators/add")
+include(\${add_dir}/test.cmake)
+CODE
+quietly cmake -S operator_test -B operator_build "${no_packages[@]}" "-DCMAKE_PREFIX_PATH=$work/moved"
+quietly cmake --build operator_build -j 2
+quietly operator_build/add_test
+echo "ok: an operator's host and kernel, tested from the installed package"
+
+while read -r page; do
+  while read -r link; do
+    [ -e "$(dirname "$page")/$link" ] || { echo "$page has a dead link: $link"; exit 1; }
+  done < <(grep -oP '\]\(\K[^)#:]+(?=[)#])' "$page")
+done < <(find moved/share/doc -name '*.md')
+echo "ok: the links of the installed docs"
+
 quietly cpack --config "$build_dir/CPackConfig.cmake" -B "$work/archive"
 mkdir unpacked
 tar -xzf archive/brctile-*.tar.gz -C unpacked --strip-components 1
@@ -50,7 +70,7 @@ echo "ok: the installed command"
 cp -r "$source_dir/examples/operators/add" AddCustom
 cp -r "$source_dir/include/brctile" AddCustom/op_kernel/
 cp "$source_dir/tests/packaging/cann_project/CMakeLists.txt" AddCustom/op_host
-quietly cmake -S AddCustom/op_host -B custom "-DCANN_STUB=$source_dir/tests/cann_stub"
+quietly cmake -S AddCustom/op_host -B custom "-DCANN_STUB=$source_dir/include/brctile/sim/cann"
 quietly cmake --build custom -j 2
 "$CXX" -std=c++17 -fsyntax-only -DDTYPE_X=float -IAddCustom/op_kernel/brctile/sim \
   AddCustom/op_kernel/add_custom.cpp
@@ -62,7 +82,7 @@ for release in first second; do
   cp -r "$source_dir/include/brctile" $release
 done
 sed -i 's/_VERSION_PATCH [0-9]*$/_VERSION_PATCH 999/' second/brctile/version.hpp
-sed -i 's/max_cores = 65535/max_cores = 8/' second/brctile/detail/validate.hpp
+sed -i 's/max_cores = 65535/max_cores = 8/' second/brctile/detail/shape/validate.hpp
 for release in first second; do
   cat >$release/library.cpp <<CODE
 #include "brctile/brctile.hpp"

@@ -9,6 +9,23 @@ using test::text_of;
 
 namespace {
 
+// By number, as the build may define CANN's names as macros.
+constexpr auto float16_code = static_cast<ge::DataType>(1);
+constexpr auto bfloat16_code = static_cast<ge::DataType>(27);
+constexpr auto int4_code = static_cast<ge::DataType>(29);
+
+/// As before CANN 8.5, and as a user's own double may be: no GetCurNpuArch, and no word of L2.
+struct OldPlatform {
+  enum class Memory { UB = 5 };
+  explicit OldPlatform(fe::PlatFormInfos* info) : present(info) {}
+  [[nodiscard]] auto GetSocVersion() const { return present.GetSocVersion(); }
+  [[nodiscard]] std::uint32_t GetCoreNumAiv() const { return present.GetCoreNumAiv(); }
+  void GetCoreMemSize(const Memory& /*memory*/, std::uint64_t& size) const {
+    present.GetCoreMemSize(platform_ascendc::CoreMemType::UB, size);
+  }
+  PlatformAscendC present;
+};
+
 /// Has padding on both sides of the nested struct.
 struct OwnTiling {
   std::uint8_t flag;
@@ -18,8 +35,8 @@ struct OwnTiling {
 
 struct BiasAdd {
   fe::PlatFormInfos platform;
-  gert::TilingContext context{{{{{128, 768}}, ge::float16_code}, {{{768}}, ge::float16_code}},
-                              {{{{128, 768}}, ge::float16_code}},
+  gert::TilingContext context{{{{{128, 768}}, float16_code}, {{{768}}, float16_code}},
+                              {{{{128, 768}}, float16_code}},
                               &platform};
 
   std::string tile() {
@@ -38,9 +55,9 @@ std::vector<std::int64_t> inferred(std::vector<gert::Shape> inputs) {
 TEST_CASE_METHOD(BiasAdd, "One call writes the tiling data and the block count", "[cann]") {
   REQUIRE(tile() == "no error");
   CHECK(context.block_dim == 7);
-  CHECK(context.tiling_bytes == sizeof(OwnTiling));
+  CHECK(context.raw.size == sizeof(OwnTiling));
   CHECK(context.GetTilingData<OwnTiling>()->broadcast.walk.ub_former == 21);
-  CHECK(context.workspace == 99);
+  CHECK(context.workspace_sizes.empty());
 }
 
 TEST_CASE_METHOD(BiasAdd, "The bytes do not depend on what the buffer held", "[cann]") {
@@ -67,9 +84,8 @@ TEST_CASE_METHOD(BiasAdd, "A scalar output admits inputs that were rewritten to 
 }
 
 TEST_CASE_METHOD(BiasAdd, "A view is read by its logical shape and its strides", "[cann]") {
-  context.inputs[0] = {{{128, 1024}}, ge::bfloat16_code, true, {{128, 768}}, {{1024, 1}}};
-  context.inputs[1] = {
-      {{4096}}, ge::bfloat16_code, true, {{768}}, {}};  // Rank-0 strides: contiguous.
+  context.inputs[0] = {{{128, 1024}}, bfloat16_code, true, {{128, 768}}, {{1024, 1}}};
+  context.inputs[1] = {{{4096}}, bfloat16_code, true, {{768}}, {}};  // Rank-0 strides: contiguous.
   const auto problem = cann::read_problem(context);
   CHECK((problem->inputs[0].shape == Shape{128, 768}));
   CHECK((problem->inputs[0].strides == Shape{1024, 1}));
@@ -96,11 +112,14 @@ TEST_CASE_METHOD(BiasAdd, "What the context lacks or garbles is an error", "[can
     CHECK(tile() == "0 cores; expected 1 to 65535");
   }
   SECTION("a null shape") {
-    context.missing_inputs = 1;
-    CHECK(tile() == "input 2: the tiling context has no shape or description for tensor 2");
+    struct Garbled : gert::TilingContext {
+      [[nodiscard]] std::size_t GetComputeNodeInputNum() const { return inputs.size() + 1; }
+    };
+    CHECK(text_of(cann::read_problem(Garbled{context}).error()) ==
+          "input 2: the tiling context has no shape or description for tensor 2");
   }
   SECTION("a sub-byte type") {
-    context.inputs[1].dtype = ge::int4_code;
+    context.inputs[1].dtype = int4_code;
     CHECK(tile() ==
           "input 1: ge::DataType 29 is not supported; expected elements of 1, 2, 4 or 8 bytes");
   }
@@ -113,15 +132,18 @@ TEST_CASE_METHOD(BiasAdd, "What the context lacks or garbles is an error", "[can
     CHECK(tile() == "output 1 has another shape than output 0; expected one shape");
   }
   SECTION("a refused block count") {
-    context.block_dim_limit = 1;
-    CHECK(tile() == "the tiling context refused a block count of 7");
+    struct Refusing : gert::TilingContext {
+      static ge::graphStatus SetBlockDim(std::uint32_t /*count*/) { return ge::GRAPH_FAILED; }
+    } refusing{context};
+    CHECK(text_of(cann::tile<PlatformAscendC>(refusing, &OwnTiling::broadcast).error()) ==
+          "the tiling context refused a block count of 7");
   }
 }
 
 TEST_CASE_METHOD(BiasAdd, "The platform is read anew, with or without GetCurNpuArch", "[cann]") {
   platform = {NpuArch::DAV_3510, 20, 245760};
-  for (const auto& spec : {cann::read_soc<PlatformAscendC>(context),
-                           cann::read_soc<platform_ascendc::OldPlatform>(context)}) {
+  for (const auto& spec :
+       {cann::read_soc<PlatformAscendC>(context), cann::read_soc<OldPlatform>(context)}) {
     CHECK(spec->arch == Arch::dav_3510);
     CHECK(spec->cores == 20);
     CHECK(spec->ub_bytes == 245760);
@@ -136,4 +158,21 @@ TEST_CASE("Shape inference knows unknown extents and ranks", "[cann]") {
   CHECK(inferred({{}, {}}).empty());
   gert::InferShapeContext mismatched{{{{3}}, {{4, 5}}}, {{}}};
   CHECK(text_of(cann::infer_shape(mismatched)) == "input 1, axis 1: extent 5 must be 1 or 3");
+}
+
+TEST_CASE_METHOD(BiasAdd, "A view's strides count only under IgnoreContiguous", "[cann]") {
+  context = {};
+  context.view({13, 37}, {64, 1}, float16_code).output({13, 37}, float16_code);
+  const auto strides = [&](cann::Declared declared) {
+    return cann::read_problem(context, declared)->inputs[0].strides;
+  };
+  CHECK(strides(cann::Declared::auto_contiguous).empty());
+  CHECK((strides(cann::Declared::ignore_contiguous) == Shape{64, 1}));
+  CHECK((cann::read_problem(context)->inputs[0].strides == Shape{64, 1}));
+}
+
+TEST_CASE_METHOD(BiasAdd, "The size of L2 is read where the platform knows it", "[cann]") {
+  platform.l2_bytes = 192 << 20;
+  CHECK(cann::read_soc<PlatformAscendC>(context)->l2_bytes == 192 << 20);
+  CHECK(cann::read_soc<OldPlatform>(context)->l2_bytes == 0);
 }

@@ -34,11 +34,11 @@ TEST_CASE("The rule looks at the tile, not at the tensor", "[loads]") {
   STATIC_REQUIRE(load_of({13, 1}, {13, 1000}, DType::float32) == Load::broadcast_api);
 }
 
-TEST_CASE("Elsewhere on DAV_2201, long rows go by blocks and short ones by Gather", "[loads]") {
+TEST_CASE("Elsewhere on DAV_2201, long rows go by blocks and short ones are woven", "[loads]") {
   STATIC_REQUIRE(load_of({4, 1, 100}, {4, 5, 100}, DType::float32) == Load::block_copy);
   STATIC_REQUIRE(load_of({20, 1}, {20, 301}, DType::int8) == Load::block_copy);
   STATIC_REQUIRE(load_of({20, 1}, {20, 100}, DType::int64) == Load::block_copy);
-  STATIC_REQUIRE(load_of({400, 1, 3}, {400, 5, 3}, DType::float32) == Load::gather);
+  STATIC_REQUIRE(load_of({400, 1, 3}, {400, 5, 3}, DType::float32) == Load::weave);
 }
 
 TEST_CASE("Rows that no layout could pad are gathered under a given buffer_num", "[loads]") {

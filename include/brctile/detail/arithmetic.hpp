@@ -11,6 +11,17 @@ namespace detail {
 
 inline constexpr std::int64_t int64_max = INT64_MAX;
 
+/// For sizes in the planner's inner loops, all of which are bounded by a checked element count. It
+/// is unsigned because CANN builds host code with -ftrapv, which makes each signed operation a
+/// call.
+using Count = std::uint64_t;
+
+/// `count` is below 2^63.
+constexpr double real(Count count) { return static_cast<double>(static_cast<std::int64_t>(count)); }
+constexpr double whole_part(double number) {
+  return number < 0x1p62 ? static_cast<double>(static_cast<std::int64_t>(number)) : number;
+}
+
 constexpr std::int64_t smaller(std::int64_t a, std::int64_t b) { return a < b ? a : b; }
 constexpr std::int64_t larger(std::int64_t a, std::int64_t b) { return a < b ? b : a; }
 
@@ -21,14 +32,16 @@ constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) {
 }
 
 /// `unit` is a power of two, as every hardware granule is.
-constexpr std::int64_t align_down(std::int64_t a, std::int64_t unit) { return a & -unit; }
+constexpr std::int64_t align_down(std::int64_t a, std::int64_t unit) {
+  return static_cast<std::int64_t>(static_cast<Count>(a) & (0 - static_cast<Count>(unit)));
+}
 constexpr std::int64_t align_up(std::int64_t a, std::int64_t unit) {
   return align_down(a + (unit - 1), unit);
 }
 
 /// The fewest steps of `size` that end on a multiple of `unit`, a power of two.
-constexpr std::int64_t steps_to_align(std::int64_t size, std::int64_t unit) {
-  return unit / smaller(size & -size, unit);
+constexpr Count steps_to_align(Count size, Count unit) {
+  return size % unit == 0 ? 1 : unit / (size & (0 - size));
 }
 
 constexpr bool product_overflows(std::int64_t a, std::int64_t b) {

@@ -2,97 +2,109 @@
 
 #include <cstdint>
 
-#include "branch.hpp"
-#include "collapse.hpp"
 #include "fit.hpp"
-#include "order.hpp"
-#include "validate.hpp"
+#include "shape/collapse.hpp"
 
-// validate -> collapse -> branch -> split and loads. A plan is large next to the work of making
-// it, so the stages fill one in place.
+// validate -> collapse -> branch -> split and loads. Each stage takes values and returns one, and
+// the plan is assembled at the end.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// A width that the caller gives bounds the one that is derived.
-constexpr void resolve_widths(Plan& plan, const Widths& widths) {
-  const Options& options = plan.options;
-  plan.max_dtype_bits = options.max_dtype_bits != 0
-                            ? options.max_dtype_bits
-                            : larger(std::int64_t{8} * widths.widest(), options.min_dtype_bits);
-  plan.min_dtype_bits = options.min_dtype_bits != 0
-                            ? options.min_dtype_bits
-                            : smaller(std::int64_t{8} * widths.narrowest(), plan.max_dtype_bits);
-}
-
-/// The stages after the branch. They read only the plan, so they can be run again on a copy.
-constexpr Error split_and_load(Plan& plan) {
-  plan.buffer_num =
-      plan.options.buffer_num != 0 ? plan.options.buffer_num : derive_buffer_num(plan);
-  plan.extra_size = plan.options.extra_size;
-  plan.internal.reordered = false;
-  plan.sch_mode = 0;
-  if (plan.elems != 0) {
-    if (const Error error = fit_tiles(plan)) {
-      return error;
-    }
-    if (plan.options.policy == Policy::balanced) {
-      order_loop(plan);
-    }
+constexpr Error check_chip_can(const Task& task, const Problem& problem) {
+  if (task.chip.has_nddma) {
+    return {};
   }
-  plan.sch_mode = schedule_mode(plan);
-  return {};
-}
-
-constexpr Error choose_branch(Plan& plan) {
-  Signature& signature = plan.internal;
-  plan.reason = find_reason(plan);
-  if (plan.reason == Reason::no_nddma && plan.options.force == Force::nddma) {
-    return refuse(Errc::nddma_unavailable, static_cast<int>(Arch::dav_2201),
+  if (const Error error = check_last_axes(problem, task.shape.pattern.views); !error.ok()) {
+    return error;
+  }
+  if (task.reason == Reason::no_nddma && task.options.force == Force::nddma) {
+    return refuse(Errc::nddma_unavailable, static_cast<int>(task.soc.arch),
                   static_cast<int>(Arch::dav_3510));
   }
-  plan.branch = branch_for(plan.reason, plan.options.force);
-  if (plan.branch == Branch::one_dim && !signature.expand_scalars) {
-    signature.scalars = plan.pattern.stretched & ~signature.prepared;
-  }
   return {};
 }
 
-constexpr Error plan_into(const Problem& problem, const SocSpec& spec, const Options& options,
-                          Plan& plan) {
-  if (const Error error = check_soc(spec)) {
-    return error;
+/// Smaller launches keep the cache, since their inputs may already be in it.
+constexpr bool bypasses_l2(const Task& task) {
+  if (task.options.l2_bypass != L2Bypass::automatic || !task.strategy.spares_l2 ||
+      task.soc.l2_bytes == 0) {
+    return task.options.l2_bypass == L2Bypass::on;
   }
-  if (const Error error = check_options(options, spec.ub_bytes)) {
-    return error;
+  double bytes = static_cast<double>(task.shape.elems) * task.streams.bytes_per_elem;
+  for (const int i : Members(task.stretched())) {
+    bytes += static_cast<double>(task.shape.elems) * size_of(task.signature.inputs[i]) /
+             times_repeated(task, i);
   }
-  plan.soc = spec;
-  plan.options = options;
-  Widths widths;
-  if (const Error error = read_signature(problem, plan.internal, widths)) {
-    return error;
-  }
-  resolve_widths(plan, widths);
-  if (const Error error = collapse_into(problem, widths.widest(), plan)) {
-    return error;
-  }
-  if (const Error error =
-          check_last_axes(problem, spec.arch == Arch::dav_2201 ? plan.pattern.views : 0)) {
-    return error;
-  }
-  if (const Error error = choose_branch(plan)) {
-    return error;
-  }
-  plan.loads.resize(plan.input_count);
-  return split_and_load(plan);
+  return bytes > static_cast<double>(task.soc.l2_bytes);
 }
 
-/// The same problem under another policy.
-constexpr Result<Plan> replan(const Plan& plan, Policy policy) {
-  Result<Plan> other = plan;
-  other->options.policy = policy;
-  other.error() = split_and_load(*other);
-  return other;
+/// CANN's formulas give every buffer the widest type, so they may refuse what would fit.
+constexpr Error with_policy_hint(Error error, const Task& task) {
+  if (error.code == Errc::ub_too_small && task.strategy.fits_layout && !task.strategy.searches) {
+    Options balanced = task.options;
+    balanced.policy = Policy::balanced;
+    if (fit_tiles(make_task(task.shape, task.signature, task.soc, balanced)).ok()) {
+      error.hint.kind = Hint::Kind::balanced_fits;
+    }
+  }
+  return error;
+}
+
+constexpr Result<Plan> assemble(const Task& task, const Tiling& tiling) {
+  const TileShape& tile = tiling.tile;
+  const int tile_rank = task.shape.dims.size() - tile.ub_split_axis;
+  Result<Plan> plan;
+  static_cast<Collapsed&>(*plan) = task.shape;
+  static_cast<UbSplit&>(*plan) = tile;
+  static_cast<CoreSplit&>(*plan) = tile;
+  plan->branch = task.branch;
+  plan->reason = task.reason;
+  plan->sch_mode = schedule_mode(task.branch, tile_rank, task.options.one_dim_align);
+  plan->loads = tiling.loads;
+  plan->max_elem_num = tiling.max_elem_num;
+  plan->buffer_num = tiling.buffers.count;
+  plan->extra_size = tiling.buffers.extra_size;
+  plan->max_dtype_bits = task.widest_bytes << 3;
+  plan->min_dtype_bits = task.narrowest_bytes << 3;
+  plan->soc = task.soc;
+  plan->options = task.options;
+  plan->bypasses_l2 = bypasses_l2(task);
+  plan->internal = PlanDetails{task.signature, tile.order, true};
+  return plan;
+}
+
+/// The stages after the branch.
+constexpr Result<Plan> plan_task(const Task& task) {
+  const Result<Tiling> tiling = fit_tiles(task);
+  if (!tiling.ok()) {
+    return with_policy_hint(tiling.error(), task);
+  }
+  return assemble(task, *tiling);
+}
+
+/// `signature` is that of the problem, or what a formula made of it.
+constexpr Result<Plan> run_stages(const Problem& problem, const Result<Signature>& signature,
+                                  const SocSpec& soc, const Options& options) {
+  if (const Error error = check_soc(soc); !error.ok()) {
+    return error;
+  }
+  if (const Error error = check_options(options, soc.ub_bytes); !error.ok()) {
+    return error;
+  }
+  if (!signature.ok()) {
+    return signature.error();
+  }
+  const Result<Collapsed> shape =
+      collapse_shapes(problem, widths_of(*signature, problem.inputs.size()).widest());
+  if (!shape.ok()) {
+    return shape.error();
+  }
+  const Task task = make_task(*shape, *signature, soc, options);
+  if (const Error error = check_chip_can(task, problem); !error.ok()) {
+    return error;
+  }
+  return plan_task(task);
 }
 
 }  // namespace detail

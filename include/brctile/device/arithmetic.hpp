@@ -7,9 +7,7 @@
 
 // Add, Sub and Mul on two inputs of a tile, either or both of which may be a scalar.
 
-BRCTILE_BEGIN_NAMESPACE
-
-namespace detail::kernel {
+BRCTILE_DETAIL_BEGIN_KERNEL
 
 enum class Operation { add, sub, mul };
 
@@ -47,7 +45,7 @@ BRCTILE_DEVICE bool try_subs([[maybe_unused]] const Local<T>& result,
                              [[maybe_unused]] std::int32_t count) {
 #if BRCTILE_DETAIL_HAS_3510
   if constexpr (sizeof(T) > 1) {
-    if (BRCTILE_DETAIL_ARCH == Arch::dav_3510) {
+    if (!BRCTILE_DETAIL_HAS_2201 || BRCTILE_DETAIL_ARCH == Arch::dav_3510) {
       AscendC::Subs(result, left, right, count);
       return true;
     }
@@ -104,8 +102,9 @@ BRCTILE_DEVICE void apply(const Local<Element>& target, const device::Tile& tile
   finish_vector_calls();
 }
 
-}  // namespace detail::kernel
+BRCTILE_DETAIL_END_KERNEL
 
+BRCTILE_BEGIN_NAMESPACE
 namespace device {
 
 // `result` is an output or a temporary; `left` and `right` are input indices. They take the types

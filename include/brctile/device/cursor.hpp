@@ -6,6 +6,22 @@
 #include "tiling_data.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// A device trusts its tiling data.
+struct TrustWalk {
+  template <class Walk>
+  static BRCTILE_DEVICE void check(const Walk& /*walk*/) {}
+};
+
+#ifdef BRCTILE_SIM
+#define BRCTILE_DETAIL_WALK_CHECK ::brctile::sim::detail::CheckWalk
+#else
+#define BRCTILE_DETAIL_WALK_CHECK ::brctile::detail::TrustWalk
+#endif
+
+}  // namespace detail
+
 namespace device {
 
 /// Walks one core's tiles. It divides once, on construction, and then only counts. It calls no
@@ -14,9 +30,13 @@ template <int Inputs>
 class TileCursor {
  public:
   /// `tile_walk` must outlive the cursor. A core past the plan's last gets no tiles.
+  template <class Check = BRCTILE_DETAIL_WALK_CHECK>
   BRCTILE_DEVICE TileCursor(const TileWalk<Inputs>& tile_walk, std::int64_t core_index)
       : walk_(tile_walk) {
-    start(core_index);
+    Check::check(walk_);
+    if (walk_.fused_product != 0 && core_index <= (walk_.fused_product - 1) / walk_.block_former) {
+      start(core_index * walk_.block_former);
+    }
   }
 
   /// Tiles left for this core, the current one included.
@@ -24,16 +44,9 @@ class TileCursor {
   [[nodiscard]] BRCTILE_DEVICE bool done() const { return remaining_ == 0; }
 
   /// Indices of the split axis in the current tile.
-  [[nodiscard]] BRCTILE_DEVICE std::int64_t rows() const {
-    const int axis = walk_.ub_split_axis;
-    return indices_[axis] + 1 < walk_.ub_outer
-               ? walk_.ub_former
-               : walk_.dims[axis] - indices_[axis] * walk_.ub_former;
-  }
+  [[nodiscard]] BRCTILE_DEVICE std::int64_t rows() const { return rows_; }
   /// A tile is contiguous in the output.
-  [[nodiscard]] BRCTILE_DEVICE std::int64_t elems() const {
-    return rows() * output_strides_[walk_.ub_split_axis];
-  }
+  [[nodiscard]] BRCTILE_DEVICE std::int64_t elems() const { return rows_ * row_elems_; }
   [[nodiscard]] BRCTILE_DEVICE std::int64_t output_offset() const { return output_offset_; }
   [[nodiscard]] BRCTILE_DEVICE std::int64_t input_offset(int input) const {
     return input_offsets_[input];
@@ -43,10 +56,10 @@ class TileCursor {
     if (--remaining_ == 0) {
       return;
     }
-    for (int position = 0; position <= walk_.ub_split_axis; ++position) {
-      const int axis = walk_.loop_order[position];
-      if (indices_[axis] + 1 < count(axis)) {
-        move(axis, 1);
+    for (const std::uint8_t axis : walk_.loop_order) {
+      const std::int64_t step = axis == walk_.ub_split_axis ? walk_.ub_former : 1;
+      if (step < walk_.dims[axis] - indices_[axis]) {
+        move(axis, step);
         return;
       }
       move(axis, -indices_[axis]);
@@ -54,45 +67,48 @@ class TileCursor {
   }
 
  private:
-  BRCTILE_DEVICE void start(std::int64_t core) {
-    if (walk_.fused_product == 0 || core > (walk_.fused_product - 1) / walk_.block_former) {
-      return;
-    }
-    std::int64_t tile = core * walk_.block_former;
+  BRCTILE_DEVICE void start(std::int64_t tile) {
     const std::int64_t left = walk_.fused_product - tile;
     remaining_ = left < walk_.block_former ? left : walk_.block_former;
     std::int64_t stride = 1;
     for (int axis = walk_.rank - 1; axis >= 0; --axis) {
       output_strides_[axis] = stride;
+      indices_[axis] = 0;
       stride *= walk_.dims[axis];
     }
+    row_elems_ = output_strides_[walk_.ub_split_axis];
     for (int position = 0; position <= walk_.ub_split_axis; ++position) {
       const int axis = walk_.loop_order[position];
-      move(axis, tile % count(axis));
-      tile /= count(axis);
+      const bool is_split = axis == walk_.ub_split_axis;
+      const std::int64_t count = is_split ? walk_.ub_outer : walk_.dims[axis];
+      move(axis, tile % count * (is_split ? walk_.ub_former : 1));
+      tile /= count;
     }
   }
 
-  [[nodiscard]] BRCTILE_DEVICE std::int64_t count(int axis) const {
-    return axis == walk_.ub_split_axis ? walk_.ub_outer : walk_.dims[axis];
-  }
-
-  BRCTILE_DEVICE void move(int axis, std::int64_t tiles) {
-    indices_[axis] += tiles;
-    const std::int64_t steps = axis == walk_.ub_split_axis ? tiles * walk_.ub_former : tiles;
-    output_offset_ += steps * output_strides_[axis];
-    for (int i = 0; i < walk_.inputs; ++i) {
-      input_offsets_[i] += steps * walk_.strides[i][axis];
+  BRCTILE_DEVICE void move(int axis, std::int64_t indices) {
+    indices_[axis] += indices;
+    output_offset_ += indices * output_strides_[axis];
+    for (int i = 0; i < Inputs; ++i) {  // The strides of an input that the plan lacks are 0.
+      input_offsets_[i] += indices * walk_.strides[i][axis];
+    }
+    if (axis == walk_.ub_split_axis) {
+      const std::int64_t left = walk_.dims[axis] - indices_[axis];
+      rows_ = left < walk_.ub_former ? left : walk_.ub_former;
     }
   }
 
   const TileWalk<Inputs>& walk_;
   std::int64_t remaining_ = 0;
+  std::int64_t rows_ = 0;
+  std::int64_t row_elems_ = 0;
   std::int64_t output_offset_ = 0;
   std::int64_t input_offsets_[Inputs]{};
-  std::int64_t indices_[max_collapsed_rank]{};
-  std::int64_t output_strides_[max_collapsed_rank]{};
+  // `start` sets the first `rank` of these.
+  std::int64_t indices_[max_collapsed_rank];
+  std::int64_t output_strides_[max_collapsed_rank];
 };
 
 }  // namespace device
+
 BRCTILE_END_NAMESPACE

@@ -3,4 +3,5 @@
 // The kernel side. It needs kernel_operator.h: the vendor's, or the one in ../sim.
 
 #include "arithmetic.hpp"
+#include "run.hpp"
 #include "tile_loop.hpp"

@@ -2,39 +2,16 @@
 
 #include <cstdint>
 
-#include "detail/ascendc.hpp"
+#include "detail/feed.hpp"
 
 // What an operator's compute step sees.
 
 BRCTILE_BEGIN_NAMESPACE
 
-namespace detail::kernel {
-
-struct TileState {
-  Ub* ub;
-  const LayoutData* layout;
-  const LoadData* loads;
-  const Address* addresses;
-  int inputs;
-  int slot;
-  std::int32_t count;
-  std::int64_t offset;
-  Span input_tiles[max_inputs];
-};
-
-BRCTILE_DEVICE Span output_span(const LayoutData& layout, int index, int slot) {
-  const int start = layout.output_bounds[index];
-  const int blocks = (layout.output_bounds[index + 1] - start) / 2;
-  return Span{static_cast<std::uint16_t>(start + slot * blocks),
-              static_cast<std::uint16_t>(blocks)};
-}
-
-}  // namespace detail::kernel
-
 namespace device {
 
-/// One tile: every operand as `count()` dense elements in UB. A wrong index, or a type of another
-/// size than the plan's, stops the kernel.
+/// One tile: every operand as `count()` dense elements in UB. A wrong index stops the kernel, and
+/// so does an input or an output whose type has another size than the plan's.
 class Tile {
  public:
   BRCTILE_DEVICE explicit Tile(const detail::kernel::TileState& state) : state_(state) {}
@@ -43,17 +20,18 @@ class Tile {
   /// The index in the output of the tile's first element.
   [[nodiscard]] BRCTILE_DEVICE std::int64_t offset() const { return state_.offset; }
 
-  /// Whether the input is kept as one value. Never, under `Problem::expand_scalars`.
+  /// Whether the input is kept as one value. An input with `Input::scalar` always is.
   [[nodiscard]] BRCTILE_DEVICE bool is_scalar(int index) const {
-    BRCTILE_DETAIL_REQUIRE(index >= 0 && index < state_.inputs, "the plan has no such input");
-    return state_.loads[index].load == Load::scalar;
+    BRCTILE_DETAIL_REQUIRE(static_cast<unsigned>(index) < static_cast<unsigned>(state_.inputs),
+                           "the plan has no such input");
+    return state_.feeds[index].supply == detail::kernel::Supply::value;
   }
 
   template <class T>
   [[nodiscard]] BRCTILE_DEVICE T scalar(int index) const {
     BRCTILE_DETAIL_REQUIRE(is_scalar(index), "Tile::scalar on an input that is not a scalar");
     check_input_type(index, sizeof(T));
-    return detail::kernel::global_at<T>(state_.addresses[index]).GetValue(0);
+    return detail::kernel::from_bits<T>(state_.feeds[index].value);
   }
 
   /// Read-only: the next tile may use it again.
@@ -63,7 +41,8 @@ class Tile {
                            "Tile::input on a scalar: use Tile::scalar, or set "
                            "Problem::expand_scalars on the host");
     check_input_type(index, sizeof(T));
-    return detail::kernel::tensor_at<T>(*state_.ub, state_.input_tiles[index]);
+    return BRCTILE_DETAIL_READ_ONLY(
+        detail::kernel::tensor_at<T>(*state_.ub, state_.feeds[index].tile));
   }
 
   template <class T>
@@ -76,20 +55,21 @@ class Tile {
                                         detail::kernel::output_span(layout, index, state_.slot));
   }
 
-  /// Its size is a multiple of 256 B, and it may be used as any type.
+  /// It holds `count()` elements of its planned type, rounded up to 256 B. `T` may be any type.
   template <class T>
   [[nodiscard]] BRCTILE_DEVICE AscendC::LocalTensor<T> temporary(int index) const {
     const detail::LayoutData& layout = *state_.layout;
     BRCTILE_DETAIL_REQUIRE(index >= 0 && index < layout.temporaries,
                            "the plan has no such temporary: list it in Problem::temporaries");
-    const std::uint16_t start = layout.temporary_bounds[index];
-    const auto blocks = static_cast<std::uint16_t>(layout.temporary_bounds[index + 1] - start);
-    return detail::kernel::tensor_at<T>(*state_.ub, detail::Span{start, blocks});
+    return detail::kernel::tensor_at<T>(*state_.ub, detail::kernel::temporary_span(layout, index));
   }
+
+  /// Not part of the public interface.
+  [[nodiscard]] BRCTILE_DEVICE const detail::kernel::TileState& internal() const { return state_; }
 
  private:
   BRCTILE_DEVICE void check_input_type(int index, std::uint64_t bytes) const {
-    BRCTILE_DETAIL_REQUIRE(bytes == state_.loads[index].tile_bytes,
+    BRCTILE_DETAIL_REQUIRE(bytes == state_.feeds[index].width,
                            "the input was planned with elements of another size");
   }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "elementwise.hpp"
 #include "kernel_operator.h"
 #include "report.hpp"
 
@@ -15,7 +16,8 @@ namespace sim {
 /// A simulated chip. Global memory is the caller's own, and must outlive the launch.
 class Device {
  public:
-  Device(Arch arch, std::int64_t ub_bytes) : arch_(arch), ub_bytes_(ub_bytes) {}
+  Device(Arch arch, std::int64_t ub_bytes, Rules rules = {})
+      : arch_(arch), ub_bytes_(ub_bytes), rules_(rules) {}
 
   /// Memory that the kernel may read. Returns the address to pass to it.
   template <class T>
@@ -30,8 +32,9 @@ class Device {
     return add(data, count, sizeof(T), outputs_++);
   }
 
-  /// Calls `kernel` once for each core, in turn.
-  Report launch(std::int64_t cores, const std::function<void()>& kernel) {
+  /// Calls `kernel` once for each core, in turn. `tiling_key` is what `TILING_KEY_IS` tests.
+  Report launch(std::int64_t cores, const std::function<void()>& kernel,
+                std::uint64_t tiling_key = 0) {
     Report report;
     std::string where;
     try {
@@ -43,7 +46,7 @@ class Device {
       }
       for (std::int64_t index = 0; index < cores; ++index) {
         where = "core " + std::to_string(index) + ", ";
-        run_core(index, cores, kernel, report.counters);
+        run_core(index, cores, kernel, tiling_key, report.counters);
       }
       where.clear();
       require_outputs_written();
@@ -68,7 +71,7 @@ class Device {
   }
 
   void run_core(std::int64_t index, std::int64_t cores, const std::function<void()>& kernel,
-                Counters& counters) {
+                std::uint64_t tiling_key, Counters& counters) {
     detail::Core core;
     core.arch = arch_;
     core.ub_bytes = ub_bytes_;
@@ -76,6 +79,8 @@ class Device {
     core.launched = cores;
     core.buffers = &buffers_;
     core.counters = &counters;
+    core.rules = rules_;
+    core.tiling_key = tiling_key;
     for (detail::Buffer& buffer : buffers_) {
       buffer.history.start_core();
     }
@@ -102,6 +107,7 @@ class Device {
 
   Arch arch_;
   std::int64_t ub_bytes_;
+  Rules rules_;
   int outputs_ = 0;
   std::vector<detail::Buffer> buffers_;
 };

@@ -5,15 +5,18 @@
 
 #include <cstdint>
 
-#include "detail/block_moves.hpp"
-#include "detail/broadcast.hpp"
-#include "detail/buffers.hpp"
-#include "detail/cast.hpp"
-#include "detail/data_copy_pad.hpp"
-#include "detail/elementwise.hpp"
-#include "detail/gathers.hpp"
-#include "detail/nddma.hpp"
-#include "detail/select.hpp"
+#include "detail/calls/arithmetic.hpp"
+#include "detail/calls/block_moves.hpp"
+#include "detail/calls/broadcast.hpp"
+#include "detail/calls/buffers.hpp"
+#include "detail/calls/data_copy.hpp"
+#include "detail/calls/gather.hpp"
+#include "detail/calls/gather_mask.hpp"
+#include "detail/calls/maths.hpp"
+#include "detail/calls/nddma.hpp"
+#include "detail/calls/select.hpp"
+#include "detail/calls/surroundings.hpp"
+#include "detail/tiling_checks.hpp"
 
 #define BRCTILE_SIM 1
 
@@ -22,7 +25,10 @@
 #define __aicore__
 #endif
 #ifndef __global__
-#define __global__
+#define __global__ __attribute__((visibility("default")))
+#endif
+#ifndef __vector__
+#define __vector__
 #endif
 #ifndef __gm__
 #define __gm__
@@ -30,9 +36,42 @@
 #ifndef GM_ADDR
 #define GM_ADDR __gm__ std::uint8_t*
 #endif
+#if defined(__NPU_ARCH__) && !defined(__CCE_AICORE__)
+#define __CCE_AICORE__ (__NPU_ARCH__ == 3510 ? 310 : 220)
+#endif
 
 #define KERNEL_TASK_TYPE_DEFAULT(type) static_cast<void>(0)
-#define REGISTER_TILING_DEFAULT(Type) using BrctileSimTiling = Type
-#define GET_TILING_DATA(name, address) \
-  const BrctileSimTiling name = ::brctile::sim::detail::read_struct<BrctileSimTiling>(address)
+#define KERNEL_TASK_TYPE(key, type) static_cast<void>(0)
+#define REGISTER_TILING_DEFAULT(Type) using BrctileSimTiling [[maybe_unused]] = Type
+#define REGISTER_TILING_FOR_TILINGKEY(condition, Type) static_cast<void>(sizeof(Type))
+#define REGISTER_NONE_TILING static_cast<void>(0)
+#define GET_TILING_DATA_WITH_STRUCT(Type, name, address) \
+  auto name = ::brctile::sim::detail::read_struct<Type>(address)
+#define GET_TILING_DATA(name, address) GET_TILING_DATA_WITH_STRUCT(BrctileSimTiling, name, address)
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Type, name, address)          \
+  GET_TILING_DATA_WITH_STRUCT(Type, brctile_copy_of_##name, address); \
+  const Type* name = &brctile_copy_of_##name
+
+#undef TILING_KEY_IS
+#define TILING_KEY_IS(key) (::brctile::sim::detail::core().tiling_key == (key))
+
+// A launch is on vector cores only.
+#ifndef ASCEND_IS_AIV
+#define ASCEND_IS_AIV constexpr(true)
+#define ASCEND_IS_AIC constexpr(false)
+#endif
+
+// A chip skips these checks, and the vendor's CPU debugger stops at them. So does the simulator.
+#ifndef ASSERT
+#define ASSERT(...)                     \
+  ((__VA_ARGS__) ? static_cast<void>(0) \
+                 : ::brctile::sim::detail::trap("ASSERT(" #__VA_ARGS__ ") failed"))
+#endif
+#ifndef ASCENDC_ASSERT
+#define ASCENDC_ASSERT(condition, ...) ASSERT(condition)
+#endif
+#ifndef likely
+#define likely(condition) (condition)
+#define unlikely(condition) (condition)
+#endif
 // NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses)

@@ -26,6 +26,17 @@ enum class Fault : std::uint8_t {
   read_after_write,  ///< Global memory that this launch wrote; cores are not ordered.
   trap,
   write_after_read,  ///< Global memory that another core reads.
+  read_only,         ///< A compute step writes to an input tile.
+  not_modelled,      ///< The chip may have this call or form, but the simulator does not.
+};
+
+/// Opt-in changes to the rules that a launch has to keep.
+struct Rules {
+  /// Assumes that the compiler adds vector barriers and the scalar pipe's waits, as it does in
+  /// CANN's standard projects.
+  bool auto_sync = false;
+  /// Adds the two rules on tensor sizes in which the vendor's CPU debugger is stricter than a chip.
+  bool cpu_debugger = false;
 };
 
 /// Over all cores of one launch. They are counts, not times.
@@ -40,6 +51,12 @@ struct Counters {
   // The most on any core.
   std::int64_t ub_peak_bytes = 0;
   std::int64_t busiest_core_elems = 0;  ///< Of the first output.
+  // Sums again, with the compute step included.
+  std::int64_t l2_bypass_bytes = 0;  ///< Read with the L2 cache off.
+  std::int64_t bank_conflicts =
+      0;  ///< Repeats whose two sources lie a multiple of 512 B apart in UB.
+  std::int64_t off_line_transfers =
+      0;  ///< DMA calls that do not start on a 512 B line of their tensor.
 };
 
 /// A launch stops at its first fault.
@@ -49,7 +66,8 @@ struct Report {
   Counters counters{};
 
   /// True if the launch was clean.
-  explicit operator bool() const { return fault == Fault::none; }
+  [[nodiscard]] bool ok() const { return fault == Fault::none; }
+  explicit operator bool() const { return ok(); }
 };
 
 }  // namespace sim

@@ -4,7 +4,7 @@ project(cann_project CXX)
 set(CMAKE_CXX_STANDARD 11)
 
 function(npu_op_code_gen)
-  cmake_parse_arguments(GIVEN "" "PACKAGE;OUT_DIR" "SRC;COMPILE_OPTIONS" ${ARGN})
+  cmake_parse_arguments(GIVEN "" "PACKAGE;OUT_DIR;JOIN_OP_DEF" "SRC;COMPILE_OPTIONS" ${ARGN})
   execute_process(COMMAND ${CMAKE_CXX_COMPILER} -std=c++11 ${GIVEN_COMPILE_OPTIONS} -I${CANN_STUB}
                           -fsyntax-only ${GIVEN_SRC} RESULT_VARIABLE failed)
   if(failed)
@@ -13,17 +13,18 @@ function(npu_op_code_gen)
 endfunction()
 
 include_directories(${CANN_STUB})
-set(host_ops_srcs ${CMAKE_CURRENT_SOURCE_DIR}/add_custom.cpp)
+set(ops_srcs ${CMAKE_CURRENT_SOURCE_DIR}/add_custom.cpp)
 set(package_name custom)
 set(ASCEND_AUTOGEN_PATH ${CMAKE_BINARY_DIR})
-add_library(cust_optiling OBJECT ${host_ops_srcs})
-add_library(cust_op_proto OBJECT ${host_ops_srcs})
+add_library(cust_optiling OBJECT ${ops_srcs})
+add_library(cust_op_proto OBJECT ${ops_srcs})
 
 set(kernel_dir ${CMAKE_CURRENT_SOURCE_DIR}/../op_kernel)
 npu_op_code_gen(
-    SRC ${host_ops_srcs}
+    SRC ${ops_srcs}
     PACKAGE ${package_name}
     OUT_DIR ${ASCEND_AUTOGEN_PATH}
+    JOIN_OP_DEF True
     COMPILE_OPTIONS -std=c++17 -I${kernel_dir}
 )
 

@@ -5,14 +5,10 @@
 #include "register/op_def_registry.h"
 #include "tiling/platform/platform_ascendc.h"
 
-namespace optiling {
-
 ge::graphStatus add_custom_tiling(gert::TilingContext* context) {
-  brctile::Options options;
-  options.policy = brctile::Policy::balanced;
-  const auto tiling = brctile::cann::tile<platform_ascendc::PlatformAscendC>(
-      *context, &AddCustomTiling::broadcast, options);
-  if (!tiling) {
+  const auto tiling = brctile::cann::tile<platform_ascendc::PlatformAscendC, add_formula>(
+      *context, &AddCustomTiling::broadcast, brctile::cann::Declared::auto_contiguous);
+  if (!tiling.ok()) {
     std::fprintf(stderr, "AddCustom: %s\n", brctile::ErrorText(tiling.error()).c_str());
     return ge::GRAPH_FAILED;
   }
@@ -21,7 +17,5 @@ ge::graphStatus add_custom_tiling(gert::TilingContext* context) {
 }
 
 ge::graphStatus add_custom_infer_shape(gert::InferShapeContext* context) {
-  return brctile::cann::infer_shape(*context) ? ge::GRAPH_FAILED : ge::GRAPH_SUCCESS;
+  return brctile::cann::infer_shape(*context).ok() ? ge::GRAPH_SUCCESS : ge::GRAPH_FAILED;
 }
-
-}  // namespace optiling

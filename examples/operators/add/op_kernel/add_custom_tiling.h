@@ -1,6 +1,8 @@
 #pragma once
 
-#include "brctile/device/tiling_data.hpp"
+#include "brctile/formula.hpp"
+
+constexpr brctile::Value add_formula(brctile::Value x, brctile::Value y) { return x + y; }
 
 struct AddCustomTiling {
   brctile::device::TilingData<2> broadcast;

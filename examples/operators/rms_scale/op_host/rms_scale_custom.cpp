@@ -1,4 +1,5 @@
-// z = x * rsqrt(v) on 16-bit floats, computed in float32.
+// z = x / sqrt(v) on 16-bit floats, computed in float32. The definition declares the inputs
+// .AutoContiguous().
 
 #include <cstdio>
 
@@ -7,23 +8,20 @@
 #include "register/op_def_registry.h"
 #include "tiling/platform/platform_ascendc.h"
 
-namespace optiling {
-
 ge::graphStatus rms_scale_custom_tiling(gert::TilingContext* context) {
   brctile::Options options;
   options.policy = brctile::Policy::balanced;
   const auto tiling = brctile::cann::tile<platform_ascendc::PlatformAscendC>(
-      *context, &RmsScaleTiling::broadcast, options, [](brctile::Problem& problem) {
-        problem.inputs[1].intermediate = brctile::DType::float32;  // rsqrt(v) is broadcast, not v.
+      *context, &RmsScaleTiling::broadcast, brctile::cann::Declared::auto_contiguous, options,
+      [](brctile::Problem& problem) {
+        problem.inputs[1].intermediate = brctile::DType::float32;  // sqrt(v) is broadcast, not v.
         problem.temporaries = {brctile::DType::float32};
         problem.expand_scalars = true;
       });
-  if (!tiling) {
+  if (!tiling.ok()) {
     std::fprintf(stderr, "RmsScale: %s\n", brctile::ErrorText(tiling.error()).c_str());
     return ge::GRAPH_FAILED;
   }
   context->GetWorkspaceSizes(1)[0] = 0;
   return ge::GRAPH_SUCCESS;
 }
-
-}  // namespace optiling

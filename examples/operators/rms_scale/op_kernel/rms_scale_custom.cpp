@@ -4,17 +4,17 @@
 template <class T>
 struct RmsScaleStep {
   __aicore__ inline void prepare(const brctile::device::Intermediate& step) const {
-    const auto scale = step.result<float>();
-    AscendC::Cast(scale, step.source<T>(), AscendC::RoundMode::CAST_NONE, step.count());
+    const auto root = step.result<float>();
+    AscendC::Cast(root, step.source<T>(), AscendC::RoundMode::CAST_NONE, step.count());
     AscendC::PipeBarrier<PIPE_V>();
-    AscendC::Rsqrt(scale, scale, step.count());
+    AscendC::Sqrt(root, root, step.count());
   }
 
   __aicore__ inline void compute(const brctile::device::Tile& tile) const {
     const auto wide = tile.temporary<float>(0);
     AscendC::Cast(wide, tile.input<T>(0), AscendC::RoundMode::CAST_NONE, tile.count());
     AscendC::PipeBarrier<PIPE_V>();
-    AscendC::Mul(wide, wide, tile.input<float>(1), tile.count());
+    AscendC::Div(wide, wide, tile.input<float>(1), tile.count());
     AscendC::PipeBarrier<PIPE_V>();
     AscendC::Cast(tile.output<T>(0), wide, AscendC::RoundMode::CAST_RINT, tile.count());
   }

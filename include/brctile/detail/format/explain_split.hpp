@@ -12,20 +12,21 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
 inline std::string explain_buffers(const Plan& plan) {
-  std::string text =
-      fmt::format("  buffer_num    = {} ({}), extra_size = {}", plan.buffer_num,
-                  plan.options.buffer_num != 0 ? "given" : "derived", plan.extra_size);
-  if (plan.extra_size != plan.options.extra_size) {
-    text += fmt::format(" ({} reserved, the rest so that the loads fit)", plan.options.extra_size);
+  const Task task = task_of(plan);
+  std::string text = fmt::format("  buffer_num    = {} ({}), extra_size = {}", plan.buffer_num,
+                                 task.strategy.fits_layout ? "derived" : "given", plan.extra_size);
+  if (plan.extra_size != task.reserved_bytes) {
+    text += fmt::format(" ({} reserved, the rest so that the loads fit)", task.reserved_bytes);
   }
-  return text + fmt::format("; types of {} to {} B\n", narrowest_bytes(plan), widest_bytes(plan));
+  return text + fmt::format("; types of {} to {} B\n", task.narrowest_bytes, task.widest_bytes);
 }
 
 inline std::string explain_capacity(const Plan& plan) {
-  const std::int64_t capacity = buffer_capacity(plan);
+  const Task task = task_of(plan);
+  const std::int64_t capacity = buffer_capacity(task, {plan.buffer_num, plan.extra_size});
   std::string text = fmt::format(
       "  max_elem_num  = ({} - {}) / ({} * {}), down to a multiple of {} = {}\n", plan.soc.ub_bytes,
-      plan.extra_size, plan.buffer_num, widest_bytes(plan), capacity_granule(plan), capacity);
+      plan.extra_size, plan.buffer_num, task.widest_bytes, capacity_granule(task), capacity);
   if (plan.max_elem_num != capacity) {
     text += fmt::format("                  prefer_multi_core moves it in steps of 128 to {}\n",
                         plan.max_elem_num);
@@ -34,14 +35,15 @@ inline std::string explain_capacity(const Plan& plan) {
 }
 
 inline std::string explain_one_dim_former(const Plan& plan) {
-  const std::int64_t width = widest_bytes(plan);
+  const Task task = task_of(plan);
+  const std::int64_t width = task.widest_bytes;
   if (plan.ub_former == plan.max_elem_num) {
     return fmt::format("  ub_former     = max_elem_num = {}\n", plan.ub_former);
   }
   if (plan.options.one_dim_align == 512) {
     return fmt::format(
         "  ub_former     = max({} / {} cores, down to a multiple of {}; 512 / {}) = {}\n",
-        plan.elems, plan.soc.cores, capacity_granule(plan), narrowest_bytes(plan), plan.ub_former);
+        plan.elems, plan.soc.cores, capacity_granule(task), task.narrowest_bytes, plan.ub_former);
   }
   return fmt::format(
       "  Tiles of {} would keep under half of the {} cores busy, so they shrink:\n"
@@ -61,16 +63,17 @@ inline std::string explain_reference_former(const Plan& plan) {
 }
 
 inline std::string explain_ub_split(const Plan& plan) {
+  const Task task = task_of(plan);
   std::string text = explain_buffers(plan);
-  const bool balanced = plan.options.policy == Policy::balanced;
-  if (!balanced || plan.options.buffer_num != 0) {
+  const bool balanced = task.strategy.searches;
+  if (!balanced || !task.strategy.fits_layout) {
     text += explain_capacity(plan);
   }
   if (balanced) {
     text += fmt::format(
         "  The search over {} cores chose ub_split_axis = {} and ub_former = {}: tiles of {} "
         "elements\n",
-        worthwhile_cores(plan), plan.ub_split_axis, plan.ub_former, tile_elems(plan));
+        worthwhile_cores(task), plan.ub_split_axis, plan.ub_former, tile_shape_of(plan).elems);
   } else {
     text += plan.branch == Branch::one_dim ? explain_one_dim_former(plan)
                                            : explain_reference_former(plan);
@@ -84,12 +87,13 @@ inline std::string explain_ub_split(const Plan& plan) {
 }
 
 inline std::string explain_core_split(const Plan& plan) {
+  const Task task = task_of(plan);
   const std::int64_t tiles = plan.fused_product;
   std::string text =
       fmt::format("  fused_product = {} * {} = {}\n", tiles / plan.ub_outer, plan.ub_outer, tiles);
   std::int64_t cores = plan.soc.cores;
-  if (plan.options.policy == Policy::balanced) {
-    cores = worthwhile_cores(plan);
+  if (task.strategy.searches) {
+    cores = worthwhile_cores(task);
   } else if (plan.sch_mode == 202) {
     text += fmt::format(
         "  At least two tiles a core: ceil({0} / max(2, ceil({0} / {1}))) = {2} cores\n", tiles,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "../../problem.hpp"
@@ -12,19 +13,32 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
 inline std::vector<std::int64_t> naive_output(const Problem& problem) {
-  std::vector<std::int64_t> reversed;
-  const auto widen = [&reversed](const Shape& shape) {
-    reversed.resize(std::max<std::size_t>(reversed.size(), shape.size()), 1);
+  int rank = (*problem.output_shape).size();
+  for (const Input& input : problem.inputs) {
+    rank = std::max(rank, std::max(input.first_axis, 0) + input.shape.size());
+  }
+  std::vector<std::int64_t> output(rank, 1);
+  const auto widen = [&](const Shape& shape, int first_axis) {
     for (int i = 0; i < shape.size(); ++i) {
-      const std::int64_t extent = shape[shape.size() - 1 - i];
-      reversed[i] = extent == 1 ? reversed[i] : extent;
+      std::int64_t& extent = output[(first_axis >= 0 ? first_axis : rank - shape.size()) + i];
+      extent = shape[i] == 1 ? extent : shape[i];
     }
   };
-  widen(*problem.output_shape);
+  widen(*problem.output_shape, -1);
   for (const Input& input : problem.inputs) {
-    widen(input.shape);
+    widen(input.shape, input.first_axis);
   }
-  return {reversed.rbegin(), reversed.rend()};
+  return output;
+}
+
+/// Such as [1,0,2].
+inline std::string position_text(const std::vector<std::int64_t>& shape, std::int64_t index) {
+  std::string text;
+  for (auto extent = shape.rbegin(); extent != shape.rend(); ++extent) {
+    text.insert(0, (extent + 1 == shape.rend() ? "" : ",") + std::to_string(index % *extent));
+    index /= *extent;
+  }
+  return "[" + text + "]";
 }
 
 /// One input laid over the output, as an extent and a stride for each axis, innermost first.
@@ -32,9 +46,10 @@ class NaiveInput {
  public:
   NaiveInput(const Input& input, const std::vector<std::int64_t>& output) {
     std::int64_t dense = 1;
-    int axis = input.shape.size() - 1;
+    int axis = input.first_axis >= 0 ? static_cast<int>(output.size()) - 1 - input.first_axis
+                                     : input.shape.size() - 1;
     for (auto extent = output.rbegin(); extent != output.rend(); ++extent, --axis) {
-      const bool varies = axis >= 0 && input.shape[axis] != 1;
+      const bool varies = axis >= 0 && axis < input.shape.size() && input.shape[axis] != 1;
       if (*extent != 1) {
         extents_.push_back(*extent);
         strides_.push_back(!varies ? 0 : input.strides.empty() ? dense : input.strides[axis]);

@@ -17,6 +17,7 @@
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
+inline namespace BRCTILE_DETAIL_BUILD {
 
 /// Calls `visit` with a value of the unsigned type of `bytes` bytes.
 template <class Visit>
@@ -116,10 +117,11 @@ class Probe {
     const Tensor& input = inputs_[step.input()];
     with_unsigned(input.bytes, [&](auto from) {
       with_unsigned(input.tile_bytes, [&](auto to) {
-        sim::detail::Call call("the verifier's prepare step", sim::detail::vector_pipe);
-        sim::detail::map_lanes(call, step.result<decltype(to)>(), step.source<decltype(from)>(),
-                               step.count(),
-                               [](std::uint64_t lane) { return static_cast<decltype(to)>(~lane); });
+        using To = decltype(to);
+        sim::elementwise(
+            {"the verifier's prepare step", sim::types<To>, sim::types<To>},
+            [](std::uint64_t lane) { return ~lane; }, step.count(), step.result<To>(),
+            step.source<decltype(from)>());
       });
     });
   }
@@ -141,12 +143,7 @@ class Probe {
   }
 
   [[nodiscard]] std::string position(std::int64_t index) const {
-    std::string text;
-    for (auto extent = shape_.rbegin(); extent != shape_.rend(); ++extent) {
-      text.insert(0, (extent + 1 == shape_.rend() ? "" : ",") + std::to_string(index % *extent));
-      index /= *extent;
-    }
-    return "element [" + text + "]";
+    return "element " + position_text(shape_, index);
   }
 
  private:
@@ -214,5 +211,6 @@ class Probe {
   const std::function<void(std::int64_t)>& on_tile_;
 };
 
+}  // namespace BRCTILE_DETAIL_BUILD
 }  // namespace detail
 BRCTILE_END_NAMESPACE

@@ -6,17 +6,19 @@
 #include <string>
 #include <vector>
 
-#include "../../soc.hpp"
+#include "../../plan.hpp"
 #include "probe.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
+inline namespace BRCTILE_DETAIL_BUILD {
 
 /// Runs the shipped kernel on one problem's data, with any tiling data, right or wrong.
 class Trial {
  public:
-  explicit Trial(const Problem& problem)
-      : shape_(naive_output(problem)), temporaries_(problem.temporaries.size()) {
+  /// The outputs and the temporaries come from `signature`, because a formula may have added them.
+  Trial(const Problem& problem, const Signature& signature)
+      : shape_(naive_output(problem)), temporaries_(signature.temporaries.size()) {
     const bool empty = std::count(shape_.begin(), shape_.end(), 0) != 0;
     if (empty) {
       shape_.assign(1, 1);  // The other extents may be of any size, and nothing is addressed.
@@ -28,8 +30,8 @@ class Trial {
     for (const Input& input : problem.inputs) {
       inputs_.emplace_back(input, shape_, empty);
     }
-    for (int i = 0; i < std::max(1, problem.outputs.size()); ++i) {
-      whole.dtype = problem.outputs.empty() ? problem.inputs[0].dtype : problem.outputs[i];
+    for (const DType dtype : signature.outputs) {
+      whole.dtype = dtype;
       outputs_.emplace_back(whole, shape_, empty);
     }
   }
@@ -44,8 +46,9 @@ class Trial {
 
   /// Throws `Mismatch` at the first wrong element. `on_tile` gets each tile's element count.
   sim::Report run(int pass, const device::TilingData<max_inputs>& tiling, const SocSpec& spec,
-                  std::int64_t cores, const std::function<void(std::int64_t)>& on_tile) {
-    sim::Device chip(spec.arch, spec.ub_bytes);
+                  const sim::Rules& rules, std::int64_t cores,
+                  const std::function<void(std::int64_t)>& on_tile) {
+    sim::Device chip(spec.arch, spec.ub_bytes, rules);
     std::uint8_t* sources[max_inputs] = {};
     std::uint8_t* targets[max_outputs] = {};
     for (std::size_t i = 0; i < inputs_.size(); ++i) {
@@ -110,5 +113,6 @@ class Trial {
   std::vector<Tensor> outputs_;
 };
 
+}  // namespace BRCTILE_DETAIL_BUILD
 }  // namespace detail
 BRCTILE_END_NAMESPACE

@@ -4,8 +4,7 @@
 
 #include "ascendc.hpp"
 
-BRCTILE_BEGIN_NAMESPACE
-namespace detail::kernel {
+BRCTILE_DETAIL_BEGIN_KERNEL
 
 /// A flag from one pipe to another, for each half of a double buffer. Flags stand in for queues
 /// because a position has room for only four double-buffered queues.
@@ -32,5 +31,4 @@ class Handoff {
   AscendC::TEventID ids_[2];
 };
 
-}  // namespace detail::kernel
-BRCTILE_END_NAMESPACE
+BRCTILE_DETAIL_END_KERNEL

@@ -1,0 +1,22 @@
+#pragma once
+
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tool_table.hpp"
+
+// What the tools' tables do not record about an operator.
+
+namespace cli {
+
+/// Whether `op` is among `chosen` or, if that is empty, is a known broadcast operator. Letter case
+/// and underscores do not matter.
+bool is_wanted(std::string_view op, const std::vector<std::string>& chosen);
+
+/// Applies an operator's own rule of alignment, and gives `Input::first_axis` for each input.
+std::vector<int> align_inputs(std::string_view op, Launch& launch);
+
+}  // namespace cli

@@ -1,0 +1,84 @@
+// The profiler's kernel_details.csv and op_summary*.csv.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "../text.hpp"
+#include "../values.hpp"
+#include "tool_table.hpp"
+
+namespace cli {
+namespace {
+
+/// The first of these cells that has a value. Versions of the profiler name the columns
+/// differently.
+std::string first_of(const Cells& cells, std::initializer_list<std::string_view> headings) {
+  for (const std::string_view heading : headings) {
+    const std::string cell = cells(heading);
+    if (!plain(cell).empty() && plain(cell) != "n/a") {
+      return std::string(trim(cell));
+    }
+  }
+  return "";
+}
+
+/// The profiler puts a second pair of quotes around shapes.
+std::vector<std::string> entries_of(const Cells& cells, const char* heading) {
+  std::string list = plain(cells(heading));
+  list.erase(std::remove(list.begin(), list.end(), '"'), list.end());
+  if (list == "n/a") {
+    return {};
+  }
+  const std::vector<std::string_view> entries = split(list, ';');
+  return {entries.begin(), entries.end()};
+}
+
+/// Commas always part axes here, so the brackets tell `parse_shape` that 1,512 is not one number.
+brctile::Shape shape_of(const std::string& entry) { return parse_shape("[" + entry + "]"); }
+
+bool is_absent(const std::string& dtype) { return dtype == "dt_undefined" || dtype == "undefined"; }
+
+Labels labels(const Cells& cells) {
+  return {first_of(cells, {"name", "op_name"}), first_of(cells, {"type", "op_type"}),
+          first_of(cells, {"block_dim", "block_num"}),
+          first_of(cells, {"duration(us)", "task_duration(us)"})};
+}
+
+Launch launch(const Cells& cells) {
+  const std::vector<std::string> shapes = entries_of(cells, "input_shapes");
+  const std::vector<std::string> dtypes = entries_of(cells, "input_data_types");
+  if (shapes.empty() || dtypes.empty() || dtypes[0].empty()) {
+    throw BadInput("the profiler recorded no input shapes or types");
+  }
+  if (shapes.size() != dtypes.size()) {
+    throw BadInput(fmt::format("{} input shapes, but {} types", shapes.size(), dtypes.size()));
+  }
+  Launch read;
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    if (!is_absent(dtypes[i])) {
+      read.inputs.push_back(shape_of(shapes[i]));
+      read.in_dtypes.push_back(parse_dtype(dtypes[i]));
+    }
+  }
+  for (const std::string& dtype : entries_of(cells, "output_data_types")) {
+    if (!dtype.empty() && !is_absent(dtype)) {
+      read.out_dtypes.push_back(parse_dtype(dtype));
+    }
+  }
+  // An empty entry is a scalar or is unknown, and either way the inputs decide.
+  const std::vector<std::string> outputs = entries_of(cells, "output_shapes");
+  if (!outputs.empty() && !outputs[0].empty()) {
+    read.output = shape_of(outputs[0]);
+  }
+  return read;
+}
+
+}  // namespace
+
+const ToolFormat& profiler_format() {
+  static const ToolFormat format{{"input_shapes", "input_data_types"}, true, labels, launch};
+  return format;
+}
+
+}  // namespace cli

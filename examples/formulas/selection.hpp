@@ -1,0 +1,49 @@
+#pragma once
+
+#include <brctile/formula.hpp>
+#include <limits>
+
+// Comparisons, logic, and the operators that choose between values.
+
+namespace formulas {
+
+using brctile::Attribute;
+using brctile::IntegerAttribute;
+using brctile::Scalar;
+using brctile::Value;
+
+constexpr Value equal(Value x, Value y) { return x == y; }
+constexpr Value not_equal(Value x, Value y) { return x != y; }
+constexpr Value less(Value x, Value y) { return x < y; }
+constexpr Value less_equal(Value x, Value y) { return x <= y; }
+constexpr Value greater(Value x, Value y) { return x > y; }
+constexpr Value greater_equal(Value x, Value y) { return x >= y; }
+
+constexpr Value is_close(Value x, Value y, Attribute rtol, Attribute atol,
+                         IntegerAttribute equal_nan) {
+  const Value distance = abs(1.0 * x - y);  // In float32, so that integers cannot wrap.
+  const Value is_finite = distance <= std::numeric_limits<float>::max();
+  return x == y || (is_finite && distance <= atol + rtol * abs(1.0 * y)) ||
+         (equal_nan && x != x && y != y);  // NOLINT(misc-redundant-expression): true for a NaN.
+}
+
+constexpr Value logical_and(Value x, Value y) { return x && y; }
+constexpr Value logical_or(Value x, Value y) { return x || y; }
+constexpr Value bitwise_and(Value x, Value y) { return x & y; }
+constexpr Value bitwise_or(Value x, Value y) { return x | y; }
+constexpr Value bitwise_xor(Value x, Value y) { return x ^ y; }
+
+constexpr Value larger(Value x, Value y) { return maximum(x, y); }
+constexpr Value smaller(Value x, Value y) { return minimum(x, y); }
+constexpr Value clip_by_value(Value x, Value low, Value high) {
+  return maximum(minimum(x, high), low);
+}
+constexpr Value clip_by_value_v2(Value x, Value low, Value high) {
+  return minimum(maximum(x, low), high);
+}
+
+/// SelectV2. Also Select, whose host sets the condition's `first_axis` to 0.
+constexpr Value select(Value condition, Value x, Value y) { return where(condition, x, y); }
+constexpr Value masked_fill(Value x, Value mask, Scalar value) { return where(mask, value, x); }
+
+}  // namespace formulas

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../device/tiling_data.hpp"
+
+// What each architecture can do, as the planner needs to know it.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+struct Chip {
+  Arch arch;
+  const char* name;
+  /// NDDMA and the dynamic Broadcast. A chip without them expands tiles by blocks.
+  bool has_nddma;
+  /// The wider set of arithmetic calls, which the chip also keeps in order by itself.
+  bool has_3510_calls;
+  /// What a transfer costs extra, in bytes, if it does not start on a 512 B line. In the vendor's
+  /// data_copy example, misaligned rows of 2 KB reach 78% and 98% of the aligned rate.
+  std::int64_t off_line_bytes;
+};
+
+inline constexpr Chip chips[] = {
+    {Arch::dav_2201, "DAV_2201", false, false, 2048 * 100 / 78 - 2048},
+    {Arch::dav_3510, "DAV_3510", true, true, 2048 * 100 / 98 - 2048},
+};
+
+/// The first chip if `arch` is unknown.
+constexpr const Chip& chip_of(Arch arch) {
+  for (const Chip& chip : chips) {
+    if (chip.arch == arch) {
+      return chip;
+    }
+  }
+  return chips[0];
+}
+
+constexpr bool is_known_arch(std::int64_t number) {
+  return static_cast<int>(chip_of(static_cast<Arch>(number)).arch) == number;
+}
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,164 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../cost.hpp"
+#include "split/order.hpp"
+
+// The weights of `Cost`, and the terms that follow from the split alone. The numbers are whole or
+// quotients of whole numbers, so every compiler computes the same doubles.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// In the vendor's examples all 48 cores of a DAV_2201 read 1.45 TB/s, and a tuned Add moves
+/// 1.57 TB/s. At 1.8 GHz, that is 17 to 18 B a cycle for one core.
+inline constexpr std::uint64_t bytes_per_cycle = 18;
+/// A small call takes 11 ns on DAV_2201 and 24 ns on DAV_3510 in the vendor's data_copy example,
+/// which is 20 and 40 cycles. Starting a vector call takes 22 and 29.
+inline constexpr std::uint64_t cycles_per_call = 28;
+/// The vendor's guide says that a transfer is rounded up to pieces of 128 B or more.
+inline constexpr std::uint32_t burst_bytes = 128;
+inline constexpr std::uint64_t cycles_per_burst = burst_bytes / bytes_per_cycle;
+/// Global memory and L2 work in lines of this size.
+inline constexpr std::uint32_t line_bytes = 512;
+/// `tile_cost_bytes` is fitted to the vendor's Add without double buffering, for one tensor. Each
+/// stream pays this share of it. The share is tuned for balance on real shapes; no vendor figure
+/// gives it.
+inline constexpr double tile_cost_share = 0.5;
+
+/// What a load does, counted.
+struct Effort {
+  std::uint64_t calls = 0;
+  std::uint64_t bursts = 0;  ///< Short ones only.
+  std::uint64_t cycles = 0;
+
+  constexpr Effort& operator+=(const Effort& more) {
+    calls += more.calls;
+    bursts += more.bursts;
+    cycles += more.cycles;
+    return *this;
+  }
+
+  [[nodiscard]] constexpr double call_bytes() const {
+    return real((calls * cycles_per_call + bursts * cycles_per_burst) * bytes_per_cycle);
+  }
+  [[nodiscard]] constexpr double vector_bytes() const { return real(cycles * bytes_per_cycle); }
+};
+
+/// A core's work: its elements in the widest type, and the fixed cost of its tiles.
+constexpr std::int64_t work_bytes(const Task& task, std::int64_t elems, std::int64_t tiles) {
+  return saturating_add(saturating_mul(elems, task.widest_bytes),
+                        saturating_mul(tiles, task.options.tile_cost_bytes));
+}
+
+constexpr double cost_of_one_tile(const Task& task) {
+  return static_cast<double>(task.options.tile_cost_bytes) * tile_cost_share * task.streams.count;
+}
+
+/// How many output elements each element of an input serves.
+constexpr double times_repeated(const Task& task, int input) {
+  double times = 1;
+  for (const int axis : below(task.shape.dims.size())) {
+    times *= task.is_broadcast(input, axis) ? static_cast<double>(task.shape.dims[axis]) : 1;
+  }
+  return times;
+}
+
+/// The terms of `Cost` that do not depend on the loads, for any cut of one axis. The loads can only
+/// add to them. What is the same for every cut is worked out once.
+class SplitCost {
+ public:
+  constexpr SplitCost(const Task& task, const AxisCuts& cuts, const LoopOrder& order)
+      : task_(task),
+        cuts_(cuts),
+        order_(order),
+        group_(tiles_on_one_piece(task.shape.dims, order, cuts.axis)),
+        rows_per_line_(steps_to_align(cuts.after, line_bytes / task.streams.narrowest_bytes)),
+        line_cost_(static_cast<double>(task.chip.off_line_bytes) * task.streams.count) {
+    for (const int i : Members(task.stretched())) {
+      const double bytes = size_of(task.signature.inputs[i]);
+      readers_[i] =
+          Reader{sharing_of(task, order, cuts.axis, i),
+                 bytes * source_elems_after(task, cuts.axis, i), bytes / times_repeated(task, i)};
+    }
+  }
+
+  [[nodiscard]] constexpr const AxisCuts& cuts() const { return cuts_; }
+  [[nodiscard]] constexpr const LoopOrder& order() const { return order_; }
+
+  /// L2 serves a re-read four times as fast as memory, but cores that read one line wait for each
+  /// other, so a re-read counts in full.
+  [[nodiscard]] constexpr Cost at(const Cut& cut) const {
+    const double tiles = real(cut.tiles);
+    const double rows = real(cuts_.rows_in_first(cut, cut.tiles, group_));
+    const double elems = rows * real(cuts_.after);
+    Cost cost;
+    cost.tiles = tiles * cost_of_one_tile(task_);
+    cost.transfers =
+        elems * task_.streams.bytes_per_elem + (starts_on_lines(cut) ? 0 : tiles * line_cost_);
+    for (const int i : Members(task_.stretched())) {
+      const Reader& reader = readers_[i];
+      const double share = whole_part(elems * reader.bytes_per_output_elem);
+      // A tail reads less of an input that varies along the split axis.
+      const double read = reader.bytes_per_row * loads_per_core(i, cut) *
+                          (reader.sharing.varies ? rows : tiles) / tiles;
+      cost.transfers += share;
+      cost.rereads += read > share ? read - share : 0;
+    }
+    return cost;
+  }
+
+  /// No cut costs less, apart from its tiles.
+  [[nodiscard]] constexpr double least_traffic() const {
+    const double elems = static_cast<double>(task_.shape.elems) / real(cuts_.cores);
+    double bytes = whole_part(elems * task_.streams.bytes_per_elem);
+    for (const int i : Members(task_.stretched())) {
+      const double share = whole_part(elems * readers_[i].bytes_per_output_elem);
+      bytes += share > readers_[i].bytes_per_row ? share : readers_[i].bytes_per_row;
+    }
+    return bytes;
+  }
+
+  [[nodiscard]] constexpr double loads_per_core(int input, const Cut& cut) const {
+    return detail::loads_per_core(cut, readers_[input].sharing.group(cut.pieces),
+                                  cuts_.before * cut.pieces);
+  }
+
+  [[nodiscard]] constexpr bool starts_on_lines(const Cut& cut) const {
+    return ((cut.pieces == 1 ? 0 : cut.rows) | (cuts_.before == 1 ? 0 : cuts_.extent)) %
+               rows_per_line_ ==
+           0;
+  }
+
+  /// The next larger tile that starts on lines, if its added rows cost less than the lines do. It
+  /// has at most `most_rows` rows, and is at most a thirty-second larger, to keep the cores in
+  /// balance.
+  [[nodiscard]] constexpr Count rounded_to_lines(Count rows, Count most_rows) const {
+    const Count added = (0 - rows) & (rows_per_line_ - 1);
+    const bool pays = real(added * cuts_.after * task_.streams.bytes_per_elem) < line_cost_;
+    return pays && rows + added <= most_rows && added <= rows / 32 &&
+                   (cuts_.before == 1 || cuts_.extent % rows_per_line_ == 0)
+               ? rows + added
+               : rows;
+  }
+
+ private:
+  struct Reader {
+    Sharing sharing{};
+    double bytes_per_row =
+        0;  ///< For a whole tile, if the input does not vary along the split axis.
+    double bytes_per_output_elem = 0;
+  };
+
+  const Task& task_;
+  AxisCuts cuts_;
+  LoopOrder order_;
+  Count group_;
+  Count rows_per_line_;
+  double line_cost_;
+  Reader readers_[max_inputs]{};
+};
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

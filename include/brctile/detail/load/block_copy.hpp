@@ -1,0 +1,96 @@
+#pragma once
+
+#include "plain.hpp"
+
+// The loads that place whole blocks with Copy, and close the gaps with GatherMask.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// The vendor's published rate.
+inline constexpr std::uint64_t gather_mask_bytes_per_cycle = 128;
+
+constexpr std::uint64_t packing_cycles(std::uint64_t row_bytes) {
+  return (row_bytes + gather_mask_bytes_per_cycle - 1) / gather_mask_bytes_per_cycle;
+}
+
+/// Whether the published flow pads each row: a dense one, or a column of more than two values.
+constexpr bool published_flow_pads(const LoadSite& site) {
+  return in_published_flow(site) &&
+         (site.geometry.strides[0] == 1 || (site.geometry.source_elems > 2 && !site.is_prepared));
+}
+
+/// A tile cannot shrink under a given `buffer_num`, and short rows can take 16 times their size
+/// when padded. Past half of UB, no layout has room for them and for the operands.
+constexpr bool has_room_to_pad(const LoadSite& site) {
+  const Geometry& geometry = site.geometry;
+  const std::uint64_t row_bytes =
+      whole_blocks(std::uint64_t{geometry.extents[0]} * geometry.tile_bytes) +
+      (geometry.strides[0] == 0 ? block_bytes : 0);
+  return site.task.strategy.fits_layout ||
+         geometry.extents[1] * row_bytes <=
+             static_cast<std::uint64_t>(site.task.soc.ub_bytes - site.task.reserved_bytes) / 2;
+}
+
+constexpr Fit row_copy_fits(const LoadSite& site) {
+  return certain_if(published_flow_pads(site) && site.geometry.strides[0] == 1 &&
+                    has_room_to_pad(site));
+}
+constexpr Fit fill_copy_fits(const LoadSite& site) {
+  return certain_if(published_flow_pads(site) && has_room_to_pad(site));
+}
+
+/// Rows of a repeat or more always suit it. For shorter ones, another load may be cheaper.
+constexpr Fit block_copy_fits(const LoadSite& site) {
+  const Geometry& geometry = site.geometry;
+  if (site.task.chip.has_nddma || geometry.strides[0] > 1 || published_flow_pads(site) ||
+      (!geometry.is_broadcast && stages_densely(geometry))) {
+    return Fit::no;
+  }
+  return geometry.extents[0] * std::uint64_t{geometry.tile_bytes} >= repeat_bytes &&
+                 geometry.is_one_run()
+             ? Fit::certain
+             : Fit::possible;
+}
+
+/// Copying a row of `row_bytes` to each index of the axes from `first_axis` on. One call repeats
+/// along the longest of them.
+constexpr Effort copying_effort(const Geometry& geometry, std::uint32_t first_axis,
+                                std::uint64_t row_bytes) {
+  std::uint64_t rows = 1;
+  std::uint32_t longest = 1;
+  for (std::uint32_t axis = first_axis; axis < geometry.rank; ++axis) {
+    rows *= geometry.extents[axis];
+    longest = geometry.extents[axis] > longest ? geometry.extents[axis] : longest;
+  }
+  return Effort{rows / longest * units_for(longest, max_repeats), 0, rows * repeats_for(row_bytes)};
+}
+
+constexpr LoadPlan plan_block_copy(const LoadSite& site, Load load) {
+  const Geometry& geometry = site.geometry;
+  LoadPlan plan = staged_as_lanes(site, load);
+  const Lanes lanes = lanes_from(plan.lane_bytes, geometry.tile_bytes);
+  const Rows shape = rows_of(geometry, load);
+  const std::uint64_t rows = geometry.elems / shape.elems;
+  const std::uint64_t row_bytes = std::uint64_t{shape.elems} * lanes.elem_bytes;
+  plan.each_load += copying_effort(geometry, shape.axes, row_bytes);
+  if (shape.unit_elems != 0) {
+    // Brcb, and the copies that weave its words, each make eight blocks a cycle.
+    const std::uint64_t units = plan.staging.elems() / shape.unit_elems;
+    const std::uint64_t words = shape.unit_elems * geometry.tile_bytes / 4;
+    plan.bytes[Area::blocks] = whole_units(units, 8) * block_bytes;
+    plan.bytes[Area::wide_source] =
+        words > 1 ? words * plan.bytes[Area::blocks] : plan.bytes[Area::wide_source];
+    plan.each_load += Effort{1, 0, units * (words == 0 ? 1 : 2 * words) / 8};
+  } else if (!plan.staging.is_dense()) {
+    plan.each_load.bursts += plan.staging.runs;
+  }
+  if (leaves_gaps(geometry, shape, lanes)) {
+    plan.bytes[Area::padded] = geometry.is_broadcast ? rows * whole_blocks(row_bytes) : 0;
+    plan.each_load += Effort{1, 0, rows * packing_cycles(row_bytes)};
+  }
+  return plan;
+}
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

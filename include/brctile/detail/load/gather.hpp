@@ -1,0 +1,68 @@
+#pragma once
+
+#include "plain.hpp"
+
+// The loads that read each lane through a table of offsets.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// A table covers about this many lanes, and is reused along the outermost axis.
+inline constexpr std::uint32_t gather_table_lanes = 512;
+/// The vendor's published rate.
+inline constexpr std::uint64_t gather_lanes_per_cycle = 5;
+/// `span_gather` reads at most this many times the elements that it needs.
+inline constexpr std::uint64_t max_span_waste = 2;
+
+constexpr Fit gather_fits(const LoadSite& site) {
+  return possible_if(site.geometry.is_broadcast || !stages_densely(site.geometry));
+}
+
+constexpr Fit span_gather_fits(const LoadSite& site) {
+  const Geometry& geometry = site.geometry;
+  return possible_if(site.task.strategy.newer_loads && !geometry.is_one_run() &&
+                     !site.task.chip.has_nddma && !site.is_prepared &&
+                     reach_of(geometry) <= max_span_waste * geometry.source_elems);
+}
+
+/// Adds a table of `lanes` offsets. It is built once for each core, piece by piece in two work
+/// buffers, with about four passes for each axis.
+constexpr LoadPlan with_table(LoadPlan plan, std::uint64_t lanes, std::uint64_t axes) {
+  constexpr std::uint64_t max_piece_bytes = 8 * gather_table_lanes;
+  plan.bytes[Area::table] = whole_blocks(4 * lanes);
+  plan.bytes[Area::blocks] =
+      plan.bytes[Area::table] < max_piece_bytes ? plan.bytes[Area::table] : max_piece_bytes;
+  plan.bytes[Area::padded] = plan.bytes[Area::blocks];
+  plan.once = Effort{4 * axes, 0, 4 * lanes / repeat_bytes * 4 * axes};
+  return plan;
+}
+
+constexpr LoadPlan plan_gather(const LoadSite& site, Load load) {
+  const Geometry& geometry = site.geometry;
+  LoadPlan plan = staged_as_lanes(site, load);
+  if (load == Load::span_gather) {
+    plan.each_load.calls -= fetch_effort(geometry).calls - 1;
+    plan.each_load.bursts = 0;
+  }
+  const Lanes lanes = lanes_from(plan.lane_bytes, geometry.tile_bytes);
+  const std::uint32_t rows = geometry.extents[geometry.outermost()];
+  const std::uint32_t row_lanes = lanes.in(geometry.elems / rows);
+  // Each reuse of the table has to start on a block.
+  const auto period = static_cast<std::uint32_t>(steps_to_align(row_lanes, lanes.per_block()));
+  // Where the rest is copied, a repeat's worth is enough.
+  const bool repeats = geometry.broadcast_on(geometry.outermost());
+  const std::uint32_t wanted_lanes =
+      repeats && site.task.strategy.newer_loads ? 8 * lanes.per_block() : gather_table_lanes;
+  plan.table_rows = at_most(rows, round_up(units_for(wanted_lanes, row_lanes), period));
+  const std::uint64_t all_lanes = std::uint64_t{rows} * row_lanes;
+  const std::uint64_t table_lanes = std::uint64_t{plan.table_rows} * row_lanes;
+  // Along a broadcast outermost axis, one table's worth is gathered and the rest is copied.
+  const std::uint64_t gathered = repeats ? table_lanes : all_lanes;
+  plan.each_load += Effort{
+      1 + gathered / gather_table_lanes, 0,
+      gathered / gather_lanes_per_cycle + (all_lanes - gathered) * plan.lane_bytes / repeat_bytes};
+  return with_table(plan, table_lanes, geometry.rank);
+}
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../../device/geometry.hpp"
+#include "../cost.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// One input in a full tile: all that the choice of its load depends on.
+struct LoadSite {
+  const Task& task;
+  Geometry geometry;
+  bool is_scalar = false;
+  bool is_prepared = false;  ///< It has an intermediate result.
+  double loads_per_core = 1;
+  std::int64_t tiles_per_core = 1;
+
+  [[nodiscard]] constexpr std::uint64_t tile_bytes() const {
+    return std::uint64_t{geometry.elems} * geometry.tile_bytes;
+  }
+};
+
+constexpr LoadSite load_site(const Task& task, const TileShape& tile, int input,
+                             double loads_per_core = 1) {
+  const TileAxes axes{task.shape.dims.begin(), static_cast<std::uint32_t>(task.shape.dims.size()),
+                      static_cast<std::uint32_t>(tile.ub_split_axis), tile.rows, tile.rows};
+  return LoadSite{
+      task,
+      fuse_axes(axes, task.shape.pattern.strides[input], size_of(task.signature.inputs[input]),
+                size_of(task.signature.in_tile[input])),
+      contains(task.scalars, input),
+      contains(task.signature.prepared, input),
+      loads_per_core,
+      tile.block_former};
+}
+
+/// Whether a load suits a site.
+enum class Fit : std::uint8_t {
+  no,
+  possible,  ///< It is taken if no other possible load is cheaper.
+  certain,   ///< A rule names it, so later rows of the table are not asked.
+};
+
+constexpr Fit certain_if(bool condition) { return condition ? Fit::certain : Fit::no; }
+constexpr Fit possible_if(bool condition) { return condition ? Fit::possible : Fit::no; }
+
+/// One input's load for one tile shape.
+struct LoadPlan {
+  Load load = Load::copy;
+  Staging staging{};
+  std::uint32_t axis_starts = 0;
+  std::uint32_t lane_bytes = 0;
+  std::uint32_t table_rows = 0;
+  Area::Index result = Area::tile;  ///< The buffer that the compute step reads.
+  std::uint64_t bytes[Area::count]{};
+  std::uint32_t spare_bytes = 0;  ///< UB that has to stay unallocated.
+  Effort each_load{};
+  Effort once{};  ///< For each core.
+  // Those two, as terms of `Cost`.
+  double call_cost = 0;
+  double vector_cost = 0;
+};
+
+constexpr std::uint64_t whole_units(std::uint64_t bytes, std::uint64_t unit) {
+  return (bytes + unit - 1) & ~(unit - 1);
+}
+constexpr std::uint64_t whole_blocks(std::uint64_t bytes) {
+  return whole_units(bytes, block_bytes);
+}
+constexpr std::uint64_t repeats_for(std::uint64_t bytes) {
+  return (bytes + repeat_bytes - 1) / repeat_bytes;
+}
+
+constexpr std::uint64_t short_bursts(const Geometry& geometry) {
+  return geometry.run_elems * std::uint64_t{geometry.source_bytes} < burst_bytes
+             ? geometry.source_elems / geometry.run_elems - 1
+             : 0;
+}
+
+/// DataCopyPad repeats along one axis by itself, unless the runs overlap or go backwards.
+constexpr Effort fetch_effort(const Geometry& geometry) {
+  std::uint32_t longest = 1;
+  for (std::uint32_t axis = geometry.run_axes; axis < geometry.rank; ++axis) {
+    const bool batches = geometry.strides[axis] >= geometry.run_elems;
+    longest = batches && geometry.extents[axis] > longest ? geometry.extents[axis] : longest;
+  }
+  return Effort{geometry.source_elems / geometry.run_elems / longest, short_bursts(geometry), 0};
+}
+
+/// The start of every load that goes through a stage: DMA fills it, and `prepare` may follow.
+constexpr LoadPlan staged(const LoadSite& site, Load load) {
+  LoadPlan plan;
+  plan.load = load;
+  plan.staging = staging_of(site.geometry, load);
+  plan.bytes[Area::stage] = whole_blocks(plan.staging.elems() * site.geometry.source_bytes);
+  plan.bytes[Area::prepared] =
+      site.is_prepared ? whole_blocks(plan.staging.elems() * site.geometry.tile_bytes) : 0;
+  plan.each_load = fetch_effort(site.geometry);
+  return plan;
+}
+
+/// The same for a load that moves lanes. Single bytes are cast to half and back.
+constexpr LoadPlan staged_as_lanes(const LoadSite& site, Load load) {
+  LoadPlan plan = staged(site, load);
+  const Lanes lanes = lanes_of(site.geometry, load);
+  plan.lane_bytes = lanes.source_bytes;
+  if (lanes.as_half()) {
+    plan.bytes[Area::wide_source] = whole_blocks(2 * plan.staging.elems());
+    plan.bytes[Area::wide_tile] = whole_blocks(2 * site.tile_bytes());
+    plan.each_load +=
+        Effort{2, 0, repeats_for(plan.bytes[Area::wide_source] + plan.bytes[Area::wide_tile])};
+  }
+  return plan;
+}
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "load_plan.hpp"
+
+// The loads that expand nothing in UB, or only one or two values.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+constexpr Fit scalar_fits(const LoadSite& site) { return certain_if(site.is_scalar); }
+
+constexpr LoadPlan plan_scalar(const LoadSite& /*site*/, Load load) {
+  LoadPlan plan;
+  plan.load = load;
+  return plan;
+}
+
+constexpr bool stages_densely(const Geometry& geometry) {
+  return geometry.is_one_run() || staging_of(geometry, Load::copy).is_dense();
+}
+
+/// Runs that overlap take a call each, so there another load may be cheaper.
+constexpr Fit copy_fits(const LoadSite& site) {
+  if (site.geometry.is_broadcast || !stages_densely(site.geometry)) {
+    return Fit::no;
+  }
+  const bool contested =
+      site.task.strategy.newer_loads && !site.task.chip.has_nddma && !site.geometry.is_one_run();
+  return contested ? Fit::possible : Fit::certain;
+}
+
+constexpr LoadPlan plan_copy(const LoadSite& site, Load load) {
+  LoadPlan plan = staged(site, load);
+  plan.result = site.is_prepared ? Area::prepared : Area::stage;
+  return plan;
+}
+
+/// What `plan_copy` gives an input that is dense and never broadcast, without the geometry. Its one
+/// call is part of the tile's fixed cost.
+constexpr LoadPlan plan_dense(const Task& task, const TileShape& tile, int input) {
+  const auto elems = static_cast<std::uint32_t>(tile.elems);
+  LoadPlan plan;
+  plan.staging = Staging{elems, 1, elems, 1};
+  plan.axis_starts = only(task.shape.dims.size()) / 2;
+  plan.bytes[Area::stage] = whole_blocks(Count{elems} * size_of(task.signature.inputs[input]));
+  plan.result = contains(task.signature.prepared, input) ? Area::prepared : Area::stage;
+  return plan;
+}
+
+/// CANN's flow for DAV_2201 covers two axes of 2- or 4-byte elements that lie together in memory.
+constexpr bool in_published_flow(const LoadSite& site) {
+  const Geometry& geometry = site.geometry;
+  return site.task.strategy.published_loads && !site.task.chip.has_nddma && geometry.rank == 2 &&
+         geometry.is_one_run() && (geometry.tile_bytes == 2 || geometry.tile_bytes == 4);
+}
+
+constexpr Fit duplicate_fits(const LoadSite& site) {
+  const Task& task = site.task;
+  const std::uint32_t most_values =
+      in_published_flow(site) && site.geometry.strides[0] == 0 ? 2 : 1;
+  const bool left_to_branch =
+      task.chip.has_nddma && task.branch != Branch::one_dim &&
+      (task.strategy.published_loads || task.options.force != Force::automatic);
+  return certain_if(site.geometry.source_elems <= most_values && !site.is_prepared &&
+                    !left_to_branch);
+}
+
+constexpr LoadPlan plan_duplicate(const LoadSite& site, Load load) {
+  LoadPlan plan = plan_scalar(site, load);
+  plan.each_load = Effort{site.geometry.source_elems, 0, repeats_for(site.tile_bytes())};
+  return plan;
+}
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "block_copy.hpp"
+
+// The load for rows that repeat a short unit. device/detail/load/weave.hpp shows its steps.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+constexpr Fit weave_fits(const LoadSite& site) {
+  return possible_if(site.task.strategy.newer_loads && !site.task.chip.has_nddma &&
+                     can_weave(site.geometry));
+}
+
+/// Placing blocks along the outer axes. One call covers the two longest.
+constexpr Effort placing_effort(const Geometry& geometry, const Weave& weave) {
+  std::uint32_t longest = 1;
+  std::uint32_t second = 1;
+  for (std::uint32_t axis = weave.rows.axes; axis < geometry.rank; ++axis) {
+    const std::uint32_t extent = axis == weave.rows.axes
+                                     ? geometry.extents[axis] / weave.rows_per_block
+                                     : geometry.extents[axis];
+    second = extent > longest ? longest : extent > second ? extent : second;
+    longest = extent > longest ? extent : longest;
+  }
+  const std::uint64_t others = weave.blocks / longest / second;
+  return Effort{others * units_for(second, max_repeats), 0,
+                others * second * units_for(longest, 8)};
+}
+
+constexpr LoadPlan plan_weave(const LoadSite& site, Load load) {
+  const Geometry& geometry = site.geometry;
+  LoadPlan plan = staged_as_lanes(site, load);
+  const Lanes lanes = lanes_from(plan.lane_bytes, geometry.tile_bytes);
+  const Weave weave = weave_of(geometry, lanes);
+
+  // Brcb, and each copy that weaves a lane in, make eight blocks a cycle.
+  const std::uint64_t repeats = units_for(weave.source_blocks, 8);
+  const std::uint64_t woven = weave.unit_lanes == 1 ? 0 : weave.unit_lanes;
+  plan.bytes[Area::blocks] = repeats * repeat_bytes;
+  plan.bytes[Area::padded] = woven * plan.bytes[Area::blocks];
+  plan.each_load +=
+      Effort{1 + repeats * weave.unit_lanes / max_repeats + woven * (1 + repeats / max_repeats), 0,
+             repeats * (weave.unit_lanes + woven)};
+
+  if (weave.places_blocks) {
+    const std::uint64_t placed_bytes = whole_units(weave.blocks, 8) * block_bytes;
+    plan.bytes[Area::padded] =
+        placed_bytes > plan.bytes[Area::padded] ? placed_bytes : plan.bytes[Area::padded];
+    plan.each_load += placing_effort(geometry, weave);
+  }
+
+  plan.bytes[Area::table] = whole_blocks(units_for(weave.pattern_lanes, 8));
+  plan.once = Effort{1, 0, repeats_for(plan.bytes[Area::table])};
+  plan.each_load += Effort{
+      1, 0, weave.pack_repeats * packing_cycles(std::uint64_t{weave.pattern_lanes} * lanes.bytes)};
+  if (weave.packs_eight) {  // The last repeat writes rows that the tile does not have.
+    const std::uint64_t written = std::uint64_t{weave.pack_repeats} * 8 * weave.rows_per_block *
+                                  weave.rows.elems * lanes.elem_bytes;
+    plan.bytes[lanes.as_half() ? Area::wide_tile : Area::tile] = whole_blocks(written);
+  }
+  return plan;
+}
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

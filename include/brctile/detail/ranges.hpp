@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../version.hpp"
+
+// Ranges for loops over inputs and axes. They count in unsigned numbers, because CANN builds host
+// code with -ftrapv, which turns every signed `++i` into a function call.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Bit i stands for input i.
+using InputSet = std::uint32_t;
+
+constexpr bool contains(InputSet set, int input) { return (set >> input & 1U) != 0; }
+constexpr InputSet only(int input) { return InputSet{1} << input; }
+constexpr InputSet first_inputs(int count) { return only(count) - 1; }
+
+/// The members of a set, in rising order.
+class Members {
+ public:
+  constexpr explicit Members(InputSet set) : rest_(set) { skip_absent(); }
+
+  [[nodiscard]] constexpr Members begin() const { return *this; }
+  [[nodiscard]] static constexpr Members end() { return Members(0); }
+  constexpr int operator*() const { return static_cast<int>(index_); }
+  constexpr bool operator!=(const Members& /*end*/) const { return rest_ != 0; }
+  constexpr void operator++() {
+    rest_ &= ~InputSet{1};
+    skip_absent();
+  }
+
+ private:
+  constexpr void skip_absent() {
+    for (; rest_ != 0 && (rest_ & 1) == 0; rest_ >>= 1) {
+      ++index_;
+    }
+  }
+
+  InputSet rest_;
+  unsigned index_ = 0;
+};
+
+/// The first member, or -1.
+constexpr int first_of(InputSet set) { return set == 0 ? -1 : *Members(set); }
+
+class Indices {
+ public:
+  constexpr Indices(unsigned from, unsigned stop, unsigned step)
+      : at_(from), stop_(stop), step_(step) {}
+
+  [[nodiscard]] constexpr Indices begin() const { return *this; }
+  [[nodiscard]] constexpr Indices end() const { return *this; }
+  constexpr int operator*() const { return static_cast<int>(at_); }
+  constexpr bool operator!=(const Indices& /*end*/) const { return at_ != stop_; }
+  constexpr void operator++() { at_ += step_; }
+
+ private:
+  unsigned at_;
+  unsigned stop_;
+  unsigned step_;
+};
+
+/// 0 to `count` - 1.
+constexpr Indices below(int count) { return {0, static_cast<unsigned>(count), 1}; }
+/// `index` + 1 to `count` - 1.
+constexpr Indices between(int index, int count) {
+  return {static_cast<unsigned>(index) + 1, static_cast<unsigned>(count), 1};
+}
+/// `count` - 1 down to 0.
+constexpr Indices down_from(int count) { return {static_cast<unsigned>(count) - 1, ~0U, ~0U}; }
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,157 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../../plan.hpp"
+#include "../arithmetic.hpp"
+
+// The output's shape, by NumPy's rule: each extent of an input is 1 or the output's.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// For each input, its `Input::first_axis`.
+struct Alignment {
+  int first_axis[max_inputs]{};
+};
+
+constexpr Alignment alignment_of(const Problem& problem) {
+  Alignment alignment;
+  for (const int i : below(problem.inputs.size())) {
+    alignment.first_axis[i] = problem.inputs[i].first_axis;
+  }
+  return alignment;
+}
+
+/// The output axis that an input's axis 0 lies on.
+constexpr int start_axis(int first_axis, int rank, int output_rank) {
+  return first_axis >= 0 ? first_axis : output_rank - rank;
+}
+
+struct Broadcast {
+  Shape output{};
+  /// For each output axis, the inputs whose extent there is not 1.
+  std::uint16_t present[max_rank]{};
+};
+
+/// The rank of the output if none is declared.
+constexpr Result<int> inferred_rank(const Problem& problem, const Alignment& alignment) {
+  int rank = 0;
+  for (const int i : below(problem.inputs.size())) {
+    const Shape& shape = problem.inputs[i].shape;
+    const int first = alignment.first_axis[i];
+    if (shape.requested_size() > max_rank) {
+      return Error{Errc::rank_too_high, i, -1, shape.requested_size(), max_rank};
+    }
+    if (first != -1) {
+      const int output_rank = problem.output_shape ? (*problem.output_shape).size() : max_rank;
+      if (first < 0 || first > output_rank - shape.size()) {
+        return Error{Errc::first_axis, i, -1, first, output_rank - shape.size()};
+      }
+    }
+    const int end = first > 0 ? first + shape.size() : shape.size();
+    rank = end > rank ? end : rank;
+  }
+  return rank;
+}
+
+constexpr Error check_declared(const Shape& declared) {
+  if (declared.requested_size() > max_rank) {
+    return refuse(Errc::rank_too_high, declared.requested_size(), max_rank);
+  }
+  for (const int axis : below(declared.size())) {
+    if (declared[axis] < 0) {
+      return Error{Errc::negative_extent, -1, axis, declared[axis]};
+    }
+  }
+  return {};
+}
+
+constexpr Error extent_error(const Problem& problem, int input, int axis, std::int64_t wanted) {
+  const std::int64_t extent = problem.inputs[input].shape[axis];
+  if (extent < 0) {
+    return Error{Errc::negative_extent, input, axis, extent};
+  }
+  return Error{problem.output_shape ? Errc::output_mismatch : Errc::shape_mismatch, input, axis,
+               extent, wanted};
+}
+
+constexpr Result<Broadcast> broadcast_shapes(const Problem& problem, const Alignment& alignment) {
+  const Result<int> rank = inferred_rank(problem, alignment);
+  Result<Broadcast> result = rank.ok() ? check_declared(*problem.output_shape) : rank.error();
+  Shape& output = result->output;
+  output.resize(problem.output_shape ? (*problem.output_shape).size() : *rank);
+  for (const int axis : below(output.size())) {
+    output[axis] = problem.output_shape ? (*problem.output_shape)[axis] : 1;
+  }
+  for (const int i : below(result.ok() ? problem.inputs.size() : 0)) {
+    const Shape& shape = problem.inputs[i].shape;
+    if (shape.size() > output.size()) {
+      result.error() = Error{Errc::output_rank, i, -1, shape.size(), output.size()};
+      return result;
+    }
+    const int start = start_axis(alignment.first_axis[i], shape.size(), output.size());
+    std::int64_t* wanted = output.begin() + start;
+    std::uint16_t* present = result->present + start;
+    for (const int axis : below(shape.size())) {
+      const std::int64_t extent = shape[axis];
+      if (extent != 1 && extent != wanted[axis] &&
+          (wanted[axis] != 1 || extent < 0 || problem.output_shape)) {
+        result.error() = extent_error(problem, i, axis, wanted[axis]);
+        return result;
+      }
+      wanted[axis] = extent == 1 ? wanted[axis] : extent;
+      present[axis] |= static_cast<std::uint16_t>(extent == 1 ? 0 : only(i));
+    }
+  }
+  return result;
+}
+
+/// Adds a hint if the shapes would broadcast with one input on another axis. It tries the input at
+/// fault, and the shortest of the inputs before it.
+constexpr Error with_axis_hint(Error error, const Problem& problem) {
+  if (error.code != Errc::shape_mismatch && error.code != Errc::output_mismatch) {
+    return error;
+  }
+  const Alignment given = alignment_of(problem);
+  const int output_rank =
+      problem.output_shape ? (*problem.output_shape).size() : *inferred_rank(problem, given);
+  int shortest = error.input;
+  for (const int i : below(error.input)) {
+    const int rank = problem.inputs[i].shape.size();
+    shortest = rank != 0 && rank < problem.inputs[shortest].shape.size() ? i : shortest;
+  }
+  for (const int input : {error.input, shortest}) {
+    for (int axis = 0; axis + problem.inputs[input].shape.size() <= output_rank; ++axis) {
+      Alignment other = given;
+      other.first_axis[input] = axis;
+      if (broadcast_shapes(problem, other).ok()) {
+        error.hint = Hint{Hint::Kind::first_axis, static_cast<std::uint8_t>(input),
+                          static_cast<std::uint8_t>(axis)};
+        return error;
+      }
+    }
+  }
+  return error;
+}
+
+/// The element count, if that many elements of `width` bytes fit int64. `input` is for the error.
+template <class Extents>
+constexpr Result<std::int64_t> count_elems(const Extents& shape, std::int64_t width, int input) {
+  std::int64_t bytes = width;
+  for (const int axis : below(shape.size())) {
+    if (product_overflows(bytes, shape[axis])) {
+      for (const std::int64_t extent : shape) {
+        if (extent == 0) {
+          return 0;
+        }
+      }
+      return Error{Errc::size_overflow, input, axis, shape[axis], int64_max / bytes};
+    }
+    bytes *= shape[axis];
+  }
+  return bytes / width;
+}
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

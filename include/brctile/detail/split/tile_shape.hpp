@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../task.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Elements in one index of `axis`.
+constexpr std::int64_t elems_after(const Dims& dims, int axis) {
+  Count elems = 1;
+  for (const int later : between(axis, dims.size())) {
+    elems *= dims[later];
+  }
+  return static_cast<std::int64_t>(elems);
+}
+
+/// What is left for the last piece, if `count` is cut into pieces of `size`.
+constexpr std::int64_t last_piece(std::int64_t count, std::int64_t size) {
+  return count % size == 0 ? size : count % size;
+}
+
+/// Cuts `axis` into pieces of `former` indices.
+constexpr UbSplit split_axis(const Dims& dims, int axis, std::int64_t former) {
+  UbSplit split;
+  split.ub_split_axis = axis;
+  split.ub_former = former;
+  split.ub_outer = ceil_div(dims[axis], former);
+  split.ub_tail = last_piece(dims[axis], former);
+  split.fused_product = split.ub_outer;
+  for (const int earlier : below(axis)) {
+    split.fused_product *= dims[earlier];
+  }
+  return split;
+}
+
+/// Takes whole axes from the inside out, and cuts the first that does not fit.
+constexpr UbSplit split_ub(const Dims& dims, std::int64_t max_elems) {
+  int axis = dims.size() - 1;
+  std::int64_t inner = 1;
+  while (axis > 0 && inner * dims[axis] <= max_elems) {
+    inner *= dims[axis--];
+  }
+  return split_axis(dims, axis, max_elems / inner);
+}
+
+/// Deals tiles to cores in equal runs; only the last core may get fewer.
+constexpr CoreSplit split_cores(std::int64_t tiles, std::int64_t cores) {
+  CoreSplit split;
+  split.block_former = ceil_div(tiles, cores);
+  split.block_num = ceil_div(tiles, split.block_former);
+  split.block_tail = last_piece(tiles, split.block_former);
+  return split;
+}
+
+/// One way to tile a task, and to deal the tiles to cores.
+struct TileShape : UbSplit, CoreSplit {
+  std::int64_t rows = 0;  ///< Indices of the split axis in a full tile; at most the axis's extent.
+  std::int64_t row_elems = 0;  ///< Elements in one such index.
+  std::int64_t elems = 0;      ///< In a full tile.
+  LoopOrder order{};
+
+  /// How many steps the tile loop takes along an axis from 0 to `ub_split_axis`.
+  [[nodiscard]] constexpr std::int64_t loop_count(const Dims& dims, int axis) const {
+    return axis == ub_split_axis ? ub_outer : dims[axis];
+  }
+};
+
+/// The innermost axis runs fastest.
+constexpr LoopOrder published_order(int split_axis) {
+  LoopOrder order;
+  for (const int position : below(split_axis)) {
+    order.axes[position] = static_cast<std::uint8_t>(static_cast<unsigned>(split_axis) - position);
+  }
+  return order;
+}
+
+/// In the published order.
+constexpr TileShape tile_shape(const Dims& dims, const UbSplit& split, const CoreSplit& cores) {
+  TileShape tile{split, cores};
+  tile.rows = smaller(split.ub_former, dims[split.ub_split_axis]);
+  tile.row_elems = elems_after(dims, split.ub_split_axis);
+  tile.elems = tile.rows * tile.row_elems;
+  tile.order = published_order(split.ub_split_axis);
+  return tile;
+}
+
+constexpr TileShape tile_shape(const Dims& dims, const UbSplit& split, std::int64_t cores) {
+  return tile_shape(dims, split, detail::split_cores(split.fused_product, cores));
+}
+
+constexpr TileShape tile_shape_of(const Plan& plan) {
+  TileShape tile = tile_shape(plan.dims, plan, plan);
+  tile.order = plan.internal.order;
+  return tile;
+}
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+
+#include "branch.hpp"
+#include "shape/validate.hpp"
+#include "strategy.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// The tensors that every tile moves in full: the outputs, and the inputs that are never broadcast.
+struct Streams {
+  std::uint32_t count = 0;
+  std::uint32_t bytes_per_elem = 0;
+  std::uint32_t narrowest_bytes = 8;
+
+  constexpr void add(DType dtype) {
+    const auto bytes = static_cast<std::uint32_t>(size_of(dtype));
+    ++count;
+    bytes_per_elem += bytes;
+    narrowest_bytes = bytes < narrowest_bytes ? bytes : narrowest_bytes;
+  }
+};
+
+/// The checked, collapsed problem with its chip and its options. No later stage changes it. It
+/// refers to its first four members, which have to outlive it.
+struct Task {
+  const Collapsed& shape;
+  const Signature& signature;
+  const SocSpec& soc;
+  const Options& options;
+  const Chip& chip;
+  Strategy strategy{};
+  Reason reason = Reason::empty_output;
+  Branch branch = Branch::one_dim;
+  InputSet scalars = 0;  ///< The inputs that are kept as one value.
+  /// The widest and the narrowest element in the computation. The caller may give them.
+  std::int64_t widest_bytes = 0;
+  std::int64_t narrowest_bytes = 0;
+  /// UB that is set aside, by the caller and by a formula.
+  std::int64_t reserved_bytes = 0;
+  Streams streams{};
+
+  /// The inputs that are broadcast along some axis, and still need a tile.
+  [[nodiscard]] constexpr InputSet stretched() const { return shape.pattern.stretched & ~scalars; }
+  [[nodiscard]] constexpr bool is_dense(int input) const {
+    return !contains(shape.pattern.stretched | shape.pattern.views | scalars, input);
+  }
+  [[nodiscard]] constexpr bool is_broadcast(int input, int axis) const {
+    return contains(shape.pattern.broadcast_on[axis], input);
+  }
+};
+
+constexpr Task make_task(const Collapsed& shape, const Signature& signature, const SocSpec& soc,
+                         const Options& options) {
+  Task task{shape,   signature,         soc,
+            options, chip_of(soc.arch), strategy_for(options, signature.formula_hash != 0)};
+  task.reason = find_reason(shape, signature, soc, options.force);
+  task.branch = branch_for(task.reason, options.force);
+  const bool keeps_values = task.branch == Branch::one_dim && !signature.expand_scalars;
+  task.scalars = signature.declared_scalars |
+                 (keeps_values ? shape.pattern.stretched & ~signature.prepared : 0);
+  // A width that the caller gives bounds the one that is derived.
+  const Widths widths = widths_of(signature, shape.input_count);
+  task.widest_bytes = options.max_dtype_bits != 0
+                          ? options.max_dtype_bits / 8
+                          : larger(widths.widest(), options.min_dtype_bits / 8);
+  task.narrowest_bytes = options.min_dtype_bits != 0
+                             ? options.min_dtype_bits / 8
+                             : smaller(widths.narrowest(), task.widest_bytes);
+  task.reserved_bytes = smaller(options.extra_size + signature.reserved_bytes, soc.ub_bytes);
+  for (const DType dtype : signature.outputs) {
+    task.streams.add(dtype);
+  }
+  for (const int i :
+       Members(first_inputs(shape.input_count) & ~shape.pattern.stretched & ~task.scalars)) {
+    task.streams.add(signature.inputs[i]);
+  }
+  return task;
+}
+
+/// The task that a plan was made for.
+constexpr Task task_of(const Plan& plan) {
+  return make_task(plan, plan.internal.signature, plan.soc, plan.options);
+}
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+
+#include "job.hpp"
+
+BRCTILE_DETAIL_BEGIN_KERNEL
+
+inline constexpr std::uint32_t max_dma_rows = 4095;
+/// DAV_2201 holds the gap between two source rows in 32 unsigned bits.
+inline constexpr std::int64_t max_dma_gap_bytes = 0xFFFFFFFF;
+
+/// Copies each run to its block in the stage. DataCopyPad fills the rest of the block with the
+/// run's first `Unit`, which is what fill_copy relies on.
+template <class Unit>
+BRCTILE_DEVICE void fetch_runs(const Job& job) {
+  const Axes& axes = job.axes;
+  const std::uint32_t width = job.load.source_bytes;
+  const std::uint32_t units = width / sizeof(Unit);
+  Nest nest;
+  for (std::uint32_t axis = job.load.run_axes; axis < axes.rank; ++axis) {
+    if (axes.strides[axis] != 0) {
+      nest.add(axes.extents[axis], axes.strides[axis], axes.stage_strides[axis]);
+    }
+  }
+  const Loop rows = nest.take_longest();
+  const std::uint32_t run_bytes = axes.staged_run_elems * width;
+  const std::int64_t gap_bytes = rows.source_step * width - run_bytes;
+  const bool batched = gap_bytes >= 0 && gap_bytes <= max_dma_gap_bytes;
+  const std::uint32_t batch = batched ? max_dma_rows : 1;
+  const std::uint32_t source_gap = batched ? static_cast<std::uint32_t>(gap_bytes) : 0;
+  const std::uint32_t stage_gap =
+      batched ? rows.target_step * width / block_bytes - units_for(run_bytes, block_bytes) : 0;
+  const Local<Unit> stage = job.staged<Unit>();
+  const AscendC::GlobalTensor<Unit> source = job.source<Unit>();
+  const AscendC::DataCopyPadExtParams<Unit> no_padding{false, 0, 0, 0};
+  do {
+    for (std::uint32_t row = 0; row < rows.count; row += batch) {
+      const AscendC::DataCopyExtParams params{
+          static_cast<std::uint16_t>(at_most(rows.count - row, batch)), run_bytes, source_gap,
+          stage_gap, 0};
+      const std::int64_t from = job.offset + nest.source() + row * rows.source_step;
+      AscendC::DataCopyPad(stage[(nest.target() + row * rows.target_step) * units],
+                           source[static_cast<std::uint64_t>(from * units)], params, no_padding);
+    }
+  } while (nest.advance());
+}
+
+/// `copy`. The other loaders derive from it, and replace the steps that differ.
+struct CopyLoader {
+  static BRCTILE_DEVICE bool handles(Load load) { return load == Load::copy; }
+  /// Once for each core, with a full tile.
+  static BRCTILE_DEVICE void set_up(const Job& /*job*/) {}
+  /// On the DMA pipe.
+  static BRCTILE_DEVICE void fetch(const Job& job) { fetch_runs<std::uint8_t>(job); }
+  /// On the vector pipe. Returns where the dense tile is.
+  static BRCTILE_DEVICE Span expand(const Job& job) { return job.stage; }
+};
+
+BRCTILE_DETAIL_END_KERNEL

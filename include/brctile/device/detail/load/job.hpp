@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../nest.hpp"
+
+// What a loader works from. Loads only move bits, so they go by element size and not by type.
+
+BRCTILE_DETAIL_BEGIN_KERNEL
+
+/// An input's geometry, with the place of each axis in the stage.
+struct Axes : Geometry {
+  std::uint32_t stage_strides[max_collapsed_rank];
+  std::uint32_t staged_run_elems;
+  std::uint32_t staged_elems;  ///< Padding included.
+};
+
+BRCTILE_DEVICE Axes staged_axes(const Geometry& geometry, const LoadData& load) {
+  Axes axes{geometry, {}, 1, 1};
+  bool in_run = true;
+  for (std::uint32_t axis = 0; axis < axes.rank; ++axis) {
+    if (load.load == Load::span_gather) {  // The stage is a plain copy of global memory.
+      axes.stage_strides[axis] = static_cast<std::uint32_t>(axes.strides[axis]);
+      axes.staged_elems += (axes.extents[axis] - 1) * axes.stage_strides[axis];
+    } else if (axes.strides[axis] != 0) {
+      if (in_run && axis >= load.run_axes) {
+        in_run = false;
+        axes.staged_elems = load.pitch_elems;
+      }
+      axes.stage_strides[axis] = axes.staged_elems;
+      axes.staged_elems *= axes.extents[axis];
+    }
+    axes.staged_run_elems = in_run ? axes.staged_elems : axes.staged_run_elems;
+  }
+  return axes;
+}
+
+/// One input in one tile.
+struct Job {
+  Ub& ub;
+  const LoadData& load;
+  const Axes& axes;
+  Address address;
+  std::int64_t offset;  ///< Of the tile's first element in the input.
+  bool bypass_l2;
+  Span stage;  ///< Where `fetch` writes and `expand` reads.
+
+  template <class T>
+  [[nodiscard]] BRCTILE_DEVICE Local<T> area(Area::Index index) const {
+    return tensor_at<T>(ub, load.areas[index]);
+  }
+  template <class T>
+  [[nodiscard]] BRCTILE_DEVICE Local<T> staged() const {
+    return tensor_at<T>(ub, stage);
+  }
+  template <class T>
+  [[nodiscard]] BRCTILE_DEVICE AscendC::GlobalTensor<T> source() const {
+    return global_at<T>(address, bypass_l2);
+  }
+  [[nodiscard]] BRCTILE_DEVICE Lanes lanes() const {
+    return lanes_from(load.lane_bytes, load.tile_bytes);
+  }
+};
+
+/// Calls `Step::run<T>(job)` with the unsigned type of `width` bytes.
+template <class Step>
+BRCTILE_DEVICE void with_width(std::uint32_t width, const Job& job) {
+  if (width == 1) {
+    Step::template run<std::uint8_t>(job);
+  } else if (width == 2) {
+    Step::template run<std::uint16_t>(job);
+  } else if (width == 4) {
+    Step::template run<std::uint32_t>(job);
+  } else {
+    Step::template run<std::uint64_t>(job);
+  }
+}
+
+/// Calls `Step::run<Lane>(job, tile, stage)` with the load's lanes. Single bytes travel as half,
+/// which holds each of them exactly.
+template <class Step>
+BRCTILE_DEVICE void expand_by_lanes(const Job& job) {
+  const Span* areas = job.load.areas;
+  if (job.load.lane_bytes == 4) {
+    Step::template run<std::uint32_t>(job, areas[Area::tile], job.stage);
+    return;
+  }
+  const bool as_half = job.lanes().as_half();
+  if (as_half) {
+    AscendC::Cast(job.area<half>(Area::wide_source), job.staged<std::uint8_t>(),
+                  AscendC::RoundMode::CAST_NONE, job.axes.staged_elems);
+    finish_vector_calls();
+  }
+  Step::template run<std::uint16_t>(job, areas[as_half ? Area::wide_tile : Area::tile],
+                                    as_half ? areas[Area::wide_source] : job.stage);
+  if (as_half) {
+    AscendC::Cast(job.area<std::uint8_t>(Area::tile), job.area<half>(Area::wide_tile),
+                  AscendC::RoundMode::CAST_RINT, job.axes.elems);
+    finish_vector_calls();
+  }
+}
+
+BRCTILE_DETAIL_END_KERNEL

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+
+#include "dma.hpp"
+
+// The two vector steps that several loads share: Copy puts each row on a block of its own, and
+// GatherMask closes the gaps between the rows.
+
+BRCTILE_DETAIL_BEGIN_KERNEL
+
+template <class Lane>
+BRCTILE_DEVICE void pack_rows(const Local<Lane>& tile, const Local<Lane>& padded,
+                              std::uint32_t rows, std::uint32_t row_lanes,
+                              std::uint32_t pitch_blocks) {
+  constexpr std::uint8_t keep_every_lane = 7;
+  const AscendC::GatherMaskParams params{1, static_cast<std::uint16_t>(rows),
+                                         static_cast<std::uint16_t>(pitch_blocks), 0};
+  std::uint64_t kept = 0;
+  AscendC::GatherMask(tile, padded, keep_every_lane, true, row_lanes, params, kept);
+  finish_vector_calls();
+}
+
+/// Copies `row_lanes` lanes for each step of `rows`, at each position of `nest`. All count in
+/// blocks, and `along` has the steps from one block of a row to the next.
+template <class Lane>
+BRCTILE_DEVICE void copy_strided(const Local<Lane>& target, const Local<Lane>& source, Nest& nest,
+                                 std::uint32_t row_lanes, Loop along, Loop rows) {
+  const auto source_step = static_cast<std::uint32_t>(rows.source_step);
+  const AscendC::CopyRepeatParams params(
+      static_cast<std::uint16_t>(along.count == 1 ? 1 : along.target_step),
+      static_cast<std::uint16_t>(along.source_step), static_cast<std::uint16_t>(rows.target_step),
+      static_cast<std::uint16_t>(source_step));
+  AscendC::SetMaskCount();
+  AscendC::SetVectorMask<Lane, AscendC::MaskMode::COUNTER>(static_cast<std::int32_t>(row_lanes));
+  do {
+    for (std::uint32_t row = 0; row < rows.count; row += max_repeats) {
+      const std::uint32_t from = static_cast<std::uint32_t>(nest.source()) + row * source_step;
+      AscendC::Copy<Lane, false>(target[(nest.target() + row * rows.target_step) * per_block<Lane>],
+                                 source[from * per_block<Lane>], AscendC::MASK_PLACEHOLDER,
+                                 static_cast<std::uint8_t>(at_most(rows.count - row, max_repeats)),
+                                 params);
+    }
+  } while (nest.advance());
+  AscendC::SetMaskNorm();
+  AscendC::ResetMask();
+  finish_vector_calls();
+}
+
+/// Copies a row at each position of `nest`, which counts in blocks. A `uniform` row is one block.
+template <class Lane>
+BRCTILE_DEVICE void copy_rows(const Local<Lane>& target, const Local<Lane>& source, Nest& nest,
+                              std::uint32_t row_lanes, bool uniform) {
+  // The CPU debugger sizes a row of several repeats by the repeat strides. It accepts one row a
+  // call, with the strides of a row that simply goes on.
+  const bool row_by_row = BRCTILE_DETAIL_IN_CPU_DEBUGGER && row_lanes * sizeof(Lane) > repeat_bytes;
+  const Loop rows =
+      row_by_row ? Loop{1, uniform ? 0 : repeat_blocks, repeat_blocks} : nest.take_longest();
+  copy_strided(target, source, nest, row_lanes, Loop{1, uniform ? 0 : 1, 1}, rows);
+}
+
+BRCTILE_DETAIL_END_KERNEL

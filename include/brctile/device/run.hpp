@@ -1,0 +1,164 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "detail/steps.hpp"
+#include "tile_loop.hpp"
+
+// Runs a formula. The formula itself, and all that lowers it, comes from formula.hpp.
+
+BRCTILE_DETAIL_BEGIN_KERNEL
+
+template <formula::Store Store>
+BRCTILE_DEVICE Span span_of([[maybe_unused]] const TileState& state, [[maybe_unused]] int index) {
+  if constexpr (Store == formula::Store::input) {
+    return state.feeds[index].tile;
+  } else if constexpr (Store == formula::Store::output) {
+    return output_span(*state.layout, index, state.slot);
+  } else if constexpr (Store == formula::Store::temporary) {
+    return temporary_span(*state.layout, index);
+  } else {
+    return Span{0, 0};
+  }
+}
+
+/// Unrolls the steps of `Lowered::program` from `Position` on. Numbers are worked out in a core's
+/// first tile only.
+template <class Lowered, int Position = 0>
+BRCTILE_DEVICE void run_steps([[maybe_unused]] const TileState& state,
+                              [[maybe_unused]] formula::Number* numbers,
+                              [[maybe_unused]] const formula::Number* attributes) {
+  if constexpr (Position < Lowered::program.length) {
+    using formula::Store;
+    constexpr formula::Step step = Lowered::program.steps[Lowered::program.order[Position]];
+    using T = typename ElementOf<step.type.kind, step.type.bytes>::type;
+    using Result = typename ElementOf<step.result.kind, step.result.bytes>::type;
+    // Register 0 stands for an operand that is not a number.
+    [[maybe_unused]] constexpr int first =
+        step.operands[0].store == Store::number ? step.operands[0].index : 0;
+    [[maybe_unused]] constexpr int second =
+        step.operands[1].store == Store::number ? step.operands[1].index : 0;
+    if constexpr (step.target.store != Store::number) {
+      if constexpr (step.waits) {
+        finish_vector_calls();
+      }
+      const Operands at{*state.ub,
+                        static_cast<std::uint32_t>(state.count),
+                        span_of<step.target.store>(state, step.target.index),
+                        {span_of<step.operands[0].store>(state, step.operands[0].index),
+                         span_of<step.operands[1].store>(state, step.operands[1].index),
+                         span_of<step.operands[2].store>(state, step.operands[2].index)}};
+      vector_step<step.call, T, Result, step.type.kind == formula::Kind::mask, second != 0>(
+          at, step.mode, numbers[first + second]);
+    } else if (state.is_first) {
+      formula::Number& target = numbers[step.target.index];
+      if constexpr (step.call == formula::Call::literal) {
+        constexpr formula::Number literal = Lowered::program.literals[step.mode];
+        target = formula::Number{literal.real, literal.integer};
+      } else if constexpr (step.call == formula::Call::scalar_input) {
+        target = as_number(from_bits<T>(state.feeds[step.mode].value));
+      } else if constexpr (step.call == formula::Call::attribute) {
+        target = attributes[step.mode];
+      } else {
+        target =
+            number_step<step.call, step.mode, std::conditional_t<std::is_integral_v<T>, T, float>,
+                        Result>(numbers[first], numbers[second], numbers[step.operands[2].index]);
+      }
+    }
+    run_steps<Lowered, Position + 1>(state, numbers, attributes);
+  }
+}
+
+template <class Types>
+struct TypesOf;
+template <template <class...> class List, class... Elements>
+struct TypesOf<List<Elements...>> {
+  static constexpr int count = sizeof...(Elements);
+  static constexpr formula::Type types[count + 1] = {type_of<Elements>..., {}};
+};
+
+/// The compute step of a formula. `Kernel` has a program for each architecture.
+template <class Kernel, int Registers>
+class FormulaStep {
+ public:
+  template <class... Attributes>
+  BRCTILE_DEVICE explicit FormulaStep(Attributes... attributes)
+      : attributes_{both_ways(attributes)...} {}
+
+  BRCTILE_DEVICE void compute(const device::Tile& tile) {
+#if BRCTILE_DETAIL_HAS_3510
+    if (!BRCTILE_DETAIL_HAS_2201 || BRCTILE_DETAIL_ARCH == Arch::dav_3510) {
+      return run_steps<typename Kernel::template For<Arch::dav_3510>>(tile.internal(), numbers_,
+                                                                      attributes_);
+    }
+#endif
+#if BRCTILE_DETAIL_HAS_2201
+    run_steps<typename Kernel::template For<Arch::dav_2201>>(tile.internal(), numbers_,
+                                                             attributes_);
+#endif
+  }
+
+ private:
+  /// An `Attribute` may be given as an integer.
+  template <class T>
+  static BRCTILE_DEVICE formula::Number both_ways(T attribute) {
+    formula::Number number = as_number(attribute);
+    number.real = std::is_integral_v<T> ? static_cast<float>(number.integer) : number.real;
+    return number;
+  }
+
+  formula::Number attributes_[Kernel::attributes + 1];
+  formula::Number numbers_[Registers + 1]{};
+};
+
+template <int Inputs>
+BRCTILE_DEVICE std::uint16_t formula_hash_in(const device::TilingData<Inputs>& tiling) {
+  return tiling.walk.reserved;
+}
+
+template <int Inputs>
+BRCTILE_DEVICE std::uint16_t formula_hash_in(const device::OneAxisTilingData<Inputs>& tiling) {
+  return tiling.formula;
+}
+
+#if BRCTILE_DETAIL_HAS_2201 && BRCTILE_DETAIL_HAS_3510
+inline constexpr int only_arch = 0;
+#else
+inline constexpr int only_arch = static_cast<int>(BRCTILE_DETAIL_ARCH);
+#endif
+
+BRCTILE_DETAIL_END_KERNEL
+
+BRCTILE_BEGIN_NAMESPACE
+
+namespace device {
+
+/// Runs this core's share of a formula's plan. `Inputs` is an `In` and `Outputs` an `Out`, of the
+/// kernel's element types. Null addresses are skipped. The values of the formula's attributes
+/// follow the outputs, in order.
+template <auto Formula, class Inputs, class Outputs, class Tiling, int GivenInputs,
+          int GivenOutputs, class... Attributes>
+BRCTILE_DEVICE void run([[maybe_unused]] AscendC::TPipe& pipe,
+                        [[maybe_unused]] const Tiling& tiling,
+                        [[maybe_unused]] GM_ADDR const (&inputs)[GivenInputs],
+                        [[maybe_unused]] GM_ADDR const (&outputs)[GivenOutputs],
+                        [[maybe_unused]] Attributes... attributes) {
+  namespace kernel = detail::kernel;
+  using Kernel =
+      detail::formula::Kernel<Formula, kernel::TypesOf<Inputs>, kernel::TypesOf<Outputs>>;
+  using Call = typename Kernel::template Call<kernel::only_arch, Attributes...>;
+  static_cast<void>(sizeof(typename Call::Report));
+  if constexpr (Call::is_valid) {
+    BRCTILE_DETAIL_CHECK_TILING(tiling);
+    BRCTILE_DETAIL_REQUIRE(
+        kernel::formula_hash_in(tiling) == Kernel::hash,
+        "the host planned another formula, or other types, than this kernel runs");
+    for_each_tile(pipe, tiling, inputs, outputs,
+                  kernel::FormulaStep<Kernel, Call::registers>(attributes...));
+  }
+}
+
+}  // namespace device
+
+BRCTILE_END_NAMESPACE

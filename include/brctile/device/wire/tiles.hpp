@@ -1,0 +1,145 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../../version.hpp"
+
+// The stored form of a plan. Users store these bytes, so the layout and every enumerator's
+// value are fixed for a given `tiling_format`.
+
+BRCTILE_BEGIN_NAMESPACE
+
+inline constexpr int max_inputs = 16;
+inline constexpr int max_outputs = 4;
+inline constexpr int max_temporaries = 16;
+inline constexpr int max_collapsed_rank = 9;
+
+enum class Arch : std::uint16_t { dav_2201 = 2201, dav_3510 = 3510 };
+
+/// How an input reaches UB as a dense tile.
+enum class Load : std::uint8_t {
+  copy = 0,           ///< Not broadcast inside the tile: DataCopyPad.
+  scalar = 1,         ///< One value for the whole launch; no buffer.
+  nddma = 2,          ///< One DataCopy<T, 5>.
+  nddma_loop = 3,     ///< The same for the inner five axes, in a loop over the rest.
+  ub_dynamic = 4,     ///< The dynamic Broadcast.
+  broadcast_api = 5,  ///< The static two-axis Broadcast.
+  fill_copy = 6,      ///< (M,1): DataCopyPad fills a block per row, then Copy and GatherMask.
+  duplicate = 7,      ///< One or two values: GetValue and Duplicate.
+  row_copy = 8,       ///< (1,N): Copy the row, then GatherMask.
+  block_copy = 9,     ///< Any rank: rows or Brcb blocks are copied into place, then GatherMask.
+  gather = 10,        ///< Any rank: Gather through an offset table built once per core.
+  span_gather = 11,   ///< A view whose rows overlap or nearly touch: one DataCopyPad, then Gather.
+  weave = 12,         ///< Rows that repeat a short unit: Brcb, then GatherMask with a bit pattern.
+};
+
+/// For the host.
+constexpr const char* name_of(Load load) {
+  constexpr const char* names[] = {"copy",       "scalar",        "nddma",     "nddma_loop",
+                                   "ub_dynamic", "broadcast_api", "fill_copy", "duplicate",
+                                   "row_copy",   "block_copy",    "gather",    "span_gather",
+                                   "weave"};
+  return static_cast<unsigned>(load) < sizeof names / sizeof names[0]
+             ? names[static_cast<int>(load)]
+             : "unknown";
+}
+
+namespace detail {
+
+/// Every UB operand starts on a block, and a vector call handles one repeat at a time.
+inline constexpr int block_bytes = 32;
+inline constexpr int repeat_bytes = 256;
+/// The repeat count of a vector call is an 8-bit field.
+inline constexpr int max_repeats = 255;
+inline constexpr int nddma_rank = 5;
+
+/// A stretch of UB, in blocks.
+struct Span {
+  std::uint16_t start;
+  std::uint16_t blocks;
+};
+
+/// The buffers that one input passes through. A load leaves those it does not need empty.
+struct Area {
+  enum Index : int {
+    stage,     ///< What DMA writes; `slots` of them, back to back.
+    prepared,  ///< The operator's intermediate result, laid out like the stage.
+    tile,      ///< The expanded tile.
+    table,     ///< Gather's offsets, or GatherMask's pattern.
+    // Scratch, which all inputs share.
+    wide_source,  ///< 8-bit elements as half, or each word of a longer unit as a block.
+    blocks,       ///< One block filled with each source element or unit.
+    padded,       ///< Rows that each start on a block; also a call's own scratch.
+    wide_tile,    ///< The tile as half, before it is narrowed to 8 bits.
+    count,
+    first_scratch = wide_source,
+  };
+};
+
+/// One input's load. "Fused axes" are the tile's axes after FuseAxis, innermost first.
+struct LoadData {
+  Span areas[Area::count];
+  std::uint32_t pitch_elems;  ///< From one staged run to the next.
+  std::uint32_t table_rows;   ///< Indices of the outermost fused axis that the table covers.
+  std::uint16_t axis_starts;  ///< Bit a: collapsed axis a is the innermost of a fused axis.
+  Load load;
+  std::uint8_t source_bytes;  ///< Element size in global memory.
+  std::uint8_t tile_bytes;    ///< Element size in the tile; differs for an intermediate result.
+  std::uint8_t lane_bytes;    ///< The unit that vector calls move; 1 goes through half.
+  std::uint8_t run_axes;      ///< Fused axes that are staged without padding.
+  std::uint8_t slots;
+};
+
+/// Where the operator's own buffers lie: buffer i is blocks bounds[i] to bounds[i + 1].
+struct LayoutData {
+  std::uint16_t output_bounds[max_outputs + 1];  ///< Each holds two slots.
+  std::uint16_t temporary_bounds[max_temporaries + 1];
+  std::uint8_t output_bytes[max_outputs];
+  std::uint16_t total_blocks;
+  Arch arch;
+  std::uint8_t outputs;
+  std::uint8_t temporaries;
+  std::uint8_t keep_tiles;  ///< 1: an input that did not move is not loaded again.
+  std::uint8_t reserved;    ///< Flags; release 1.0 stored 0.
+};
+
+/// In `LayoutData::reserved`: inputs that are read only once bypass the L2 cache.
+inline constexpr std::uint8_t bypass_l2_flag = 1;
+
+}  // namespace detail
+
+namespace device {
+
+inline constexpr std::uint16_t tiling_format = 1;
+
+/// Which tiles there are and which core takes them: all that `TileCursor` needs.
+/// The fields mean what they do in `Plan`.
+template <int Inputs>
+struct TileWalk {
+  static_assert(Inputs >= 1 && Inputs <= max_inputs, "an operator has 1 to 16 inputs");
+
+  std::uint16_t format;
+  std::uint8_t inputs;
+  std::uint8_t rank;
+  std::uint8_t ub_split_axis;
+  std::uint8_t loop_order[max_collapsed_rank];  ///< Axes 0 to ub_split_axis, fastest first.
+  std::uint16_t reserved;  ///< A hash of the formula and its types; 0 if there is no formula.
+  std::int64_t ub_former;  ///< At most the axis's extent.
+  std::int64_t ub_outer;
+  std::int64_t fused_product;
+  std::int64_t block_former;
+  std::int64_t dims[max_collapsed_rank];
+  std::int64_t strides[Inputs][max_collapsed_rank];
+};
+
+/// A whole plan as the kernel reads it, for an operator of up to `Inputs` inputs.
+template <int Inputs>
+struct TilingData {
+  TileWalk<Inputs> walk;
+  detail::LayoutData layout;
+  detail::LoadData loads[Inputs];
+};
+
+}  // namespace device
+
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "lower.hpp"
+
+// A formula's programs for the element types of one kernel, made at compile time.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail::formula {
+
+template <class Inputs, class Outputs>
+constexpr bool has_known_types() {
+  bool known = true;
+  for (const int i : below(Inputs::count)) {
+    known = known && Inputs::types[i].kind != Kind::other;
+  }
+  for (const int i : below(Outputs::count)) {
+    known = known && Outputs::types[i].kind != Kind::other;
+  }
+  return known;
+}
+
+template <class Inputs, class Outputs>
+constexpr Program lower_for(const Graph& graph, Arch arch, bool possible) {
+  ElementTypes types;
+  for (const int i : below(possible ? Inputs::count : 0)) {
+    types.inputs[i] = Inputs::types[i];
+  }
+  for (const int i : below(possible ? Outputs::count : 0)) {
+    types.outputs[i] = Outputs::types[i];
+  }
+  return possible ? lower(graph, types, arch) : Program{};
+}
+
+template <class... Attributes>
+constexpr bool integers_where_needed(std::uint32_t integer_attributes) {
+  const bool is_integer[] = {std::is_integral_v<Attributes>..., true};
+  bool suitable = true;
+  for (const int i : below(sizeof...(Attributes))) {
+    suitable = suitable && (is_integer[i] || !contains(integer_attributes, i));
+  }
+  return suitable;
+}
+
+/// `Inputs` and `Outputs` have a `count` and `types`.
+template <auto Formula, class Inputs, class Outputs>
+struct Kernel {
+  static constexpr int attributes = Recorded<Formula>::graph.attributes;
+  static constexpr bool is_recorded = Recorded<Formula>::is_valid;
+  static constexpr bool counts_agree = Inputs::count == Recorded<Formula>::graph.inputs &&
+                                       Outputs::count == Recorded<Formula>::graph.outputs;
+  static constexpr bool types_are_known = has_known_types<Inputs, Outputs>();
+  static constexpr bool can_lower = is_recorded && counts_agree && types_are_known;
+  static constexpr std::uint16_t hash =
+      can_lower ? hash_of(Recorded<Formula>::graph, Inputs::types, Outputs::types) : 0;
+
+  template <Arch Chip>
+  struct For {
+    static constexpr Program program =
+        lower_for<Inputs, Outputs>(Recorded<Formula>::graph, Chip, can_lower);
+  };
+
+  /// One call of `run`. `OnlyArch` is 0 in a simulator build for both architectures. There, what
+  /// one chip lacks is left for `make_plan` to refuse.
+  template <int OnlyArch, class... Attributes>
+  struct Call {
+    using First = For<OnlyArch == 0 ? Arch::dav_3510 : static_cast<Arch>(OnlyArch)>;
+    using Second = For<OnlyArch == 0 ? Arch::dav_2201 : static_cast<Arch>(OnlyArch)>;
+    static constexpr int registers = First::program.registers > Second::program.registers
+                                         ? First::program.registers
+                                         : Second::program.registers;
+    static constexpr Errc error = First::program.error.code;
+    static constexpr bool attributes_agree =
+        sizeof...(Attributes) == attributes &&
+        integers_where_needed<Attributes...>(Recorded<Formula>::graph.integer_attributes);
+    static constexpr bool is_valid =
+        can_lower && attributes_agree &&
+        (error == Errc::none || (error == Errc::formula_unsupported && OnlyArch == 0));
+
+    /// As with `Mistakes`, nothing depends on this struct.
+    struct Report : Mistakes<Formula> {
+      static_assert(
+          !is_recorded || counts_agree,
+          "brctile: In and Out list one type for each input and each output of the formula");
+      static_assert(!is_recorded || !counts_agree || types_are_known,
+                    "brctile: a formula takes bool, the integers, half, bfloat16_t and float");
+      static_assert(
+          !can_lower || attributes_agree,
+          "brctile: pass one value for each attribute, and an integer for an IntegerAttribute");
+      static_assert(error != Errc::formula_operation,
+                    "brctile: & | ^ and ~ take integers and bools, not floats");
+      static_assert(error != Errc::formula_mixed_signs,
+                    "brctile: no type holds both uint64 and a signed integer");
+      static_assert(error != Errc::formula_too_large,
+                    "brctile: the formula is too large; it needs more than 250 steps, 64 literals "
+                    "or 16 temporaries");
+      static_assert(error != Errc::formula_unsupported || OnlyArch == 0,
+                    "brctile: this architecture cannot do one of the formula's integer operations "
+                    "exactly; make_plan names it");
+    };
+  };
+};
+
+}  // namespace detail::formula
+BRCTILE_END_NAMESPACE

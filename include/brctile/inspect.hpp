@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+
+#include "make_tiling_data.hpp"
+
+// Opt-in: what a plan gives each core, and how it uses UB. It is for tools that draw plans.
+
+BRCTILE_BEGIN_NAMESPACE
+
+/// The core that takes a tile. Tiles count in the order of the output's memory. It is -1 if the
+/// plan has no such tile.
+constexpr std::int64_t core_of_tile(const Plan& plan, std::int64_t tile) {
+  if (tile < 0 || tile >= plan.fused_product) {
+    return -1;
+  }
+  const detail::TileShape shape = detail::tile_shape_of(plan);
+  std::int64_t indices[max_collapsed_rank] = {};
+  for (const int axis : detail::down_from(plan.ub_split_axis + 1)) {
+    indices[axis] = tile % shape.loop_count(plan.dims, axis);
+    tile /= shape.loop_count(plan.dims, axis);
+  }
+  std::int64_t turn = 0;
+  for (const int position : detail::down_from(plan.ub_split_axis + 1)) {
+    const int axis = shape.order.axes[position];
+    turn = turn * shape.loop_count(plan.dims, axis) + indices[axis];
+  }
+  return turn / plan.block_former;
+}
+
+/// A core's work in bytes, counted as for `Measures::load_bytes` but in the kernel's own order.
+constexpr std::int64_t work_of_core(const Plan& plan, std::int64_t core) {
+  if (core < 0 || core >= plan.block_num || plan.fused_product == 0) {
+    return 0;
+  }
+  const detail::TileShape tile = detail::tile_shape_of(plan);
+  const detail::Task task = detail::task_of(plan);
+  const std::int64_t first = core * plan.block_former;
+  const std::int64_t tiles = core + 1 < plan.block_num ? plan.block_former : plan.block_tail;
+  return detail::work_bytes(
+      task,
+      detail::elems_in_first(task, tile, first + tiles) - detail::elems_in_first(task, tile, first),
+      tiles);
+}
+
+/// One stretch of UB in brctile's kernel.
+struct UbBuffer {
+  const char* role = "";  ///< In words, which may change.
+  int index = -1;         ///< Of the output, the temporary or the input; -1 for the shared scratch.
+  std::int64_t start = 0;
+  std::int64_t bytes = 0;
+};
+
+using UbBuffers = FixedList<UbBuffer, max_outputs + max_temporaries +
+                                          detail::Area::first_scratch * max_inputs + 2>;
+
+/// The buffers in the order of their addresses. It fails where `make_tiling_data` would.
+constexpr Result<UbBuffers> ub_buffers(const Plan& plan) {
+  const Result<device::TilingData<max_inputs>> data = make_tiling_data<max_inputs>(plan);
+  Result<UbBuffers> buffers = data.error();
+  const auto add = [&buffers](const char* role, int index, std::int64_t first_block,
+                              std::int64_t end_block) {
+    if (buffers.ok() && end_block > first_block) {
+      buffers->push_back({role, index, first_block * detail::block_bytes,
+                          (end_block - first_block) * detail::block_bytes});
+    }
+  };
+  const detail::LayoutData& own = data->layout;
+  for (const int i : detail::below(own.outputs)) {
+    add("output", i, own.output_bounds[i], own.output_bounds[i + 1]);
+  }
+  for (const int i : detail::below(own.temporaries)) {
+    add("temporary", i, own.temporary_bounds[i], own.temporary_bounds[i + 1]);
+  }
+  const char* const roles[] = {"loaded input", "intermediate of input", "expanded input",
+                               "offset table of input"};
+  for (const int i : detail::below(data->walk.inputs)) {
+    for (const int area : detail::below(detail::Area::first_scratch)) {
+      const detail::Span span = data->loads[i].areas[area];
+      add(roles[area], i, span.start,
+          span.start + span.blocks * (area == detail::Area::stage ? data->loads[i].slots : 1));
+    }
+  }
+  add("scratch", -1, data->loads[0].areas[detail::Area::first_scratch].start, own.total_blocks);
+  return buffers;
+}
+
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,171 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "../../tiling/platform/platform_ascendc.h"
+#include "runtime_attrs.h"
+#include "shape.h"
+
+// Test doubles of CANN's contexts, with their signatures and their traps. The members in lower case
+// are for the test, which fills a context and reads what the tiling function left in it.
+
+namespace gert {
+
+struct TilingData {
+  std::vector<std::uint8_t> bytes = std::vector<std::uint8_t>(8192, 0xAA);
+  std::size_t size = 0;
+
+  [[nodiscard]] std::size_t GetCapacity() const { return bytes.size(); }
+  [[nodiscard]] std::size_t GetDataSize() const { return size; }
+  void SetDataSize(std::size_t new_size) { size = new_size; }
+  void* GetData() { return bytes.data(); }
+};
+
+template <class Items>
+auto* item_or_null(Items& items, std::size_t index) {
+  return index < items.size() ? &items[index] : nullptr;
+}
+
+struct TilingContext {
+  std::vector<Tensor> inputs{};  ///< Those that are present.
+  std::vector<Tensor> outputs{};
+  fe::PlatFormInfos* platform = nullptr;
+  RuntimeAttrs attributes{};
+  std::vector<std::size_t>
+      omitted{};  ///< The declared positions of optional inputs that are absent.
+
+  TilingData raw{};
+  std::uint32_t block_dim = 0;
+  std::uint64_t tiling_key = 0;
+  std::vector<std::size_t> workspace_sizes{};
+
+  TilingContext& input(std::vector<std::int64_t> shape, ge::DataType dtype) {
+    inputs.push_back(Tensor{{std::move(shape)}, dtype});
+    return *this;
+  }
+
+  TilingContext& view(const std::vector<std::int64_t>& shape, std::vector<std::int64_t> strides,
+                      ge::DataType dtype) {
+    inputs.push_back(Tensor{{shape}, dtype, true, {shape}, {std::move(strides)}});
+    return *this;
+  }
+
+  TilingContext& omitted_input() {
+    omitted.push_back(inputs.size() + omitted.size());
+    return *this;
+  }
+
+  TilingContext& output(std::vector<std::int64_t> shape, ge::DataType dtype) {
+    outputs.push_back(Tensor{{std::move(shape)}, dtype});
+    return *this;
+  }
+
+  template <class T>
+  TilingContext& attribute(const T& value) {
+    attributes.add(value);
+    return *this;
+  }
+
+  [[nodiscard]] const char* GetNodeName() const { return "simulated"; }
+  [[nodiscard]] const char* GetNodeType() const { return "simulated"; }
+  [[nodiscard]] std::size_t GetComputeNodeInputNum() const { return inputs.size(); }
+  [[nodiscard]] std::size_t GetComputeNodeOutputNum() const { return outputs.size(); }
+
+  // These count only the inputs that are present.
+  [[nodiscard]] const Tensor* GetInputShape(std::size_t i) const { return item_or_null(inputs, i); }
+  [[nodiscard]] const Tensor* GetInputDesc(std::size_t i) const { return GetInputShape(i); }
+  [[nodiscard]] const Tensor* GetInputTensor(std::size_t i) const { return GetInputShape(i); }
+  [[nodiscard]] bool InputIsView(std::size_t i) const {
+    return i < inputs.size() && inputs[i].view;
+  }
+  [[nodiscard]] const Stride* GetInputStride(std::size_t i) const {
+    return InputIsView(i) ? &inputs[i].strides : nullptr;
+  }
+
+  // These go by declared position.
+  [[nodiscard]] const Tensor* GetOptionalInputShape(std::size_t position) const {
+    const auto earlier = std::count_if(omitted.begin(), omitted.end(),
+                                       [=](std::size_t each) { return each < position; });
+    const bool absent = std::count(omitted.begin(), omitted.end(), position) != 0;
+    return absent ? nullptr : GetInputShape(position - static_cast<std::size_t>(earlier));
+  }
+  [[nodiscard]] const Tensor* GetOptionalInputDesc(std::size_t i) const {
+    return GetOptionalInputShape(i);
+  }
+  [[nodiscard]] const Tensor* GetOptionalInputTensor(std::size_t i) const {
+    return GetOptionalInputShape(i);
+  }
+  [[nodiscard]] const Tensor* GetRequiredInputShape(std::size_t i) const {
+    return GetOptionalInputShape(i);
+  }
+  [[nodiscard]] const Tensor* GetRequiredInputDesc(std::size_t i) const {
+    return GetOptionalInputShape(i);
+  }
+
+  [[nodiscard]] const Tensor* GetOutputShape(std::size_t i) const {
+    return item_or_null(outputs, i);
+  }
+  [[nodiscard]] const Tensor* GetOutputDesc(std::size_t i) const { return GetOutputShape(i); }
+  [[nodiscard]] bool OutputIsView(std::size_t i) const {
+    return i < outputs.size() && outputs[i].view;
+  }
+  [[nodiscard]] const Stride* GetOutputStride(std::size_t i) const {
+    return OutputIsView(i) ? &outputs[i].strides : nullptr;
+  }
+
+  [[nodiscard]] fe::PlatFormInfos* GetPlatformInfo() const { return platform; }
+  [[nodiscard]] const RuntimeAttrs* GetAttrs() const { return &attributes; }
+  TilingData* GetRawTilingData() { return &raw; }
+
+  /// Runs no constructor, and clears nothing.
+  template <class T>
+  T* GetTilingData() {
+    raw.size = sizeof(T);
+    return raw.bytes.size() < sizeof(T) ? nullptr : reinterpret_cast<T*>(raw.bytes.data());
+  }
+
+  std::size_t* GetWorkspaceSizes(std::size_t count) {
+    workspace_sizes.resize(count);
+    return workspace_sizes.data();
+  }
+
+  ge::graphStatus SetBlockDim(std::uint32_t count) {
+    block_dim = count;
+    return count >= 1 && count <= 65535 ? ge::GRAPH_SUCCESS : ge::GRAPH_FAILED;
+  }
+
+  ge::graphStatus SetTilingKey(std::uint64_t key) {
+    tiling_key = key;
+    return ge::GRAPH_SUCCESS;
+  }
+
+  [[nodiscard]] std::uint32_t GetBlockDim() const { return block_dim; }
+  [[nodiscard]] std::uint64_t GetTilingKey() const { return tiling_key; }
+};
+
+struct InferShapeContext {
+  std::vector<Shape> inputs{};
+  std::vector<Shape> outputs{};
+
+  [[nodiscard]] std::size_t GetComputeNodeInputNum() const { return inputs.size(); }
+  [[nodiscard]] std::size_t GetComputeNodeOutputNum() const { return outputs.size(); }
+  [[nodiscard]] const Shape* GetInputShape(std::size_t i) const { return item_or_null(inputs, i); }
+  Shape* GetOutputShape(std::size_t i) { return item_or_null(outputs, i); }
+};
+
+struct InferDataTypeContext {
+  std::vector<ge::DataType> inputs{};
+  std::vector<ge::DataType> outputs{};
+
+  [[nodiscard]] ge::DataType GetInputDataType(std::size_t i) const { return inputs.at(i); }
+  ge::graphStatus SetOutputDataType(std::size_t i, ge::DataType dtype) {
+    outputs.at(i) = dtype;
+    return ge::GRAPH_SUCCESS;
+  }
+};
+
+}  // namespace gert

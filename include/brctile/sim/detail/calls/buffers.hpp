@@ -1,0 +1,142 @@
+#pragma once
+
+#include <cstdint>
+
+#include "queues.hpp"
+
+BRCTILE_SIM_BEGIN_ASCENDC
+
+template <TPosition Position = TPosition::VECCALC>
+class TBuf {
+ public:
+  template <class T>
+  LocalTensor<T> Get() {
+    return LocalTensor<T>(region_, Position);
+  }
+
+  template <class T>
+  LocalTensor<T> Get(std::int64_t count) {
+    return GetWithOffset<T>(count, 0);
+  }
+
+  template <class T>
+  LocalTensor<T> GetWithOffset(std::int64_t size, std::int64_t offset_bytes) {
+    const std::int64_t bytes = size * std::int64_t{sizeof(T)};
+    if (offset_bytes % model::block != 0) {
+      model::stop(model::Fault::misaligned, "GetWithOffset", "bufOffset is ", offset_bytes,
+                  "; expected a multiple of 32");
+    }
+    if (size <= 0 || offset_bytes < 0 || offset_bytes + bytes > region_.bytes) {
+      model::stop(model::Fault::out_of_bounds, "GetWithOffset", "asks for bytes ", offset_bytes,
+                  " to ", offset_bytes + bytes, " of a ", region_.bytes, "-byte buffer");
+    }
+    return LocalTensor<T>(model::Region{region_.address + offset_bytes, bytes}, Position);
+  }
+
+  // A TBuf takes a queue's calls too, but they synchronise nothing.
+  template <class T>
+  LocalTensor<T> AllocTensor() {
+    return Get<T>();
+  }
+  template <class T>
+  void FreeTensor(const LocalTensor<T>& /*tensor*/) {}
+
+ private:
+  friend class TPipe;
+  model::Region region_{};
+};
+
+class TPipe {
+ public:
+  TPipe() {
+    require_built_architecture("TPipe");
+    if (model::core().tpipe != nullptr) {
+      model::stop(model::Fault::resources, "TPipe", "a kernel has only one");
+    }
+    model::core().tpipe = this;
+  }
+
+  template <TPosition Position>
+  bool InitBuffer(TBuf<Position>& buffer, std::int64_t bytes) {
+    buffer.region_ = allocate(bytes);
+    return true;
+  }
+
+  template <TPosition From, TPosition To, std::int32_t Depth, auto Config>
+  bool InitBuffer(TQueBind<From, To, Depth, Config>& queue, std::int64_t count,
+                  std::int64_t bytes) {
+    int& in_position =
+        model::core().queue_buffers[static_cast<int>(TQueBind<From, To, Depth, Config>::position)];
+    if (count < 1 || in_position + count > max_queue_buffers) {
+      model::stop(model::Fault::resources, "InitBuffer", "num is ", count, " after ", in_position,
+                  " queue buffers in this position; expected 1 to ", max_queue_buffers, " in all");
+    }
+    for (std::int64_t i = 0; i < count; ++i, ++in_position) {
+      queue.buffers_.add(allocate(bytes));
+    }
+    return true;
+  }
+
+  template <HardEvent Event>
+  TEventID AllocEventID() {
+    const TEventID id = FetchEventID(Event);
+    taken_ids_[static_cast<int>(Event)] |= 1U << id;
+    return id;
+  }
+
+  template <HardEvent Event>
+  void ReleaseEventID(TEventID id) {
+    taken_ids_[static_cast<int>(Event)] &= ~(1U << id);
+  }
+
+  template <HardEvent Event>
+  [[nodiscard]] TEventID FetchEventID() const {
+    return FetchEventID(Event);
+  }
+
+  [[nodiscard]] TEventID FetchEventID(HardEvent event) const {
+    for (TEventID id = 0; id < model::event_ids; ++id) {
+      if ((taken_ids_[static_cast<int>(event)] >> id & 1U) == 0) {
+        return id;
+      }
+    }
+    model::stop(model::Fault::resources, "AllocEventID", "all ", model::event_ids,
+                " ids are taken");
+  }
+
+ private:
+  static constexpr int max_queue_buffers = 8;
+  static constexpr int max_buffers = 64;
+
+  static model::Region allocate(std::int64_t bytes) {
+    model::Core& core = model::core();
+    const int limit = model::follows_3510(core.arch) ? max_buffers - 1 : max_buffers;
+    if (++core.buffer_count > limit) {
+      model::stop(model::Fault::resources, "InitBuffer", "more than ", limit, " buffers");
+    }
+    const std::int64_t left = core.ub_bytes - core.spare_bytes_needed - core.allocated();
+    if (bytes < 1 || bytes > left / model::block * model::block) {
+      model::stop(bytes < 1 ? model::Fault::field_range : model::Fault::resources, "InitBuffer",
+                  "len is ", bytes, "; ", left, " bytes of UB are left");
+    }
+    const model::Region region{core.allocated(), model::round_up(bytes, model::block)};
+    const auto end = static_cast<std::size_t>(region.address + region.bytes);
+    core.ub.resize(end, 0xCD);
+    core.undefined.resize(end, 0xFF);
+    core.history.resize(end / model::block);
+    return region;
+  }
+
+  unsigned taken_ids_[model::pipe_count * model::pipe_count]{};
+};
+
+inline TPipe* GetTPipePtr() {
+  if (model::core().tpipe == nullptr) {
+    model::stop(model::Fault::resources, "GetTPipePtr", "the kernel has no TPipe yet");
+  }
+  return static_cast<TPipe*>(model::core().tpipe);
+}
+
+BRCTILE_SIM_END_ASCENDC
+
+using AscendC::GetTPipePtr;  // NOLINT(misc-unused-using-decls): the vendor's is global.

@@ -1,0 +1,165 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <type_traits>
+
+#include "forms.hpp"
+
+// The high-level element-wise calls. On DAV_2201 each needs scratch: a tensor that the caller
+// passes, or else the UB that is left unallocated. Results are the C library's, so they are more
+// exact than a chip's.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace sim::detail {
+
+/// The least scratch on DAV_2201, in repeats of 256 B, from the vendor's tiling functions.
+struct ScratchRepeats {
+  std::int64_t for_half = 0;
+  std::int64_t for_float = 0;
+  std::int64_t for_integer = 0;
+  std::int64_t more_with_scalar = 0;  ///< For 4-byte elements.
+};
+
+/// What follows the operands: a scratch tensor, a count, both or neither.
+struct MathsTail {
+  MathsTail() = default;
+  explicit MathsTail(std::int64_t elems) : count(elems), has_count(true) {}
+  explicit MathsTail(Region buffer) : scratch(buffer), has_scratch(true) {}
+  MathsTail(Region buffer, std::int64_t elems)
+      : scratch(buffer), has_scratch(true), count(elems), has_count(true) {}
+
+  Region scratch{};
+  bool has_scratch = false;
+  std::int64_t count = 0;
+  bool has_count = false;
+};
+
+inline bool share_bytes(Region a, Region b) {
+  return a.address < b.address + b.bytes && b.address < a.address + a.bytes;
+}
+
+/// `operands` are dst and then the source tensors, each cut to the call's elements.
+inline void check_maths_buffers(const Call& call, std::initializer_list<Region> operands,
+                                const MathsTail& tail, std::int64_t scratch_bytes, bool in_place) {
+  for (const Region& operand : operands) {
+    if (!in_place && &operand != operands.begin() && share_bytes(operand, *operands.begin())) {
+      call.fail(Fault::overlap, "a source overlaps dst, which this call does not allow");
+    }
+    if (tail.has_scratch && share_bytes(operand, tail.scratch)) {
+      call.fail(Fault::overlap, "sharedTmpBuffer overlaps an operand");
+    }
+  }
+  use_scratch(call, tail.has_scratch ? &tail.scratch : nullptr, call.on_3510() ? 0 : scratch_bytes);
+}
+
+/// DAV_2201 rounds to a whole float by a Cast, which turns -0 into +0.
+inline float whole_float(float rounded) {
+  return !follows_3510(core().arch) ? rounded + 0.0F : rounded;
+}
+
+}  // namespace sim::detail
+BRCTILE_END_NAMESPACE
+
+BRCTILE_SIM_BEGIN_ASCENDC
+
+template <class Row, class T, class Function, class... Tensors>
+void run_maths(const LocalTensor<T>& dst, const model::MathsTail& tail, bool with_scalar,
+               Function function, const Tensors&... sources) {
+  model::Call call = start_vector_call<Row::rule, T>();
+  if constexpr (model::on_some_chip<T>(Row::rule.support)) {
+    const std::int64_t count = tail.has_count ? tail.count : std::min({sources.GetSize()...});
+    const auto used = [count](model::Region region) {
+      return model::Region{region.address, std::min(region.bytes, count * std::int64_t{sizeof(T)})};
+    };
+    constexpr model::ScratchRepeats scratch = Row::scratch;
+    const std::int64_t of_words =
+        (std::is_integral_v<T> ? scratch.for_integer : scratch.for_float) +
+        (with_scalar ? scratch.more_with_scalar : 0);
+    model::check_maths_buffers(call, {used(dst), used(sources)...}, tail,
+                               model::repeat * (sizeof(T) == 2 ? scratch.for_half : of_words),
+                               Row::in_place);
+    model::map_lanes<T, typename Tensors::PrimType...>(call, model::by_count(call, count), {dst},
+                                                       function, {sources}...);
+  }
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and parameter lists.
+
+#define BRCTILE_DETAIL_MATHS_ROW(Name, on_2201, on_3510, repeats, may_be_in_place, parameters, \
+                                 ...)                                                          \
+  BRCTILE_DETAIL_ROW(Name##Function, #Name, plain, on_2201, on_3510, parameters, __VA_ARGS__)  \
+  namespace rows {                                                                             \
+  struct Name##Row : Name##Function {                                                          \
+    static constexpr model::ScratchRepeats scratch{BRCTILE_DETAIL_EXPAND repeats};             \
+    static constexpr bool in_place = may_be_in_place;                                          \
+  };                                                                                           \
+  }
+
+#define BRCTILE_DETAIL_MATHS_1(Name, repeats, may_be_in_place, ...)                            \
+  BRCTILE_DETAIL_MATHS_ROW(Name, floats, floats, repeats, may_be_in_place, (A a), __VA_ARGS__) \
+  template <class T, bool ReusesSource = false, class... Tail>                                 \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Tail&... tail) {       \
+    run_maths<rows::Name##Row>(                                                                \
+        dst, model::MathsTail(tail...), false,                                                 \
+        [](auto x) { return model::RowFunction<rows::Name##Row, T>()(x); }, src);              \
+  }
+
+#define BRCTILE_DETAIL_MATHS_2(Name, on_2201, on_3510, repeats, ...)                           \
+  BRCTILE_DETAIL_MATHS_ROW(Name, on_2201, on_3510, repeats, false, (A a, B b), __VA_ARGS__)    \
+  template <class T, bool ReusesSource = false, class... Tail>                                 \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
+            const Tail&... tail) {                                                             \
+    run_maths<rows::Name##Row>(dst, model::MathsTail(tail...), false,                          \
+                               model::RowFunction<rows::Name##Row, T>(), src0, src1);          \
+  }
+
+// NOLINTEND(bugprone-macro-parentheses)
+
+// The name, the scratch for half and for float, whether dst may be src, and the function.
+BRCTILE_DETAIL_MATHS_1(Floor, (2, 0), false, whole_float(std::floor(a)))
+BRCTILE_DETAIL_MATHS_1(Ceil, (2, 1), false, whole_float(std::ceil(a)))
+BRCTILE_DETAIL_MATHS_1(Trunc, (2, 1), true, whole_float(std::trunc(a)))
+BRCTILE_DETAIL_MATHS_1(Round, (1, 0), true, whole_float(std::nearbyint(a)))
+BRCTILE_DETAIL_MATHS_1(Frac, (4, 0), false, a - std::trunc(a))
+BRCTILE_DETAIL_MATHS_1(Sign, (3, 3), false, (a > 0) - (a < 0))
+BRCTILE_DETAIL_MATHS_1(Log, (0, 0), false, std::log(a))
+BRCTILE_DETAIL_MATHS_1(Tanh, (4, 1), false, std::tanh(a))
+BRCTILE_DETAIL_MATHS_1(Sigmoid, (1, 1), false, 1 / (1 + std::exp(-a)))
+BRCTILE_DETAIL_MATHS_1(Erf, (8, 3), false, std::erf(a))
+BRCTILE_DETAIL_MATHS_1(Erfc, (16, 7), false, std::erfc(a))
+BRCTILE_DETAIL_MATHS_1(Sin, (8, 3), false, std::sin(a))
+BRCTILE_DETAIL_MATHS_1(Cos, (8, 3), false, std::cos(a))
+BRCTILE_DETAIL_MATHS_1(Tan, (10, 4), false, std::tan(a))
+BRCTILE_DETAIL_MATHS_1(Asin, (6, 2), false, std::asin(a))
+BRCTILE_DETAIL_MATHS_1(Acos, (6, 2), false, std::acos(a))
+BRCTILE_DETAIL_MATHS_1(Atan, (12, 5), false, std::atan(a))
+BRCTILE_DETAIL_MATHS_1(Sinh, (4, 1), false, std::sinh(a))
+BRCTILE_DETAIL_MATHS_1(Cosh, (6, 2), false, std::cosh(a))
+BRCTILE_DETAIL_MATHS_1(Asinh, (3, 3), false, std::asinh(a))
+BRCTILE_DETAIL_MATHS_1(Acosh, (2, 1), false, std::acosh(a))
+BRCTILE_DETAIL_MATHS_1(Atanh, (4, 1), false, std::atanh(a))
+
+// The name, the types on DAV_2201 and on DAV_3510, the scratch, and the function.
+BRCTILE_DETAIL_MATHS_2(Fmod, floats, floats, (8, 1), std::fmod(a, b))
+BRCTILE_DETAIL_MATHS_2(Xor, short_integers, short_integers, (1), a ^ b)
+BRCTILE_DETAIL_MATHS_2(Power, floats | set_of<std::int32_t>, vector_types | byte_integers,
+                       (14, 4, 6, 1), power(a, b))
+
+template <class T, bool ReusesSource = false, class... Tail>
+void Power(const LocalTensor<T>& dst, const LocalTensor<T>& base, const T& exponent,
+           const Tail&... tail) {
+  run_maths<rows::PowerRow>(
+      dst, model::MathsTail(tail...), true,
+      [&](auto x) { return model::RowFunction<rows::PowerRow, T>()(x, exponent); }, base);
+}
+
+template <class T, bool ReusesSource = false, class... Tail>
+void Power(const LocalTensor<T>& dst, const T& base, const LocalTensor<T>& exponent,
+           const Tail&... tail) {
+  run_maths<rows::PowerRow>(
+      dst, model::MathsTail(tail...), true,
+      [&](auto x) { return model::RowFunction<rows::PowerRow, T>()(base, x); }, exponent);
+}
+
+BRCTILE_SIM_END_ASCENDC

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "../machine/strided_copy.hpp"
+#include "tensors.hpp"
+
+BRCTILE_SIM_BEGIN_ASCENDC
+
+/// Index 0 is the innermost axis.
+template <std::uint8_t Dim>
+struct NdDmaLoopInfo {
+  std::uint64_t loopSrcStride[Dim] = {};
+  std::uint32_t loopDstStride[Dim] = {};
+  std::uint32_t loopSize[Dim] = {};
+  std::uint8_t loopLpSize[Dim] = {};
+  std::uint8_t loopRpSize[Dim] = {};
+};
+
+template <class T, std::uint8_t Dim>
+struct NdDmaParams {
+  NdDmaLoopInfo<Dim> loopInfo;
+  T constantValue;
+};
+
+BRCTILE_SIM_END_ASCENDC
+
+BRCTILE_BEGIN_NAMESPACE
+namespace sim::detail {
+
+/// The elements from the first that is written to the last. No two loops may interleave.
+inline std::int64_t nddma_target_reach(const Call& call, std::vector<CopyAxis> axes) {
+  std::sort(axes.begin(), axes.end(),
+            [](const CopyAxis& a, const CopyAxis& b) { return a.target_stride < b.target_stride; });
+  std::int64_t reach = 1;
+  for (const CopyAxis& axis : axes) {
+    if (axis.extent > 1 && axis.target_stride < reach) {
+      call.fail(Fault::overlap, "loopDstStride is ", axis.target_stride,
+                " around loops that cover ", reach, " elements");
+    }
+    reach += (axis.extent - 1) * axis.target_stride;
+  }
+  return reach;
+}
+
+/// Each source element counts once. A burst lasts while both sides are contiguous.
+inline void count_nddma(const Call& call, GlobalPlace source, const std::vector<CopyAxis>& axes,
+                        std::int64_t width) {
+  std::int64_t elems = 1;
+  std::int64_t run = 1;
+  for (const CopyAxis& axis : axes) {
+    elems *= axis.source_stride == 0 ? 1 : axis.extent;
+    run *= axis.source_stride == run && axis.target_stride == run ? axis.extent : 1;
+  }
+  call.count_transfer(source, elems * width, elems / run);
+}
+
+}  // namespace sim::detail
+BRCTILE_END_NAMESPACE
+
+BRCTILE_SIM_BEGIN_ASCENDC
+
+inline void NdDmaDci() {
+  if (!model::follows_3510(model::core().arch)) {
+    model::stop(model::Fault::unsupported, "NdDmaDci", "DAV_2201 does not have this call");
+  }
+  model::core().nddma_cache_fresh = true;
+}
+
+template <class T, std::uint8_t Dim>
+void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
+              const NdDmaParams<T, Dim>& params) {
+  static_assert(Dim >= 1 && Dim <= 5, "NDDMA has 1 to 5 axes");
+  constexpr std::int64_t width = sizeof(T);
+  constexpr int doubled = width == 8 ? 1 : 0;  // 8-byte elements move as two words.
+  const model::Call call("DataCopy (NDDMA)", model::load_pipe);
+  call.types<T>(model::rules::NdDma.support);
+  if (!call.state().nddma_cache_fresh) {
+    call.fail(model::Fault::missing_sync, "its cache may be stale; expected NdDmaDci first");
+  }
+  if (dst.position() != TPosition::VECIN) {
+    call.fail(model::Fault::unsupported, "dst is not in VECIN");
+  }
+  std::vector<model::CopyAxis> axes;
+  std::int64_t source_reach = 1;
+  for (int i = 0; i < Dim; ++i) {
+    const NdDmaLoopInfo<Dim>& loops = params.loopInfo;
+    const model::CopyAxis axis{loops.loopSize[i], static_cast<std::int64_t>(loops.loopSrcStride[i]),
+                               loops.loopDstStride[i]};
+    call.range("loopSize", axis.extent, 1, model::below_power_of_two(20));
+    call.range("loopSrcStride", axis.source_stride, 0, model::below_power_of_two(40 - doubled));
+    call.range("loopDstStride", axis.target_stride, 0, model::below_power_of_two(20 - doubled));
+    if (loops.loopLpSize[i] + loops.loopRpSize[i] != 0) {
+      call.fail(model::Fault::not_modelled, "loopLpSize and loopRpSize are not modelled");
+    }
+    source_reach += (axis.extent - 1) * axis.source_stride;
+    axes.push_back(axis);
+  }
+  call.range("the source's span in elements", source_reach, 1,
+             model::below_power_of_two(40) / width);
+  const std::int64_t target_reach = model::nddma_target_reach(call, axes);
+  const model::Bytes target = call.write("dst", dst, 0, target_reach * width);
+  model::strided_copy<sizeof(T)>(target.data, call.read_global(src, 0, source_reach * width),
+                                 axes.data(), Dim);
+  model::count_nddma(call, src, axes, width);
+
+  std::int64_t elems = 1;
+  for (model::CopyAxis& axis : axes) {
+    elems *= axis.extent;
+    axis.source_stride = 0;
+  }
+  if (elems == target_reach) {
+    std::fill_n(target.undefined, elems * width, 0);
+  } else {
+    constexpr std::uint8_t defined[sizeof(T)] = {};
+    model::strided_copy<sizeof(T)>(target.undefined, defined, axes.data(), Dim);
+  }
+}
+
+BRCTILE_SIM_END_ASCENDC

@@ -1,0 +1,131 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "sync.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+namespace sim::detail {
+
+/// The buffers of one queue. EnQue to DeQue orders the pipe that fills a buffer before the pipe
+/// that uses it, and FreeTensor to AllocTensor orders them the other way.
+class QueueBuffers {
+ public:
+  void add(Region region) {
+    all_.push_back(region);
+    free_.push_back(Entry{region, Clock{}});
+  }
+
+  Region allocate(Pipe producer) {
+    if (free_.empty()) {
+      stop(Fault::resources, "AllocTensor", "every buffer of the queue is in use");
+    }
+    const Region region = take(free_, producer);
+    ++core().tensors_in_use;
+    std::fill_n(core().undefined.begin() + region.address, region.bytes, 0xFF);
+    return region;
+  }
+
+  void enqueue(Region tensor, Pipe producer, std::int64_t depth) {
+    if (queued() == depth) {
+      stop(Fault::resources, "EnQue", "the queue already holds its depth of ", depth);
+    }
+    queued_.push_back(Entry{whole("EnQue", tensor), core().pipes.snapshot(producer)});
+  }
+
+  Region dequeue(Pipe consumer) {
+    if (queued_.empty()) {
+      stop(Fault::resources, "DeQue", "the queue is empty");
+    }
+    return take(queued_, consumer);
+  }
+
+  void release(Region tensor, Pipe consumer) {
+    const Region region = whole("FreeTensor", tensor);
+    for (const Entry& entry : free_) {
+      if (entry.region.address == region.address) {
+        stop(Fault::resources, "FreeTensor", "the tensor is already free");
+      }
+    }
+    --core().tensors_in_use;
+    free_.push_back(Entry{region, core().pipes.snapshot(consumer)});
+  }
+
+  [[nodiscard]] std::int64_t queued() const { return static_cast<std::int64_t>(queued_.size()); }
+
+ private:
+  struct Entry {
+    Region region;
+    Clock released;
+  };
+
+  static Region take(std::vector<Entry>& entries, Pipe taker) {
+    const Entry entry = entries.front();
+    entries.erase(entries.begin());
+    core().pipes.learn(taker, entry.released);
+    return entry.region;
+  }
+
+  [[nodiscard]] Region whole(const char* call, Region tensor) const {
+    for (const Region& region : all_) {
+      if (tensor.address >= region.address && tensor.address < region.address + region.bytes) {
+        return region;
+      }
+    }
+    stop(Fault::resources, call, "the tensor is not from this queue");
+  }
+
+  std::vector<Region> all_;
+  std::vector<Entry> free_;
+  std::vector<Entry> queued_;
+};
+
+}  // namespace sim::detail
+BRCTILE_END_NAMESPACE
+
+BRCTILE_SIM_BEGIN_ASCENDC
+
+/// A queue whose buffers go from position `From` to position `To`.
+template <TPosition From, TPosition To, std::int32_t Depth, auto Config = 0>
+class TQueBind {
+ public:
+  template <class T>
+  LocalTensor<T> AllocTensor() {
+    return LocalTensor<T>(buffers_.allocate(producer), position);
+  }
+
+  template <class T>
+  bool EnQue(const LocalTensor<T>& tensor) {
+    buffers_.enqueue(tensor, producer, Depth);
+    return true;
+  }
+
+  template <class T>
+  LocalTensor<T> DeQue() {
+    return LocalTensor<T>(buffers_.dequeue(consumer), position);
+  }
+
+  template <class T>
+  void FreeTensor(const LocalTensor<T>& tensor) {
+    buffers_.release(tensor, consumer);
+  }
+
+  [[nodiscard]] bool HasTensorInQue() const { return buffers_.queued() != 0; }
+
+ private:
+  friend class TPipe;
+  static constexpr bool loads = From == TPosition::GM || From == TPosition::VECIN;
+  static constexpr bool stores = To == TPosition::GM || To == TPosition::VECOUT;
+  static constexpr model::Pipe producer = loads ? model::load_pipe : model::vector_pipe;
+  static constexpr model::Pipe consumer = stores ? model::store_pipe : model::vector_pipe;
+  static constexpr TPosition position = From == TPosition::GM ? To : From;
+
+  model::QueueBuffers buffers_;
+};
+
+template <TPosition Position, std::int32_t Depth, auto Config = 0>
+class TQue : public TQueBind<Position, Position, Depth, Config> {};
+
+BRCTILE_SIM_END_ASCENDC

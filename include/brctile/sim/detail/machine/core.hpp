@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "../../../device/tiling_data.hpp"
+#include "global_memory.hpp"
+#include "pipes.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+namespace sim {
+namespace detail {
+
+/// The last calls that touched one block of UB.
+struct BlockHistory {
+  Clock read{};
+  std::uint32_t written = 0;
+  Pipe writer = scalar_pipe;
+};
+
+/// One vector core while it runs a kernel.
+struct Core {
+  Arch arch = Arch::dav_2201;
+  std::int64_t ub_bytes = 0;
+  std::int64_t index = 0;
+  std::int64_t launched = 0;
+  std::vector<Buffer>* buffers = nullptr;
+  Counters* counters = nullptr;
+  Rules rules{};
+  std::uint64_t tiling_key = 0;
+
+  /// These three cover the allocated part of UB. A set bit in `undefined` marks a bit of `ub`
+  /// whose value the device does not define.
+  std::vector<std::uint8_t> ub;
+  std::vector<std::uint8_t> undefined;
+  std::vector<BlockHistory> history;
+
+  Pipes pipes;
+  bool nddma_cache_fresh = false;
+  void* tpipe = nullptr;
+  int buffer_count = 0;
+  int queue_buffers[4] = {};  ///< For each TPosition.
+  int tensors_in_use = 0;
+  /// The most unallocated UB that some call has relied on.
+  std::int64_t spare_bytes_needed = 0;
+
+  bool counter_mode = false;
+  std::uint64_t mask[2] = {~std::uint64_t{0}, ~std::uint64_t{0}};
+
+  std::optional<float> deq_scale;
+  int compute_depth = 0;
+  std::int64_t output_elems = 0;
+
+  [[nodiscard]] std::int64_t allocated() const { return static_cast<std::int64_t>(ub.size()); }
+};
+
+/// Exported, so that a kernel in a shared library sees the launch that the test program started.
+[[gnu::visibility("default")]] inline Core*& running_core() {
+  static thread_local Core* running = nullptr;
+  return running;
+}
+
+inline Core& core() {
+  if (running_core() == nullptr) {
+    throw std::logic_error("an AscendC call outside brctile::sim::Device::launch");
+  }
+  return *running_core();
+}
+
+}  // namespace detail
+
+/// While one lives, calls belong to the operator's own compute step and are not counted.
+class ComputeStep {
+ public:
+  ComputeStep() : core_(detail::core()) { ++core_.compute_depth; }
+  ~ComputeStep() { --core_.compute_depth; }
+  ComputeStep(const ComputeStep&) = delete;
+  ComputeStep& operator=(const ComputeStep&) = delete;
+
+ private:
+  detail::Core& core_;
+};
+
+}  // namespace sim
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,53 @@
+#include "../../examples/formulas/arithmetic.hpp"
+#include "operator_checks.hpp"
+
+using namespace test;
+
+namespace {
+
+int64_t floored_quotient(int64_t x, int64_t y) {
+  return x / y - (x % y != 0 && (x < 0) != (y < 0) ? 1 : 0);
+}
+
+/// The kernel rounds a quotient to float32 before it takes its whole part, as CANN and PyTorch do.
+double float_quotient(double x, double y) { return static_cast<float>(x / y); }
+
+}  // namespace
+
+TEST_CASE("The quotients of floats pass", "[formula_division]") {
+  const auto quotient = [](double x, double y) { return x / y; };
+  check_all<formulas::div>("div", Floats{}, quotient);
+  check_all<formulas::real_div>("real_div", Floats{}, quotient);
+  check_all<formulas::real_div, float>("real_div", Each<int32_t, bool>{}, quotient);
+  check_all<formulas::div_no_nan>("div_no_nan", Floats{},
+                                  [](double x, double y) { return same(y, 0.0) ? 0 : x / y; });
+  check_all<formulas::floor_div>(
+      "floor_div", Floats{}, [](double x, double y) { return std::floor(float_quotient(x, y)); });
+  check_all<formulas::truncate_div>("truncate_div", Floats{}, [](double x, double y) {
+    return std::trunc(float_quotient(x, y));
+  });
+}
+
+TEST_CASE("The quotients of integers are exact", "[formula_division]") {
+  const auto truncated = [](int64_t x, int64_t y) { return x / y; };
+  check_all<formulas::div_of_integers>("div", Each<int32_t, uint8_t, int8_t>{}, truncated);
+  check_all<formulas::div_no_nan_of_integers>("div_no_nan", Each<int32_t, uint8_t, int8_t>{},
+                                              truncated);
+  check_all<formulas::truncate_div>("truncate_div",
+                                    Each<int8_t, int32_t, uint8_t, int64_t, int16_t>{}, truncated);
+  check_all<formulas::floor_div_of_integers>("floor_div", Each<int32_t, uint8_t, int8_t, int64_t>{},
+                                             floored_quotient);
+}
+
+TEST_CASE("The remainders pass", "[formula_division]") {
+  check_all<formulas::mod>("mod", Floats{}, [](double x, double y) { return std::fmod(x, y); });
+  check_all<formulas::mod>("mod", Each<int32_t, uint8_t, int8_t, int64_t>{},
+                           [](int64_t x, int64_t y) { return x % y; });
+  check_all<formulas::floor_mod>("floor_mod", Floats{}, [](double x, double y) {
+    const double rest = std::fmod(x, y);
+    return (rest < 0 && y > 0) || (rest > 0 && y < 0) ? rest + y : rest;
+  });
+  check_all<formulas::floor_mod>("floor_mod", Each<int32_t, int64_t>{}, [](int64_t x, int64_t y) {
+    return wide(x) - wide(floored_quotient(x, y)) * wide(y);
+  });
+}

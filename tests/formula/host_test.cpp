@@ -1,0 +1,144 @@
+// What a formula costs, what the host refuses, and what each chip supports.
+
+#include <brctile/cann.hpp>
+#include <brctile/format.hpp>
+
+#include "../../examples/formulas/arithmetic.hpp"
+#include "../../examples/formulas/optimizers.hpp"
+#include "../support/command.hpp"
+#include "operator_checks.hpp"
+#include "register/op_def_registry.h"
+
+using namespace brctile;
+using test::contains;
+using test::problem_of;
+using test::text_of;
+
+namespace {
+
+constexpr Value larger(Value x, Value y) { return maximum(x, y); }
+constexpr Value ordered(Value x, Value y) { return x < y; }
+constexpr Value chosen(Value x, Value y) { return where(x == y, x, y); }
+constexpr Value bitwise(Value x, Value y) { return x ^ y; }
+constexpr Value divided(Value x, Value y) { return floor_divide(x, y); }
+constexpr Value ratio(Value x, Value y) { return x / y; }
+
+struct Tiling {
+  device::TilingData<2> broadcast;
+};
+
+/// A row of the table in the docs: the types that a chip refuses.
+template <auto Formula>
+std::string refused_row(const std::string& operations) {
+  std::string row = "| " + operations + " |";
+  for (const SocSpec& spec : {soc::dav_2201, soc::dav_3510}) {
+    std::string refused;
+    for (const DType dtype : {DType::boolean, DType::int8, DType::uint8, DType::int16,
+                              DType::uint16, DType::int32, DType::uint32, DType::int64,
+                              DType::uint64, DType::float16, DType::bfloat16, DType::float32}) {
+      if (!make_plan<Formula>(problem_of({{8}, {8}}, dtype), spec).ok()) {
+        refused += (refused.empty() ? "" : ", ") + std::string(name_of(dtype));
+      }
+    }
+    row += " " + (refused.empty() ? "-" : refused) + " |";
+  }
+  return row;
+}
+
+}  // namespace
+
+TEST_CASE("A float16 Add is one call, with the tiles of a hand-written step", "[formula_host]") {
+  const Problem problem = problem_of({{1 << 24}, {1 << 24}}, DType::float16);
+  for (const SocSpec& spec : {soc::dav_2201, soc::dav_3510}) {
+    const auto plan = make_plan<formulas::add>(problem, spec);
+    CHECK(plan->internal.signature.temporaries.empty());
+    CHECK(plan->ub_former == test::planned(problem, spec, test::balanced).ub_former);
+    CAPTURE(explain(*plan));
+    CHECK(contains(explain(*plan),
+                   "each tile\n  Add(out0, in0, in1), float16\n  It needs no temporary\n"));
+  }
+}
+
+TEST_CASE("Addcmul needs two temporaries, and Adam gets large tiles", "[formula_host]") {
+  const Shape large{1 << 24};
+  const auto addcmul = make_plan<formulas::addcmul>(
+      problem_of({large, large, large, Shape{}}, DType::float16), soc::dav_2201);
+  CHECK(addcmul->internal.signature.temporaries.size() == 2);
+  const Shape one{1};
+  const auto adam = make_plan<formulas::adam_apply_one>(
+      problem_of({large, large, large, large, one, one, one, one, one, one}), soc::dav_2201);
+  REQUIRE(text_of(adam.error()) == "no error");
+  CHECK(adam->ub_former >= 2600);
+}
+
+TEST_CASE("The host names what does not suit a formula", "[formula_host]") {
+  const SocSpec spec = soc::dav_2201;
+  CHECK(make_plan<formulas::add>(problem_of({{8}}), spec).error().code == Errc::formula_inputs);
+  CHECK(make_plan<bitwise>(problem_of({{8}, {8}}), spec).error().code == Errc::formula_operation);
+  CHECK(make_plan<formulas::add>(problem_of({{8}, {8}}, DType::float64), spec).error().code ==
+        Errc::formula_dtype);
+  CHECK(make_plan<formulas::addcmul>(problem_of({{8}, {8}, {8}, {8}}), spec).error().code ==
+        Errc::not_a_scalar);
+  const std::string refusal =
+      text_of(make_plan<formulas::mul>(problem_of({{8}, {8}}, DType::int64), spec).error());
+  CAPTURE(refusal);
+  CHECK((contains(refusal, "*") && contains(refusal, "int64") && contains(refusal, "2201")));
+}
+
+TEST_CASE("A view is refused until its declaration is known", "[formula_host]") {
+  fe::PlatFormInfos platform;
+  gert::TilingContext context;
+  context.view({13, 37}, {64, 1}, {}).input({37}, {}).output({13, 37}, {}).platform = &platform;
+  using Platform = platform_ascendc::PlatformAscendC;
+  CHECK(cann::tile<Platform, formulas::add>(context, &Tiling::broadcast).error().code ==
+        Errc::undeclared_view);
+  CHECK(cann::tile<Platform, formulas::add>(context, &Tiling::broadcast,
+                                            cann::Declared::ignore_contiguous)
+            .ok());
+}
+
+TEST_CASE("A kernel traps if the host planned another formula, or other types", "[formula_host]") {
+  const auto launch = [](const Result<Plan>& plan) {
+    const std::vector<float> x(8, 1);
+    std::vector<float> z(8);
+    sim::Device chip(Arch::dav_2201, plan->soc.ub_bytes);
+    GM_ADDR in = chip.input(x.data(), 8);
+    GM_ADDR out = chip.output(z.data(), 8);
+    return chip
+        .launch(1,
+                [&] {
+                  AscendC::TPipe pipe;
+                  device::run<formulas::add, In<float, float>, Out<float>>(
+                      pipe, *make_tiling_data<2>(*plan), {in, in}, {out});
+                })
+        .message;
+  };
+  const Problem floats = problem_of({{8}, {8}});
+  CHECK(launch(make_plan<formulas::add>(floats, soc::dav_2201)).empty());
+  CHECK(contains(launch(make_plan<formulas::mul>(floats, soc::dav_2201)), "formula"));
+  CHECK(contains(
+      launch(make_plan<formulas::add>(problem_of({{8}, {8}}, DType::int32), soc::dav_2201)),
+      "formula"));
+}
+
+TEST_CASE("sim::check reports a wrong element, and a refusal", "[formula_host]") {
+  const auto wrong = sim::check<formulas::add, In<float, float>, Out<float>>(std::minus<double>());
+  CHECK(wrong.verdict == Verdict::fail);
+  CHECK(contains(wrong.message, "element"));
+  const auto refused = sim::check<formulas::mul, In<std::int64_t, std::int64_t>, Out<std::int64_t>>(
+      std::multiplies<std::uint64_t>());
+  CHECK((refused.on_2201 == Verdict::refused && refused.on_3510 == Verdict::pass));
+}
+
+TEST_CASE("The docs list the types that each chip refuses", "[formula_host]") {
+  const std::string page = test::read_file(BRCTILE_SOURCE_DIR "/docs/formulas.md");
+  for (const std::string& row :
+       {refused_row<formulas::add>("`+`"), refused_row<formulas::sub>("`-`"),
+        refused_row<formulas::mul>("`*`"), refused_row<ratio>("`/`"),
+        refused_row<larger>("`minimum`, `maximum`"), refused_row<ordered>("`<`, `<=`, `>`, `>=`"),
+        refused_row<chosen>("`==`, `!=`, `where`"), refused_row<bitwise>("Bitwise operations"),
+        refused_row<divided>("`floor_divide`, `trunc_divide`, `fmod`")}) {
+    CAPTURE(row);
+    CHECK(contains(page, row));
+  }
+}

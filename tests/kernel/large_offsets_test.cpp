@@ -1,0 +1,121 @@
+// Offsets past 32 bits, and calls at the limits of their fields. The tensors are sparse or only
+// partly touched, so these tests reserve address space but use little memory.
+
+#include <brctile/device/kernel.hpp>
+#include <brctile/verify.hpp>
+#include <set>
+
+#include "../support/catch.hpp"
+
+using namespace brctile;
+using test::problem_of;
+
+namespace {
+
+constexpr std::int64_t far = 4300000000;
+
+std::set<Load> verify_everywhere(const Problem& problem, std::int64_t cores) {
+  std::set<Load> loads;
+  for (const SocSpec& spec : {soc::dav_2201, soc::dav_3510}) {
+    for (const Options& options : {Options{}, test::balanced}) {
+      const Plan plan = test::planned(problem, test::with_cores(spec, cores), options);
+      const Verification result = verify(problem, plan);
+      CAPTURE(name_of(spec.arch), name_of(options.policy), result.message);
+      REQUIRE(result.verdict == Verdict::pass);
+      loads.insert(plan.loads[0]);
+    }
+  }
+  return loads;
+}
+
+Problem view_with(const Shape& shape, const Shape& strides, const Shape& other,
+                  DType dtype = DType::int8) {
+  return Problem{{{shape, dtype, strides}, {other, dtype}}};
+}
+
+Problem widened(const Shape& shape, DType dtype, const Shape& output) {
+  Problem problem = problem_of({shape}, dtype);
+  problem.output_shape = output;
+  problem.outputs = {DType::int8};
+  return problem;
+}
+
+struct AddStep {
+  void compute(const device::Tile& tile) const {
+    device::add(tile.output<std::int8_t>(0), tile, 0, 1);
+  }
+};
+
+}  // namespace
+
+TEST_CASE("Every load reads from offsets past 32 bits", "[large_offsets]") {
+  std::set<Load> loads;
+  for (const Problem& problem :
+       {view_with({2, 32}, {far, 1}, {32}), view_with({2, 40000}, {far, 2}, {40000}),
+        view_with({2, 1}, {far, 1}, {2, 40000}), view_with({2, 1}, {far, 1}, {2, 300000}),
+        view_with({2, 5}, {far, 3}, {5}), view_with({2, 1, 37}, {far, 1, 1}, {3, 1}),
+        view_with({2, 3, 5}, {far, 8, 1}, {5}), view_with({2, 90000, 3}, {far, 4, 1}, {3}),
+        view_with({2, 90000, 1}, {far, 1, 1}, {5}), view_with({2, 1, 5}, {far, 1, 1}, {90000, 1}),
+        view_with({2, 3000, 1}, {far / 4, 1, 1}, {64}, DType::float32),
+        view_with({2, 1, 64}, {far / 4, 1, 1}, {3000, 1}, DType::float32),
+        view_with({2, 1, 2, 1, 2, 1, 2}, {far, 1, 4, 1, 2, 1, 1}, {2, 1, 2, 1, 2, 1})}) {
+    for (const std::int64_t cores : {1, 48}) {
+      loads.merge(verify_everywhere(problem, cores));
+    }
+  }
+  CHECK(loads.size() >= 9);
+}
+
+TEST_CASE("Calls are cut into batches at their fields' limits", "[large_offsets]") {
+  verify_everywhere(widened({2, 1}, DType::int64, {2, 9000}), 1);
+  verify_everywhere(widened({2, 1, 3}, DType::float16, {2, 3000, 3}), 2);
+  for (const DType dtype : {DType::int8, DType::float16, DType::float32, DType::int64}) {
+    CAPTURE(name_of(dtype));
+    for (const std::int64_t columns : {2, 3, 16, 17}) {
+      verify_everywhere(widened({30000, 1}, dtype, {30000, columns}), 1);
+      verify_everywhere(widened({1, columns}, dtype, {30000, columns}), 1);
+    }
+    verify_everywhere(widened({3, 1}, dtype, {3, 20000}), 1);
+    verify_everywhere(widened({3000, 7, 1}, dtype, {3000, 7, 7}), 1);
+    verify_everywhere(widened({3000, 1, 6}, dtype, {3000, 9, 6}), 1);
+  }
+}
+
+TEST_CASE("The last core of a 4.3 GB output reads and writes past 32 bits", "[large_offsets]") {
+  const detail::Memory x(far);
+  const std::int8_t one = 1;
+  const std::vector<std::int8_t> row(1000, 1);
+  for (const Shape& second : {Shape{}, Shape{1000}}) {
+    for (const bool small_struct : {false, true}) {
+      const Plan plan = test::planned(problem_of({{far / 1000, 1000}, second}, DType::int8),
+                                      test::with_cores(soc::dav_3510, 4000));
+      if (small_struct && !is_one_axis(plan)) {
+        continue;
+      }
+      const detail::Memory z(far);
+      x.as<std::int8_t>()[far - 1] = 41;
+      sim::Device chip(Arch::dav_3510, plan.soc.ub_bytes);
+      GM_ADDR left = chip.input(x.as<std::int8_t>(), far);
+      GM_ADDR right = second.empty() ? chip.input(&one, 1) : chip.input(row.data(), 1000);
+      GM_ADDR out = chip.output(z.as<std::int8_t>(), far);
+      const sim::Report report = chip.launch(plan.block_num, [&] {
+        if (AscendC::GetBlockIdx() != plan.block_num - 1) {
+          return;
+        }
+        AscendC::TPipe pipe;
+        small_struct ? device::for_each_tile(pipe, *make_one_axis_data<2>(plan), {left, right},
+                                             {out}, AddStep{})
+                     : device::for_each_tile(pipe, *make_tiling_data<2>(plan), {left, right}, {out},
+                                             AddStep{});
+      });
+      CHECK(report.message == "launch: byte 0 of output 0 is never written");
+      CHECK(z.as<std::int8_t>()[far - 2] == 1);
+      CHECK(z.as<std::int8_t>()[far - 1] == 42);
+    }
+  }
+}
+
+TEST_CASE("A lack of host memory skips verification", "[large_offsets]") {
+  const Problem problem = view_with({2, 32}, {std::int64_t{1} << 60, 1}, {32});
+  CHECK(verify(problem, test::planned(problem, soc::dav_2201)).verdict == Verdict::skipped);
+}

@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# usage: mistakes.sh CXX
+# Each mistake that can be seen at compile time gives one error, which says what is wrong.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+compiler=$1
+
+# refused WORDS BODY [FLAG...]
+refused() {
+  local errors
+  errors=$("$compiler" -std=c++17 -fsyntax-only -Iinclude -Iinclude/brctile/sim "${@:3}" -x c++ - \
+    2>&1 <<CODE | grep 'error:' || true
+#include "brctile/device/kernel.hpp"
+#include "brctile/formula.hpp"
+using namespace brctile;
+using V = Value;
+$2
+CODE
+  )
+  if [ "$(wc -l <<<"$errors")" != 1 ] || ! grep -qF "$1" <<<"$errors"; then
+    printf 'expected one error with "%s", but got:\n%s\n' "$1" "$errors"
+    return 1
+  fi
+  echo "ok: $1"
+}
+
+# kernel TYPE: a kernel that runs the formula f on two inputs of that type.
+kernel() {
+  echo "void k(AscendC::TPipe& pipe, const device::TilingData<2>& tiling, GM_ADDR x) {
+    device::run<f, In<$1, $1>, Out<$1>>(pipe, tiling, {x, x}, {x}); }"
+}
+
+refused "not floats" "constexpr V f(V a, V b) { return a & b; } $(kernel float)"
+refused "1 to 16 inputs" \
+  "constexpr V f(V a, V, V, V, V, V, V, V, V, V, V, V, V, V, V, V, V) { return a; } $(kernel float)"
+refused "too large" \
+  "constexpr V f(V a, V b) { for (int i = 0; i < 200; ++i) a *= b; return a; } $(kernel float)"
+refused "one type for each input" "constexpr V f(V a) { return a; } $(kernel float)"
+refused "this architecture cannot" "constexpr V f(V a, V b) { return a * b; } $(kernel std::int64_t)" \
+  -D__NPU_ARCH__=2201
+refused "does not have this call" "void k(AscendC::LocalTensor<bfloat16_t> t) { AscendC::Add(t, t, t, 8); }" \
+  -D__NPU_ARCH__=2201

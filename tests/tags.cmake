@@ -1,0 +1,20 @@
+# brctile_read_tags(RESULT SOURCE...): the Catch2 tags of the sources, which become CTest tests.
+# A case without a readable tag would never run, so it stops the configuration.
+function(brctile_read_tags result)
+  set(tags "")
+  foreach(source ${ARGN})
+    file(READ ${source} text)
+    string(REGEX MATCHALL "\nTEST_CASE[A-Z_]*\\(" cases "\n${text}")
+    string(REGEX MATCHALL "\"\\[[A-Za-z0-9_]+\\]\"\\) {" found "${text}")
+    string(REGEX MATCHALL "[A-Za-z0-9_]+" found "${found}")
+    list(LENGTH cases case_count)
+    list(LENGTH found tag_count)
+    if(NOT case_count EQUAL tag_count)
+      message(FATAL_ERROR "${source} has ${case_count} cases and ${tag_count} tags. "
+                          "Give each case one tag of letters, digits and underscores.")
+    endif()
+    list(APPEND tags ${found})
+  endforeach()
+  list(REMOVE_DUPLICATES tags)
+  set(${result} ${tags} PARENT_SCOPE)
+endfunction()

@@ -53,7 +53,7 @@ Layer layer_of(const std::string& path) {
                                                  {"/device/tiling_data.hpp", shared},
                                                  {"/device/wire/", shared},
                                                  {"/device/geometry.hpp", shared},
-                                                 {"/device/annotation.hpp", shared},
+                                                 {"/annotation.hpp", shared},
                                                  {"/device/type_lists.hpp", shared},
                                                  {"/check", verify},
                                                  {"/verify", verify},

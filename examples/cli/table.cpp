@@ -149,21 +149,23 @@ void Table::check_headings() {
 std::vector<std::string> Table::read_record(std::string line) {
   const std::int64_t first = lines_.number();
   CellSplitter splitter(separator_);
-  bool swallows_rows = false;
   for (std::size_t bytes = line.size(); !splitter.feed(line);) {
     if (!lines_.next(line)) {
       throw BadInput(fmt::format("line {}: a quote is never closed", first));
     }
-    // A line inside a note is prose. One with as many cells as a row was probably meant as a row.
-    const auto cells =
-        static_cast<std::size_t>(std::count(line.begin(), line.end(), separator_)) + 1;
-    swallows_rows = swallows_rows || (!headings_.empty() && cells >= headings_.size());
     bytes += line.size() + 1;
     if (bytes > max_line_bytes) {
       throw BadInput(fmt::format("line {}: a quote is still open after 1 MiB", first));
     }
   }
-  if (swallows_rows) {
+  // A cell of several lines may be a note. If it has the separators of a whole row, it is not.
+  const auto swallows_rows = [this](const std::string& cell) {
+    const auto separators =
+        static_cast<std::size_t>(std::count(cell.begin(), cell.end(), separator_));
+    return cell.find('\n') != std::string::npos && separators + 1 >= headings_.size();
+  };
+  if (!headings_.empty() &&
+      std::any_of(splitter.cells().begin(), splitter.cells().end(), swallows_rows)) {
     warnings_.push_back(
         fmt::format("line {}: a quote stays open until line {}, so those lines are one row", first,
                     lines_.number()));

@@ -30,7 +30,7 @@ TEST_CASE("JSON has the table's fields, typed", "[cli]") {
   for (const char* member :
        {R"("status": "ok",)", R"("dims": [13, 37],)", R"("strides": [[1, 0], [37, 1]],)",
         R"("loads": ["fill_copy", "copy"],)", R"("verified": "pass",)",
-        "\"busiest_core_elems\": 481\n}\n"}) {
+        "\"busiest_core_elems\": 481,\n", "\"off_line_transfers\": 0\n}\n"}) {
     CHECK(contains(ran.out, member));
   }
   CHECK(command({"plan", "3", "5", "--format=json"}).out ==
@@ -86,7 +86,7 @@ TEST_CASE("A wrong call exits with 2, and a slip gets a suggestion", "[cli]") {
 TEST_CASE("Help, the version and the presets are printed", "[cli]") {
   CHECK(contains(command({"plan", "--help"}).out, "--prefer-multi-core"));
   CHECK(command({"--version"}).out == std::string("brctile ") + BRCTILE_TEST_VERSION + "\n");
-  CHECK(contains(command({"socs"}).out, "Ascend910B4-1\tDAV_2201\t40\t196352\n"));
+  CHECK(contains(command({"socs"}).out, "Ascend910B4-1\tDAV_2201\t40\t196352\t"));
 }
 
 TEST_CASE("batch reports a bad row in its place and goes on", "[cli]") {

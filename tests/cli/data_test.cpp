@@ -141,15 +141,20 @@ TEST_CASE("Real workloads verify, and balanced meets its targets on them", "[wor
 
 TEST_CASE("balanced picks the core counts that were measured on 910B chips", "[measured_cores]") {
   const std::string table = data_table("measured_910b.tsv");
+  if (table.empty()) {
+    return;
+  }
+  const auto rows = test::records_of(table);
+  const auto plans =
+      test::records_of(test::command({"batch", "-", "--policy", "balanced"}, table).out);
   int launches = 0;
   int same = 0;
-  for_each_result(
-      table, {"--policy", "balanced"}, [&](const test::Record& row, const test::Record& plan) {
-        if (row.at("kernel") == "built-in" && test::split(row.at("inputs"), ';').size() == 2) {
-          ++launches;
-          same += plan.at("block_num") == row.at("measured_cores") ? 1 : 0;
-        }
-      });
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (rows[i].at("kernel") == "built-in" && test::split(rows[i].at("inputs"), ';').size() == 2) {
+      ++launches;
+      same += plans.at(i).at("block_num") == rows[i].at("measured_cores") ? 1 : 0;
+    }
+  }
   CAPTURE(launches, same);
-  CHECK((table.empty() || (launches == 73 && same >= 66)));
+  CHECK((launches == 73 && same >= 66));
 }

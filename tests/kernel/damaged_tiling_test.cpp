@@ -50,7 +50,7 @@ TEST_CASE("No damaged byte crashes or hangs the simulator", "[damaged_tiling]") 
     for (const Options& options : {Options{}, test::balanced}) {
       for (const Problem& problem :
            {problem_of({{9, 37}, {9, 1}}), problem_of({{9, 1, 3}, {7, 1}}),
-            problem_of({{40, 3}, {3}}), Problem{{{{9, 5}, DType::float32, {12, 2}}, {{5}}}}}) {
+            problem_of({{40, 3}, {3}}), Problem{{{{9, 5}, DType::float32, {12, 1}}, {{5}}}}}) {
         const Plan plan = test::planned(problem, spec, options);
         CHECK(faults_after_damage(plan, *make_tiling_data<2>(plan)) > 400);
       }
@@ -71,7 +71,7 @@ TEST_CASE("A struct that contradicts itself traps with the cause", "[damaged_til
   };
   using test::contains;
   CHECK(contains(message([](auto& t) { t.walk.block_former = 0; }), "block_former is 0"));
-  CHECK(contains(message([](auto& t) { t.walk.rank = 12; }), "rank is 12; expected 1 to 8"));
+  CHECK(contains(message([](auto& t) { t.walk.rank = 12; }), "rank is 12; expected 1 to 9"));
   CHECK(contains(message([](auto& t) { t.loads[1].load = static_cast<Load>(99); }),
                  "load 99 is unknown"));
   const auto read_from = [](const device::TilingData<3>& larger) {

@@ -103,14 +103,16 @@ TEST_CASE("Gather leaves a partial mask on DAV_2201, and a compute step gets a f
 }
 
 TEST_CASE("extra_size leaves UB for a call that takes no scratch argument", "[edges]") {
-  const auto erf = [](Tile tile) {
-    AscendC::Erf(tile.output<float>(0), tile.input<float>(0), tile.count());
+  const auto erfc = [](Tile tile) {
+    AscendC::Erfc(tile.output<float>(0), tile.input<float>(0), tile.count());
   };
-  const Problem problem = problem_of({{130880}, {130880}});
+  // Seven buffers of 6976 floats leave too little for Erfc, which needs 1792 B.
+  Problem problem = problem_of({{130880}, {130880}});
+  problem.temporaries = {DType::float32};
   Options options;
-  CHECK(launch(problem, options, erf).fault == sim::Fault::resources);
+  CHECK(launch(problem, options, erfc).fault == sim::Fault::resources);
   options.extra_size = 8192;
-  CHECK(launch(problem, options, erf).message.empty());
+  CHECK(launch(problem, options, erfc).message.empty());
 }
 
 TEST_CASE("The loaders keep the stricter rules of the vendor's CPU debugger", "[edges]") {

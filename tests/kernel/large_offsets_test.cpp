@@ -18,6 +18,9 @@ std::set<Load> verify_everywhere(const Problem& problem, std::int64_t cores) {
   std::set<Load> loads;
   for (const SocSpec& spec : {soc::dav_2201, soc::dav_3510}) {
     for (const Options& options : {Options{}, test::balanced}) {
+      if (make_plan(problem, spec).error().code == Errc::strided_last_axis) {
+        continue;  // Only DAV_3510 takes such a view.
+      }
       const Plan plan = test::planned(problem, test::with_cores(spec, cores), options);
       const Verification result = verify(problem, plan);
       CAPTURE(name_of(spec.arch), name_of(options.policy), result.message);
@@ -116,6 +119,9 @@ TEST_CASE("The last core of a 4.3 GB output reads and writes past 32 bits", "[la
 }
 
 TEST_CASE("A lack of host memory skips verification", "[large_offsets]") {
-  const Problem problem = view_with({2, 32}, {std::int64_t{1} << 60, 1}, {32});
-  CHECK(verify(problem, test::planned(problem, soc::dav_2201)).verdict == Verdict::skipped);
+  const Problem problem = problem_of({{std::int64_t{1} << 58}}, DType::int8);
+  VerifyOptions options;
+  options.limit_elems = INT64_MAX;
+  CHECK(verify(problem, test::planned(problem, soc::dav_2201), options).verdict ==
+        Verdict::skipped);
 }

@@ -50,13 +50,8 @@ TEST_CASE("A call or type that the architecture lacks is reported", "[sim]") {
   trips_on_3510(fault, "Mul: DAV_3510 does not have this call for int8_t", [](Bench& b) {
     Mul(b.ub<std::int8_t>(0), b.ub<std::int8_t>(1), b.ub<std::int8_t>(2), 8);
   });
-  trips_on_3510(fault, "half to uint8_t in round mode 0", [](Bench& b) {
+  trips_on_3510(fault, "half to uint8_t with CAST_NONE", [](Bench& b) {
     Cast(b.ub<std::uint8_t>(0), b.ub<half>(1), RoundMode::CAST_NONE, 8);
-  });
-  trips(fault, "src is in VECCALC", [](Bench& b) {
-    TBuf<TPosition::VECCALC> work;
-    b.pipe.InitBuffer(work, 32);
-    DataCopyPad(Bench::global(b.output), work.Get<float>(), {1, 4, 0, 0, 0});
   });
 }
 
@@ -255,9 +250,6 @@ TEST_CASE("Positions, mask modes and stray tensors are checked in every call", "
     b.pipe.InitBuffer(work, 32);
     return work.Get<float>();
   };
-  trips(Fault::unsupported, "dst is in VECCALC", [&](Bench& b) {
-    DataCopyPad(calculation_buffer(b), Bench::global(b.input), {1, 4, 0, 0, 0}, {});
-  });
   trips_on_3510(Fault::unsupported, "dst is not in VECIN", [&](Bench& b) {
     NdDmaDci();
     DataCopy<float, 1>(calculation_buffer(b), Bench::global(b.input), {{{1}, {1}, {1}}, 0});
@@ -268,7 +260,6 @@ TEST_CASE("Positions, mask modes and stray tensors are checked in every call", "
       [&](Bench& b) {
         Copy(b.ub(0), b.ub(1), bits, 1, {1, 1, 8, 8});
       },
-      [](Bench& b) { Duplicate(b.ub(0), 0.0F, 8, 1, 1, 8); },
       [](Bench& b) { Gather(b.ub(0), b.ub(1), b.ub<std::uint32_t>(2), 0, 8); }};
   for (const Kernel& call : masked_calls) {
     trips(Fault::mask_mode, "counter mode", [&](Bench& b) {

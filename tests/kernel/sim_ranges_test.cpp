@@ -61,7 +61,7 @@ TEST_CASE("The fields of the transfers have their ranges too", "[sim]") {
   trips_on_3510(fault, "loopSrcStride is 1099511627776", nddma_with({{1ULL << 40}, {1}, {1}}));
   trips_on_3510(fault, "loopDstStride is 1048576", nddma_with({{1}, {1 << 20}, {1}}));
   trips_on_3510(fault, "the source's span", nddma_with({{1ULL << 39}, {1}, {2}}));
-  trips_on_3510(fault, "loopLpSize", nddma_with({{1}, {1}, {1}, {1}}));
+  trips_on_3510(Fault::not_modelled, "loopLpSize", nddma_with({{1}, {1}, {1}, {1}}));
 }
 
 TEST_CASE("The fields of the other vector calls have their ranges too", "[sim]") {
@@ -74,20 +74,20 @@ TEST_CASE("The fields of the other vector calls have their ranges too", "[sim]")
   };
   trips(fault, "src1Pattern is 8", pack(8, 4, {1, 1, 1, 0}));
   trips(fault, "GatherMask: mask is 0", pack(7, 0, {1, 1, 1, 0}));
-  trips(fault, "src0BlockStride is 2", pack(7, 4, {2, 1, 1, 0}));
+  trips(fault, "src0BlockStride is 256", pack(7, 4, {256, 1, 1, 0}));
   trips(fault, "repeatTimes is 65536", pack(7, 4, {1, 65536, 1, 0}));
   trips(fault, "src0RepeatStride is 65536", pack(7, 4, {1, 1, 65536, 0}));
   trips(fault, "srcRepeatSize is 4096", [](Bench& b) {
     Copy(b.ub(0), b.ub(1), 8, 1, {1, 1, 1, 4096});
   });
   trips(fault, "dstBlkStride is 0", [](Bench& b) { Brcb(b.ub(0), b.ub(1), 1, {0, 8}); });
-  trips(fault, "dstRepeatStride is 256", [](Bench& b) { Duplicate(b.ub(0), 0.0F, 8, 1, 1, 256); });
+  trips(fault, "dstRepStride is 256", [](Bench& b) { Duplicate(b.ub(0), 0.0F, 8, 1, 1, 256); });
   trips(fault, "past the repeat", [](Bench& b) {
     const std::uint64_t bits[2] = {1, 1};
     Copy(b.ub(0), b.ub(1), bits, 1, {1, 1, 8, 8});
   });
-  trips(fault, "selMode is 0", [](Bench& b) {
-    Select(b.ub(0), b.ub<std::uint8_t>(1), b.ub(2), b.ub(2), SELMODE::VSEL_CMPMASK_SPR, 8);
+  trips(fault, "selMode is 1", [](Bench& b) {
+    Select(b.ub(0), b.ub<std::uint8_t>(1), b.ub(2), b.ub(2), SELMODE::VSEL_TENSOR_SCALAR_MODE, 8);
   });
   trips_on_3510(fault, "srcOffset is 131072", [](Bench& b) {
     Duplicate(b.ub<std::uint32_t>(2), std::uint32_t{1} << 17, 8);

@@ -37,6 +37,7 @@ std::string failure(const Problem& problem, const SocSpec& spec, Tamper tamper) 
   tamper(tiling);
   const Verification result = detail::verify_tiling(problem, plan, tiling, {});
   REQUIRE(result.verdict == Verdict::fail);
+  UNSCOPED_INFO(result.message);
   return result.message;
 }
 
@@ -185,11 +186,11 @@ TEST_CASE("A broken tail, pitch or core split fails", "[verify]") {
                        "in global memory"));
   CHECK(test::contains(
       failure(problem, soc::dav_2201, [](auto& tiling) { --tiling.walk.fused_product; }),
-      "is never written"));
+      "fused_product is"));
   CHECK(test::contains(
       failure(problem, soc::dav_2201,
               [](auto& tiling) { tiling.loads[1].areas[detail::Area::padded].blocks = 0; }),
-      "Copy: dst reaches"));
+      "dst reaches"));
 }
 
 TEST_CASE("A double buffer that loses its second half fails on synchronisation", "[verify]") {

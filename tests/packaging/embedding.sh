@@ -55,7 +55,7 @@ echo "ok: an operator's host and kernel, tested from the installed package"
 while read -r page; do
   while read -r link; do
     [ -e "$(dirname "$page")/$link" ] || { echo "$page has a dead link: $link"; exit 1; }
-  done < <(grep -oP '\]\(\K[^)#:]+(?=[)#])' "$page")
+  done < <(grep -oP '[^[]\]\(\K[^)#:]+(?=[)#])' "$page")
 done < <(find moved/share/doc -name '*.md')
 echo "ok: the links of the installed docs"
 

@@ -138,7 +138,7 @@ TEST_CASE("The options are checked", "[errors]") {
   CHECK(refusal(&Options::force, Force::nddma) ==
         "NDDMA was forced on DAV_2201, which has none; it needs DAV_3510");
   CHECK(refusal(&Options::policy, static_cast<Policy>(7)) ==
-        "policy or force has the value 7, which is none of its enumerators");
+        "policy, force or l2_bypass has the value 7, which is none of its enumerators");
   Options crossed;
   crossed.max_dtype_bits = 16;
   crossed.min_dtype_bits = 32;

@@ -77,6 +77,6 @@ TEST_CASE("Under balanced, columns and short rows are read in one burst", "[load
     CHECK(load_of(source, {40000, 3}, DType::float32, soc::dav_3510, test::balanced) ==
           Load::ub_dynamic);
     CHECK(load_of(source, {40000, 3}, DType::float32, soc::dav_2201, test::balanced) ==
-          Load::gather);
+          Load::weave);
   }
 }

@@ -71,6 +71,14 @@ TEST_CASE("Every load reads from offsets past 32 bits", "[large_offsets]") {
 
 TEST_CASE("Calls are cut into batches at their fields' limits", "[large_offsets]") {
   verify_everywhere(widened({2, 1}, DType::int64, {2, 9000}), 1);
+  verify_everywhere(Problem{{{{9000, 32}, DType::int8, {40, 1}}}}, 1);
+  verify_everywhere(Problem{{{{30000, 1}, DType::int8, {3, 1}}}}, 1);
+  // With the largest UB and few buffers, one row of the table has more lanes than a Gather takes.
+  Problem long_view = widened({2, 3000, 1}, DType::float16, {2, 3000, 3});
+  long_view.inputs[0].strides = {4000, 1, 1};
+  const Plan gathered = test::planned(long_view, {Arch::dav_2201, 1, 262144}, test::buffers(7));
+  CHECK(gathered.loads[0] == Load::gather);
+  CHECK(verify(long_view, gathered).verdict == Verdict::pass);
   verify_everywhere(widened({2, 1, 3}, DType::float16, {2, 3000, 3}), 2);
   for (const DType dtype : {DType::int8, DType::float16, DType::float32, DType::int64}) {
     CAPTURE(name_of(dtype));

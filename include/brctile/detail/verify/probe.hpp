@@ -187,11 +187,24 @@ class Probe {
     input.naive.for_each_run(
         tile.offset(), tile.count(),
         [&](std::int64_t start, std::int64_t offset, std::int64_t stride, std::int64_t count) {
-          for (std::int64_t i = 0; i < count; ++i) {
-            const auto expected = static_cast<T>((marks(offset + i * stride) & stored) ^ flip);
-            if (loaded(start + i) != expected) {
+          const auto expected = [&](std::int64_t i) {
+            return static_cast<T>((marks(offset + i * stride) & stored) ^ flip);
+          };
+          // Without an early exit, the compiler can use vector instructions.
+          T difference = 0;
+          if (stride == 0) {
+            for (std::int64_t i = 0; i < count; ++i) {
+              difference |= loaded(start + i) ^ expected(0);
+            }
+          } else {
+            for (std::int64_t i = 0; i < count; ++i) {
+              difference |= loaded(start + i) ^ expected(i);
+            }
+          }
+          for (std::int64_t i = 0; difference != 0 && i < count; ++i) {
+            if (loaded(start + i) != expected(i)) {
               wrong(tile.offset() + start + i, index, offset + i * stride, loaded(start + i),
-                    expected);
+                    expected(i));
             }
           }
         });

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <vector>
+#include <memory>
 
 #include "lanes.hpp"
 
@@ -60,22 +60,21 @@ std::uint64_t gather_mask(const Call& call, Region dst, Region src, const KeptLa
   call.range("src1RepeatStride", params.src1RepeatStride, 0, 255);
   if (counted) {
     call.range("mask", mask, 1, below_power_of_two(32));
+    call.range("the bytes of one repeat", mask * Width, 1, call.state().ub_bytes);
   }
   const std::int64_t lanes = counted ? mask : repeat / Width;
   const Strides strides{params.src0BlockStride, params.src0RepeatStride};
   const std::int64_t reach =
       std::max(strides.offset(0, lanes * Width - 1) + 1, std::min(lanes * Width, block));
   // The result is collected apart, because the vendor's own example compacts a tensor in place.
-  std::vector<std::uint8_t> data;
-  std::vector<std::uint8_t> undefined;
+  // It may outgrow dst by one repeat, and the write then reports that.
+  const std::int64_t room = std::min(params.repeatTimes * lanes * Width, dst.bytes + lanes * Width);
+  const std::unique_ptr<std::uint8_t[]> memory(
+      new std::uint8_t[static_cast<std::size_t>(2 * room)]);
+  const Bytes packed{memory.get(), memory.get() + room};
   std::int64_t bytes = 0;
-  for (std::int64_t index = 0; index < params.repeatTimes; ++index) {
+  for (std::int64_t index = 0; index < params.repeatTimes && bytes <= dst.bytes; ++index) {
     const Bytes row = call.read("src0", src, strides.offset(index, 0), reach);
-    if (bytes + lanes * Width > static_cast<std::int64_t>(data.size())) {
-      data.resize(static_cast<std::size_t>(2 * (bytes + lanes * Width)));
-      undefined.resize(data.size());
-    }
-    const Bytes packed{data.data(), undefined.data()};
     if (pattern.built_in == 7 && strides.of_block == 1) {
       (packed + bytes).copy_from(row, reach);
       bytes += reach;
@@ -90,11 +89,11 @@ std::uint64_t gather_mask(const Call& call, Region dst, Region src, const KeptLa
   const Bytes target = call.write("dst", dst, 0, round_up(bytes, block));
   target.spoil(round_up(bytes, block));
   if (bytes != 0) {
-    target.copy_from(Bytes{data.data(), undefined.data()}, bytes);
+    target.copy_from(packed, bytes);
   }
   restore_mask();
-  if (!call.on_3510()) {  // The call puts `mask` in the mask register as it is, and leaves it
-                          // there.
+  // DAV_2201 puts `mask` in the mask register as it is, and leaves it there.
+  if (!call.on_3510()) {
     call.state().mask[0] = static_cast<std::uint64_t>(mask);
     call.state().mask[1] = 0;
   }

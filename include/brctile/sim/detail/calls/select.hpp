@@ -101,6 +101,7 @@ inline constexpr std::int64_t select_reserve_on_2201 = 8192;
 template <class T, class Form>
 void select(Call& call, Region dst, Region mask, Source<T> if_set, Source<T> if_clear, SELMODE mode,
             const Form& form) {
+  call.range("selMode", static_cast<int>(mode), 0, 2);
   const bool with_scalar = !if_set.is_tensor() || !if_clear.is_tensor();
   if (with_scalar != (mode == SELMODE::VSEL_TENSOR_SCALAR_MODE)) {
     call.fail(Fault::field_range, "selMode is ", static_cast<int>(mode), "; expected ",

@@ -19,6 +19,8 @@ target_compile_definitions(brctile_operators PRIVATE DTYPE_X=half)
 target_link_libraries(brctile_operators PUBLIC brctile::sim_cann)
 
 file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp */*_test.cpp)
+set(BRCTILE_TESTS_LEFT_OUT "^$" CACHE STRING "A regular expression for test sources not to build")
+list(FILTER test_sources EXCLUDE REGEX "${BRCTILE_TESTS_LEFT_OUT}")
 add_executable(brctile_tests ${test_sources} support/catch_main.cpp)
 target_link_libraries(brctile_tests PRIVATE brctile_commands brctile_operators)
 target_compile_definitions(brctile_tests PRIVATE

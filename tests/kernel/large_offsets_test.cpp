@@ -86,6 +86,7 @@ TEST_CASE("Calls are cut into batches at their fields' limits", "[large_offsets]
       verify_everywhere(widened({30000, 1}, dtype, {30000, columns}), 1);
       verify_everywhere(widened({1, columns}, dtype, {30000, columns}), 1);
     }
+    verify_everywhere(widened({6000, 1, 2}, dtype, {6000, 3, 2}), 1);
     verify_everywhere(widened({3, 1}, dtype, {3, 20000}), 1);
     verify_everywhere(widened({3000, 7, 1}, dtype, {3000, 7, 7}), 1);
     verify_everywhere(widened({3000, 1, 6}, dtype, {3000, 9, 6}), 1);

@@ -229,44 +229,45 @@ TEST_CASE("A user's own call gets the checks of the built-in ones", "[sim_arithm
 TEST_CASE("Each call takes the vendor's types on each chip", "[sim_arithmetic]") {
   using namespace rows;
   namespace rules = model::rules;
-  const std::string floats = "f16 f32";
+  const std::string both_floats = "f16 f32";
   const std::string four = "i16 f16 i32 f32";
-  const std::string integers = "i8 u8 i16 u16 i32 u32 i64 u64";
-  const std::string numbers = "i8 u8 i16 u16 f16 bf16 i32 u32 f32 i64 u64";
+  const std::string all_integers = "i8 u8 i16 u16 i32 u32 i64 u64";
+  const std::string all_numbers = "i8 u8 i16 u16 f16 bf16 i32 u32 f32 i64 u64";
   const std::string wide = "i16 u16 f16 bf16 i32 u32 f32";
   const std::string scalars = "i16 f16 bf16 i32 f32 i64 u64";
-  check_rows<AddRow, SubRow, MaxRow, MinRow>(four, numbers);
+  check_rows<AddRow, SubRow, MaxRow, MinRow>(four, all_numbers);
   check_rows<MulRow>(four, wide + " i64 u64");
-  check_rows<DivRow>(floats, "i16 u16 f16 i32 u32 f32 i64 u64");
-  check_rows<AndRow, OrRow, ShiftLeftScalarRow, ShiftRightScalarRow>("i16 u16 i32 u32", integers);
-  check_rows<ShiftLeftRow, ShiftRightRow>("", integers);
+  check_rows<DivRow>(both_floats, "i16 u16 f16 i32 u32 f32 i64 u64");
+  check_rows<AndRow, OrRow, ShiftLeftScalarRow, ShiftRightScalarRow>("i16 u16 i32 u32",
+                                                                     all_integers);
+  check_rows<ShiftLeftRow, ShiftRightRow>("", all_integers);
   check_rows<AddsScalarRow, MaxsScalarRow, MinsScalarRow>(four, "i8 u8 " + scalars);
   check_rows<MulsScalarRow>(four, scalars);
   check_rows<SubsScalarRow>("", scalars);
-  check_rows<DivsScalarRow>("", floats + " i64 u64");
+  check_rows<DivsScalarRow>("", both_floats + " i64 u64");
   check_rows<AndsScalarRow, OrsScalarRow>("", "i16 u16 i64 u64");
-  check_rows<AbsRow>(floats, "i8 i16 f16 i32 f32 i64");
+  check_rows<AbsRow>(both_floats, "i8 i16 f16 i32 f32 i64");
   check_rows<NegRow>("", "i8 i16 f16 i32 f32 i64");
-  check_rows<ReciprocalRow, MulAddDstRow>(floats, floats + " i64 u64");
+  check_rows<ReciprocalRow, MulAddDstRow>(both_floats, both_floats + " i64 u64");
   check_rows<ReluRow>("f16 i32 f32", "f16 i32 f32 i64");
   check_rows<NotRow>("i16 u16", "i8 u8 i16 u16 f16 i32 u32 f32 i64 u64");
-  check_rows<AxpyRow, FusedMulAddRow>(floats, "f16 bf16 f32 i64 u64");
+  check_rows<AxpyRow, FusedMulAddRow>(both_floats, "f16 bf16 f32 i64 u64");
   check_rows<LeakyReluScalarRow, ExpRow, LnRow, SqrtRow, RsqrtRow, FloorRow, CeilRow, TruncRow,
              RoundRow, FracRow, SignRow, LogRow, TanhRow, SigmoidRow, ErfRow, ErfcRow, SinRow,
              CosRow, TanRow, AsinRow, AcosRow, AtanRow, SinhRow, CoshRow, AsinhRow, AcoshRow,
-             AtanhRow, FmodRow>(floats, floats);
+             AtanhRow, FmodRow>(both_floats, both_floats);
   check_rows<XorRow>("i16 u16", "i16 u16");
   check_rows<PowerRow>("f16 i32 f32", "i8 u8 " + wide);
-  check_types({rules::Compare, rules::Compares}, "f16 i32 f32", numbers + " f64");
-  check_types({rules::Select}, floats, numbers);
+  check_types({rules::Compare, rules::Compares}, "f16 i32 f32", all_numbers + " f64");
+  check_types({rules::Select}, both_floats, all_numbers);
   check_types({rules::Truncate}, "", "f16 bf16 f32");
   check_types({rules::CreateVecIndex}, four, "i8 i16 f16 i32 f32 i64");
-  check_types({rules::Brcb}, wide, numbers);
-  check_types({rules::Duplicate}, wide, numbers + " bool");
+  check_types({rules::Brcb}, wide, all_numbers);
+  check_types({rules::Duplicate}, wide, all_numbers + " bool");
   check_types({rules::Copy}, wide, wide);
-  check_types({rules::CopyByCount}, "", numbers);
+  check_types({rules::CopyByCount}, "", all_numbers);
   check_types({rules::Gather, rules::GatherMask}, wide, "i8 u8 " + wide);
   check_types({rules::Broadcast}, "i8 u8 f16 f32", "i8 u8 " + wide);
-  check_types({rules::DataCopyPad}, numbers + " f64", numbers + " f64 bool");
-  check_types({rules::NdDma, rules::DynamicBroadcast}, "", numbers + " f64 bool");
+  check_types({rules::DataCopyPad}, all_numbers + " f64", all_numbers + " f64 bool");
+  check_types({rules::NdDma, rules::DynamicBroadcast}, "", all_numbers + " f64 bool");
 }

@@ -87,7 +87,7 @@ std::uint64_t gather_mask(const Call& call, Region dst, Region src, const KeptLa
                   });
   }
   const Bytes target = call.write("dst", dst, 0, round_up(bytes, block));
-  target.spoil(round_up(bytes, block));
+  (target + bytes).spoil(round_up(bytes, block) - bytes);
   if (bytes != 0) {
     target.copy_from(packed, bytes);
   }

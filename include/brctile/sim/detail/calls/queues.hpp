@@ -120,6 +120,7 @@ class TQueBind {
   static constexpr bool stores = To == TPosition::GM || To == TPosition::VECOUT;
   static constexpr model::Pipe producer = loads ? model::load_pipe : model::vector_pipe;
   static constexpr model::Pipe consumer = stores ? model::store_pipe : model::vector_pipe;
+  // NOLINTNEXTLINE(bugprone-branch-clone): the two are the same for some queues.
   static constexpr TPosition position = From == TPosition::GM ? To : From;
 
   model::QueueBuffers buffers_;

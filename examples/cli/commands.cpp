@@ -25,7 +25,7 @@ double tensor_bytes(const brctile::Problem& problem, const brctile::Plan& plan) 
   double bytes = 0;
   for (const brctile::Input& input : problem.inputs) {
     bytes += std::accumulate(input.shape.begin(), input.shape.end(),
-                             static_cast<double>(size_of(input.dtype)), std::multiplies<double>());
+                             static_cast<double>(size_of(input.dtype)), std::multiplies<>());
   }
   int output_width = problem.outputs.empty() ? size_of(problem.inputs[0].dtype) : 0;
   for (const brctile::DType dtype : problem.outputs) {

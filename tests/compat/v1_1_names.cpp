@@ -81,10 +81,10 @@ bool checks_work() {
   options.chips = {soc::dav_3510};
   options.prepare_context = [](gert::TilingContext& context) { context.attribute(1); };
   const sim::Checked checked = sim::check_operator<In<float, float>, Out<float>>(
-      tiling_function, kernel, {{70}, Shape{}}, std::minus<double>(), options);
+      tiling_function, kernel, {{70}, Shape{}}, std::minus<>(), options);
   return checked.on_3510 == Verdict::pass && checked.on_2201 == Verdict::skipped &&
          make_plan<everything>(Problem{{{{8}}, {Shape{}}}}, soc::dav_2201).ok() &&
-         sim::check<difference, In<float, float>, Out<float>>(std::minus<double>(),
+         sim::check<difference, In<float, float>, Out<float>>(std::minus<>(),
                                                               sim::CheckOptions{-1, 1, false, 7})
              .ok();
 }

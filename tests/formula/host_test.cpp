@@ -122,11 +122,11 @@ TEST_CASE("A kernel traps if the host planned another formula, or other types", 
 }
 
 TEST_CASE("sim::check reports a wrong element, and a refusal", "[formula_host]") {
-  const auto wrong = sim::check<formulas::add, In<float, float>, Out<float>>(std::minus<double>());
+  const auto wrong = sim::check<formulas::add, In<float, float>, Out<float>>(std::minus<>());
   CHECK(wrong.verdict == Verdict::fail);
   CHECK(contains(wrong.message, "element"));
   const auto refused = sim::check<formulas::mul, In<std::int64_t, std::int64_t>, Out<std::int64_t>>(
-      std::multiplies<std::uint64_t>());
+      [](auto x, auto y) { return test::wide(x) * test::wide(y); });
   CHECK((refused.on_2201 == Verdict::refused && refused.on_3510 == Verdict::pass));
 }
 

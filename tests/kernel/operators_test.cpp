@@ -58,7 +58,7 @@ OperatorOptions values_between(double low, double high) {
 TEST_CASE("The guide's Add adds, and infers its shape", "[operators]") {
   require_for_each_pair([](const Shape& first, const Shape& second) {
     return check_operator<In<half, half>, Out<half>>(add_custom_tiling, add_custom, {first, second},
-                                                     std::plus<double>());
+                                                     std::plus<>());
   });
   gert::InferShapeContext context{{{{4, 1}}, {{3}}}, {{}}};
   REQUIRE(add_custom_infer_shape(&context) == ge::GRAPH_SUCCESS);
@@ -66,8 +66,8 @@ TEST_CASE("The guide's Add adds, and infers its shape", "[operators]") {
 }
 
 TEST_CASE("A wrong result is reported with its element", "[operators]") {
-  const Checked checked = check_operator<In<half, half>, Out<half>>(
-      add_custom_tiling, add_custom, {{2, 3}, {3}}, std::minus<double>());
+  const Checked checked = check_operator<In<half, half>, Out<half>>(add_custom_tiling, add_custom,
+                                                                    {{2, 3}, {3}}, std::minus<>());
   CHECK(checked.verdict == brctile::Verdict::fail);
   CHECK(test::contains(checked.message, "element"));
 }

@@ -74,8 +74,10 @@ BRCTILE_DEVICE formula::Number number_step(const formula::Number& first,
   using Wrapping = std::conditional_t<std::is_integral_v<T>, std::uint64_t, T>;
   const T a = as_element<T>(first);
   [[maybe_unused]] const T b = as_element<T>(second);
+  // NOLINTBEGIN(bugprone-signed-char-misuse): an int8 is a number here, and keeps its sign.
   [[maybe_unused]] const auto x = static_cast<Wrapping>(a);
   [[maybe_unused]] const auto y = static_cast<Wrapping>(b);
+  // NOLINTEND(bugprone-signed-char-misuse)
   if constexpr (Call == formula::Call::compare) {
     return {0, compared<Mode>(a, b) ? -1 : 0};
   } else if constexpr (Call == formula::Call::select) {

@@ -8,6 +8,12 @@ target_link_libraries(brctile_commands PUBLIC brctile::sim fmt::fmt-header-only)
 find_package(Iconv REQUIRED)  # Part of the C library on Linux.
 target_link_libraries(brctile_commands PRIVATE Iconv::Iconv)
 
+if(NOT MSVC)
+  # These files do little of the work, and take several times longer to compile at -O3.
+  set_source_files_properties(cli/arguments.cpp cli/charts.cpp cli/html.cpp cli/request.cpp
+    cli/tools/operator_tests.cpp cli/tools/profiler.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Og>)
+endif()
+
 add_executable(brctile_cli cli/main.cpp)
 set_target_properties(brctile_cli PROPERTIES OUTPUT_NAME brctile)
 add_executable(brctile_bench ../tests/bench/bench.cpp)

@@ -55,9 +55,11 @@ add_test(NAME example_layers COMMAND brctile_cli batch ${PROJECT_SOURCE_DIR}/exa
 add_test(NAME bench COMMAND brctile_bench ${PROJECT_SOURCE_DIR}/examples/layers.tsv balanced 2)
 set_tests_properties(bench PROPERTIES PASS_REGULAR_EXPRESSION "19 rows, 0 refused")
 
-add_executable(brctile_generate bench/generate.cpp)
-add_executable(brctile_host_call bench/host_call.cpp)
-add_executable(brctile_kernel_work bench/kernel_work.cpp)
+add_executable(brctile_generate EXCLUDE_FROM_ALL bench/generate.cpp)
+add_executable(brctile_host_call EXCLUDE_FROM_ALL bench/host_call.cpp)
+add_executable(brctile_kernel_work EXCLUDE_FROM_ALL bench/kernel_work.cpp)
+add_custom_target(benchmarks DEPENDS brctile_cli brctile_bench brctile_generate brctile_host_call
+                  brctile_kernel_work)
 foreach(program brctile_generate brctile_host_call brctile_kernel_work)
   target_link_libraries(${program} PRIVATE brctile_commands brctile::sim_cann)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

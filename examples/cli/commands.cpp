@@ -105,6 +105,12 @@ int plan_rows(std::istream& stream, const Arguments& arguments, const Console& c
       ++left_out;
       continue;
     }
+    if (!row->labels.measured_us.empty() && row->labels.microseconds() < 0) {
+      console.errors << fmt::format(
+          "brctile: warning: line {}: the duration {} is not a number like 1234.5, so the row gets "
+          "no rate\n",
+          row->line, quote(row->labels.measured_us));
+    }
     const Outcome outcome = plan_row(table, *row, arguments, console);
     console.out << table_row(outcome, columns);
     // The next row may be long in coming, from a pipe or from the simulator.

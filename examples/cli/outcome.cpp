@@ -1,7 +1,6 @@
 #include "outcome.hpp"
 
 #include <brctile/format.hpp>
-#include <cstdlib>
 #include <vector>
 
 #include "text.hpp"
@@ -83,9 +82,8 @@ std::vector<Field> counter_fields(const Counters& counters) {
 /// What the profiler measured, for the kernel that ran then.
 std::vector<Field> measured_fields(const Outcome& outcome) {
   const Labels& labels = outcome.labels;
-  char* end = nullptr;
-  const double microseconds = std::strtod(labels.measured_us.c_str(), &end);
-  const bool has_rate = outcome.plan && *end == '\0' && microseconds > 0;
+  const double microseconds = labels.microseconds();
+  const bool has_rate = outcome.plan && microseconds > 0;
   return {text("measured_cores", labels.measured_cores), text("measured_us", labels.measured_us),
           text("measured_gb_per_s",
                has_rate ? fmt::format("{:.1f}", outcome.tensor_bytes / microseconds / 1000) : "")};

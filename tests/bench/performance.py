@@ -3,7 +3,7 @@
 
 usage: performance.py BUILD_DIR [WORKLOADS.tsv]
 
-BUILD_DIR is a Release build with the tests. All problems come from seeded generators and from
+BUILD_DIR is a Release build of the target `benchmarks`. All problems come from seeded generators and from
 examples/layers.tsv, unless WORKLOADS takes the place of the latter. The counts need valgrind.
 """
 

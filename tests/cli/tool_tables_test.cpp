@@ -50,6 +50,9 @@ TEST_CASE("A profiler's table is read as it is", "[tool_tables]") {
   CHECK(rows[4].at("strides") == "1;0");
   CHECK(rows[5].at("strides") == "1x0;192x1;192x1");
   CHECK(rows[6].at("strides") == "1x0;0x1");
+  const std::string decimal_comma = R"(late,Add,"2,5",8,4;4,FLOAT;FLOAT,4,FLOAT)";
+  CHECK(contains(test::command({"batch", "-"}, profile + decimal_comma).errors,
+                 "line 10: the duration"));
   CHECK(planned(profile, {"--op", "bias_add,ADD"}).size() == 2);
 }
 

@@ -2,6 +2,13 @@
 
 #include "../support/sim_faults.hpp"
 
+#include "ascendc/host_api/tiling/template_argument.h"
+
+ASCENDC_TPL_ARGS_DECL(Example,
+                      ASCENDC_TPL_UINT_DECL(mode, ASCENDC_TPL_2_BW, ASCENDC_TPL_UI_LIST, 10, 20,
+                                            30),
+                      ASCENDC_TPL_BOOL_DECL(flag, 0, 1))
+
 using namespace test::faults;
 using Bytes = std::vector<std::uint8_t>;
 
@@ -102,4 +109,28 @@ TEST_CASE("auto_sync assumes vector barriers, but no wait for a transfer", "[sim
 
 TEST_CASE("An operand that is too short is out of bounds, even beside dst", "[sim_moves]") {
   trips(Fault::out_of_bounds, "src0", [](Bench& b) { Add(b.ub(1), b.ub(0)[1016], b.ub(2), 64); });
+}
+
+TEST_CASE("A template key packs the index of each value, the first in the lowest bits",
+          "[sim_moves]") {
+  CHECK(GET_TPL_TILING_KEY(30, 1) == 2 + 4);
+  CHECK(GET_TPL_TILING_KEY(15, 0) == UINT64_MAX);
+}
+
+TEST_CASE("Compare writes one bit for each lane, and Select takes src0 where it is set",
+          "[sim_moves]") {
+  const Bytes chosen = test::run_on(Arch::dav_3510, 12, [](Bench& b) {
+                         b.load(1, 256);
+                         Duplicate(b.ub(2), 0.0F, 64);
+                         Bench::settle();
+                         CreateVecIndex(b.ub(0), -1.0F, 64);
+                         Bench::settle();
+                         Compare(b.ub<std::uint8_t>(1)[1024], b.ub(0), b.ub(2), CMPMODE::EQ, 64);
+                         Bench::settle();
+                         Select(b.ub(0), b.ub<std::uint8_t>(1)[1024], b.ub(1), b.ub(2),
+                                SELMODE::VSEL_TENSOR_TENSOR_MODE, 3);
+                         Bench::settle();
+                         b.store(0, 12);
+                       }).output;
+  CHECK(chosen == Bytes{0, 0, 0, 0, 4, 5, 6, 7, 0, 0, 0, 0});
 }

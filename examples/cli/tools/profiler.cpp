@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 
 #include "../text.hpp"
 #include "../values.hpp"
@@ -75,6 +77,13 @@ Launch launch(const Cells& cells) {
 }
 
 }  // namespace
+
+double Labels::microseconds() const {
+  const std::string text = plain(measured_us);
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  return !text.empty() && *end == '\0' && std::isfinite(value) ? value : -1;
+}
 
 const ToolFormat& profiler_format() {
   static const ToolFormat format{{"input_shapes", "input_data_types"}, true, labels, launch};

@@ -30,6 +30,9 @@ struct Labels {
   std::string op;
   std::string measured_cores{};
   std::string measured_us{};
+
+  /// -1 unless `measured_us` is a plain number.
+  [[nodiscard]] double microseconds() const;
 };
 
 struct ToolFormat {

@@ -71,8 +71,12 @@ TEST_CASE("Every load reads from offsets past 32 bits", "[large_offsets]") {
 
 TEST_CASE("Calls are cut into batches at their fields' limits", "[large_offsets]") {
   verify_everywhere(widened({2, 1}, DType::int64, {2, 9000}), 1);
-  verify_everywhere(Problem{{{{9000, 32}, DType::int8, {40, 1}}}}, 1);
-  verify_everywhere(Problem{{{{30000, 1}, DType::int8, {3, 1}}}}, 1);
+  // One tile of a view has more rows than a DataCopyPad takes.
+  const Problem many_rows{{{{4100, 2}, DType::float16, {400, 1}}}, {DType::int8}};
+  const Plan one_tile =
+      test::planned(many_rows, {Arch::dav_2201, 1, 262144}, test::buffers(8, Policy::balanced));
+  CHECK(one_tile.fused_product == 1);
+  CHECK(verify(many_rows, one_tile).verdict == Verdict::pass);
   // With the largest UB and few buffers, one row of the table has more lanes than a Gather takes.
   Problem long_view = widened({2, 3000, 1}, DType::float16, {2, 3000, 3});
   long_view.inputs[0].strides = {4000, 1, 1};

@@ -37,7 +37,6 @@ std::string failure(const Problem& problem, const SocSpec& spec, Tamper tamper) 
   tamper(tiling);
   const Verification result = detail::verify_tiling(problem, plan, tiling, {});
   REQUIRE(result.verdict == Verdict::fail);
-  UNSCOPED_INFO(result.message);
   return result.message;
 }
 
@@ -190,7 +189,7 @@ TEST_CASE("A broken tail, pitch or core split fails", "[verify]") {
   CHECK(test::contains(
       failure(problem, soc::dav_2201,
               [](auto& tiling) { tiling.loads[1].areas[detail::Area::padded].blocks = 0; }),
-      "dst reaches"));
+      "GetWithOffset"));
 }
 
 TEST_CASE("A double buffer that loses its second half fails on synchronisation", "[verify]") {

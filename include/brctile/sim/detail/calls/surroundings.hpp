@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "cast.hpp"
+#include "sync.hpp"
 
 // Small things that kernels take from kernel_operator.h besides the calls on tensors.
 

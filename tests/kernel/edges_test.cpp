@@ -106,10 +106,10 @@ TEST_CASE("extra_size leaves UB for a call that takes no scratch argument", "[ed
   const auto erfc = [](Tile tile) {
     AscendC::Erfc(tile.output<float>(0), tile.input<float>(0), tile.count());
   };
-  // Seven buffers of 6976 floats leave too little for Erfc, which needs 1792 B.
-  Problem problem = problem_of({{130880}, {130880}});
-  problem.temporaries = {DType::float32};
-  Options options;
+  // This plan leaves 256 B of UB free, and Erfc needs 1792 B.
+  Problem problem = problem_of({{1308800}, {1308800}});
+  problem.temporaries = {DType::float32, DType::float16};
+  Options options = test::balanced;
   CHECK(launch(problem, options, erfc).fault == sim::Fault::resources);
   options.extra_size = 8192;
   CHECK(launch(problem, options, erfc).message.empty());

@@ -38,11 +38,11 @@ inline TemplateParameter number_parameter(const std::vector<std::uint64_t>& give
 
 /// The first parameter takes the lowest bits. A value that was not declared gives all ones.
 template <class... Numbers>
-std::uint64_t template_key(const std::vector<TemplateParameter>& parameters, Numbers... numbers) {
+std::uint64_t template_key(const std::vector<TemplateParameter>& parameters, Numbers... chosen) {
   std::uint64_t key = 0;
   int shift = 0;
   std::size_t index = 0;
-  for (const std::uint64_t number : {static_cast<std::uint64_t>(numbers)...}) {
+  for (const std::uint64_t number : {static_cast<std::uint64_t>(chosen)...}) {
     const TemplateParameter& parameter = parameters.at(index++);
     std::uint64_t field = parameter.values.empty() ? number : 0;
     while (field < parameter.values.size() && parameter.values[field] != number) {

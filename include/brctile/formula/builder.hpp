@@ -169,10 +169,12 @@ class Builder {
   }
 
   static constexpr bool same_step(const Step& a, const Step& b) {
-    bool same = a.call == b.call && a.mode == b.mode && a.type == b.type && a.result == b.result;
+    bool same = a.call == b.call;  // One field at a time, as in `same_node`.
+    same = same && a.mode == b.mode;
+    same = same && a.type == b.type && a.result == b.result;
     for (unsigned i = 0; same && i < 3; ++i) {
-      same =
-          a.operands[i].store == b.operands[i].store && a.operands[i].index == b.operands[i].index;
+      same = a.operands[i].store == b.operands[i].store;
+      same = same && a.operands[i].index == b.operands[i].index;
     }
     return same;
   }

@@ -112,6 +112,20 @@ constexpr bool same_number(const Number& a, const Number& b) {
   return a.integer == b.integer && same_real;
 }
 
+/// One field at a time. An optimising GCC 7.3 merges comparisons of neighbouring bytes that are
+/// joined by &&, and then evaluates them wrongly in a constant expression.
+constexpr bool same_node(const Node& a, const Node& b) {
+  if (a.op != b.op) {
+    return false;
+  }
+  for (int i = 0; i < 3; ++i) {
+    if (a.operands[i] != b.operands[i]) {
+      return false;
+    }
+  }
+  return same_number(a.number, b.number);
+}
+
 template <int Capacity>
 struct Nodes {
   Node items[Capacity]{};
@@ -121,10 +135,7 @@ struct Nodes {
   /// Equal subexpressions share a node.
   constexpr std::uint8_t add(const Node& node) {
     for (int i = 0; i < count; ++i) {
-      const Node& old = items[i];
-      if (old.op == node.op && old.operands[0] == node.operands[0] &&
-          old.operands[1] == node.operands[1] && old.operands[2] == node.operands[2] &&
-          same_number(old.number, node.number)) {
+      if (same_node(items[i], node)) {
         return static_cast<std::uint8_t>(i);
       }
     }

@@ -24,7 +24,10 @@ inline constexpr Type float32{Kind::ieee_float, 4};
 inline constexpr Type boolean{Kind::boolean, 1};
 inline constexpr Type mask{Kind::mask, 1};
 
-constexpr bool operator==(Type a, Type b) { return a.kind == b.kind && a.bytes == b.bytes; }
+constexpr bool operator==(Type a, Type b) {
+  const bool same_kind = a.kind == b.kind;  // Apart, for the reason that `same_node` gives.
+  return same_kind && a.bytes == b.bytes;
+}
 constexpr bool operator!=(Type a, Type b) { return !(a == b); }
 
 constexpr bool is_float(Type type) {

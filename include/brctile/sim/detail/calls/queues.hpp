@@ -120,8 +120,8 @@ class TQueBind {
   static constexpr bool stores = To == TPosition::GM || To == TPosition::VECOUT;
   static constexpr model::Pipe producer = loads ? model::load_pipe : model::vector_pipe;
   static constexpr model::Pipe consumer = stores ? model::store_pipe : model::vector_pipe;
-  // NOLINTNEXTLINE(bugprone-branch-clone): the two are the same for some queues.
-  static constexpr TPosition position = From == TPosition::GM ? To : From;
+  static constexpr TPosition ends[2] = {From, To};
+  static constexpr TPosition position = ends[From == TPosition::GM ? 1 : 0];
 
   model::QueueBuffers buffers_;
 };

@@ -107,6 +107,10 @@ struct Node {
 };
 
 constexpr bool same_number(const Number& a, const Number& b) {
+  // GCC cannot order a NaN in a constant expression.
+  if (__builtin_isnan(a.real) || __builtin_isnan(b.real)) {
+    return __builtin_isnan(a.real) && __builtin_isnan(b.real);
+  }
   const bool same_real = a.real <= b.real && b.real <= a.real &&
                          __builtin_copysignf(1, a.real) * __builtin_copysignf(1, b.real) > 0;
   return a.integer == b.integer && same_real;

@@ -138,3 +138,31 @@ TEST_CASE("A lack of host memory skips verification", "[large_offsets]") {
   CHECK(verify(problem, test::planned(problem, soc::dav_2201), options).verdict ==
         Verdict::skipped);
 }
+
+TEST_CASE("Units of two lanes are woven in several batches", "[large_offsets]") {
+  // No plan has room for this many units, so the step is called directly.
+  namespace kernel = detail::kernel;
+  constexpr std::uint32_t units = 2064;
+  int wrong = 0;
+  const sim::Report report = sim::Device(Arch::dav_2201, 262144, {true}).launch(1, [&] {
+    AscendC::TPipe pipe;
+    kernel::Ub ub;
+    pipe.InitBuffer(ub, 262144);
+    detail::LoadData load{};
+    load.areas[detail::Area::blocks] = {0, units};
+    load.areas[detail::Area::padded] = {units, 2 * units};
+    const auto source = kernel::tensor_at<std::uint32_t>(ub, {3 * units, units / 4});
+    for (std::uint32_t lane = 0; lane < 2 * units; ++lane) {
+      source.SetValue(lane, lane);
+    }
+    const kernel::Axes axes{};
+    const kernel::Job job{ub, load, axes, nullptr, 0, false, {}};
+    kernel::units_to_blocks(job, source, units, 2, detail::Area::padded);
+    const auto blocks = job.area<std::uint32_t>(detail::Area::blocks);
+    for (std::uint32_t lane = 0; lane < 8 * units; ++lane) {
+      wrong += blocks.GetValue(lane) == lane / 8 * 2 + lane % 2 ? 0 : 1;
+    }
+  });
+  CHECK(report.message.empty());
+  CHECK(wrong == 0);
+}

@@ -36,8 +36,9 @@ Result<Problem> read_problem(const Context& context, Declared declared = Declare
   }
   problem->inputs.resize(static_cast<int>(count));
   for (const int i : detail::below(problem->inputs.size())) {
-    problem.error() = detail::read_tensor<true>(context, i, problem->inputs[i]);
-    if (!problem.ok()) {
+    if (const Error error = detail::read_tensor<true>(context, i, problem->inputs[i]);
+        !error.ok()) {
+      problem.error() = error;
       return problem;
     }
     if (declared == Declared::auto_contiguous) {
@@ -102,7 +103,7 @@ Error infer_shape(Context& context, std::initializer_list<int> first_axes = {}) 
       return Error{Errc::missing_tensor, static_cast<int>(i), -1, static_cast<std::int64_t>(i)};
     }
     Input& input = problem.inputs[static_cast<int>(i)];
-    input.shape = detail::from_cann_shape(*given);
+    detail::read_shape(input.shape, *given);
     input.first_axis = i < first_axes.size() ? first_axes.begin()[i] : -1;
   }
   const Result<Shape> inferred = detail::infer_output(problem);

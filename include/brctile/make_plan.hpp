@@ -31,8 +31,15 @@ constexpr Result<Collapsed> collapse(const Problem& problem) {
   if (!signature.ok()) {
     return signature.error();
   }
-  return detail::collapse_shapes(problem,
-                                 detail::widths_of(*signature, problem.inputs.size()).widest());
+  const Result<detail::Broadcast> shapes = detail::check_shapes(problem, *signature);
+  const Result<detail::MergedShape> merged =
+      shapes.ok() ? detail::merge_axes(problem, *shapes) : shapes.error();
+  if (!merged.ok()) {
+    return merged.error();
+  }
+  return Collapsed{shapes->output,      merged->elems,
+                   merged->input_count, merged->dims,
+                   merged->pattern,     detail::view_strides_of(problem, shapes->output, *merged)};
 }
 
 /// The largest tiles of at most `max_elem_num` elements. An empty output has none.

@@ -32,8 +32,11 @@ constexpr device::TileWalk<Inputs> walk_of(const Plan& plan) {
   for (const int axis : below(plan.dims.size())) {
     walk.loop_order[axis] = plan.internal.order.axes[axis];
     walk.dims[axis] = plan.dims[axis];
-    for (const int i : below(plan.input_count)) {
-      walk.strides[i][axis] = plan.pattern.strides[i][axis];
+  }
+  for (const int i : below(plan.input_count)) {
+    const Strides strides = strides_of(plan.dims, plan.pattern, plan.view_strides, i);
+    for (const int axis : below(max_collapsed_rank)) {
+      walk.strides[i][axis] = strides.on[axis];
     }
   }
   return walk;
@@ -54,15 +57,10 @@ constexpr Result<device::TileWalk<Inputs>> make_tile_walk(const Plan& plan) {
 /// caller gave `buffer_num`.
 template <int Inputs>
 constexpr Result<device::TilingData<Inputs>> make_tiling_data(const Plan& plan) {
-  Result<device::TilingData<Inputs>> data = detail::check_holds(plan, Inputs);
+  const Error error = detail::check_holds(plan, Inputs);
+  Result<device::TilingData<Inputs>> data = error.ok() ? detail::store_layout<Inputs>(plan) : error;
   if (data.ok()) {
-    const auto layout = detail::store_layout<Inputs>(plan);
-    data.error() = layout.error();
     data->walk = detail::walk_of<Inputs>(plan);
-    data->layout = layout->own;
-    for (const int i : detail::below(plan.input_count)) {
-      data->loads[i] = layout->loads[i];
-    }
   }
   return data;
 }
@@ -93,7 +91,7 @@ constexpr Result<device::OneAxisTilingData<Inputs>> make_one_axis_data(const Pla
   data->tile_elems = static_cast<std::uint32_t>(tile_elems);
   data->elems = plan.elems;
   data->core_elems = plan.block_num == 1 ? plan.elems : plan.block_former * tile_elems;
-  data->layout = layout->own;
+  data->layout = layout->layout;
   for (const int i : detail::below(plan.input_count)) {
     const detail::LoadData& load = layout->loads[i];
     const detail::Span buffer =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "detail/ranges.hpp"
@@ -27,13 +28,41 @@ using Dims = FixedList<std::int64_t, max_collapsed_rank>;
 
 namespace detail {
 
-/// Where each input is broadcast, and its strides.
+/// Where each input is broadcast, on the collapsed axes.
 struct Pattern {
   InputSet broadcast_on[max_collapsed_rank]{};
-  InputSet stretched = 0;  ///< Broadcast on some axis.
-  InputSet views = 0;      ///< With strides that are not dense.
-  std::int64_t strides[max_inputs][max_collapsed_rank]{};
+  InputSet stretched = 0;                        ///< Broadcast on some axis.
+  InputSet views = 0;                            ///< With strides that are not dense.
+  std::uint8_t innermost[max_collapsed_rank]{};  ///< The last output axis that each axis covers.
 };
+
+/// One input's stride on each collapsed axis, in elements; 0 where it is broadcast.
+struct Strides {
+  std::int64_t on[max_collapsed_rank]{};
+};
+
+/// Only the views have an entry. The strides of any other input follow from the pattern.
+struct ViewStrides {
+  Strides of[max_inputs]{};
+};
+
+inline constexpr ViewStrides no_view_strides{};
+
+constexpr Strides strides_of(const Dims& dims, const Pattern& pattern, const ViewStrides& views,
+                             int input) {
+  if (contains(pattern.views, input)) {
+    return views.of[input];
+  }
+  Strides strides;
+  std::uint64_t dense = 1;
+  for (const int axis : down_from(dims.size())) {
+    if (!contains(pattern.broadcast_on[axis], input)) {
+      strides.on[axis] = static_cast<std::int64_t>(dense);
+      dense *= static_cast<std::uint64_t>(dims[axis]);
+    }
+  }
+  return strides;
+}
 
 }  // namespace detail
 
@@ -46,15 +75,13 @@ struct Collapsed {
 
   /// An input's stride on each of `dims`, in elements; 0 where it is broadcast.
   [[nodiscard]] constexpr Dims strides(int input) const {
-    Dims result = dims;
-    for (const int axis : detail::below(dims.size())) {
-      result[axis] = pattern.strides[input][axis];
-    }
-    return result;
+    const detail::Strides all = detail::strides_of(dims, pattern, view_strides, input);
+    return {all.on, static_cast<std::size_t>(dims.size())};
   }
 
   // Not part of the public interface.
   detail::Pattern pattern{};
+  detail::ViewStrides view_strides{};
 };
 
 /// A tile is `ub_former` indices of one axis, by the whole of every later axis.
@@ -81,12 +108,25 @@ template <auto Formula>
 struct Host;
 }  // namespace formula
 
+/// The element sizes in use. Each is a power of two, so one bit stands for it.
+struct Widths {
+  int bits = 0;
+
+  [[nodiscard]] constexpr int narrowest() const {
+    return (bits & 1) != 0 ? 1 : (bits & 2) != 0 ? 2 : (bits & 4) != 0 ? 4 : 8;
+  }
+  [[nodiscard]] constexpr int widest() const {
+    return bits >= 8 ? 8 : bits >= 4 ? 4 : bits >= 2 ? 2 : 1;
+  }
+};
+
 /// The operator's types, and what else the later stages need of the problem.
 struct Signature {
   DType inputs[max_inputs]{};
   DType in_tile[max_inputs]{};  ///< That of the intermediate result, if there is one.
   FixedList<DType, max_outputs> outputs{};
   FixedList<DType, max_temporaries> temporaries{};
+  Widths widths{};        ///< Of all those types.
   InputSet prepared = 0;  ///< Those with an intermediate result.
   InputSet declared_scalars = 0;
   bool expand_scalars = false;

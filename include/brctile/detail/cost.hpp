@@ -65,6 +65,43 @@ constexpr double times_repeated(const Task& task, int input) {
   return times;
 }
 
+/// What the streams pay for tiles that do not start on a line, for any cut of one axis.
+class LineCost {
+ public:
+  constexpr LineCost(const Task& task, const AxisCuts& cuts)
+      : rows_per_line_(steps_to_align(cuts.after, line_bytes / task.streams.narrowest_bytes)),
+        row_bytes_(cuts.after * task.streams.bytes_per_elem),
+        surcharge_(static_cast<Count>(task.chip.off_line_bytes) * task.streams.count),
+        axis_starts_on_lines_(cuts.before == 1 || (cuts.extent & (rows_per_line_ - 1)) == 0) {}
+
+  [[nodiscard]] constexpr Count for_each_tile(const Cut& cut) const {
+    return axis_starts_on_lines_ && (cut.pieces == 1 || rows_to_next_line(cut.rows) == 0)
+               ? 0
+               : surcharge_;
+  }
+
+  /// The next larger tile that starts on lines, if its added rows cost less than the lines do. It
+  /// has at most `most_rows` rows, and is at most a thirty-second larger, to keep the cores in
+  /// balance.
+  [[nodiscard]] constexpr Count rounded_up(Count rows, Count most_rows) const {
+    const Count added = rows_to_next_line(rows);
+    return axis_starts_on_lines_ && added <= rows / 32 && rows + added <= most_rows &&
+                   added * row_bytes_ < surcharge_
+               ? rows + added
+               : rows;
+  }
+
+ private:
+  [[nodiscard]] constexpr Count rows_to_next_line(Count rows) const {
+    return (0 - rows) & (rows_per_line_ - 1);
+  }
+
+  Count rows_per_line_;  ///< A power of two.
+  Count row_bytes_;
+  Count surcharge_;
+  bool axis_starts_on_lines_;
+};
+
 /// The terms of `Cost` that do not depend on the loads, for any cut of one axis. The loads can only
 /// add to them. What is the same for every cut is worked out once.
 class SplitCost {
@@ -74,8 +111,8 @@ class SplitCost {
         cuts_(cuts),
         order_(order),
         group_(tiles_on_one_piece(task.shape.dims, order, cuts.axis)),
-        rows_per_line_(steps_to_align(cuts.after, line_bytes / task.streams.narrowest_bytes)),
-        line_cost_(static_cast<double>(task.chip.off_line_bytes) * task.streams.count) {
+        lines_(task, cuts),
+        tile_cost_(cost_of_one_tile(task)) {
     for (const int i : Members(task.stretched())) {
       const double bytes = size_of(task.signature.inputs[i]);
       readers_[i] =
@@ -86,6 +123,7 @@ class SplitCost {
 
   [[nodiscard]] constexpr const AxisCuts& cuts() const { return cuts_; }
   [[nodiscard]] constexpr const LoopOrder& order() const { return order_; }
+  [[nodiscard]] constexpr const LineCost& lines() const { return lines_; }
 
   /// L2 serves a re-read four times as fast as memory, but cores that read one line wait for each
   /// other, so a re-read counts in full.
@@ -94,9 +132,8 @@ class SplitCost {
     const double rows = real(cuts_.rows_in_first(cut, cut.tiles, group_));
     const double elems = rows * real(cuts_.after);
     Cost cost;
-    cost.tiles = tiles * cost_of_one_tile(task_);
-    cost.transfers =
-        elems * task_.streams.bytes_per_elem + (starts_on_lines(cut) ? 0 : tiles * line_cost_);
+    cost.tiles = tiles * tile_cost_;
+    cost.transfers = elems * task_.streams.bytes_per_elem + tiles * real(lines_.for_each_tile(cut));
     for (const int i : Members(task_.stretched())) {
       const Reader& reader = readers_[i];
       const double share = whole_part(elems * reader.bytes_per_output_elem);
@@ -125,29 +162,11 @@ class SplitCost {
                                   cuts_.before * cut.pieces);
   }
 
-  [[nodiscard]] constexpr bool starts_on_lines(const Cut& cut) const {
-    return ((cut.pieces == 1 ? 0 : cut.rows) | (cuts_.before == 1 ? 0 : cuts_.extent)) %
-               rows_per_line_ ==
-           0;
-  }
-
-  /// The next larger tile that starts on lines, if its added rows cost less than the lines do. It
-  /// has at most `most_rows` rows, and is at most a thirty-second larger, to keep the cores in
-  /// balance.
-  [[nodiscard]] constexpr Count rounded_to_lines(Count rows, Count most_rows) const {
-    const Count added = (0 - rows) & (rows_per_line_ - 1);
-    const bool pays = real(added * cuts_.after * task_.streams.bytes_per_elem) < line_cost_;
-    return pays && rows + added <= most_rows && added <= rows / 32 &&
-                   (cuts_.before == 1 || cuts_.extent % rows_per_line_ == 0)
-               ? rows + added
-               : rows;
-  }
-
  private:
   struct Reader {
     Sharing sharing{};
-    double bytes_per_row =
-        0;  ///< For a whole tile, if the input does not vary along the split axis.
+    /// For a whole tile, if the input does not vary along the split axis.
+    double bytes_per_row = 0;
     double bytes_per_output_elem = 0;
   };
 
@@ -155,8 +174,8 @@ class SplitCost {
   AxisCuts cuts_;
   LoopOrder order_;
   Count group_;
-  Count rows_per_line_;
-  double line_cost_;
+  LineCost lines_;
+  double tile_cost_;
   Reader readers_[max_inputs]{};
 };
 

@@ -117,16 +117,16 @@ constexpr Candidate fit_axis(const Task& task, const AxisCuts& cuts, double to_b
   }
   const SplitCost split(task, cuts, order_loop(task, cuts, cuts.at(most)));
   for (std::int64_t attempt = 0;; ++attempt) {
-    const Count rows = cheapest_cut(task, split, most, to_beat).rows;
-    if (rows == 0) {
+    const Scored cut = cheapest_cut(task, split, most, to_beat);
+    if (cut.rows == 0) {
       return candidate;
     }
-    candidate.tile = tile_shape(task, cuts, rows, split.order());
-    const Evaluation evaluation = evaluate(task, candidate.tile, split);
+    candidate.tile = tile_shape(task, cuts, cut.rows, split.order());
+    const Evaluation evaluation = evaluate_loads(task, candidate.tile, split);
     candidate.loads = evaluation.loads;
     candidate.bytes = evaluation.ub_bytes;
-    candidate.cost = candidate.bytes <= budget ? evaluation.cost.total() : no_score;
-    if (candidate.bytes <= budget || rows <= least) {
+    candidate.cost = candidate.bytes <= budget ? cut.score + evaluation.cost.total() : no_score;
+    if (candidate.bytes <= budget || cut.rows <= least) {
       return candidate;
     }
     most = cuts.most_rows(smaller_tile(candidate.tile.elems, candidate.bytes, budget, attempt));

@@ -44,18 +44,26 @@ constexpr Error with_policy_hint(Error error, const Task& task) {
   if (error.code == Errc::ub_too_small && task.strategy.fits_layout && !task.strategy.searches) {
     Options balanced = task.options;
     balanced.policy = Policy::balanced;
-    if (fit_tiles(make_task(task.shape, task.signature, task.soc, balanced)).ok()) {
+    if (fit_tiles(make_task(task.shape, task.view_strides, task.signature, task.soc, balanced))
+            .ok()) {
       error.hint.kind = Hint::Kind::balanced_fits;
     }
   }
   return error;
 }
 
-constexpr Result<Plan> assemble(const Task& task, const Tiling& tiling) {
+constexpr Result<Plan> assemble(const Task& task, const Shape& output, const Tiling& tiling) {
   const TileShape& tile = tiling.tile;
   const int tile_rank = task.shape.dims.size() - tile.ub_split_axis;
   Result<Plan> plan;
-  static_cast<Collapsed&>(*plan) = task.shape;
+  plan->output = output;
+  plan->elems = task.shape.elems;
+  plan->input_count = task.shape.input_count;
+  plan->dims = task.shape.dims;
+  plan->pattern = task.shape.pattern;
+  for (const int i : Members(task.shape.pattern.views)) {
+    plan->view_strides.of[i] = task.view_strides.of[i];
+  }
   static_cast<UbSplit&>(*plan) = tile;
   static_cast<CoreSplit&>(*plan) = tile;
   plan->branch = task.branch;
@@ -70,17 +78,19 @@ constexpr Result<Plan> assemble(const Task& task, const Tiling& tiling) {
   plan->soc = task.soc;
   plan->options = task.options;
   plan->bypasses_l2 = bypasses_l2(task);
-  plan->internal = PlanDetails{task.signature, tile.order, true};
+  plan->internal.signature = task.signature;
+  plan->internal.order = tile.order;
+  plan->internal.complete = true;
   return plan;
 }
 
 /// The stages after the branch.
-constexpr Result<Plan> plan_task(const Task& task) {
+constexpr Result<Plan> plan_task(const Task& task, const Shape& output) {
   const Result<Tiling> tiling = fit_tiles(task);
   if (!tiling.ok()) {
     return with_policy_hint(tiling.error(), task);
   }
-  return assemble(task, *tiling);
+  return assemble(task, output, *tiling);
 }
 
 /// `signature` is that of the problem, or what a formula made of it.
@@ -95,16 +105,22 @@ constexpr Result<Plan> run_stages(const Problem& problem, const Result<Signature
   if (!signature.ok()) {
     return signature.error();
   }
-  const Result<Collapsed> shape =
-      collapse_shapes(problem, widths_of(*signature, problem.inputs.size()).widest());
-  if (!shape.ok()) {
-    return shape.error();
+  const Result<Broadcast> shapes = check_shapes(problem, *signature);
+  if (!shapes.ok()) {
+    return shapes.error();
   }
-  const Task task = make_task(*shape, *signature, soc, options);
-  if (const Error error = check_chip_can(task, problem); !error.ok()) {
-    return error;
+  const Result<MergedShape> merged = merge_axes(problem, *shapes);
+  if (!merged.ok()) {
+    return merged.error();
   }
-  return plan_task(task);
+  const auto plan_with = [&](const ViewStrides& view_strides) -> Result<Plan> {
+    const Task task = make_task(*merged, view_strides, *signature, soc, options);
+    const Error error = check_chip_can(task, problem);
+    return error.ok() ? plan_task(task, shapes->output) : error;
+  };
+  // Most problems have no views, and the table of their strides is large.
+  return shapes->views == 0 ? plan_with(no_view_strides)
+                            : plan_with(view_strides_of(problem, shapes->output, *merged));
 }
 
 }  // namespace detail

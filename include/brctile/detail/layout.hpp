@@ -52,8 +52,8 @@ constexpr Count temporary_bytes(const TileShape& tile, DType dtype) {
 struct InputPlace {
   Count start = 0;
   Count result_bytes = 0;
-  Count stagger =
-      0;  ///< A gap at `start`. It puts this input's tile out of step with the last one.
+  /// A gap at `start`. It puts this input's tile out of step with the last one.
+  Count stagger = 0;
   std::uint8_t slots = 2;
 };
 
@@ -82,18 +82,21 @@ class Placer {
     place.result_bytes =
         whole_units(bytes[plan.result] > tile_bytes ? bytes[plan.result] : tile_bytes,
                     task_.strategy.buffer_granule);
-    for (const int area : below(Area::first_scratch)) {
-      if (area == plan.result) {
-        const bool can_collide = last_tile_ != 0 && tile_bytes > repeat_bytes;
-        place.stagger =
-            can_collide ? (last_tile_ + bank_period_bytes / 2 - end_ - gaps_) % bank_period_bytes
-                        : 0;
-        gaps_ += place.stagger;
-        last_tile_ = end_ + gaps_;
-      }
-      end_ += (area == plan.result ? place.result_bytes : bytes[area]) *
-              (area == Area::stage ? place.slots : 1);
+    // The areas lie in the order of their indices, and only the stage has several slots.
+    const Count stage =
+        (plan.result == Area::stage ? place.result_bytes : bytes[Area::stage]) * place.slots;
+    const Count prepared =
+        plan.result == Area::prepared ? place.result_bytes : bytes[Area::prepared];
+    const Count expanded = plan.result == Area::tile ? place.result_bytes : bytes[Area::tile];
+    const Count result_start = end_ + (plan.result > Area::stage ? stage : 0) +
+                               (plan.result > Area::prepared ? prepared : 0);
+    if (last_tile_ != 0 && tile_bytes > repeat_bytes) {
+      place.stagger =
+          (last_tile_ + bank_period_bytes / 2 - result_start - gaps_) % bank_period_bytes;
+      gaps_ += place.stagger;
     }
+    last_tile_ = result_start + gaps_;
+    end_ += stage + prepared + expanded + bytes[Area::table];
     const Count scratch = bytes[Area::wide_source] + bytes[Area::blocks] + bytes[Area::padded] +
                           bytes[Area::wide_tile];
     scratch_ = scratch > scratch_ ? scratch : scratch_;

@@ -17,33 +17,32 @@ constexpr bool contains(InputSet set, int input) { return (set >> input & 1U) !=
 constexpr InputSet only(int input) { return InputSet{1} << input; }
 constexpr InputSet first_inputs(int count) { return only(count) - 1; }
 
+/// The lowest member of a set that is not empty.
+constexpr int lowest(InputSet set) {
+#if defined(__GNUC__) || defined(__clang__)
+  return __builtin_ctz(set);
+#else
+  return contains(set, 0) ? 0 : 1 + lowest(set >> 1);
+#endif
+}
+
+/// The lowest member, or -1.
+constexpr int first_of(InputSet set) { return set == 0 ? -1 : lowest(set); }
+
 /// The members of a set, in rising order.
 class Members {
  public:
-  constexpr explicit Members(InputSet set) : rest_(set) { skip_absent(); }
+  constexpr explicit Members(InputSet set) : rest_(set) {}
 
   [[nodiscard]] constexpr Members begin() const { return *this; }
   [[nodiscard]] static constexpr Members end() { return Members(0); }
-  constexpr int operator*() const { return static_cast<int>(index_); }
+  constexpr int operator*() const { return lowest(rest_); }
   constexpr bool operator!=(const Members& /*end*/) const { return rest_ != 0; }
-  constexpr void operator++() {
-    rest_ &= ~InputSet{1};
-    skip_absent();
-  }
+  constexpr void operator++() { rest_ &= rest_ - 1; }
 
  private:
-  constexpr void skip_absent() {
-    for (; rest_ != 0 && (rest_ & 1) == 0; rest_ >>= 1) {
-      ++index_;
-    }
-  }
-
   InputSet rest_;
-  unsigned index_ = 0;
 };
-
-/// The first member, or -1.
-constexpr int first_of(InputSet set) { return set == 0 ? -1 : *Members(set); }
 
 class Indices {
  public:

@@ -10,12 +10,6 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-template <int Inputs>
-struct StoredLayout {
-  LayoutData own{};
-  LoadData loads[Inputs]{};
-};
-
 constexpr std::uint16_t in_blocks(Count bytes) {
   return static_cast<std::uint16_t>(bytes / block_bytes);
 }
@@ -58,47 +52,52 @@ constexpr LoadData store_load(const Task& task, int input, const LoadPlan& plan,
   return load;
 }
 
-constexpr LoadData with_starts(LoadData load, Count own_start, Count scratch_start) {
-  unsigned next = in_blocks(own_start);
-  for (const int area : below(Area::count)) {
-    next = area == Area::first_scratch ? in_blocks(scratch_start) : next;
-    load.areas[area].start = static_cast<std::uint16_t>(next);
-    next += unsigned{load.areas[area].blocks} * (area == Area::stage ? load.slots : 1);
+/// Lays the areas from `first` to `end` - 1 back to back.
+constexpr void set_starts(LoadData& load, Area::Index first, Area::Index end, Count start) {
+  unsigned next = in_blocks(start);
+  for (Span* area = load.areas + first; area != load.areas + end; ++area) {
+    area->start = static_cast<std::uint16_t>(next);
+    next += area->blocks;
   }
-  return load;
 }
 
-/// The plan has at most `Inputs` inputs. An empty output has no buffers.
+/// All of the tiling data but its walk. The plan has at most `Inputs` inputs. An empty output has
+/// no buffers.
 template <int Inputs>
-constexpr Result<StoredLayout<Inputs>> store_layout(const Plan& plan) {
+constexpr Result<device::TilingData<Inputs>> store_layout(const Plan& plan) {
   const Task task = task_of(plan);
   const TileShape tile = tile_shape_of(plan);
   const int inputs = plan.elems == 0 ? 0 : plan.input_count;
-  Result<StoredLayout<Inputs>> layout;
+  Result<device::TilingData<Inputs>> data;
   Placer placer(task, tile);
+  const InputSet dense = dense_inputs(task, tile);
   InputPlace places[Inputs]{};
   for (const int i : below(inputs)) {
-    const LoadPlan load = task.is_dense(i)
+    const LoadPlan load = contains(dense, i)
                               ? plan_dense(task, tile, i)
                               : plan_load(load_site(task, tile, i), kind_of(plan.loads[i]));
     places[i] = placer.place(i, load);
-    layout->loads[i] = store_load(task, i, load, places[i]);
+    data->loads[i] = store_load(task, i, load, places[i]);
   }
   const bool staggers = placer.may_stagger();
   Count gaps = 0;
   for (const int i : below(inputs)) {
+    LoadData& load = data->loads[i];
     gaps += staggers ? places[i].stagger : 0;
-    layout->loads[i] =
-        with_starts(layout->loads[i], places[i].start + gaps, placer.scratch_start(staggers));
+    const Count start = places[i].start + gaps;
+    load.areas[Area::stage].start = in_blocks(start);
+    set_starts(load, Area::prepared, Area::first_scratch,
+               start + Count{load.areas[Area::stage].blocks} * load.slots * block_bytes);
+    set_starts(load, Area::first_scratch, Area::count, placer.scratch_start(staggers));
   }
-  layout->own = store_own_buffers(task, tile);
-  layout->own.total_blocks = in_blocks(placer.scratch_end(staggers));
-  layout->own.reserved = plan.bypasses_l2 ? bypass_l2_flag : 0;
+  data->layout = store_own_buffers(task, tile);
+  data->layout.total_blocks = in_blocks(placer.scratch_end(staggers));
+  data->layout.reserved = plan.bypasses_l2 ? bypass_l2_flag : 0;
   if (placer.bytes_needed(staggers) > kernel_budget(task)) {
-    layout.error() =
+    data.error() =
         refuse(Errc::layout_too_large, placer.bytes_needed(staggers), kernel_budget(task));
   }
-  return layout;
+  return data;
 }
 
 }  // namespace detail

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "branch.hpp"
+#include "shape/collapse.hpp"
 #include "shape/validate.hpp"
 #include "strategy.hpp"
 
@@ -23,10 +24,11 @@ struct Streams {
   }
 };
 
-/// The checked, collapsed problem with its chip and its options. No later stage changes it. It
-/// refers to its first four members, which have to outlive it.
+/// The checked, collapsed problem with its chip and its options. No later stage changes it. What
+/// it refers to has to outlive it.
 struct Task {
-  const Collapsed& shape;
+  MergedShape shape;
+  const ViewStrides& view_strides;
   const Signature& signature;
   const SocSpec& soc;
   const Options& options;
@@ -44,25 +46,30 @@ struct Task {
 
   /// The inputs that are broadcast along some axis, and still need a tile.
   [[nodiscard]] constexpr InputSet stretched() const { return shape.pattern.stretched & ~scalars; }
-  [[nodiscard]] constexpr bool is_dense(int input) const {
-    return !contains(shape.pattern.stretched | shape.pattern.views | scalars, input);
+  [[nodiscard]] constexpr Strides strides(int input) const {
+    return strides_of(shape.dims, shape.pattern, view_strides, input);
   }
   [[nodiscard]] constexpr bool is_broadcast(int input, int axis) const {
     return contains(shape.pattern.broadcast_on[axis], input);
   }
 };
 
-constexpr Task make_task(const Collapsed& shape, const Signature& signature, const SocSpec& soc,
-                         const Options& options) {
-  Task task{shape,   signature,         soc,
-            options, chip_of(soc.arch), strategy_for(options, signature.formula_hash != 0)};
+constexpr Task make_task(const MergedShape& shape, const ViewStrides& view_strides,
+                         const Signature& signature, const SocSpec& soc, const Options& options) {
+  Task task{shape,
+            view_strides,
+            signature,
+            soc,
+            options,
+            chip_of(soc.arch),
+            strategy_for(options, signature.formula_hash != 0)};
   task.reason = find_reason(shape, signature, soc, options.force);
   task.branch = branch_for(task.reason, options.force);
   const bool keeps_values = task.branch == Branch::one_dim && !signature.expand_scalars;
   task.scalars = signature.declared_scalars |
                  (keeps_values ? shape.pattern.stretched & ~signature.prepared : 0);
   // A width that the caller gives bounds the one that is derived.
-  const Widths widths = widths_of(signature, shape.input_count);
+  const Widths widths = signature.widths;
   task.widest_bytes = options.max_dtype_bits != 0
                           ? options.max_dtype_bits / 8
                           : larger(widths.widest(), options.min_dtype_bits / 8);
@@ -80,10 +87,12 @@ constexpr Task make_task(const Collapsed& shape, const Signature& signature, con
   return task;
 }
 
-/// The task that a plan was made for.
-constexpr Task task_of(const Plan& plan) {
-  return make_task(plan, plan.internal.signature, plan.soc, plan.options);
+/// The task that a plan was made for, or the same with other options.
+constexpr Task task_of(const Plan& plan, const Options& options) {
+  return make_task(MergedShape{plan.dims, plan.pattern, plan.elems, plan.input_count},
+                   plan.view_strides, plan.internal.signature, plan.soc, options);
 }
+constexpr Task task_of(const Plan& plan) { return task_of(plan, plan.options); }
 
 }  // namespace detail
 BRCTILE_END_NAMESPACE

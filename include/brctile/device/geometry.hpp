@@ -58,13 +58,13 @@ struct TileAxes {
 /// axes as a full tile.
 BRCTILE_DETAIL_SHARED Geometry fuse_axes(const TileAxes& tile, const std::int64_t* strides,
                                          std::uint32_t source_bytes, std::uint32_t tile_bytes) {
-  Geometry fused{};
-  fused.elems = fused.source_elems = fused.run_elems = 1;
-  fused.source_bytes = source_bytes;
-  fused.tile_bytes = tile_bytes;
   // A tile of one index along the split axis does not have that axis, unless it has no other.
   const std::uint32_t first =
       tile.split_axis + (tile.full_rows == 1 && tile.split_axis + 1 < tile.rank ? 1 : 0);
+  Geometry fused{};
+  std::uint32_t rank = 0;
+  std::uint32_t elems = 1;
+  std::uint32_t source_elems = 1;
   std::uint64_t continuing_stride = ~std::uint64_t{0};
   bool in_run = true;
   for (std::uint32_t axis = tile.rank; axis-- > first;) {
@@ -72,22 +72,31 @@ BRCTILE_DETAIL_SHARED Geometry fuse_axes(const TileAxes& tile, const std::int64_
         static_cast<std::uint32_t>(axis == tile.split_axis ? tile.rows : tile.dims[axis]);
     const auto stride = static_cast<std::uint64_t>(strides[axis]);
     if (stride == continuing_stride) {
-      fused.extents[fused.rank - 1] *= extent;
+      fused.extents[rank - 1] *= extent;
     } else {
       fused.axis_starts |= 1U << axis;
-      fused.strides[fused.rank] = strides[axis];
-      fused.extents[fused.rank++] = extent;
+      fused.strides[rank] = strides[axis];
+      fused.extents[rank++] = extent;
     }
-    in_run = in_run && (stride == 0 || stride == fused.source_elems);
     continuing_stride = stride * extent;
-    fused.elems *= extent;
-    fused.source_elems *= stride == 0 ? 1 : extent;
-    fused.is_broadcast = fused.is_broadcast || stride == 0;
+    elems *= extent;
+    if (stride == 0) {
+      fused.is_broadcast = true;
+    } else {
+      in_run = in_run && stride == source_elems;
+      source_elems *= extent;
+    }
     if (in_run) {
-      fused.run_elems = fused.source_elems;
-      fused.run_axes = fused.rank;
+      fused.run_elems = source_elems;
+      fused.run_axes = rank;
     }
   }
+  fused.rank = rank;
+  fused.elems = elems;
+  fused.source_elems = source_elems;
+  fused.run_elems = fused.run_axes == 0 ? 1 : fused.run_elems;
+  fused.source_bytes = source_bytes;
+  fused.tile_bytes = tile_bytes;
   return fused;
 }
 

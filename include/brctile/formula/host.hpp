@@ -24,8 +24,9 @@ constexpr Error check_problem(const Graph& graph, const Problem& problem) {
     if (type_for(input.dtype).kind == Kind::other || input.intermediate != DType::none) {
       return Error{Errc::formula_dtype, i, -1, static_cast<int>(input.dtype)};
     }
+    const bool is_scalar = input.scalar || contains(graph.scalar_inputs, i);
     std::int64_t elems = 1;
-    for (const int axis : below(contains(graph.scalar_inputs, i) ? input.shape.size() : 0)) {
+    for (const int axis : below(is_scalar ? input.shape.size() : 0)) {
       elems = saturating_mul(elems, input.shape[axis] < 0 ? 1 : input.shape[axis]);
     }
     if (elems != 1) {
@@ -40,52 +41,131 @@ constexpr Error check_problem(const Graph& graph, const Problem& problem) {
   return {};
 }
 
-/// With `own_outputs`, the outputs take the formula's own types.
-template <class Signature>
-constexpr ElementTypes types_in(const Graph& graph, const Signature& signature, bool own_outputs) {
-  ElementTypes types;
-  for (const int i : below(graph.inputs)) {
-    types.inputs[i] = type_for(signature.inputs[i]);
+/// All that the planner needs to know of a program.
+struct Needs {
+  DType outputs[max_outputs]{};
+  DType temporaries[max_temporaries]{};
+  int temporary_count = 0;
+  std::int32_t reserved_bytes = 0;
+  std::uint16_t hash = 0;
+};
+
+constexpr Result<Needs> needs_of(const Graph& graph, const ElementTypes& types, Arch arch) {
+  const Program program = lower(graph, types, arch);
+  Result<Needs> needs = program.error;
+  for (const int i : below(graph.outputs)) {
+    needs->outputs[i] = dtype_for(program.outputs[i]);
   }
-  for (const int i : below(own_outputs ? 0 : graph.outputs)) {
-    types.outputs[i] = type_for(signature.outputs[i]);
+  for (const int i : below(program.temporaries)) {
+    needs->temporaries[i] = dtype_for(Type{Kind::unsigned_integer, program.temporary_bytes[i]});
+  }
+  needs->temporary_count = program.temporaries;
+  needs->reserved_bytes = program.reserved_bytes;
+  needs->hash = hash_of(graph, types.inputs, program.outputs);
+  return needs;
+}
+
+/// Without `Problem::outputs`, the outputs take the formula's own types.
+template <class Problem>
+constexpr ElementTypes types_in(const Problem& problem) {
+  ElementTypes types;
+  for (const int i : below(problem.inputs.size())) {
+    types.inputs[i] = type_for(problem.inputs[i].dtype);
+  }
+  for (const int i : below(problem.outputs.size())) {
+    types.outputs[i] = type_for(problem.outputs[i]);
   }
   return types;
 }
 
-template <class Signature, class Problem>
-constexpr Result<Signature> with_formula(Result<Signature> signature, const Graph& graph,
-                                         const Problem& problem, Arch arch) {
+/// Inputs that all have one type, and outputs of the formula's own types.
+constexpr ElementTypes all_inputs(DType dtype) {
+  ElementTypes types;
+  for (Type& type : types.inputs) {
+    type = type_for(dtype);
+  }
+  return types;
+}
+
+/// `signature` is that of `problem`. `find_needs()` runs only if the problem suits the formula.
+template <class Signature, class Problem, class FindNeeds>
+constexpr Result<Signature> with_needs(Result<Signature> signature, const Graph& graph,
+                                       const Problem& problem, FindNeeds find_needs) {
   signature.error() = signature.ok() ? check_problem(graph, problem) : signature.error();
   if (!signature.ok()) {
     return signature;
   }
-  const ElementTypes types = types_in(graph, *signature, problem.outputs.empty());
-  const Program program = lower(graph, types, arch);
-  signature.error() = program.error;
-  signature->outputs.resize(graph.outputs);
-  for (const int i : below(graph.outputs)) {
-    signature->outputs[i] = dtype_for(program.outputs[i]);
+  const Result<Needs> needs = find_needs();
+  signature.error() = needs.error();
+  signature->outputs = {needs->outputs, static_cast<unsigned>(graph.outputs)};
+  signature->temporaries = {needs->temporaries, static_cast<unsigned>(needs->temporary_count)};
+  signature->widths = {};
+  for (const int i : below(graph.inputs)) {
+    signature->widths.bits |= size_of(signature->inputs[i]);
   }
-  signature->temporaries.resize(program.temporaries);
-  for (const int i : below(program.temporaries)) {
-    signature->temporaries[i] = dtype_for(Type{Kind::unsigned_integer, program.temporary_bytes[i]});
-  }
+  signature->widths = with_own_widths(*signature, signature->widths);
   signature->declared_scalars = graph.scalar_inputs;
   signature->expand_scalars = true;
-  signature->formula_hash = hash_of(graph, types.inputs, program.outputs);
-  signature->reserved_bytes = program.reserved_bytes;
+  signature->formula_hash = needs->hash;
+  signature->reserved_bytes = needs->reserved_bytes;
   signature->formula = &graph;
   return signature;
 }
 
+/// Lowers the formula at run time.
+template <class Signature, class Problem>
+constexpr Result<Signature> with_formula(const Result<Signature>& signature, const Graph& graph,
+                                         const Problem& problem, Arch arch) {
+  return with_needs(signature, graph, problem,
+                    [&] { return needs_of(graph, types_in(problem), arch); });
+}
+
+/// Most calls have inputs of one floating type. For those, the compiler lowers the formula.
 template <auto Formula>
 struct Host {
   template <class Signature, class Problem>
   static constexpr Result<Signature> complete(const Result<Signature>& signature,
                                               const Problem& problem, Arch arch) {
     static_cast<void>(sizeof(Mistakes<Formula>));
-    return with_formula(signature, Recorded<Formula>::graph, problem, arch);
+    return with_needs(signature, Recorded<Formula>::graph, problem, [&] {
+      const Result<Needs>* known = known_needs(problem, arch);
+      return known != nullptr ? *known
+                              : needs_of(Recorded<Formula>::graph, types_in(problem), arch);
+    });
+  }
+
+ private:
+  template <DType Inputs, Arch Calls>
+  struct Lowered {
+    static constexpr Result<Needs> needs =
+        Recorded<Formula>::is_valid ? needs_of(Recorded<Formula>::graph, all_inputs(Inputs), Calls)
+                                    : Error{Errc::formula_too_large};
+  };
+
+  template <Arch Calls>
+  static constexpr const Result<Needs>* for_inputs(DType dtype) {
+    return dtype == DType::float32    ? &Lowered<DType::float32, Calls>::needs
+           : dtype == DType::float16  ? &Lowered<DType::float16, Calls>::needs
+           : dtype == DType::bfloat16 ? &Lowered<DType::bfloat16, Calls>::needs
+                                      : nullptr;
+  }
+
+  /// Null if the problem has other types, or if the formula is refused.
+  template <class Problem>
+  static constexpr const Result<Needs>* known_needs(const Problem& problem, Arch arch) {
+    const DType dtype = problem.inputs[0].dtype;
+    for (const auto& input : problem.inputs) {
+      if (input.dtype != dtype) {
+        return nullptr;
+      }
+    }
+    const Result<Needs>* known = chip_of(arch).has_3510_calls ? for_inputs<Arch::dav_3510>(dtype)
+                                                              : for_inputs<Arch::dav_2201>(dtype);
+    bool suits = known != nullptr && known->ok();
+    for (const int i : below(problem.outputs.size())) {
+      suits = suits && problem.outputs[i] == (*known)->outputs[i];
+    }
+    return suits ? known : nullptr;
   }
 };
 

@@ -30,23 +30,25 @@ Error read_tensor(const Context& context, int index, Input& tensor) {
   }
   if constexpr (has_views<Context>) {
     if (IsInput ? context.InputIsView(at) : context.OutputIsView(at)) {
-      tensor.shape = from_cann_shape(shapes->GetShape());
-      tensor.strides =
-          from_cann_strides(IsInput ? context.GetInputStride(at) : context.GetOutputStride(at));
+      read_shape(tensor.shape, shapes->GetShape());
+      read_strides(tensor.strides,
+                   IsInput ? context.GetInputStride(at) : context.GetOutputStride(at));
       return {};
     }
   }
-  tensor.shape = from_cann_shape(shapes->GetStorageShape());
+  read_shape(tensor.shape, shapes->GetStorageShape());
   return {};
 }
 
 inline bool is_contiguous(const Input& tensor) {
+  if (tensor.strides.empty()) {
+    return true;
+  }
   bool empty = false;
   for (const std::int64_t extent : tensor.shape) {
     empty = empty || extent <= 0;
   }
-  return empty || tensor.strides.empty() ||
-         (tensor.strides.size() == tensor.shape.size() && has_dense_strides(tensor));
+  return empty || (tensor.strides.size() == tensor.shape.size() && has_dense_strides(tensor));
 }
 
 /// Names the first input that is a view and not dense, with its innermost stride that says so.
@@ -81,8 +83,8 @@ Error read_outputs(const Context& context, Problem& problem) {
     if (!is_contiguous(output)) {
       return refuse(Errc::output_view, i);
     }
-    if (output.shape
-            .empty()) {  // Operators rewrite a scalar input to {1}, which the output has to admit.
+    // Operators rewrite a scalar input to {1}, which the output has to admit.
+    if (output.shape.empty()) {
       output.shape.push_back(1);
     }
     if (i == 0) {

@@ -34,7 +34,7 @@ constexpr Error widen_inferred(Shape& output, const Shape& shape, int start, int
 
 /// Only the inputs' shapes and first axes matter.
 constexpr Result<Shape> infer_output(const Problem& problem) {
-  const Result<int> rank = inferred_rank(problem, alignment_of(problem));
+  const Result<int> rank = inferred_rank(problem);
   Result<Shape> output = rank.error();
   for (int axis = 0; axis < *rank; ++axis) {
     output->push_back(1);

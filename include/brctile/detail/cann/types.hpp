@@ -28,40 +28,49 @@ inline constexpr QuantisedType quantised_types[] = {{18, DType::int8},
 
 constexpr int cann_code_of(DType dtype) { return facts_of(dtype).cann_code; }
 
-/// `none` for a type that cannot be planned.
+/// The type of each ge::DataType; `none` if it cannot be planned.
+struct CannTypes {
+  static constexpr int codes = 64;
+  DType of[codes]{};
+
+  constexpr CannTypes() {
+    for (const int index : below(dtype_count)) {
+      if (dtype_facts[index].bytes != 0) {
+        of[dtype_facts[index].cann_code] = static_cast<DType>(index);
+      }
+    }
+    for (const QuantisedType& type : quantised_types) {
+      of[type.cann_code] = type.dtype;
+    }
+  }
+};
+
+inline constexpr CannTypes cann_types{};
+
 constexpr DType from_cann_type(int code) {
-  for (const int index : below(dtype_count)) {
-    if (dtype_facts[index].cann_code == code && dtype_facts[index].bytes != 0) {
-      return static_cast<DType>(index);
-    }
+  return code >= 0 && code < CannTypes::codes ? cann_types.of[code] : DType::none;
+}
+
+/// Reads `count` values. One too many is enough for the planner to refuse the list.
+template <class Read>
+void read_values(Shape& values, std::size_t count, Read read) {
+  values.resize(static_cast<int>(count <= max_rank ? count : max_rank + 1));
+  for (const int axis : below(values.size())) {
+    values[axis] = read(static_cast<std::size_t>(axis));
   }
-  for (const QuantisedType& type : quantised_types) {
-    if (type.cann_code == code) {
-      return type.dtype;
-    }
-  }
-  return DType::none;
 }
 
 /// Past the rank, `GetDim` returns leftover storage, so it is never asked.
 template <class CannShape>
-Shape from_cann_shape(const CannShape& extents) {
-  Shape shape;
-  for (std::size_t axis = 0; axis < extents.GetDimNum() && axis <= max_rank; ++axis) {
-    shape.push_back(extents.GetDim(axis));
-  }
-  return shape;
+void read_shape(Shape& shape, const CannShape& extents) {
+  read_values(shape, extents.GetDimNum(), [&](std::size_t axis) { return extents.GetDim(axis); });
 }
 
 /// A null or rank-0 stride means dense.
 template <class CannStride>
-Shape from_cann_strides(const CannStride* steps) {
-  Shape strides;
-  for (std::size_t axis = 0; steps != nullptr && axis < steps->GetDimNum() && axis <= max_rank;
-       ++axis) {
-    strides.push_back(steps->GetStride(axis));
-  }
-  return strides;
+void read_strides(Shape& strides, const CannStride* steps) {
+  read_values(strides, steps == nullptr ? 0 : steps->GetDimNum(),
+              [&](std::size_t axis) { return steps->GetStride(axis); });
 }
 
 template <class Context, class = void>

@@ -26,14 +26,13 @@ constexpr LoadSite load_site(const Task& task, const TileShape& tile, int input,
                              double loads_per_core = 1) {
   const TileAxes axes{task.shape.dims.begin(), static_cast<std::uint32_t>(task.shape.dims.size()),
                       static_cast<std::uint32_t>(tile.ub_split_axis), tile.rows, tile.rows};
-  return LoadSite{
-      task,
-      fuse_axes(axes, task.shape.pattern.strides[input], size_of(task.signature.inputs[input]),
-                size_of(task.signature.in_tile[input])),
-      contains(task.scalars, input),
-      contains(task.signature.prepared, input),
-      loads_per_core,
-      tile.block_former};
+  return LoadSite{task,
+                  fuse_axes(axes, task.strides(input).on, size_of(task.signature.inputs[input]),
+                            size_of(task.signature.in_tile[input])),
+                  contains(task.scalars, input),
+                  contains(task.signature.prepared, input),
+                  loads_per_core,
+                  tile.block_former};
 }
 
 /// Whether a load suits a site.
@@ -58,9 +57,14 @@ struct LoadPlan {
   std::uint32_t spare_bytes = 0;  ///< UB that has to stay unallocated.
   Effort each_load{};
   Effort once{};  ///< For each core.
-  // Those two, as terms of `Cost`.
-  double call_cost = 0;
-  double vector_cost = 0;
+
+  // Those two as terms of `Cost`, for a core that loads the input `loads` times.
+  [[nodiscard]] constexpr double call_cost(double loads) const {
+    return once.call_bytes() + each_load.call_bytes() * loads;
+  }
+  [[nodiscard]] constexpr double vector_cost(double loads) const {
+    return once.vector_bytes() + each_load.vector_bytes() * loads;
+  }
 };
 
 constexpr std::uint64_t whole_units(std::uint64_t bytes, std::uint64_t unit) {

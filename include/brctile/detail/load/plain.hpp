@@ -35,12 +35,24 @@ constexpr LoadPlan plan_copy(const LoadSite& site, Load load) {
   return plan;
 }
 
-/// What `plan_copy` gives an input that is dense and never broadcast, without the geometry. Its one
-/// call is part of the tile's fixed cost.
+/// The inputs of which each tile is one stretch. They are copied, and need no geometry.
+constexpr InputSet dense_inputs(const Task& task, const TileShape& tile) {
+  const Pattern& pattern = task.shape.pattern;
+  const bool has_split_axis = tile.rows > 1 || tile.row_elems == 1;
+  InputSet others = pattern.views | task.scalars |
+                    (has_split_axis ? pattern.broadcast_on[tile.ub_split_axis] : 0);
+  for (const int axis : between(tile.ub_split_axis, task.shape.dims.size())) {
+    others |= pattern.broadcast_on[axis];
+  }
+  return ~others;
+}
+
+/// What `plan_copy` gives such an input.
 constexpr LoadPlan plan_dense(const Task& task, const TileShape& tile, int input) {
   const auto elems = static_cast<std::uint32_t>(tile.elems);
   LoadPlan plan;
   plan.staging = Staging{elems, 1, elems, 1};
+  plan.each_load.calls = 1;
   plan.axis_starts = only(task.shape.dims.size()) / 2;
   plan.bytes[Area::stage] = whole_blocks(Count{elems} * size_of(task.signature.inputs[input]));
   plan.result = contains(task.signature.prepared, input) ? Area::prepared : Area::stage;

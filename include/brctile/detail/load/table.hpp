@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+
 #include "block_copy.hpp"
 #include "broadcast_calls.hpp"
 #include "gather.hpp"
@@ -51,8 +54,6 @@ constexpr const LoadKind& kind_of(Load load) {
 constexpr LoadPlan plan_load(const LoadSite& site, const LoadKind& kind) {
   LoadPlan plan = kind.plan(site, kind.load);
   plan.axis_starts = site.geometry.axis_starts;
-  plan.call_cost = plan.once.call_bytes() + plan.each_load.call_bytes() * site.loads_per_core;
-  plan.vector_cost = plan.once.vector_bytes() + plan.each_load.vector_bytes() * site.loads_per_core;
   return plan;
 }
 
@@ -67,31 +68,46 @@ constexpr double price(const LoadSite& site, const LoadPlan& plan) {
       site.task.strategy.newer_loads
           ? cost_of_one_tile(site.task) * static_cast<double>(site.tiles_per_core)
           : 0;
-  return plan.call_cost + plan.vector_cost +
+  return plan.call_cost(site.loads_per_core) + plan.vector_cost(site.loads_per_core) +
          all_tiles * real(bytes) / static_cast<double>(site.task.soc.ub_bytes);
 }
 
-/// The first load that is certain, or else the cheapest that is possible. It is chosen for a full
-/// tile, and the tail uses the same.
-constexpr const LoadKind& choose_kind(const LoadSite& site) {
-  const LoadKind* cheapest = load_kinds;
-  double least = 0;
-  for (const LoadKind& kind : load_kinds) {
-    const Fit fit = kind.fits(site);
-    if (fit == Fit::certain) {
-      return kind;
-    }
-    if (fit == Fit::possible) {
-      const double cost = price(site, plan_load(site, kind));
-      const bool cheaper = least <= 0 || cost < least;
-      cheapest = cheaper ? &kind : cheapest;
-      least = cheaper ? cost : least;
-    }
+/// Bit i stands for row i of `load_kinds`.
+using KindSet = std::uint32_t;
+
+/// The first load that is certain, or else all that are possible. The rows are unrolled, so that
+/// the compiler sees which conditions they share.
+template <std::size_t Row = 0>
+constexpr KindSet suitable_kinds(const LoadSite& site, KindSet possible = 0) {
+  if constexpr (Row == sizeof load_kinds / sizeof load_kinds[0]) {
+    return possible;
+  } else {
+    const Fit fit = load_kinds[Row].fits(site);
+    return fit == Fit::certain ? only(Row)
+                               : suitable_kinds<Row + 1>(
+                                     site, fit == Fit::possible ? possible | only(Row) : possible);
   }
-  return *cheapest;
 }
 
-constexpr LoadPlan choose_load(const LoadSite& site) { return plan_load(site, choose_kind(site)); }
+constexpr bool is_contested(KindSet kinds) { return (kinds & (kinds - 1)) != 0; }
+
+/// A load is chosen for a full tile, and the tail uses the same. Some load suits every site.
+constexpr LoadPlan cheapest_load(const LoadSite& site, KindSet kinds) {
+  LoadPlan cheapest = plan_load(site, load_kinds[lowest(kinds)]);
+  double least = is_contested(kinds) ? price(site, cheapest) : 0;
+  for (const int row : Members(kinds & (kinds - 1))) {
+    const LoadPlan plan = plan_load(site, load_kinds[row]);
+    if (const double cost = price(site, plan); cost < least) {
+      cheapest = plan;
+      least = cost;
+    }
+  }
+  return cheapest;
+}
+
+constexpr LoadPlan choose_load(const LoadSite& site) {
+  return cheapest_load(site, suitable_kinds(site));
+}
 
 using Loads = FixedList<Load, max_inputs>;
 

@@ -10,46 +10,37 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// For each input, its `Input::first_axis`.
-struct Alignment {
-  int first_axis[max_inputs]{};
-};
-
-constexpr Alignment alignment_of(const Problem& problem) {
-  Alignment alignment;
-  for (const int i : below(problem.inputs.size())) {
-    alignment.first_axis[i] = problem.inputs[i].first_axis;
-  }
-  return alignment;
-}
-
 /// The output axis that an input's axis 0 lies on.
 constexpr int start_axis(int first_axis, int rank, int output_rank) {
-  return first_axis >= 0 ? first_axis : output_rank - rank;
+  return first_axis >= 0 ? first_axis : static_cast<int>(static_cast<Count>(output_rank) - rank);
 }
 
 struct Broadcast {
   Shape output{};
   /// For each output axis, the inputs whose extent there is not 1.
   std::uint16_t present[max_rank]{};
+  // `check_shapes` adds these.
+  std::int64_t elems = 0;
+  InputSet views = 0;
 };
 
 /// The rank of the output if none is declared.
-constexpr Result<int> inferred_rank(const Problem& problem, const Alignment& alignment) {
+constexpr Result<int> inferred_rank(const Problem& problem) {
   int rank = 0;
   for (const int i : below(problem.inputs.size())) {
     const Shape& shape = problem.inputs[i].shape;
-    const int first = alignment.first_axis[i];
+    const int first = problem.inputs[i].first_axis;
     if (shape.requested_size() > max_rank) {
       return Error{Errc::rank_too_high, i, -1, shape.requested_size(), max_rank};
     }
+    int end = shape.size();
     if (first != -1) {
       const int output_rank = problem.output_shape ? (*problem.output_shape).size() : max_rank;
       if (first < 0 || first > output_rank - shape.size()) {
         return Error{Errc::first_axis, i, -1, first, output_rank - shape.size()};
       }
+      end += first;
     }
-    const int end = first > 0 ? first + shape.size() : shape.size();
     rank = end > rank ? end : rank;
   }
   return rank;
@@ -76,32 +67,42 @@ constexpr Error extent_error(const Problem& problem, int input, int axis, std::i
                extent, wanted};
 }
 
-constexpr Result<Broadcast> broadcast_shapes(const Problem& problem, const Alignment& alignment) {
-  const Result<int> rank = inferred_rank(problem, alignment);
+constexpr Result<Broadcast> broadcast_shapes(const Problem& problem) {
+  const Result<int> rank = inferred_rank(problem);
   Result<Broadcast> result = rank.ok() ? check_declared(*problem.output_shape) : rank.error();
-  Shape& output = result->output;
-  output.resize(problem.output_shape ? (*problem.output_shape).size() : *rank);
-  for (const int axis : below(output.size())) {
-    output[axis] = problem.output_shape ? (*problem.output_shape)[axis] : 1;
+  if (!result.ok()) {
+    return result;
   }
-  for (const int i : below(result.ok() ? problem.inputs.size() : 0)) {
+  Shape& output = result->output;
+  if (problem.output_shape) {
+    output = *problem.output_shape;
+  } else {
+    output.resize(*rank);
+    for (std::int64_t& extent : output) {
+      extent = 1;
+    }
+  }
+  for (const int i : below(problem.inputs.size())) {
     const Shape& shape = problem.inputs[i].shape;
     if (shape.size() > output.size()) {
       result.error() = Error{Errc::output_rank, i, -1, shape.size(), output.size()};
       return result;
     }
-    const int start = start_axis(alignment.first_axis[i], shape.size(), output.size());
+    const int start = start_axis(problem.inputs[i].first_axis, shape.size(), output.size());
     std::int64_t* wanted = output.begin() + start;
     std::uint16_t* present = result->present + start;
-    for (const int axis : below(shape.size())) {
-      const std::int64_t extent = shape[axis];
-      if (extent != 1 && extent != wanted[axis] &&
-          (wanted[axis] != 1 || extent < 0 || problem.output_shape)) {
-        result.error() = extent_error(problem, i, axis, wanted[axis]);
-        return result;
+    for (const std::int64_t& extent : shape) {
+      if (extent != 1) {
+        if (extent != *wanted && (*wanted != 1 || extent < 0 || problem.output_shape)) {
+          result.error() =
+              extent_error(problem, i, static_cast<int>(&extent - shape.begin()), *wanted);
+          return result;
+        }
+        *wanted = extent;
+        *present |= static_cast<std::uint16_t>(only(i));
       }
-      wanted[axis] = extent == 1 ? wanted[axis] : extent;
-      present[axis] |= static_cast<std::uint16_t>(extent == 1 ? 0 : only(i));
+      ++wanted;
+      ++present;
     }
   }
   return result;
@@ -113,19 +114,18 @@ constexpr Error with_axis_hint(Error error, const Problem& problem) {
   if (error.code != Errc::shape_mismatch && error.code != Errc::output_mismatch) {
     return error;
   }
-  const Alignment given = alignment_of(problem);
   const int output_rank =
-      problem.output_shape ? (*problem.output_shape).size() : *inferred_rank(problem, given);
+      problem.output_shape ? (*problem.output_shape).size() : *inferred_rank(problem);
   int shortest = error.input;
   for (const int i : below(error.input)) {
     const int rank = problem.inputs[i].shape.size();
     shortest = rank != 0 && rank < problem.inputs[shortest].shape.size() ? i : shortest;
   }
   for (const int input : {error.input, shortest}) {
+    Problem moved = problem;
     for (int axis = 0; axis + problem.inputs[input].shape.size() <= output_rank; ++axis) {
-      Alignment other = given;
-      other.first_axis[input] = axis;
-      if (broadcast_shapes(problem, other).ok()) {
+      moved.inputs[input].first_axis = axis;
+      if (broadcast_shapes(moved).ok()) {
         error.hint = Hint{Hint::Kind::first_axis, static_cast<std::uint8_t>(input),
                           static_cast<std::uint8_t>(axis)};
         return error;
@@ -138,8 +138,9 @@ constexpr Error with_axis_hint(Error error, const Problem& problem) {
 /// The element count, if that many elements of `width` bytes fit int64. `input` is for the error.
 template <class Extents>
 constexpr Result<std::int64_t> count_elems(const Extents& shape, std::int64_t width, int input) {
-  std::int64_t bytes = width;
+  Count product = width;
   for (const int axis : below(shape.size())) {
+    const auto bytes = static_cast<std::int64_t>(product);
     if (product_overflows(bytes, shape[axis])) {
       for (const std::int64_t extent : shape) {
         if (extent == 0) {
@@ -148,9 +149,9 @@ constexpr Result<std::int64_t> count_elems(const Extents& shape, std::int64_t wi
       }
       return Error{Errc::size_overflow, input, axis, shape[axis], int64_max / bytes};
     }
-    bytes *= shape[axis];
+    product *= shape[axis];
   }
-  return bytes / width;
+  return static_cast<std::int64_t>(product / width);
 }
 
 }  // namespace detail

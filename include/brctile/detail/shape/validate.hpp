@@ -85,16 +85,6 @@ constexpr Error check_counts(const Problem& problem) {
   return {};
 }
 
-template <class Types>
-constexpr Error check_dtypes(const Types& dtypes, Errc code) {
-  for (const DType dtype : dtypes) {
-    if (size_of(dtype) == 0) {
-      return refuse(code, static_cast<int>(dtype));
-    }
-  }
-  return {};
-}
-
 constexpr Error check_input_types(const Input& input, int index) {
   if (size_of(input.dtype) == 0) {
     return Error{Errc::input_dtype, index, -1, static_cast<int>(input.dtype)};
@@ -106,58 +96,65 @@ constexpr Error check_input_types(const Input& input, int index) {
   return {};
 }
 
+constexpr Error check_own_types(const Problem& problem) {
+  for (const DType dtype : problem.outputs) {
+    if (size_of(dtype) == 0) {
+      return refuse(Errc::output_dtype, static_cast<int>(dtype));
+    }
+  }
+  for (const DType dtype : problem.temporaries) {
+    if (size_of(dtype) == 0) {
+      return refuse(Errc::temporary_dtype, static_cast<int>(dtype));
+    }
+  }
+  return {};
+}
+
+/// The widths of the outputs and the temporaries, added to `others`.
+constexpr Widths with_own_widths(const Signature& signature, Widths others) {
+  for (const DType dtype : signature.outputs) {
+    others.bits |= size_of(dtype);
+  }
+  for (const DType dtype : signature.temporaries) {
+    others.bits |= size_of(dtype);
+  }
+  return others;
+}
+
 /// Checks the operator's types and records them.
 constexpr Result<Signature> signature_of(const Problem& problem) {
   Result<Signature> result = check_counts(problem);
+  if (!result.ok()) {
+    return result;
+  }
   Signature& signature = *result;
+  Widths of_inputs;
   for (const int i : below(problem.inputs.size())) {
     const Input& input = problem.inputs[i];
-    const bool prepared = input.intermediate != DType::none;
-    signature.inputs[i] = input.dtype;
-    signature.in_tile[i] = prepared ? input.intermediate : input.dtype;
-    signature.prepared |= prepared ? only(i) : 0;
-    signature.declared_scalars |= input.scalar ? only(i) : 0;
-    result.error() = result.ok() ? check_input_types(input, i) : result.error();
+    if (const Error error = check_input_types(input, i); !error.ok()) {
+      result.error() = error;
+      return result;
+    }
+    signature.inputs[i] = signature.in_tile[i] = input.dtype;
+    of_inputs.bits |= size_of(input.dtype);
+    if (input.intermediate != DType::none) {
+      signature.in_tile[i] = input.intermediate;
+      signature.prepared |= only(i);
+      of_inputs.bits |= size_of(input.intermediate);
+    }
+    if (input.scalar) {
+      signature.declared_scalars |= only(i);
+    }
   }
   signature.outputs = problem.outputs;
   if (problem.outputs.empty()) {
     signature.outputs.push_back(signature.inputs[0]);
   }
   signature.temporaries = problem.temporaries;
+  signature.widths = with_own_widths(signature, of_inputs);
   signature.expand_scalars = problem.expand_scalars;
-  if (result.ok()) {
-    result.error() = check_dtypes(signature.outputs, Errc::output_dtype);
-  }
-  if (result.ok()) {
-    result.error() = check_dtypes(signature.temporaries, Errc::temporary_dtype);
-  }
+  result.error() = check_own_types(problem);
   return result;
-}
-
-/// The element sizes in use. Each is a power of two, so one bit stands for it.
-struct Widths {
-  int bits = 0;
-
-  [[nodiscard]] constexpr int narrowest() const {
-    return (bits & 1) != 0 ? 1 : (bits & 2) != 0 ? 2 : (bits & 4) != 0 ? 4 : 8;
-  }
-  [[nodiscard]] constexpr int widest() const {
-    return bits >= 8 ? 8 : bits >= 4 ? 4 : bits >= 2 ? 2 : 1;
-  }
-};
-
-constexpr Widths widths_of(const Signature& signature, int inputs) {
-  Widths widths;
-  for (const int i : below(inputs)) {
-    widths.bits |= size_of(signature.inputs[i]) | size_of(signature.in_tile[i]);
-  }
-  for (const DType dtype : signature.outputs) {
-    widths.bits |= size_of(dtype);
-  }
-  for (const DType dtype : signature.temporaries) {
-    widths.bits |= size_of(dtype);
-  }
-  return widths;
 }
 
 }  // namespace detail

@@ -59,7 +59,7 @@ constexpr Scored cheapest_cut(const Task& task, const SplitCost& cost, Count mos
   return search_axis(cost.cuts(), most_rows, to_beat,
                      Bound{cost.least_traffic(), cost_of_one_tile(task), max_steps},
                      [&](Count even_rows) {
-                       const Count rows = cost.rounded_to_lines(even_rows, most_rows);
+                       const Count rows = cost.lines().rounded_up(even_rows, most_rows);
                        return Scored{rows, cost.at(cost.cuts().at(rows)).total()};
                      });
 }
@@ -103,15 +103,21 @@ constexpr TileShape lightest_split(const Task& task, Count max_elems, const Tile
   if (ceiling < best.score) {
     return ordered_tile(task, rival_cuts, rival.rows);
   }
-  const SplitCost cost(task, best_cuts, order_loop(task, best_cuts, best_cuts.at(best.rows)));
-  const Cut on_lines =
-      best_cuts.at(cost.rounded_to_lines(best.rows, best_cuts.most_rows(max_elems)));
-  // The search is within one tie of the least work, and this slack keeps the sum under 2%.
-  const double work = busiest_work(task, best_cuts, on_lines);
-  const bool cheaper = on_lines.rows != best.rows && work <= ceiling &&
-                       work <= best.score * (1 + 1.5 * tie) &&
-                       cost.at(on_lines).total() < cost.at(best_cuts.at(best.rows)).total();
-  return tile_shape(task, best_cuts, cheaper ? on_lines.rows : best.rows, cost.order());
+  const Cut lightest = best_cuts.at(best.rows);
+  const LoopOrder order = order_loop(task, best_cuts, lightest);
+  const Count rows =
+      LineCost(task, best_cuts).rounded_up(best.rows, best_cuts.most_rows(max_elems));
+  if (rows != best.rows) {
+    const Cut on_lines = best_cuts.at(rows);
+    const SplitCost cost(task, best_cuts, order);
+    // The search is within one tie of the least work, and this slack keeps the sum under 2%.
+    const double work = busiest_work(task, best_cuts, on_lines);
+    if (work <= ceiling && work <= best.score * (1 + 1.5 * tie) &&
+        cost.at(on_lines).total() < cost.at(lightest).total()) {
+      return tile_shape(task, best_cuts, rows, order);
+    }
+  }
+  return tile_shape(task, best_cuts, best.rows, order);
 }
 
 }  // namespace detail

@@ -27,8 +27,10 @@ BRCTILE_DEVICE T negated(T value) {
 }
 
 template <Operation Op, class T>
-BRCTILE_DEVICE void tensor_tensor(const Local<T>& result, const Local<T>& left,
-                                  const Local<T>& right, std::int32_t count) {
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void tensor_tensor(const Local<T>& result,
+                                                         const Local<T>& left,
+                                                         const Local<T>& right,
+                                                         std::int32_t count) {
   if constexpr (Op == Operation::add) {
     AscendC::Add(result, left, right, count);
   } else if constexpr (Op == Operation::sub) {
@@ -45,7 +47,7 @@ BRCTILE_DEVICE bool try_subs([[maybe_unused]] const Local<T>& result,
                              [[maybe_unused]] std::int32_t count) {
 #if BRCTILE_DETAIL_HAS_3510
   if constexpr (sizeof(T) > 1) {
-    if (!BRCTILE_DETAIL_HAS_2201 || BRCTILE_DETAIL_ARCH == Arch::dav_3510) {
+    if (BRCTILE_DETAIL_USES_3510) {
       AscendC::Subs(result, left, right, count);
       return true;
     }
@@ -56,8 +58,9 @@ BRCTILE_DEVICE bool try_subs([[maybe_unused]] const Local<T>& result,
 
 /// x - c is x + (-c), exactly, so the right side needs no Subs.
 template <Operation Op, class T>
-BRCTILE_DEVICE void tensor_scalar(const Local<T>& result, const Local<T>& left, T right,
-                                  std::int32_t count) {
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void tensor_scalar(const Local<T>& result,
+                                                         const Local<T>& left, T right,
+                                                         std::int32_t count) {
   if constexpr (Op == Operation::add) {
     AscendC::Adds(result, left, right, count);
   } else if constexpr (Op == Operation::mul) {
@@ -83,8 +86,8 @@ BRCTILE_DEVICE void scalar_tensor(const Local<T>& result, T left, const Local<T>
 }
 
 template <Operation Op, class Element>
-BRCTILE_DEVICE void apply(const Local<Element>& target, const device::Tile& tile, int left,
-                          int right) {
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void apply(const Local<Element>& target,
+                                                 const device::Tile& tile, int left, int right) {
   using T = Computed<Element>;
   const Local<T> result = target.template ReinterpretCast<T>();
   const std::int32_t count = tile.count();
@@ -111,20 +114,20 @@ namespace device {
 // that the chip's own Add, Sub and Mul take, and uint16 and uint32.
 
 template <class T>
-BRCTILE_DEVICE void add(const AscendC::LocalTensor<T>& result, const Tile& tile, int left,
-                        int right) {
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void add(const AscendC::LocalTensor<T>& result,
+                                               const Tile& tile, int left, int right) {
   detail::kernel::apply<detail::kernel::Operation::add>(result, tile, left, right);
 }
 
 template <class T>
-BRCTILE_DEVICE void sub(const AscendC::LocalTensor<T>& result, const Tile& tile, int left,
-                        int right) {
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void sub(const AscendC::LocalTensor<T>& result,
+                                               const Tile& tile, int left, int right) {
   detail::kernel::apply<detail::kernel::Operation::sub>(result, tile, left, right);
 }
 
 template <class T>
-BRCTILE_DEVICE void mul(const AscendC::LocalTensor<T>& result, const Tile& tile, int left,
-                        int right) {
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void mul(const AscendC::LocalTensor<T>& result,
+                                               const Tile& tile, int left, int right) {
   detail::kernel::apply<detail::kernel::Operation::mul>(result, tile, left, right);
 }
 

@@ -20,22 +20,31 @@ struct TrustWalk {
 #define BRCTILE_DETAIL_WALK_CHECK ::brctile::detail::TrustWalk
 #endif
 
-}  // namespace detail
-
-namespace device {
-
-/// Walks one core's tiles. It divides once, on construction, and then only counts. It calls no
-/// AscendC, so it also runs on a host. Offsets are in elements.
+/// A core past the plan's last gets no tiles.
 template <int Inputs>
-class TileCursor {
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::int64_t tiles_on_core(
+    const device::TileWalk<Inputs>& walk, std::int64_t core) {
+  if (walk.fused_product == 0 || core > (walk.fused_product - 1) / walk.block_former) {
+    return 0;
+  }
+  const std::int64_t left = walk.fused_product - core * walk.block_former;
+  return left < walk.block_former ? left : walk.block_former;
+}
+
+/// A `TileCursor` that sets nothing before `start`.
+template <int Inputs>
+class Cursor {
  public:
-  /// `tile_walk` must outlive the cursor. A core past the plan's last gets no tiles.
-  template <class Check = BRCTILE_DETAIL_WALK_CHECK>
-  BRCTILE_DEVICE TileCursor(const TileWalk<Inputs>& tile_walk, std::int64_t core_index)
-      : walk_(tile_walk) {
-    Check::check(walk_);
-    if (walk_.fused_product != 0 && core_index <= (walk_.fused_product - 1) / walk_.block_former) {
-      start(core_index * walk_.block_former);
+  BRCTILE_DEVICE void start(const device::TileWalk<Inputs>& walk, std::int64_t core,
+                            std::int64_t tiles) {
+    walk_ = &walk;
+    remaining_ = tiles;
+    rows_ = row_elems_ = output_offset_ = 0;
+    for (std::int64_t& offset : input_offsets_) {
+      offset = 0;
+    }
+    if (remaining_ != 0) {
+      go_to(core * walk.block_former);
     }
   }
 
@@ -56,9 +65,9 @@ class TileCursor {
     if (--remaining_ == 0) {
       return;
     }
-    for (const std::uint8_t axis : walk_.loop_order) {
-      const std::int64_t step = axis == walk_.ub_split_axis ? walk_.ub_former : 1;
-      if (step < walk_.dims[axis] - indices_[axis]) {
+    for (const std::uint8_t axis : walk_->loop_order) {
+      const std::int64_t step = axis == walk_->ub_split_axis ? walk_->ub_former : 1;
+      if (step < walk_->dims[axis] - indices_[axis]) {
         move(axis, step);
         return;
       }
@@ -67,21 +76,19 @@ class TileCursor {
   }
 
  private:
-  BRCTILE_DEVICE void start(std::int64_t tile) {
-    const std::int64_t left = walk_.fused_product - tile;
-    remaining_ = left < walk_.block_former ? left : walk_.block_former;
+  BRCTILE_DEVICE void go_to(std::int64_t tile) {
     std::int64_t stride = 1;
-    for (int axis = walk_.rank - 1; axis >= 0; --axis) {
+    for (int axis = walk_->rank - 1; axis >= 0; --axis) {
       output_strides_[axis] = stride;
       indices_[axis] = 0;
-      stride *= walk_.dims[axis];
+      stride *= walk_->dims[axis];
     }
-    row_elems_ = output_strides_[walk_.ub_split_axis];
-    for (int position = 0; position <= walk_.ub_split_axis; ++position) {
-      const int axis = walk_.loop_order[position];
-      const bool is_split = axis == walk_.ub_split_axis;
-      const std::int64_t count = is_split ? walk_.ub_outer : walk_.dims[axis];
-      move(axis, tile % count * (is_split ? walk_.ub_former : 1));
+    row_elems_ = output_strides_[walk_->ub_split_axis];
+    for (int position = 0; position <= walk_->ub_split_axis; ++position) {
+      const int axis = walk_->loop_order[position];
+      const bool is_split = axis == walk_->ub_split_axis;
+      const std::int64_t count = is_split ? walk_->ub_outer : walk_->dims[axis];
+      move(axis, tile % count * (is_split ? walk_->ub_former : 1));
       tile /= count;
     }
   }
@@ -90,23 +97,48 @@ class TileCursor {
     indices_[axis] += indices;
     output_offset_ += indices * output_strides_[axis];
     for (int i = 0; i < Inputs; ++i) {  // The strides of an input that the plan lacks are 0.
-      input_offsets_[i] += indices * walk_.strides[i][axis];
+      input_offsets_[i] += indices * walk_->strides[i][axis];
     }
-    if (axis == walk_.ub_split_axis) {
-      const std::int64_t left = walk_.dims[axis] - indices_[axis];
-      rows_ = left < walk_.ub_former ? left : walk_.ub_former;
+    if (axis == walk_->ub_split_axis) {
+      const std::int64_t left = walk_->dims[axis] - indices_[axis];
+      rows_ = left < walk_->ub_former ? left : walk_->ub_former;
     }
   }
 
-  const TileWalk<Inputs>& walk_;
-  std::int64_t remaining_ = 0;
-  std::int64_t rows_ = 0;
-  std::int64_t row_elems_ = 0;
-  std::int64_t output_offset_ = 0;
-  std::int64_t input_offsets_[Inputs]{};
-  // `start` sets the first `rank` of these.
+  const device::TileWalk<Inputs>* walk_;
+  std::int64_t remaining_;
+  std::int64_t rows_;
+  std::int64_t row_elems_;
+  std::int64_t output_offset_;
+  std::int64_t input_offsets_[Inputs];
+  // `go_to` sets the first `rank` of these.
   std::int64_t indices_[max_collapsed_rank];
   std::int64_t output_strides_[max_collapsed_rank];
+};
+
+}  // namespace detail
+
+namespace device {
+
+/// Walks one core's tiles. It divides once, on construction, and then only counts. It calls no
+/// AscendC, so it also runs on a host. Offsets are in elements.
+template <int Inputs>
+class TileCursor : detail::Cursor<Inputs> {
+ public:
+  /// `tile_walk` must outlive the cursor. A core past the plan's last gets no tiles.
+  template <class Check = BRCTILE_DETAIL_WALK_CHECK>
+  BRCTILE_DEVICE TileCursor(const TileWalk<Inputs>& tile_walk, std::int64_t core_index) {
+    Check::check(tile_walk);
+    this->start(tile_walk, core_index, detail::tiles_on_core(tile_walk, core_index));
+  }
+
+  using detail::Cursor<Inputs>::remaining;
+  using detail::Cursor<Inputs>::done;
+  using detail::Cursor<Inputs>::rows;
+  using detail::Cursor<Inputs>::elems;
+  using detail::Cursor<Inputs>::output_offset;
+  using detail::Cursor<Inputs>::input_offset;
+  using detail::Cursor<Inputs>::next;
 };
 
 }  // namespace device

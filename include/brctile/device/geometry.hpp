@@ -55,14 +55,21 @@ struct TileAxes {
 };
 
 /// FuseAxis: an axis joins its inner neighbour when one stride serves both. A tail has the same
-/// axes as a full tile.
-BRCTILE_DETAIL_SHARED Geometry fuse_axes(const TileAxes& tile, const std::int64_t* strides,
-                                         std::uint32_t source_bytes, std::uint32_t tile_bytes) {
+/// axes as a full tile. This sets all of
+/// `fused` but the axes that it does not have.
+BRCTILE_DETAIL_SHARED void fuse_axes_into(Geometry& fused, const TileAxes& tile,
+                                          const std::int64_t* strides, std::uint32_t source_bytes,
+                                          std::uint32_t tile_bytes) {
   // A tile of one index along the split axis does not have that axis, unless it has no other.
   const std::uint32_t first =
       tile.split_axis + (tile.full_rows == 1 && tile.split_axis + 1 < tile.rank ? 1 : 0);
-  Geometry fused{};
+  fused.run_elems = 1;
+  fused.run_axes = 0;
+  fused.is_broadcast = false;
+  fused.source_bytes = source_bytes;
+  fused.tile_bytes = tile_bytes;
   std::uint32_t rank = 0;
+  std::uint32_t axis_starts = 0;
   std::uint32_t elems = 1;
   std::uint32_t source_elems = 1;
   std::uint64_t continuing_stride = ~std::uint64_t{0};
@@ -74,7 +81,7 @@ BRCTILE_DETAIL_SHARED Geometry fuse_axes(const TileAxes& tile, const std::int64_
     if (stride == continuing_stride) {
       fused.extents[rank - 1] *= extent;
     } else {
-      fused.axis_starts |= 1U << axis;
+      axis_starts |= 1U << axis;
       fused.strides[rank] = strides[axis];
       fused.extents[rank++] = extent;
     }
@@ -92,12 +99,9 @@ BRCTILE_DETAIL_SHARED Geometry fuse_axes(const TileAxes& tile, const std::int64_
     }
   }
   fused.rank = rank;
+  fused.axis_starts = axis_starts;
   fused.elems = elems;
   fused.source_elems = source_elems;
-  fused.run_elems = fused.run_axes == 0 ? 1 : fused.run_elems;
-  fused.source_bytes = source_bytes;
-  fused.tile_bytes = tile_bytes;
-  return fused;
 }
 
 /// The elements in the first `axes` axes.

@@ -10,16 +10,19 @@
 
 BRCTILE_DETAIL_BEGIN_KERNEL
 
+/// Null for an operand that is not in UB.
 template <formula::Store Store>
-BRCTILE_DEVICE Span span_of([[maybe_unused]] const TileState& state, [[maybe_unused]] int index) {
+BRCTILE_DEVICE const Local<std::uint8_t>* buffer_of(
+    [[maybe_unused]] const TileState& state,
+    [[maybe_unused]] const Local<std::uint8_t>* temporaries, [[maybe_unused]] int index) {
   if constexpr (Store == formula::Store::input) {
-    return state.feeds[index].tile;
+    return &state.feeds[index].tile;
   } else if constexpr (Store == formula::Store::output) {
-    return output_span(*state.layout, index, state.slot);
+    return &state.outlets[index].tile;
   } else if constexpr (Store == formula::Store::temporary) {
-    return temporary_span(*state.layout, index);
+    return temporaries + index;
   } else {
-    return Span{0, 0};
+    return nullptr;
   }
 }
 
@@ -27,6 +30,7 @@ BRCTILE_DEVICE Span span_of([[maybe_unused]] const TileState& state, [[maybe_unu
 /// first tile only.
 template <class Lowered, int Position = 0>
 BRCTILE_DEVICE void run_steps([[maybe_unused]] const TileState& state,
+                              [[maybe_unused]] const Local<std::uint8_t>* temporaries,
                               [[maybe_unused]] formula::Number* numbers,
                               [[maybe_unused]] const formula::Number* attributes) {
   if constexpr (Position < Lowered::program.length) {
@@ -43,12 +47,12 @@ BRCTILE_DEVICE void run_steps([[maybe_unused]] const TileState& state,
       if constexpr (step.waits) {
         finish_vector_calls();
       }
-      const Operands at{*state.ub,
-                        static_cast<std::uint32_t>(state.count),
-                        span_of<step.target.store>(state, step.target.index),
-                        {span_of<step.operands[0].store>(state, step.operands[0].index),
-                         span_of<step.operands[1].store>(state, step.operands[1].index),
-                         span_of<step.operands[2].store>(state, step.operands[2].index)}};
+      const Operands at{
+          state.count,
+          *buffer_of<step.target.store>(state, temporaries, step.target.index),
+          {buffer_of<step.operands[0].store>(state, temporaries, step.operands[0].index),
+           buffer_of<step.operands[1].store>(state, temporaries, step.operands[1].index),
+           buffer_of<step.operands[2].store>(state, temporaries, step.operands[2].index)}};
       vector_step<step.call, T, Result, step.type.kind == formula::Kind::mask, second != 0>(
           at, step.mode, numbers[first + second]);
     } else if (state.is_first) {
@@ -66,7 +70,7 @@ BRCTILE_DEVICE void run_steps([[maybe_unused]] const TileState& state,
                         Result>(numbers[first], numbers[second], numbers[step.operands[2].index]);
       }
     }
-    run_steps<Lowered, Position + 1>(state, numbers, attributes);
+    run_steps<Lowered, Position + 1>(state, temporaries, numbers, attributes);
   }
 }
 
@@ -79,22 +83,26 @@ struct TypesOf<List<Elements...>> {
 };
 
 /// The compute step of a formula. `Kernel` has a program for each architecture.
-template <class Kernel, int Registers>
+template <class Kernel, int Registers, int Temporaries>
 class FormulaStep {
  public:
   template <class... Attributes>
   BRCTILE_DEVICE explicit FormulaStep(Attributes... attributes)
       : attributes_{both_ways(attributes)...} {}
 
-  BRCTILE_DEVICE void compute(const device::Tile& tile) {
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void compute(const device::Tile& tile) {
+    const TileState& state = tile.internal();
+    for (int i = 0; i < Temporaries && state.is_first && i < state.layout->temporaries; ++i) {
+      temporaries_[i] = tensor_at<std::uint8_t>(*state.ub, temporary_span(*state.layout, i));
+    }
 #if BRCTILE_DETAIL_HAS_3510
-    if (!BRCTILE_DETAIL_HAS_2201 || BRCTILE_DETAIL_ARCH == Arch::dav_3510) {
-      return run_steps<typename Kernel::template For<Arch::dav_3510>>(tile.internal(), numbers_,
+    if (BRCTILE_DETAIL_USES_3510) {
+      return run_steps<typename Kernel::template For<Arch::dav_3510>>(state, temporaries_, numbers_,
                                                                       attributes_);
     }
 #endif
 #if BRCTILE_DETAIL_HAS_2201
-    run_steps<typename Kernel::template For<Arch::dav_2201>>(tile.internal(), numbers_,
+    run_steps<typename Kernel::template For<Arch::dav_2201>>(state, temporaries_, numbers_,
                                                              attributes_);
 #endif
   }
@@ -110,6 +118,7 @@ class FormulaStep {
 
   formula::Number attributes_[Kernel::attributes + 1];
   formula::Number numbers_[Registers + 1]{};
+  Local<std::uint8_t> temporaries_[Temporaries + 1];
 };
 
 template <int Inputs>
@@ -139,11 +148,11 @@ namespace device {
 /// follow the outputs, in order.
 template <auto Formula, class Inputs, class Outputs, class Tiling, int GivenInputs,
           int GivenOutputs, class... Attributes>
-BRCTILE_DEVICE void run([[maybe_unused]] AscendC::TPipe& pipe,
-                        [[maybe_unused]] const Tiling& tiling,
-                        [[maybe_unused]] GM_ADDR const (&inputs)[GivenInputs],
-                        [[maybe_unused]] GM_ADDR const (&outputs)[GivenOutputs],
-                        [[maybe_unused]] Attributes... attributes) {
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run(
+    [[maybe_unused]] AscendC::TPipe& pipe, [[maybe_unused]] const Tiling& tiling,
+    [[maybe_unused]] GM_ADDR const (&inputs)[GivenInputs],
+    [[maybe_unused]] GM_ADDR const (&outputs)[GivenOutputs],
+    [[maybe_unused]] Attributes... attributes) {
   namespace kernel = detail::kernel;
   using Kernel =
       detail::formula::Kernel<Formula, kernel::TypesOf<Inputs>, kernel::TypesOf<Outputs>>;
@@ -154,8 +163,8 @@ BRCTILE_DEVICE void run([[maybe_unused]] AscendC::TPipe& pipe,
     BRCTILE_DETAIL_REQUIRE(
         kernel::formula_hash_in(tiling) == Kernel::hash,
         "the host planned another formula, or other types, than this kernel runs");
-    for_each_tile(pipe, tiling, inputs, outputs,
-                  kernel::FormulaStep<Kernel, Call::registers>(attributes...));
+    kernel::FormulaStep<Kernel, Call::registers, Call::temporaries> step(attributes...);
+    kernel::run_plan(pipe, tiling, inputs, outputs, step);
   }
 }
 

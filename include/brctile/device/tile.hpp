@@ -16,19 +16,21 @@ class Tile {
  public:
   BRCTILE_DEVICE explicit Tile(const detail::kernel::TileState& state) : state_(state) {}
 
-  [[nodiscard]] BRCTILE_DEVICE std::int32_t count() const { return state_.count; }
+  [[nodiscard]] BRCTILE_DEVICE std::int32_t count() const {
+    return static_cast<std::int32_t>(state_.count);
+  }
   /// The index in the output of the tile's first element.
   [[nodiscard]] BRCTILE_DEVICE std::int64_t offset() const { return state_.offset; }
 
   /// Whether the input is kept as one value. An input with `Input::scalar` always is.
-  [[nodiscard]] BRCTILE_DEVICE bool is_scalar(int index) const {
-    BRCTILE_DETAIL_REQUIRE(static_cast<unsigned>(index) < static_cast<unsigned>(state_.inputs),
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_scalar(int index) const {
+    BRCTILE_DETAIL_REQUIRE(static_cast<std::uint32_t>(index) < state_.inputs,
                            "the plan has no such input");
     return state_.feeds[index].supply == detail::kernel::Supply::value;
   }
 
   template <class T>
-  [[nodiscard]] BRCTILE_DEVICE T scalar(int index) const {
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE T scalar(int index) const {
     BRCTILE_DETAIL_REQUIRE(is_scalar(index), "Tile::scalar on an input that is not a scalar");
     check_input_type(index, sizeof(T));
     return detail::kernel::from_bits<T>(state_.feeds[index].value);
@@ -36,23 +38,23 @@ class Tile {
 
   /// Read-only: the next tile may use it again.
   template <class T>
-  [[nodiscard]] BRCTILE_DEVICE AscendC::LocalTensor<T> input(int index) const {
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE AscendC::LocalTensor<T> input(
+      int index) const {
     BRCTILE_DETAIL_REQUIRE(!is_scalar(index),
                            "Tile::input on a scalar: use Tile::scalar, or set "
                            "Problem::expand_scalars on the host");
     check_input_type(index, sizeof(T));
-    return BRCTILE_DETAIL_READ_ONLY(
-        detail::kernel::tensor_at<T>(*state_.ub, state_.feeds[index].tile));
+    return BRCTILE_DETAIL_READ_ONLY(state_.feeds[index].tile.template ReinterpretCast<T>());
   }
 
   template <class T>
-  [[nodiscard]] BRCTILE_DEVICE AscendC::LocalTensor<T> output(int index) const {
-    const detail::LayoutData& layout = *state_.layout;
-    BRCTILE_DETAIL_REQUIRE(index >= 0 && index < layout.outputs, "the plan has no such output");
-    BRCTILE_DETAIL_REQUIRE(sizeof(T) == layout.output_bytes[index],
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE AscendC::LocalTensor<T> output(
+      int index) const {
+    BRCTILE_DETAIL_REQUIRE(static_cast<std::uint32_t>(index) < state_.outputs,
+                           "the plan has no such output");
+    BRCTILE_DETAIL_REQUIRE(sizeof(T) == state_.outlets[index].width,
                            "the output was planned with elements of another size");
-    return detail::kernel::tensor_at<T>(*state_.ub,
-                                        detail::kernel::output_span(layout, index, state_.slot));
+    return state_.outlets[index].tile.template ReinterpretCast<T>();
   }
 
   /// It holds `count()` elements of its planned type, rounded up to 256 B. `T` may be any type.
@@ -68,7 +70,8 @@ class Tile {
   [[nodiscard]] BRCTILE_DEVICE const detail::kernel::TileState& internal() const { return state_; }
 
  private:
-  BRCTILE_DEVICE void check_input_type(int index, std::uint64_t bytes) const {
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void check_input_type(int index,
+                                                              std::uint64_t bytes) const {
     BRCTILE_DETAIL_REQUIRE(bytes == state_.feeds[index].width,
                            "the input was planned with elements of another size");
   }

@@ -9,20 +9,11 @@
 
 BRCTILE_DETAIL_BEGIN_KERNEL
 
-template <int Inputs>
-BRCTILE_DEVICE BroadcastSource<Inputs> source_of(const device::TilingData<Inputs>& tiling) {
-  return BroadcastSource<Inputs>(tiling);
-}
-
-template <int Inputs>
-BRCTILE_DEVICE OneAxisSource<Inputs> source_of(const device::OneAxisTilingData<Inputs>& tiling) {
-  return OneAxisSource<Inputs>(tiling);
-}
-
 /// The next address that is not null. CANN passes null for an omitted optional tensor, which the
 /// plan leaves out.
 template <int Given>
-BRCTILE_DEVICE Address next_address(Address const (&addresses)[Given], int& position) {
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Address next_address(Address const (&addresses)[Given],
+                                                           int& position) {
   Address address = nullptr;
   while (address == nullptr) {
     BRCTILE_DETAIL_REQUIRE(position < Given,
@@ -32,17 +23,8 @@ BRCTILE_DEVICE Address next_address(Address const (&addresses)[Given], int& posi
   return address;
 }
 
-BRCTILE_DEVICE void store(const TileState& state, int index, Address address) {
-  const std::uint32_t width = state.layout->output_bytes[index];
-  const AscendC::DataCopyExtParams params{1, static_cast<std::uint32_t>(state.count) * width, 0, 0,
-                                          0};
-  AscendC::DataCopyPad(
-      global_at<std::uint8_t>(address)[static_cast<std::uint64_t>(state.offset) * width],
-      tensor_at<std::uint8_t>(*state.ub, output_span(*state.layout, index, state.slot)), params);
-}
-
 template <class Operator>
-BRCTILE_DEVICE void compute(Operator& op, const TileState& state) {
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void compute(Operator& op, const TileState& state) {
   BRCTILE_DETAIL_COMPUTE_STEP();
   AscendC::ResetMask();  // On DAV_2201, Gather and GatherMask leave a partial mask.
   op.compute(device::Tile(state));
@@ -51,33 +33,36 @@ BRCTILE_DEVICE void compute(Operator& op, const TileState& state) {
 
 /// The three pipes run apart, so while one tile is computed the next is fetched and the last is
 /// stored. A pipe waits only for the buffer half that it needs.
-template <class Source, int Outputs, class Operator>
-BRCTILE_DEVICE void run_tiles(AscendC::TPipe& pipe, Source& source, Feed* feeds, TileState& state,
-                              Address const (&targets)[Outputs], Operator& op) {
+template <std::uint32_t Feeds, std::uint32_t Outlets, class Source, class Operator>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_tiles(AscendC::TPipe& pipe, Source& source,
+                                                     std::int64_t tiles, TileState& state,
+                                                     Operator& op) {
   const Handoff<AscendC::HardEvent::MTE2_V> fetched(pipe);
   const Handoff<AscendC::HardEvent::V_MTE2> consumed(pipe);
   const Handoff<AscendC::HardEvent::V_MTE3> computed(pipe);
   const Handoff<AscendC::HardEvent::MTE3_V> stored(pipe);
-  for (std::int64_t tile = 0; !source.done(); ++tile, source.next()) {
+  Streamer streamer;
+  for (std::int64_t tile = 0; tile != tiles; ++tile) {
     const int slot = static_cast<int>(tile & 1);
     const bool slot_was_used = tile >= 2;
-    const bool slot_will_be_used = source.has_two_more();
-    state.slot = slot;
-    state.count = static_cast<std::int32_t>(source.count());
-    state.offset = source.offset();
+    const bool slot_will_be_used = tile < tiles - 2;
     state.is_first = tile == 0;
 
     if (slot_was_used) {
       consumed.wait(slot);
     }
-    for (int i = 0; i < Source::max_feeds && i < state.inputs; ++i) {
-      source.fetch(feeds[i], i, *state.ub);
-    }
+    source.template fetch<Feeds>(state, streamer);
     fetched.pass(slot);
-    source.expand(feeds, *state.ub, op);
+    source.expand(op);
 
     if (slot_was_used) {
       stored.wait(slot);
+    }
+    BRCTILE_DETAIL_UNROLL
+    for (std::uint32_t i = 0; i < Outlets; ++i) {
+      if (i == 0 || i < state.outputs) {
+        state.outlets[i].tile = tensor_at<std::uint8_t>(*state.ub, state.outlets[i].buffers.turn());
+      }
     }
     compute(op, state);
     if (slot_will_be_used) {
@@ -85,8 +70,11 @@ BRCTILE_DEVICE void run_tiles(AscendC::TPipe& pipe, Source& source, Feed* feeds,
     }
 
     computed.pass(slot);
-    for (int i = 0; i < Outputs && i < state.layout->outputs; ++i) {
-      store(state, i, targets[i]);
+    BRCTILE_DETAIL_UNROLL
+    for (std::uint32_t i = 0; i < Outlets; ++i) {
+      if (i == 0 || i < state.outputs) {
+        streamer.store(state.outlets[i], state.offset, state.count);
+      }
     }
     if (slot_will_be_used) {
       stored.signal(slot);
@@ -96,6 +84,71 @@ BRCTILE_DEVICE void run_tiles(AscendC::TPipe& pipe, Source& source, Feed* feeds,
   consumed.release(pipe);
   computed.release(pipe);
   stored.release(pipe);
+}
+
+/// Sets up UB, the inputs and the outputs, and runs this core's tiles.
+template <class Source, int GivenInputs, int GivenOutputs, class Operator>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_core(AscendC::TPipe& pipe, Source& source,
+                                                    const LayoutData& layout,
+                                                    Address const (&inputs)[GivenInputs],
+                                                    Address const (&outputs)[GivenOutputs],
+                                                    Operator& op) {
+  BRCTILE_DETAIL_REQUIRE(layout.arch == BRCTILE_DETAIL_ARCH,
+                         "the plan is for the other architecture");
+  const std::int64_t core = AscendC::GetBlockIdx();
+  const std::int64_t tiles = source.tiles_of(core);
+  if (tiles == 0) {
+    return;
+  }
+  Ub ub;
+  pipe.InitBuffer(ub, static_cast<std::uint32_t>(layout.total_blocks) * block_bytes);
+  Feed feeds[GivenInputs];
+  Outlet outlets[GivenOutputs];
+  TileState state{&ub, &layout, feeds, outlets, source.inputs(), layout.outputs, 0, 0, true};
+  BRCTILE_DETAIL_REQUIRE(state.inputs <= GivenInputs && state.outputs <= GivenOutputs,
+                         "the plan has more inputs or outputs than the kernel passed");
+  int position = 0;
+  BRCTILE_DETAIL_UNROLL
+  for (std::uint32_t i = 0; i < GivenInputs; ++i) {
+    if (i == 0 || i < state.inputs) {
+      feeds[i].address = next_address(inputs, position);
+      source.start_feed(feeds[i], i, ub);
+    } else {
+      feeds[i].supply = Supply::none;
+    }
+  }
+  position = 0;
+  BRCTILE_DETAIL_UNROLL
+  for (std::uint32_t i = 0; i < GivenOutputs; ++i) {
+    if (i == 0 || i < state.outputs) {
+      start_outlet(outlets[i], next_address(outputs, position), layout, i);
+    }
+  }
+  source.start(state, core, tiles);
+  run_tiles<GivenInputs, GivenOutputs>(pipe, source, tiles, state, op);
+}
+
+// The same for each form of tiling data, which the simulator has checked.
+
+template <int Inputs, int GivenInputs, int GivenOutputs, class Operator>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(AscendC::TPipe& pipe,
+                                                    const device::TilingData<Inputs>& tiling,
+                                                    Address const (&inputs)[GivenInputs],
+                                                    Address const (&outputs)[GivenOutputs],
+                                                    Operator& op) {
+  Walker<Inputs> walker;
+  BroadcastSource<Inputs> source(tiling, walker);
+  run_core(pipe, source, tiling.layout, inputs, outputs, op);
+}
+
+template <int Inputs, int GivenInputs, int GivenOutputs, class Operator>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(AscendC::TPipe& pipe,
+                                                    const device::OneAxisTilingData<Inputs>& tiling,
+                                                    Address const (&inputs)[GivenInputs],
+                                                    Address const (&outputs)[GivenOutputs],
+                                                    Operator& op) {
+  OneAxisSource<Inputs> source(tiling);
+  run_core(pipe, source, tiling.layout, inputs, outputs, op);
 }
 
 BRCTILE_DETAIL_END_KERNEL
@@ -110,30 +163,13 @@ namespace device {
 /// Launch it on vector cores only.
 template <int Inputs, int GivenInputs, int GivenOutputs, class Operator,
           template <int> class Tiling>
-BRCTILE_DEVICE void for_each_tile(AscendC::TPipe& pipe, const Tiling<Inputs>& tiling,
-                                  GM_ADDR const (&inputs)[GivenInputs],
-                                  GM_ADDR const (&outputs)[GivenOutputs], Operator&& op) {
-  namespace kernel = detail::kernel;
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void for_each_tile(AscendC::TPipe& pipe,
+                                                         const Tiling<Inputs>& tiling,
+                                                         GM_ADDR const (&inputs)[GivenInputs],
+                                                         GM_ADDR const (&outputs)[GivenOutputs],
+                                                         Operator&& op) {
   BRCTILE_DETAIL_CHECK_TILING(tiling);
-  BRCTILE_DETAIL_REQUIRE(tiling.layout.arch == BRCTILE_DETAIL_ARCH,
-                         "the plan is for the other architecture");
-  auto source = kernel::source_of(tiling);
-  if (source.done()) {
-    return;
-  }
-  kernel::Ub ub;
-  pipe.InitBuffer(ub, static_cast<std::uint32_t>(tiling.layout.total_blocks) * detail::block_bytes);
-  kernel::Feed feeds[Inputs];
-  kernel::TileState state{&ub, &tiling.layout, feeds, source.inputs(), 0, 0, 0, true};
-  for (int i = 0, position = 0; i < Inputs && i < state.inputs; ++i) {
-    feeds[i].address = kernel::next_address(inputs, position);
-    source.start(feeds[i], i, ub);
-  }
-  kernel::Address targets[GivenOutputs] = {};
-  for (int i = 0, position = 0; i < tiling.layout.outputs; ++i) {
-    targets[i] = kernel::next_address(outputs, position);
-  }
-  kernel::run_tiles(pipe, source, feeds, state, targets, op);
+  detail::kernel::run_plan(pipe, tiling, inputs, outputs, op);
 }
 
 }  // namespace device

@@ -71,6 +71,9 @@ struct Kernel {
     static constexpr int registers = First::program.registers > Second::program.registers
                                          ? First::program.registers
                                          : Second::program.registers;
+    static constexpr int temporaries = First::program.temporaries > Second::program.temporaries
+                                           ? First::program.temporaries
+                                           : Second::program.temporaries;
     static constexpr Errc error = First::program.error.code;
     static constexpr bool attributes_agree =
         sizeof...(Attributes) == attributes &&

@@ -26,13 +26,15 @@ constexpr LoadSite load_site(const Task& task, const TileShape& tile, int input,
                              double loads_per_core = 1) {
   const TileAxes axes{task.shape.dims.begin(), static_cast<std::uint32_t>(task.shape.dims.size()),
                       static_cast<std::uint32_t>(tile.ub_split_axis), tile.rows, tile.rows};
-  return LoadSite{task,
-                  fuse_axes(axes, task.strides(input).on, size_of(task.signature.inputs[input]),
-                            size_of(task.signature.in_tile[input])),
-                  contains(task.scalars, input),
-                  contains(task.signature.prepared, input),
-                  loads_per_core,
-                  tile.block_former};
+  LoadSite site{task,
+                {},
+                contains(task.scalars, input),
+                contains(task.signature.prepared, input),
+                loads_per_core,
+                tile.block_former};
+  fuse_axes_into(site.geometry, axes, task.strides(input).on, size_of(task.signature.inputs[input]),
+                 size_of(task.signature.in_tile[input]));
+  return site;
 }
 
 /// Whether a load suits a site.

@@ -16,9 +16,19 @@
 #define BRCTILE_DETAIL_SHARED BRCTILE_DEVICE constexpr
 #endif
 
-// Keeps rarely used code out of the tile loop, and so out of the instruction cache.
+// The first keeps the tile loop free of calls. The second keeps rarely used code out of the loop,
+// and so out of the instruction cache.
 #if defined(__GNUC__) || defined(__clang__)
+#define BRCTILE_DETAIL_IN_LINE __attribute__((always_inline))
 #define BRCTILE_DETAIL_OUT_OF_LINE __attribute__((noinline))
 #else
+#define BRCTILE_DETAIL_IN_LINE
 #define BRCTILE_DETAIL_OUT_OF_LINE
+#endif
+
+// For a loop over a kernel's few tensors. Clang unrolls such a loop unasked.
+#if !defined(__clang__) && defined(__GNUC__) && __GNUC__ >= 8
+#define BRCTILE_DETAIL_UNROLL _Pragma("GCC unroll 4")
+#else
+#define BRCTILE_DETAIL_UNROLL
 #endif

@@ -6,7 +6,7 @@
 // The vendor's header defines __aicore__, so it comes first.
 #include "../geometry.hpp"
 
-// What each build has. A build for one architecture lacks the other's calls; the simulator can have
+// The calls that each build has: those of DAV_2201, or those of DAV_3510. The simulator can have
 // both, and then chooses at launch.
 #if defined(BRCTILE_SIM) && !defined(__NPU_ARCH__)
 #define BRCTILE_DETAIL_HAS_2201 1
@@ -22,17 +22,25 @@
 #define BRCTILE_DETAIL_ARCH ::brctile::Arch::dav_2201
 #endif
 
+#if BRCTILE_DETAIL_HAS_2201 && BRCTILE_DETAIL_HAS_3510
+#define BRCTILE_DETAIL_USES_3510 ::brctile::sim::detail::follows_3510(BRCTILE_DETAIL_ARCH)
+#else
+#define BRCTILE_DETAIL_USES_3510 BRCTILE_DETAIL_HAS_3510
+#endif
+
 // What only the simulator checks, because it would cost a device time.
 #ifdef BRCTILE_SIM
 #define BRCTILE_DETAIL_TRAP(reason) ::brctile::sim::detail::trap(reason)
 #define BRCTILE_DETAIL_COMPUTE_STEP() const ::brctile::sim::ComputeStep brctile_compute_step
 #define BRCTILE_DETAIL_READ_ONLY(tensor) ::AscendC::as_read_only(tensor)
 #define BRCTILE_DETAIL_CHECK_TILING(tiling) ::brctile::sim::detail::check_tiling(tiling)
+#define BRCTILE_DETAIL_CHECK_LOADER(...) ::brctile::sim::detail::check_geometry(__VA_ARGS__)
 #else
 #define BRCTILE_DETAIL_TRAP(reason) ::AscendC::Trap()
 #define BRCTILE_DETAIL_COMPUTE_STEP() static_cast<void>(0)
 #define BRCTILE_DETAIL_READ_ONLY(tensor) (tensor)
 #define BRCTILE_DETAIL_CHECK_TILING(tiling) static_cast<void>(0)
+#define BRCTILE_DETAIL_CHECK_LOADER(...) static_cast<void>(0)
 #endif
 
 #if defined(ASCENDC_CPU_DEBUG)
@@ -70,18 +78,24 @@ inline constexpr std::uint32_t repeat_words = repeat_bytes / 4;
 inline constexpr std::uint8_t repeat_blocks = repeat_bytes / block_bytes;
 
 template <class T>
-BRCTILE_DEVICE Local<T> tensor_at(Ub& ub, Span span) {
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Local<T> tensor_at(Ub& ub, Span span) {
   return ub.GetWithOffset<T>(span.blocks * per_block<T>,
                              static_cast<std::uint32_t>(span.start) * block_bytes);
 }
 
 template <class T>
-BRCTILE_DEVICE AscendC::GlobalTensor<T> global_at(Address address, bool bypass_l2 = false) {
-  AscendC::GlobalTensor<T> tensor;
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void point_at(AscendC::GlobalTensor<T>& tensor,
+                                                    Address address, bool bypass_l2) {
   tensor.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(address));
   if (bypass_l2) {
     tensor.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
   }
+}
+
+template <class T>
+BRCTILE_DEVICE AscendC::GlobalTensor<T> global_at(Address address, bool bypass_l2 = false) {
+  AscendC::GlobalTensor<T> tensor;
+  point_at(tensor, address, bypass_l2);
   return tensor;
 }
 

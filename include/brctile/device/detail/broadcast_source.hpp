@@ -1,212 +1,94 @@
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
 
-#include "../cursor.hpp"
-#include "../tile.hpp"
-#include "load/table.hpp"
+#include "walker.hpp"
 
 BRCTILE_DETAIL_BEGIN_KERNEL
 
-template <class Operator, class = void>
-inline constexpr bool has_prepare = false;
-template <class Operator>
-inline constexpr bool has_prepare<Operator, std::void_t<decltype(&Operator::prepare)>> = true;
-
-/// Whether the launch reads no element of an input twice: each tile has its own part of it, and no
-/// axis of a view overlaps the axes with smaller strides.
-template <int Inputs>
-BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE bool is_read_once(const device::TileWalk<Inputs>& walk,
-                                                            int input) {
-  const std::int64_t* strides = walk.strides[input];
-  for (int axis = 0; axis < walk.rank; ++axis) {
-    const bool in_loop =
-        axis < walk.ub_split_axis || (axis == walk.ub_split_axis && walk.ub_outer > 1);
-    std::int64_t inner_reach = 0;
-    for (int other = 0; other < walk.rank; ++other) {
-      inner_reach += other != axis && strides[other] <= strides[axis]
-                         ? (walk.dims[other] - 1) * strides[other]
-                         : 0;
-    }
-    if (strides[axis] == 0 ? in_loop : strides[axis] <= inner_reach) {
-      return false;
-    }
-  }
-  return true;
-}
-
-/// The inputs that need a loader. All of this is out of line, so a launch without them skips it.
-template <int Inputs>
-class LoadedInputs {
- public:
-  BRCTILE_DEVICE explicit LoadedInputs(const device::TilingData<Inputs>& tiling_data)
-      : tiling_(tiling_data) {}
-
-  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void start(const Feed& feed, int index, Ub& ub) {
-    State& state = states_[index];
-    state.stage = tiling_.loads[index].areas[Area::stage];
-    state.has_tail = state.in_tail = false;
-    describe(state.full, index, tiling_.walk.ub_former);
-    AllLoaders::set_up(job(feed, index, ub));
-  }
-
-  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void fetch(const Feed& feed, int index, Ub& ub) {
-    State& state = states_[index];
-    state.in_tail = feed.held_rows != tiling_.walk.ub_former;
-    if (state.in_tail && !state.has_tail) {
-      state.has_tail = true;
-      describe(state.tail, index, feed.held_rows);
-    }
-    switch_buffer(state.stage, feed.sum_of_starts);
-    AllLoaders::fetch(job(feed, index, ub));
-  }
-
-  template <class Operator>
-  BRCTILE_DEVICE void expand(Feed& feed, int index, Ub& ub, [[maybe_unused]] Operator& op) {
-    Job staged = job(feed, index, ub);
-    if (has_intermediate(staged.load)) {
-      if constexpr (has_prepare<Operator>) {
-        BRCTILE_DETAIL_COMPUTE_STEP();
-        AscendC::ResetMask();
-        op.prepare(
-            device::Intermediate(ub, staged.load, staged.stage, index, staged.axes.staged_elems));
-        finish_vector_calls();
-      } else {
-        BRCTILE_DETAIL_TRAP("the plan has an intermediate result, but the operator has no prepare");
-      }
-      staged.stage = staged.load.areas[Area::prepared];
-    }
-    feed.tile = run_expand(staged);
-  }
-
- private:
-  /// An input has two geometries at most, and each is worked out once for a core.
-  struct State {
-    Axes full;
-    Axes tail;
-    Span stage;
-    bool has_tail;
-    bool in_tail;
-  };
-
-  static BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE Span run_expand(const Job& job) {
-    return AllLoaders::expand(job);
-  }
-
-  BRCTILE_DEVICE void describe(Axes& axes, int index, std::int64_t rows) const {
-    const device::TileWalk<Inputs>& walk = tiling_.walk;
-    const LoadData& load = tiling_.loads[index];
-    axes = staged_axes(fuse_axes({walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, rows},
-                                 walk.strides[index], load.source_bytes, load.tile_bytes),
-                       load);
-  }
-
-  BRCTILE_DEVICE Job job(const Feed& feed, int index, Ub& ub) const {
-    const State& state = states_[index];
-    return Job{ub,           tiling_.loads[index], state.in_tail ? state.tail : state.full,
-               feed.address, feed.held_offset,     feed.bypass_l2,
-               state.stage};
-  }
-
-  const device::TilingData<Inputs>& tiling_;
-  State states_[Inputs];
-};
-
-/// One core's tiles under `TilingData`.
+/// One core's tiles under `TilingData`. Most launches have one axis, and inputs that are dense or
+/// have one element. Those never enter the walker, and so never reach the loaders' code.
 template <int Inputs>
 class BroadcastSource {
  public:
-  static constexpr int max_feeds = Inputs;
-
-  BRCTILE_DEVICE explicit BroadcastSource(const device::TilingData<Inputs>& tiling_data)
-      : tiling_(tiling_data),
-        cursor_(checked(tiling_data.walk), AscendC::GetBlockIdx()),
-        loaded_(tiling_data) {}
-
-  [[nodiscard]] BRCTILE_DEVICE int inputs() const { return tiling_.walk.inputs; }
-  [[nodiscard]] BRCTILE_DEVICE bool done() const { return cursor_.done(); }
-  [[nodiscard]] BRCTILE_DEVICE bool has_two_more() const { return cursor_.remaining() > 2; }
-  [[nodiscard]] BRCTILE_DEVICE std::int64_t offset() const { return cursor_.output_offset(); }
-  [[nodiscard]] BRCTILE_DEVICE std::uint32_t count() const {
-    return static_cast<std::uint32_t>(cursor_.elems());
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE
+  BroadcastSource(const device::TilingData<Inputs>& tiling_data, Walker<Inputs>& idle_walker)
+      : tiling_(tiling_data), walker_(idle_walker), walks_(tiling_data.walk.rank != 1) {
+    BRCTILE_DETAIL_REQUIRE(
+        tiling_.walk.format == device::tiling_format && tiling_.walk.inputs <= Inputs,
+        "the tiling data is not in a format that this kernel reads");
   }
-  BRCTILE_DEVICE void next() { cursor_.next(); }
 
-  BRCTILE_DEVICE void start(Feed& feed, int index, Ub& ub) {
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::uint32_t inputs() const {
+    return tiling_.walk.inputs;
+  }
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::int64_t tiles_of(
+      std::int64_t core) const {
+    return tiles_on_core(tiling_.walk, core);
+  }
+
+  /// An input that needs a loader is left for the walker to start.
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start_feed(Feed& feed, std::uint32_t index, Ub& ub) {
     const LoadData& load = tiling_.loads[index];
-    const Supply supply = supply_of(index);
-    feed.bypass_l2 =
-        (tiling_.layout.reserved & bypass_l2_flag) != 0 && is_read_once(tiling_.walk, index);
-    start_feed(feed, ub, supply, load.areas[supply == Supply::constant ? Area::tile : Area::stage],
-               load.slots, load.tile_bytes);
-    if (supply == Supply::loader) {
-      loaded_.start(feed, index, ub);
+    feed.width = load.tile_bytes;
+    if (load.load == Load::copy && !has_intermediate(load) && is_one_stretch(index)) {
+      start_stream(feed, load.areas[Area::stage], load.slots, bypasses_l2(tiling_, index));
+    } else if (load.load == Load::scalar ||
+               (load.load == Load::duplicate && has_one_element(index))) {
+      start_one_value(feed, ub, load.load, load.areas[Area::tile]);
+    } else {
+      feed.supply = Supply::loader;
+      walks_ = true;
     }
   }
 
-  BRCTILE_DEVICE void fetch(Feed& feed, int index, Ub& ub) {
-    if (feed.supply == Supply::value || feed.supply == Supply::constant) {
-      return;
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& state, std::int64_t core,
+                                                   std::int64_t tiles) {
+    if (walks_) {
+      walker_.start(tiling_, core, tiles, state.feeds, *state.ub);
+    } else {
+      state.offset = core * tiling_.walk.block_former * tiling_.walk.ub_former;
     }
-    const std::int64_t offset = cursor_.input_offset(index);
-    if (feed.held_offset == offset && cursor_.rows() <= feed.held_rows &&
-        tiling_.layout.keep_tiles != 0) {
-      return;
+  }
+
+  template <std::uint32_t Feeds>
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void fetch(TileState& state, Streamer& streamer) {
+    if (walks_) {
+      walker_.fetch(streamer, state.is_first);
+      state.offset = walker_.cursor().output_offset();
+      state.count = static_cast<std::uint32_t>(walker_.cursor().elems());
+    } else {
+      fetch_along_one_axis<Feeds>(state, streamer, tiling_.walk.dims[0], tiling_.walk.ub_former);
     }
-    feed.held_offset = offset;
-    feed.held_rows = cursor_.rows();
-    if (feed.supply == Supply::stream) {
-      stream_in(feed, ub, offset, count());
-      return;
-    }
-    // A tail is the start of a full tile, so a tile that may be kept is always loaded whole.
-    if (tiling_.layout.keep_tiles != 0 &&
-        tiling_.walk.strides[index][tiling_.walk.ub_split_axis] == 0) {
-      feed.held_rows = tiling_.walk.ub_former;
-    }
-    loaded_.fetch(feed, index, ub);
-    fetched_ |= 1U << index;
   }
 
   template <class Operator>
-  BRCTILE_DEVICE void expand(Feed* feeds, Ub& ub, Operator& op) {
-    for (int index = 0; fetched_ != 0; ++index, fetched_ >>= 1) {
-      if ((fetched_ & 1) != 0) {
-        loaded_.expand(feeds[index], index, ub, op);
-      }
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void expand(Operator& op) {
+    if (walks_ && walker_.has_fetched()) {
+      walker_.expand(op);
     }
   }
 
  private:
-  static BRCTILE_DEVICE const device::TileWalk<Inputs>& checked(
-      const device::TileWalk<Inputs>& walk) {
-    BRCTILE_DETAIL_REQUIRE(walk.format == device::tiling_format && walk.inputs <= Inputs,
-                           "the tiling data is not in a format that this kernel reads");
-    return walk;
+  /// For an input that is copied.
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_one_stretch(
+      std::uint32_t index) const {
+    const std::uint32_t axis_starts = tiling_.loads[index].axis_starts;
+    return walks_ ? (axis_starts & (axis_starts - 1)) == 0 : tiling_.walk.strides[index][0] == 1;
   }
 
-  [[nodiscard]] BRCTILE_DEVICE Supply supply_of(int index) const {
-    const LoadData& load = tiling_.loads[index];
-    if (load.load == Load::copy) {
-      const bool one_fused_axis = (load.axis_starts & (load.axis_starts - 1)) == 0;
-      return one_fused_axis && !has_intermediate(load) ? Supply::stream : Supply::loader;
-    }
-    if (load.load == Load::scalar) {
-      return Supply::value;
-    }
-    bool one_element = load.load == Load::duplicate;
+  [[nodiscard]] BRCTILE_DEVICE bool has_one_element(std::uint32_t index) const {
     for (int axis = 0; axis < tiling_.walk.rank; ++axis) {
-      one_element = one_element && tiling_.walk.strides[index][axis] == 0;
+      if (tiling_.walk.strides[index][axis] != 0) {
+        return false;
+      }
     }
-    return one_element ? Supply::constant : Supply::loader;
+    return true;
   }
 
   const device::TilingData<Inputs>& tiling_;
-  device::TileCursor<Inputs> cursor_;
-  std::uint32_t fetched_ =
-      0;  ///< A bit for each input that a loader has fetched and not yet expanded.
-  LoadedInputs<Inputs> loaded_;
+  Walker<Inputs>& walker_;
+  bool walks_;
 };
 
 BRCTILE_DETAIL_END_KERNEL

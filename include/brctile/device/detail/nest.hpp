@@ -30,6 +30,7 @@ class Nest {
       }
     }
     if (count > 1) {
+      indices_[depth_] = 0;
       loops_[depth_++] = Loop{count, source_step, target_step};
     }
   }
@@ -69,8 +70,9 @@ class Nest {
   }
 
  private:
-  Loop loops_[max_collapsed_rank]{};
-  std::uint32_t indices_[max_collapsed_rank]{};
+  // `add` sets the first `depth_` of these.
+  Loop loops_[max_collapsed_rank];
+  std::uint32_t indices_[max_collapsed_rank];
   int depth_ = 0;
   std::int64_t source_ = 0;
   std::uint32_t target_ = 0;

@@ -105,18 +105,17 @@ BRCTILE_DEVICE formula::Number number_step(const formula::Number& first,
 
 /// The buffers of one vector step.
 struct Operands {
-  Ub& ub;
   std::uint32_t count;
-  Span target;
-  Span sources[3];
+  const Local<std::uint8_t>& target;
+  const Local<std::uint8_t>* sources[3];
 
   template <class T>
   [[nodiscard]] BRCTILE_DEVICE Local<T> result() const {
-    return tensor_at<T>(ub, target);
+    return target.ReinterpretCast<T>();
   }
   template <class T>
   [[nodiscard]] BRCTILE_DEVICE Local<T> source(int index) const {
-    return tensor_at<T>(ub, sources[index]);
+    return sources[index]->ReinterpretCast<T>();
   }
 };
 
@@ -228,7 +227,7 @@ BRCTILE_DEVICE void vector_step(const Operands& at, [[maybe_unused]] int mode,
     select<T, WithNumber>(at, number);
   } else if constexpr (Call == formula::Call::duplicate) {
     using Bits = typename ElementOf<formula::Kind::unsigned_integer, sizeof(T)>::type;
-    fill(at.ub, at.target, from_bits<Bits>(as_element<T>(number)), sizeof(T),
+    fill(at.target, from_bits<Bits>(as_element<T>(number)), sizeof(T),
          units_for(at.count * bits, 8));
   } else if constexpr (Call == formula::Call::bit_and || Call == formula::Call::bit_or ||
                        Call == formula::Call::bit_not || Call == formula::Call::copy) {

@@ -33,14 +33,20 @@ enum class Load : std::uint8_t {
   weave = 12,         ///< Rows that repeat a short unit: Brcb, then GatherMask with a bit pattern.
 };
 
+namespace detail {
+
+inline constexpr const char* load_names[] = {
+    "copy",          "scalar",      "nddma",     "nddma_loop", "ub_dynamic",
+    "broadcast_api", "fill_copy",   "duplicate", "row_copy",   "block_copy",
+    "gather",        "span_gather", "weave"};
+inline constexpr unsigned load_count = sizeof load_names / sizeof load_names[0];
+
+}  // namespace detail
+
 /// For the host.
 constexpr const char* name_of(Load load) {
-  constexpr const char* names[] = {"copy",       "scalar",        "nddma",     "nddma_loop",
-                                   "ub_dynamic", "broadcast_api", "fill_copy", "duplicate",
-                                   "row_copy",   "block_copy",    "gather",    "span_gather",
-                                   "weave"};
-  return static_cast<unsigned>(load) < sizeof names / sizeof names[0]
-             ? names[static_cast<int>(load)]
+  return static_cast<unsigned>(load) < detail::load_count
+             ? detail::load_names[static_cast<int>(load)]
              : "unknown";
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "../../device/geometry.hpp"
 #include "machine/call.hpp"
@@ -156,22 +155,8 @@ inline bool suits(const wire::LoadData& load, const wire::Geometry& geometry) {
   }
 }
 
-inline void check_load(const wire::LoadData& load, const wire::TileAxes& tile,
-                       const std::int64_t* strides, const wire::LayoutData& layout) {
-  if (std::string(name_of(load.load)) == "unknown") {
-    damaged("load ", static_cast<int>(load.load), " is unknown");
-  }
-  require_width("source_bytes", load.source_bytes);
-  require_width("tile_bytes", load.tile_bytes);
-  require_field("slots", load.slots, 1, 2);
-  for (int area = 0; area < wire::Area::count; ++area) {
-    check_span(load.areas[area], area == wire::Area::stage ? load.slots : 1, layout);
-  }
-  if (!wire::has_intermediate(load)) {
-    require_field("tile_bytes", load.tile_bytes, load.source_bytes, load.source_bytes);
-  }
-  const wire::Geometry geometry =
-      wire::fuse_axes(tile, strides, load.source_bytes, load.tile_bytes);
+inline void check_geometry(const wire::LoadData& load, const wire::Geometry& geometry,
+                           const wire::LayoutData& layout) {
   require_field("axis_starts", load.axis_starts, geometry.axis_starts, geometry.axis_starts);
   if (!suits(load, geometry)) {
     damaged("load ", static_cast<int>(load.load), " does not suit its input's strides");
@@ -189,6 +174,61 @@ inline void check_load(const wire::LoadData& load, const wire::TileAxes& tile,
     require_field("table_rows", load.table_rows, 1, geometry.elems);
     require_field("the size of the table's work buffer", load.areas[wire::Area::blocks].blocks, 1,
                   layout.total_blocks);
+  }
+}
+
+/// The elements of a tile if the input holds them in one stretch, and else 0.
+inline std::int64_t stretch_elems(const wire::TileAxes& tile, const std::int64_t* strides) {
+  std::int64_t elems = 1;
+  for (std::uint32_t axis = tile.rank; axis-- > tile.split_axis;) {
+    if (strides[axis] != elems) {
+      return 0;
+    }
+    elems *= axis == tile.split_axis ? tile.rows : tile.dims[axis];
+  }
+  return elems;
+}
+
+/// A dense input, or one value along one axis, has one fused axis and needs no geometry. False for
+/// any other input.
+inline bool check_plain_load(const wire::LoadData& load, const wire::TileAxes& tile,
+                             const std::int64_t* strides) {
+  const std::int64_t stretch = load.load == Load::copy ? stretch_elems(tile, strides) : 0;
+  const bool one_value = (load.load == Load::scalar || load.load == Load::duplicate) &&
+                         tile.rank == 1 && strides[0] == 0;
+  if (stretch == 0 && !one_value) {
+    return false;
+  }
+  require_field("axis_starts", load.axis_starts, 1 << (tile.rank - 1), 1 << (tile.rank - 1));
+  if (stretch != 0) {
+    require_field("pitch_elems", load.pitch_elems, stretch, stretch);
+    require_field("run_axes", load.run_axes, 1, 1);
+    require_field("lane_bytes", load.lane_bytes, 0, 0);
+  }
+  return true;
+}
+
+inline void check_load(const wire::LoadData& load, const wire::TileAxes& tile,
+                       const std::int64_t* strides, const wire::LayoutData& layout) {
+  if (static_cast<unsigned>(load.load) >= wire::load_count) {
+    damaged("load ", static_cast<int>(load.load), " is unknown");
+  }
+  require_width("source_bytes", load.source_bytes);
+  require_width("tile_bytes", load.tile_bytes);
+  require_field("slots", load.slots, 1, 2);
+  for (int area = 0; area < wire::Area::count; ++area) {
+    check_span(load.areas[area], area == wire::Area::stage ? load.slots : 1, layout);
+  }
+  if (!wire::has_intermediate(load)) {
+    require_field("tile_bytes", load.tile_bytes, load.source_bytes, load.source_bytes);
+  }
+  // The kernel has the other loads checked when it has worked out their geometry.
+  const bool may_skip_loaders =
+      load.load == Load::copy || load.load == Load::scalar || load.load == Load::duplicate;
+  if (may_skip_loaders && !check_plain_load(load, tile, strides)) {
+    wire::Geometry geometry{};
+    wire::fuse_axes_into(geometry, tile, strides, load.source_bytes, load.tile_bytes);
+    check_geometry(load, geometry, layout);
   }
 }
 

@@ -72,7 +72,7 @@ struct BlockCopyLoader : CopyLoader {
 
   static BRCTILE_DEVICE void fetch(const Job& job) {
     if (job.load.load != Load::fill_copy) {
-      fetch_runs<std::uint8_t>(job);
+      CopyLoader::fetch(job);
     } else {
       job.load.source_bytes == 2 ? fetch_runs<std::uint16_t>(job) : fetch_runs<std::uint32_t>(job);
     }
@@ -88,8 +88,8 @@ struct BlockCopyLoader : CopyLoader {
     const Axes& axes = job.axes;
     const Lanes lanes = job.lanes();
     const Rows shape = rows_of(axes, job.load.load);
-    const Local<Lane> tile = tensor_at<Lane>(job.ub, tile_span);
-    Local<Lane> source = tensor_at<Lane>(job.ub, stage_span);
+    const Local<Lane> tile = tensor_at<Lane>(*job.ub, tile_span);
+    Local<Lane> source = tensor_at<Lane>(*job.ub, stage_span);
     if (shape.unit_elems != 0) {
       units_to_blocks(job, source, axes.staged_elems / shape.unit_elems, lanes.in(shape.unit_elems),
                       Area::wide_source);

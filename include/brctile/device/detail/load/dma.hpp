@@ -13,7 +13,7 @@ inline constexpr std::int64_t max_dma_gap_bytes = 0xFFFFFFFF;
 /// Copies each run to its block in the stage. DataCopyPad fills the rest of the block with the
 /// run's first `Unit`, which is what fill_copy relies on.
 template <class Unit>
-BRCTILE_DEVICE void fetch_runs(const Job& job) {
+BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void fetch_runs(const Job& job) {
   const Axes& axes = job.axes;
   const std::uint32_t width = job.load.source_bytes;
   const std::uint32_t units = width / sizeof(Unit);
@@ -52,7 +52,16 @@ struct CopyLoader {
   /// Once for each core, with a full tile.
   static BRCTILE_DEVICE void set_up(const Job& /*job*/) {}
   /// On the DMA pipe.
-  static BRCTILE_DEVICE void fetch(const Job& job) { fetch_runs<std::uint8_t>(job); }
+  static BRCTILE_DEVICE void fetch(const Job& job) {
+    if (job.axes.staged_run_elems != job.axes.staged_elems) {
+      return fetch_runs<std::uint8_t>(job);
+    }
+    const std::uint32_t width = job.load.source_bytes;
+    AscendC::DataCopyPad(job.staged<std::uint8_t>(),
+                         job.source<std::uint8_t>()[static_cast<std::uint64_t>(job.offset) * width],
+                         AscendC::DataCopyExtParams{1, job.axes.staged_elems * width, 0, 0, 0},
+                         AscendC::DataCopyPadExtParams<std::uint8_t>{false, 0, 0, 0});
+  }
   /// On the vector pipe. Returns where the dense tile is.
   static BRCTILE_DEVICE Span expand(const Job& job) { return job.stage; }
 };

@@ -40,18 +40,18 @@ BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void fill_high_words(const Local<std::
 }
 
 /// Fills the first `bytes` bytes of `tile` with an element.
-BRCTILE_DEVICE void fill(Ub& ub, Span tile, std::uint64_t element, std::uint32_t width,
-                         std::uint32_t bytes) {
+BRCTILE_DEVICE void fill(const Local<std::uint8_t>& tile, std::uint64_t element,
+                         std::uint32_t width, std::uint32_t bytes) {
   if (width <= 2) {
-    AscendC::Duplicate(tensor_at<std::uint16_t>(ub, tile),
+    AscendC::Duplicate(tile.ReinterpretCast<std::uint16_t>(),
                        static_cast<std::uint16_t>(width == 1 ? element * 0x101 : element),
                        static_cast<std::int32_t>(units_for(bytes, 2)));
   } else {
-    AscendC::Duplicate(tensor_at<std::uint32_t>(ub, tile), static_cast<std::uint32_t>(element),
+    AscendC::Duplicate(tile.ReinterpretCast<std::uint32_t>(), static_cast<std::uint32_t>(element),
                        static_cast<std::int32_t>(bytes / 4));
     if (width == 8) {
-      fill_high_words(tensor_at<std::uint32_t>(ub, tile), static_cast<std::uint32_t>(element >> 32),
-                      bytes / 4);
+      fill_high_words(tile.ReinterpretCast<std::uint32_t>(),
+                      static_cast<std::uint32_t>(element >> 32), bytes / 4);
     }
   }
   finish_vector_calls();
@@ -64,13 +64,13 @@ struct DuplicateLoader : CopyLoader {
   /// A second row may start inside a block, so rows are filled last first, each from the tile's
   /// start.
   static BRCTILE_DEVICE Span expand(const Job& job) {
-    const Span tile = job.load.areas[Area::tile];
     const std::uint32_t width = job.load.source_bytes;
     for (std::uint32_t rows = job.axes.rank == 1 ? 1 : job.axes.extents[1]; rows > 0; --rows) {
-      fill(job.ub, tile, read_element(job.address, job.offset + rows - 1, width), width,
+      fill(job.area<std::uint8_t>(Area::tile),
+           read_element(job.address, job.offset + rows - 1, width), width,
            rows * job.axes.extents[0] * width);
     }
-    return tile;
+    return job.load.areas[Area::tile];
   }
 };
 

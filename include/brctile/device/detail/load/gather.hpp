@@ -77,7 +77,7 @@ BRCTILE_DEVICE void gather_lanes(const Job& job, const Local<Lane>& target, Span
   // room for that, and the table never points into them.
   const auto wanted = static_cast<std::uint16_t>(units_for(lanes * sizeof(Lane), block_bytes));
   stage.blocks = BRCTILE_DETAIL_IN_CPU_DEBUGGER && stage.blocks < wanted ? wanted : stage.blocks;
-  const Local<Lane> source = tensor_at<Lane>(job.ub, stage);
+  const Local<Lane> source = tensor_at<Lane>(*job.ub, stage);
   const Local<std::uint32_t> table = job.area<std::uint32_t>(Area::table);
   for (std::uint32_t done = 0; done < lanes; done += max_gather_lanes) {
     AscendC::Gather(target[done], source, table[done], base_bytes,
@@ -122,7 +122,7 @@ struct GatherLoader : CopyLoader {
 
   template <class Lane>
   static BRCTILE_DEVICE void run(const Job& job, Span tile_span, Span stage) {
-    const Local<Lane> tile = tensor_at<Lane>(job.ub, tile_span);
+    const Local<Lane> tile = tensor_at<Lane>(*job.ub, tile_span);
     const std::uint32_t table_rows = job.load.table_rows;
     const std::uint32_t rows = job.axes.extents[job.axes.outermost()];
     const std::uint32_t row_lanes = row_lanes_of(job);

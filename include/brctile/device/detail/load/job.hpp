@@ -15,14 +15,17 @@ struct Axes : Geometry {
   std::uint32_t staged_elems;  ///< Padding included.
 };
 
-BRCTILE_DEVICE Axes staged_axes(const Geometry& geometry, const LoadData& load) {
-  Axes axes{geometry, {}, 1, 1};
+/// Sets what `Axes` adds to its geometry.
+BRCTILE_DEVICE void place_in_stage(Axes& axes, const LoadData& load) {
+  axes.staged_run_elems = axes.staged_elems = 1;
   bool in_run = true;
   for (std::uint32_t axis = 0; axis < axes.rank; ++axis) {
     if (load.load == Load::span_gather) {  // The stage is a plain copy of global memory.
       axes.stage_strides[axis] = static_cast<std::uint32_t>(axes.strides[axis]);
       axes.staged_elems += (axes.extents[axis] - 1) * axes.stage_strides[axis];
-    } else if (axes.strides[axis] != 0) {
+    } else if (axes.strides[axis] == 0) {
+      axes.stage_strides[axis] = 0;
+    } else {
       if (in_run && axis >= load.run_axes) {
         in_run = false;
         axes.staged_elems = load.pitch_elems;
@@ -32,14 +35,13 @@ BRCTILE_DEVICE Axes staged_axes(const Geometry& geometry, const LoadData& load) 
     }
     axes.staged_run_elems = in_run ? axes.staged_elems : axes.staged_run_elems;
   }
-  return axes;
 }
 
-/// One input in one tile.
+/// One input in one tile. Only `offset` and `stage` differ between tiles of one size.
 struct Job {
-  Ub& ub;
-  const LoadData& load;
-  const Axes& axes;
+  Ub* ub;
+  LoadData load;
+  Axes axes;
   Address address;
   std::int64_t offset;  ///< Of the tile's first element in the input.
   bool bypass_l2;
@@ -47,11 +49,11 @@ struct Job {
 
   template <class T>
   [[nodiscard]] BRCTILE_DEVICE Local<T> area(Area::Index index) const {
-    return tensor_at<T>(ub, load.areas[index]);
+    return tensor_at<T>(*ub, load.areas[index]);
   }
   template <class T>
   [[nodiscard]] BRCTILE_DEVICE Local<T> staged() const {
-    return tensor_at<T>(ub, stage);
+    return tensor_at<T>(*ub, stage);
   }
   template <class T>
   [[nodiscard]] BRCTILE_DEVICE AscendC::GlobalTensor<T> source() const {

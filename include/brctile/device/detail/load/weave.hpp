@@ -33,7 +33,7 @@ struct WeaveLoader : CopyLoader {
       of_block = of_row | of_row << (weave.kept_lanes - 1);
     }
     const Span table = job.load.areas[Area::table];
-    fill(job.ub, table, of_block, job.lanes().per_block() / 8,
+    fill(job.area<std::uint8_t>(Area::table), of_block, job.lanes().per_block() / 8,
          table.blocks * std::uint32_t{block_bytes});
   }
 
@@ -47,9 +47,9 @@ struct WeaveLoader : CopyLoader {
     const Weave weave = weave_of(job.axes, job.lanes());
     if (weave.rows_per_block == 2) {
       lanes_to_blocks(job.area<std::uint32_t>(Area::blocks),
-                      tensor_at<std::uint32_t>(job.ub, stage), weave.source_blocks);
+                      tensor_at<std::uint32_t>(*job.ub, stage), weave.source_blocks);
     } else {
-      units_to_blocks(job, tensor_at<Lane>(job.ub, stage), weave.source_blocks, weave.unit_lanes,
+      units_to_blocks(job, tensor_at<Lane>(*job.ub, stage), weave.source_blocks, weave.unit_lanes,
                       Area::padded);
     }
     const Local<Lane> blocks = job.area<Lane>(weave.places_blocks ? Area::padded : Area::blocks);
@@ -62,7 +62,7 @@ struct WeaveLoader : CopyLoader {
         static_cast<std::uint16_t>(weave.pack_repeats),
         static_cast<std::uint16_t>(weave.packs_eight ? repeat_blocks : 1), 0};
     std::uint64_t kept = 0;
-    AscendC::GatherMask(tensor_at<Lane>(job.ub, tile), blocks, job.area<Lane>(Area::table), true,
+    AscendC::GatherMask(tensor_at<Lane>(*job.ub, tile), blocks, job.area<Lane>(Area::table), true,
                         weave.pattern_lanes, params, kept);
     finish_vector_calls();
   }

@@ -1,0 +1,193 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "../cursor.hpp"
+#include "../tile.hpp"
+#include "load/table.hpp"
+
+BRCTILE_DETAIL_BEGIN_KERNEL
+
+template <class Operator, class = void>
+inline constexpr bool has_prepare = false;
+template <class Operator>
+inline constexpr bool has_prepare<Operator, std::void_t<decltype(&Operator::prepare)>> = true;
+
+/// Whether the launch reads no element of an input twice: each tile has its own part of it, and no
+/// axis of a view overlaps the axes with smaller strides.
+template <int Inputs>
+BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE bool is_read_once(const device::TileWalk<Inputs>& walk,
+                                                            std::uint32_t input) {
+  const std::int64_t* strides = walk.strides[input];
+  for (int axis = 0; axis < walk.rank; ++axis) {
+    const bool in_loop =
+        axis < walk.ub_split_axis || (axis == walk.ub_split_axis && walk.ub_outer > 1);
+    std::int64_t inner_reach = 0;
+    for (int other = 0; other < walk.rank; ++other) {
+      inner_reach += other != axis && strides[other] <= strides[axis]
+                         ? (walk.dims[other] - 1) * strides[other]
+                         : 0;
+    }
+    if (strides[axis] == 0 ? in_loop : strides[axis] <= inner_reach) {
+      return false;
+    }
+  }
+  return true;
+}
+
+template <int Inputs>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool bypasses_l2(const device::TilingData<Inputs>& tiling,
+                                                       std::uint32_t input) {
+  return (tiling.layout.reserved & bypass_l2_flag) != 0 && is_read_once(tiling.walk, input);
+}
+
+/// Follows a plan of any rank, and runs the loaders. All of this is out of line, and nothing is set
+/// before `start`, so a launch that needs no walker pays nothing for it.
+template <int Inputs>
+class Walker {
+ public:
+  BRCTILE_DEVICE Walker() {}  // NOLINT(modernize-use-equals-default): it needs the annotation.
+
+  /// Starts the feeds that are marked `Supply::loader`.
+  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void start(const device::TilingData<Inputs>& tiling,
+                                                       std::int64_t core, std::int64_t tiles,
+                                                       Feed* feeds, Ub& ub) {
+    tiling_ = &tiling;
+    feeds_ = feeds;
+    ub_ = &ub;
+    fetched_ = 0;
+    cursor_.start(tiling.walk, core, tiles);
+    BRCTILE_DETAIL_UNROLL
+    for (std::uint32_t index = 0; index < Inputs; ++index) {
+      if (index < tiling.walk.inputs && feeds[index].supply == Supply::loader) {
+        start_loader(index);
+      }
+    }
+  }
+
+  [[nodiscard]] BRCTILE_DEVICE const Cursor<Inputs>& cursor() const { return cursor_; }
+  [[nodiscard]] BRCTILE_DEVICE bool has_fetched() const { return fetched_ != 0; }
+
+  /// Moves on, unless this is the core's first tile, and fetches each input that has moved.
+  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void fetch(Streamer& streamer, bool is_first) {
+    if (!is_first) {
+      cursor_.next();
+    }
+    const bool keeps = !is_first && tiling_->layout.keep_tiles != 0;
+    BRCTILE_DETAIL_UNROLL
+    for (std::uint32_t index = 0; index < Inputs; ++index) {
+      State& state = states_[index];
+      const std::int64_t offset = cursor_.input_offset(static_cast<int>(index));
+      if (index < tiling_->walk.inputs &&
+          !(keeps && state.held_offset == offset && cursor_.rows() <= state.held_rows)) {
+        state.held_offset = offset;
+        state.held_rows = cursor_.rows();
+        if (feeds_[index].supply == Supply::stream) {
+          streamer.fetch(feeds_[index], *ub_, offset, static_cast<std::uint32_t>(cursor_.elems()));
+        } else if (feeds_[index].supply == Supply::loader) {
+          run_fetch(index);
+        }
+      }
+    }
+  }
+
+  /// Turns what the loaders have fetched into tiles.
+  template <class Operator>
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void expand([[maybe_unused]] Operator& op) {
+    for (std::uint32_t index = 0; fetched_ != 0; ++index, fetched_ >>= 1) {
+      if ((fetched_ & 1) != 0) {
+        Job& job = *states_[index].job;
+        if (has_intermediate(job.load)) {
+          prepare(job, index, op);
+        }
+        feeds_[index].tile = tensor_at<std::uint8_t>(*ub_, AllLoaders::expand(job));
+      }
+    }
+  }
+
+ private:
+  struct State {
+    std::int64_t held_offset;  ///< Of what is in UB.
+    std::int64_t held_rows;
+    // The rest is for a loader. An input has two geometries at most, and each is worked out once.
+    Job* job;  ///< The one for what is in UB.
+    bool has_tail;
+    Job full;
+    Job tail;
+  };
+
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start_loader(std::uint32_t index) {
+    Job& job = states_[index].full;
+    describe(job, index, tiling_->walk.ub_former);
+    BRCTILE_DETAIL_CHECK_LOADER(job.load, job.axes, tiling_->layout);
+    feeds_[index].buffers.start(job.load.areas[Area::stage], job.load.slots);
+    states_[index].has_tail = false;
+    AllLoaders::set_up(job);
+  }
+
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_fetch(std::uint32_t index) {
+    const device::TileWalk<Inputs>& walk = tiling_->walk;
+    State& state = states_[index];
+    state.job = &state.full;
+    if (state.held_rows != walk.ub_former) {
+      use_tail(index);
+    }
+    state.job->offset = state.held_offset;
+    state.job->stage = feeds_[index].buffers.turn();
+    AllLoaders::fetch(*state.job);
+    fetched_ |= 1U << index;
+  }
+
+  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void use_tail(std::uint32_t index) {
+    const device::TileWalk<Inputs>& walk = tiling_->walk;
+    State& state = states_[index];
+    // A tail is the start of a full tile, so a tile that may be kept is always loaded whole.
+    if (tiling_->layout.keep_tiles != 0 && walk.strides[index][walk.ub_split_axis] == 0) {
+      state.held_rows = walk.ub_former;
+      return;
+    }
+    if (!state.has_tail) {
+      state.has_tail = true;
+      describe(state.tail, index, state.held_rows);
+    }
+    state.job = &state.tail;
+  }
+
+  template <class Operator>
+  BRCTILE_DEVICE void prepare(Job& job, [[maybe_unused]] std::uint32_t index,
+                              [[maybe_unused]] Operator& op) {
+    if constexpr (has_prepare<Operator>) {
+      BRCTILE_DETAIL_COMPUTE_STEP();
+      AscendC::ResetMask();
+      op.prepare(device::Intermediate(*ub_, job.load, job.stage, static_cast<int>(index),
+                                      job.axes.staged_elems));
+      finish_vector_calls();
+    } else {
+      BRCTILE_DETAIL_TRAP("the plan has an intermediate result, but the operator has no prepare");
+    }
+    job.stage = job.load.areas[Area::prepared];
+  }
+
+  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void describe(Job& job, std::uint32_t index,
+                                                          std::int64_t rows) const {
+    const device::TileWalk<Inputs>& walk = tiling_->walk;
+    job.ub = ub_;
+    job.load = tiling_->loads[index];
+    job.address = feeds_[index].address;
+    job.bypass_l2 = bypasses_l2(*tiling_, index);
+    fuse_axes_into(job.axes, {walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, rows},
+                   walk.strides[index], job.load.source_bytes, job.load.tile_bytes);
+    place_in_stage(job.axes, job.load);
+  }
+
+  const device::TilingData<Inputs>* tiling_;
+  Feed* feeds_;
+  Ub* ub_;
+  Cursor<Inputs> cursor_;
+  /// A bit for each input that a loader has fetched and not yet expanded.
+  std::uint32_t fetched_;
+  State states_[Inputs];
+};
+
+BRCTILE_DETAIL_END_KERNEL

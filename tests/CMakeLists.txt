@@ -18,12 +18,16 @@ add_library(brctile_operators STATIC ${operator_sources})
 target_compile_definitions(brctile_operators PRIVATE DTYPE_X=half)
 target_link_libraries(brctile_operators PUBLIC brctile::sim_cann)
 
+include(batches.cmake)
 file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp */*_test.cpp)
 set(BRCTILE_TESTS_LEFT_OUT "^$" CACHE STRING "A regular expression for test sources not to build")
 list(FILTER test_sources EXCLUDE REGEX "${BRCTILE_TESTS_LEFT_OUT}")
-add_executable(brctile_tests ${test_sources} support/catch_main.cpp)
+brctile_batch(batches ${test_sources}
+  GROUPS /formula/[a-d] /formula/ /kernel/sim_ /kernel/ /planner/ .)
+add_executable(brctile_tests ${batches} support/catch_main.cpp)
 target_link_libraries(brctile_tests PRIVATE brctile_commands brctile_operators)
-target_compile_definitions(brctile_tests PRIVATE
+set_source_files_properties(support/catch_main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+target_compile_definitions(brctile_tests PRIVATE BRCTILE_DETAIL_IN_LINE=
   BRCTILE_DATA_DIR="${BRCTILE_DATA_DIR}" BRCTILE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   BRCTILE_FILE_LIST="${CMAKE_CURRENT_BINARY_DIR}/files.txt" BRCTILE_TEST_VERSION="${PROJECT_VERSION}")
 if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
@@ -88,9 +92,6 @@ add_test(NAME v1_command WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/compat
 # Tests that run a compiler themselves.
 if(UNIX AND NOT CMAKE_CROSSCOMPILING)
   set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/packaging)
-  get_target_property(fmt_include fmt::fmt-header-only INTERFACE_INCLUDE_DIRECTORIES)
-  add_test(NAME compile_headers COMMAND bash ${scripts}/headers.sh ${CMAKE_CXX_COMPILER}
-           -idirafter ${fmt_include})
   add_test(NAME compile_mistakes COMMAND bash ${scripts}/mistakes.sh ${CMAKE_CXX_COMPILER})
   if(BRCTILE_INSTALL)
     add_test(NAME compile_embedding COMMAND bash ${scripts}/embedding.sh ${CMAKE_CXX_COMPILER}

@@ -15,7 +15,7 @@ namespace {
 using Tile = const device::Tile&;
 
 template <class Function>
-struct Step {
+struct StepOf {
   Function function;
   void compute(Tile tile) const { function(tile); }
 };
@@ -23,8 +23,8 @@ struct Step {
 /// Launches `compute` on two float32 inputs that are all 1 and all 2. The kernel's address list has
 /// an omitted input between them, and an empty tensor has a null address.
 template <class Compute>
-sim::Report launch(const Problem& problem, const Options& options, Compute compute,
-                   std::vector<float>* result = nullptr) {
+sim::Report run_step(const Problem& problem, const Options& options, Compute compute,
+                     std::vector<float>* result = nullptr) {
   const SocSpec spec = test::with_cores(soc::dav_2201, 2);
   const Plan plan = test::planned(problem, spec, options);
   const auto tiling = make_tiling_data<3>(plan);
@@ -37,7 +37,7 @@ sim::Report launch(const Problem& problem, const Options& options, Compute compu
   GM_ADDR out = chip.output(z.data(), plan.elems);
   sim::Report report = chip.launch(plan.block_num, [&] {
     AscendC::TPipe pipe;
-    device::for_each_tile(pipe, *tiling, {first, nullptr, third}, {out}, Step<Compute>{compute});
+    device::for_each_tile(pipe, *tiling, {first, nullptr, third}, {out}, StepOf<Compute>{compute});
   });
   if (result != nullptr) {
     *result = z;
@@ -60,16 +60,16 @@ void require_debugger_passes(const Problem& problem, const Plan& plan) {
 TEST_CASE("The null address of an omitted input is skipped", "[edges]") {
   for (const Shape& second : {Shape{5, 37}, Shape{37}, Shape{}}) {
     std::vector<float> z;
-    CHECK(launch(problem_of({{5, 37}, second}), {}, subtract, &z).message.empty());
+    CHECK(run_step(problem_of({{5, 37}, second}), {}, subtract, &z).message.empty());
     CHECK(std::vector<int>(z.begin(), z.end()) == std::vector<int>(185, -1));
   }
-  CHECK(launch(problem_of({{0, 37}, {37}}), {}, subtract).message.empty());
+  CHECK(run_step(problem_of({{0, 37}, {37}}), {}, subtract).message.empty());
 }
 
 TEST_CASE("A write to an input tile is reported, whether the tile is kept or not", "[edges]") {
   for (const Problem& problem :
        {problem_of({{2048, 768}, {768}}), problem_of({{64}, {64}}), problem_of({{9, 3}, {9, 1}})}) {
-    const sim::Report report = launch(problem, test::balanced, [](Tile tile) {
+    const sim::Report report = run_step(problem, test::balanced, [](Tile tile) {
       AscendC::Adds(tile.input<float>(1), tile.input<float>(1), 1.0F, tile.count());
     });
     CHECK(report.fault == sim::Fault::read_only);
@@ -93,7 +93,7 @@ TEST_CASE("Gather leaves a partial mask on DAV_2201, and a compute step gets a f
     for (const Options& options : {Options{}, test::balanced}) {
       Problem with_room = problem;
       with_room.temporaries = {DType::float32};
-      CHECK(launch(with_room, options, [&](Tile tile) {
+      CHECK(run_step(with_room, options, [&](Tile tile) {
               fill_a_repeat(tile.temporary<float>(0));
               AscendC::PipeBarrier<PIPE_V>();
               AscendC::Adds(tile.output<float>(0), tile.temporary<float>(0), 0.0F, tile.count());
@@ -110,9 +110,9 @@ TEST_CASE("extra_size leaves UB for a call that takes no scratch argument", "[ed
   Problem problem = problem_of({{1308800}, {1308800}});
   problem.temporaries = {DType::float32, DType::float16};
   Options options = test::balanced;
-  CHECK(launch(problem, options, erfc).fault == sim::Fault::resources);
+  CHECK(run_step(problem, options, erfc).fault == sim::Fault::resources);
   options.extra_size = 8192;
-  CHECK(launch(problem, options, erfc).message.empty());
+  CHECK(run_step(problem, options, erfc).message.empty());
 }
 
 TEST_CASE("The loaders keep the stricter rules of the vendor's CPU debugger", "[edges]") {

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::int64_t far = 4300000000;
 
-std::set<Load> verify_everywhere(const Problem& problem, std::int64_t cores) {
+std::set<Load> verify_large(const Problem& problem, std::int64_t cores) {
   std::set<Load> loads;
   for (const SocSpec& spec : {soc::dav_2201, soc::dav_3510}) {
     for (const Options& options : {Options{}, test::balanced}) {
@@ -43,7 +43,7 @@ Problem widened(const Shape& shape, DType dtype, const Shape& output) {
   return problem;
 }
 
-struct AddStep {
+struct LargeAdd {
   void compute(const device::Tile& tile) const {
     device::add(tile.output<std::int8_t>(0), tile, 0, 1);
   }
@@ -63,14 +63,14 @@ TEST_CASE("Every load reads from offsets past 32 bits", "[large_offsets]") {
         view_with({2, 1, 64}, {far / 4, 1, 1}, {3000, 1}, DType::float32),
         view_with({2, 1, 2, 1, 2, 1, 2}, {far, 1, 4, 1, 2, 1, 1}, {2, 1, 2, 1, 2, 1})}) {
     for (const std::int64_t cores : {1, 48}) {
-      loads.merge(verify_everywhere(problem, cores));
+      loads.merge(verify_large(problem, cores));
     }
   }
   CHECK(loads.size() >= 9);
 }
 
 TEST_CASE("Calls are cut into batches at their fields' limits", "[large_offsets]") {
-  verify_everywhere(widened({2, 1}, DType::int64, {2, 9000}), 1);
+  verify_large(widened({2, 1}, DType::int64, {2, 9000}), 1);
   // One tile of a view has more rows than a DataCopyPad takes.
   const Problem many_rows{{{{4100, 2}, DType::float16, {400, 1}}}, {DType::int8}};
   const Plan one_tile =
@@ -83,17 +83,17 @@ TEST_CASE("Calls are cut into batches at their fields' limits", "[large_offsets]
   const Plan gathered = test::planned(long_view, {Arch::dav_2201, 1, 262144}, test::buffers(7));
   CHECK(gathered.loads[0] == Load::gather);
   CHECK(verify(long_view, gathered).verdict == Verdict::pass);
-  verify_everywhere(widened({2, 1, 3}, DType::float16, {2, 3000, 3}), 2);
+  verify_large(widened({2, 1, 3}, DType::float16, {2, 3000, 3}), 2);
   for (const DType dtype : {DType::int8, DType::float16, DType::float32, DType::int64}) {
     CAPTURE(name_of(dtype));
     for (const std::int64_t columns : {2, 3, 16, 17}) {
-      verify_everywhere(widened({30000, 1}, dtype, {30000, columns}), 1);
-      verify_everywhere(widened({1, columns}, dtype, {30000, columns}), 1);
+      verify_large(widened({30000, 1}, dtype, {30000, columns}), 1);
+      verify_large(widened({1, columns}, dtype, {30000, columns}), 1);
     }
-    verify_everywhere(widened({6000, 1, 2}, dtype, {6000, 3, 2}), 1);
-    verify_everywhere(widened({3, 1}, dtype, {3, 20000}), 1);
-    verify_everywhere(widened({3000, 7, 1}, dtype, {3000, 7, 7}), 1);
-    verify_everywhere(widened({3000, 1, 6}, dtype, {3000, 9, 6}), 1);
+    verify_large(widened({6000, 1, 2}, dtype, {6000, 3, 2}), 1);
+    verify_large(widened({3, 1}, dtype, {3, 20000}), 1);
+    verify_large(widened({3000, 7, 1}, dtype, {3000, 7, 7}), 1);
+    verify_large(widened({3000, 1, 6}, dtype, {3000, 9, 6}), 1);
   }
 }
 
@@ -120,9 +120,9 @@ TEST_CASE("The last core of a 4.3 GB output reads and writes past 32 bits", "[la
         }
         AscendC::TPipe pipe;
         small_struct ? device::for_each_tile(pipe, *make_one_axis_data<2>(plan), {left, right},
-                                             {out}, AddStep{})
+                                             {out}, LargeAdd{})
                      : device::for_each_tile(pipe, *make_tiling_data<2>(plan), {left, right}, {out},
-                                             AddStep{});
+                                             LargeAdd{});
       });
       CHECK(report.message == "launch: byte 0 of output 0 is never written");
       CHECK(z.as<std::int8_t>()[far - 2] == 1);
@@ -156,7 +156,7 @@ TEST_CASE("Units of two lanes are woven in several batches", "[large_offsets]") 
       source.SetValue(lane, lane);
     }
     const kernel::Axes axes{};
-    const kernel::Job job{ub, load, axes, nullptr, 0, false, {}};
+    const kernel::Job job{&ub, load, axes, nullptr, 0, false, {}};
     kernel::units_to_blocks(job, source, units, 2, detail::Area::padded);
     const auto blocks = job.area<std::uint32_t>(detail::Area::blocks);
     for (std::uint32_t lane = 0; lane < 8 * units; ++lane) {

@@ -30,6 +30,19 @@ for kernel in examples/operators/*/op_kernel/*.cpp; do
   echo "$kernel calls no host function"
 done
 
+# The same for each example formula.
+for header in examples/formulas/*.hpp; do
+  {
+    echo '#include "brctile/device/kernel.hpp"'
+    echo "#include \"$PWD/$header\""
+    echo "#include \"$PWD/tests/packaging/formula_kernel.hpp\""
+    grep -ozP 'constexpr (brctile::)?(Value|Values<\d>)\s+\K\w+(?=\()' "$header" | tr '\0' '\n' |
+      sed 's/.*/inline __aicore__ auto kernel_of_&() { return test::FormulaKernel<formulas::&>::launch; }/'
+  } >"$work/formulas.cpp"
+  check -Iinclude "$work/formulas.cpp"
+  echo "$(grep -c '^inline' "$work/formulas.cpp") formulas of $header call no host function"
+done
+
 # The check has to notice a host call deep inside the loaders.
 cp -r include "$work/include"
 sed -i 's/return count < limit ? count : limit;/return std::min(count, limit);/' \
@@ -37,3 +50,11 @@ sed -i 's/return count < limit ? count : limit;/return std::min(count, limit);/'
 errors=$(check -I"$work/include" examples/operators/add/op_kernel/add_custom.cpp 2>&1 || true)
 grep -q "no matching function for call to 'min'\|reference to __host__ function 'min" <<<"$errors"
 echo "a planted std::min is caught"
+
+# And one inside a formula's step.
+cp include/brctile/device/geometry.hpp "$work/include/brctile/device"
+sed -i 's/units_for(at.count \* bits, 16)/std::min(at.count, bits)/' \
+  "$work/include/brctile/device/detail/steps.hpp"
+errors=$(check -I"$work/include" "$work/formulas.cpp" 2>&1 || true)
+grep -q "no matching function for call to 'min'\|reference to __host__ function 'min" <<<"$errors"
+echo "a planted std::min in a step is caught"

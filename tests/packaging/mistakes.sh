@@ -40,3 +40,10 @@ refused "this architecture cannot" "constexpr V f(V a, V b) { return a * b; } $(
   -D__NPU_ARCH__=2201
 refused "does not have this call" "void k(AscendC::LocalTensor<bfloat16_t> t) { AscendC::Add(t, t, t, 8); }" \
   -D__NPU_ARCH__=2201
+
+for header in brctile.hpp cann.hpp device/tiling_data.hpp; do
+  errors=$("$compiler" -fsyntax-only -Iinclude -x c++ -std=c++11 \
+    -include "brctile/$header" /dev/null 2>&1 || true)
+  grep -m 1 'error' <<<"$errors" | grep -q 'COMPILE_OPTIONS -std=c++17'
+done
+echo "C++11 is refused with the fix"

@@ -156,8 +156,17 @@ BRCTILE_DETAIL_SHARED bool has_intermediate(const LoadData& load) {
   return load.areas[Area::prepared].blocks != 0;
 }
 
+/// A byte that is repeated an even number of times fills a lane if it is doubled first.
+BRCTILE_DETAIL_SHARED bool doubles_bytes(const Geometry& geometry, Load load) {
+  return load == Load::weave && geometry.tile_bytes == 1 && geometry.strides[0] == 0 &&
+         geometry.rank > 1 && geometry.extents[0] % 2 == 0;
+}
+
 /// The widest lanes that `load` can use.
 BRCTILE_DETAIL_SHARED Lanes lanes_of(const Geometry& geometry, Load load) {
+  if (doubles_bytes(geometry, load)) {
+    return lanes_from(2, 1);
+  }
   // The rows of a span start at any element, so only an element can be cut into lanes.
   const bool dense_rows = geometry.strides[0] == 1 && load != Load::span_gather;
   const std::uint32_t unit = geometry.tile_bytes * (dense_rows ? geometry.extents[0] : 1);
@@ -188,6 +197,21 @@ BRCTILE_DETAIL_SHARED Rows rows_of(const Geometry& geometry, Load load) {
              : Rows{1, geometry.extents[0], 0};
 }
 
+/// A vector call spends whole cycles on each row. This says whether a short row would leave much of
+/// its last cycle unused, for a call that handles `blocks_per_cycle`.
+BRCTILE_DETAIL_SHARED bool wastes_cycle(std::uint32_t row_blocks, std::uint32_t blocks_per_cycle) {
+  return row_blocks < 16 &&
+         4 * (round_up(row_blocks, blocks_per_cycle) - row_blocks) >= blocks_per_cycle;
+}
+
+/// Such rows are copied block by block, eight blocks a cycle.
+BRCTILE_DETAIL_SHARED bool copies_by_blocks(Load load, std::uint32_t row_blocks) {
+  return load == Load::block_copy && wastes_cycle(row_blocks, 8);
+}
+
+/// GatherMask handles four blocks a cycle, so with a bit pattern it takes such rows four at a time.
+inline constexpr std::uint32_t rows_per_pattern = 4;
+
 /// Whether rows that each start on a block leave gaps for GatherMask to close.
 BRCTILE_DETAIL_SHARED bool leaves_gaps(const Geometry& geometry, const Rows& rows,
                                        const Lanes& lanes) {
@@ -212,6 +236,7 @@ struct Weave {
   std::uint32_t source_blocks;
   std::uint32_t blocks;  ///< After they are placed along the outer axes.
   bool places_blocks;
+  bool is_ready;     ///< Each row is one doubled byte, so no step is left.
   bool packs_eight;  ///< A row needs one block, so one repeat of GatherMask takes eight.
   std::uint32_t pack_repeats;
   std::uint32_t pattern_lanes;  ///< What one such repeat reads.
@@ -220,7 +245,8 @@ struct Weave {
 BRCTILE_DETAIL_SHARED Weave weave_of(const Geometry& geometry, const Lanes& lanes) {
   Weave weave{};
   weave.rows = repeating_rows(geometry);
-  weave.unit_lanes = lanes.in(weave.rows.unit_elems);
+  const bool doubles = doubles_bytes(geometry, Load::weave);
+  weave.unit_lanes = doubles ? 1 : lanes.in(weave.rows.unit_elems);
   const std::uint32_t row_lanes = lanes.in(weave.rows.elems);
   const std::uint32_t whole_units = lanes.per_block() / weave.unit_lanes * weave.unit_lanes;
   // A tail may shorten the outermost axis, so a row along that axis cannot shape the pattern.
@@ -229,6 +255,7 @@ BRCTILE_DETAIL_SHARED Weave weave_of(const Geometry& geometry, const Lanes& lane
   const bool pairs_up = weave.packs_eight && lanes.bytes == 2 && weave.unit_lanes == 1 &&
                         row_lanes <= 4 &&
                         (!weave.places_blocks || geometry.extents[weave.rows.axes] % 2 == 0);
+  weave.is_ready = doubles && row_lanes == 1 && !weave.places_blocks;
   weave.rows_per_block = pairs_up ? 2 : 1;
   weave.kept_lanes = weave.packs_eight ? row_lanes * weave.rows_per_block : whole_units;
   weave.source_blocks =

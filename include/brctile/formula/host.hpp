@@ -65,15 +65,15 @@ constexpr Result<Needs> needs_of(const Graph& graph, const ElementTypes& types, 
   return needs;
 }
 
-/// Without `Problem::outputs`, the outputs take the formula's own types.
-template <class Problem>
-constexpr ElementTypes types_in(const Problem& problem) {
+/// With `own_outputs`, the outputs take the formula's own types.
+template <class Signature>
+constexpr ElementTypes types_in(const Graph& graph, const Signature& signature, bool own_outputs) {
   ElementTypes types;
-  for (const int i : below(problem.inputs.size())) {
-    types.inputs[i] = type_for(problem.inputs[i].dtype);
+  for (const int i : below(graph.inputs)) {
+    types.inputs[i] = type_for(signature.inputs[i]);
   }
-  for (const int i : below(problem.outputs.size())) {
-    types.outputs[i] = type_for(problem.outputs[i]);
+  for (const int i : below(own_outputs ? 0 : graph.outputs)) {
+    types.outputs[i] = type_for(signature.outputs[i]);
   }
   return types;
 }
@@ -116,8 +116,9 @@ constexpr Result<Signature> with_needs(Result<Signature> signature, const Graph&
 template <class Signature, class Problem>
 constexpr Result<Signature> with_formula(const Result<Signature>& signature, const Graph& graph,
                                          const Problem& problem, Arch arch) {
-  return with_needs(signature, graph, problem,
-                    [&] { return needs_of(graph, types_in(problem), arch); });
+  return with_needs(signature, graph, problem, [&] {
+    return needs_of(graph, types_in(graph, *signature, problem.outputs.empty()), arch);
+  });
 }
 
 /// Most calls have inputs of one floating type. For those, the compiler lowers the formula.
@@ -129,8 +130,11 @@ struct Host {
     static_cast<void>(sizeof(Mistakes<Formula>));
     return with_needs(signature, Recorded<Formula>::graph, problem, [&] {
       const Result<Needs>* known = known_needs(problem, arch);
-      return known != nullptr ? *known
-                              : needs_of(Recorded<Formula>::graph, types_in(problem), arch);
+      return known != nullptr
+                 ? *known
+                 : needs_of(Recorded<Formula>::graph,
+                            types_in(Recorded<Formula>::graph, *signature, problem.outputs.empty()),
+                            arch);
     });
   }
 

@@ -10,6 +10,9 @@ namespace detail {
 /// The vendor's published rate.
 inline constexpr std::uint64_t gather_mask_bytes_per_cycle = 128;
 
+/// With fewer rows, a pattern cannot save the cycles of the two calls that write it.
+inline constexpr std::uint64_t min_rows_for_pattern = 2 * cycles_per_call * 4 / 3;
+
 constexpr std::uint64_t packing_cycles(std::uint64_t row_bytes) {
   return (row_bytes + gather_mask_bytes_per_cycle - 1) / gather_mask_bytes_per_cycle;
 }
@@ -66,6 +69,24 @@ constexpr Effort copying_effort(const Geometry& geometry, std::uint32_t first_ax
   return Effort{rows / longest * units_for(longest, max_repeats), 0, rows * repeats_for(row_bytes)};
 }
 
+/// Placing single blocks along an inner loop of `inner` steps, and along the axes from `first_axis`
+/// on. One call covers the two longest loops.
+constexpr Effort placing_effort(const Geometry& geometry, std::uint32_t inner,
+                                std::uint32_t first_axis) {
+  std::uint64_t blocks = inner;
+  std::uint32_t longest = inner;
+  std::uint32_t second = 1;
+  for (std::uint32_t axis = first_axis; axis < geometry.rank; ++axis) {
+    const std::uint32_t extent = geometry.extents[axis];
+    blocks *= extent;
+    second = extent > longest ? longest : extent > second ? extent : second;
+    longest = extent > longest ? extent : longest;
+  }
+  const std::uint64_t others = blocks / longest / second;
+  return Effort{others * units_for(second, max_repeats), 0,
+                others * second * units_for(longest, 8)};
+}
+
 constexpr LoadPlan plan_block_copy(const LoadSite& site, Load load) {
   const Geometry& geometry = site.geometry;
   LoadPlan plan = staged_as_lanes(site, load);
@@ -73,7 +94,11 @@ constexpr LoadPlan plan_block_copy(const LoadSite& site, Load load) {
   const Rows shape = rows_of(geometry, load);
   const std::uint64_t rows = geometry.elems / shape.elems;
   const std::uint64_t row_bytes = std::uint64_t{shape.elems} * lanes.elem_bytes;
-  plan.each_load += copying_effort(geometry, shape.axes, row_bytes);
+  const auto row_blocks = static_cast<std::uint32_t>(whole_blocks(row_bytes) / block_bytes);
+  // With a given `buffer_num` the choice of loads must not change, so there every row counts whole.
+  plan.each_load += site.task.strategy.newer_loads && copies_by_blocks(load, row_blocks)
+                        ? placing_effort(geometry, row_blocks, shape.axes)
+                        : copying_effort(geometry, shape.axes, row_bytes);
   if (shape.unit_elems != 0) {
     // Brcb, and the copies that weave its words, each make eight blocks a cycle.
     const std::uint64_t units = plan.staging.elems() / shape.unit_elems;
@@ -85,7 +110,19 @@ constexpr LoadPlan plan_block_copy(const LoadSite& site, Load load) {
   } else if (!plan.staging.is_dense()) {
     plan.each_load.bursts += plan.staging.runs;
   }
-  if (leaves_gaps(geometry, shape, lanes)) {
+  if (!leaves_gaps(geometry, shape, lanes)) {
+    return plan;
+  }
+  if (site.task.strategy.newer_loads && load == Load::block_copy && geometry.is_broadcast &&
+      rows >= min_rows_for_pattern && wastes_cycle(row_blocks, rows_per_pattern)) {
+    const std::uint64_t packed_rows = whole_units(rows, rows_per_pattern);
+    plan.bytes[Area::table] = whole_blocks(std::uint64_t{2} * rows_per_pattern * row_blocks);
+    plan.bytes[Area::padded] = packed_rows * row_blocks * block_bytes;
+    plan.bytes[lanes.as_half() ? Area::wide_tile : Area::tile] =
+        whole_blocks(packed_rows * row_bytes);
+    plan.once = Effort{2, 0, 2};
+    plan.each_load += Effort{1, 0, packing_cycles(plan.bytes[Area::padded])};
+  } else {
     plan.bytes[Area::padded] = geometry.is_broadcast ? rows * whole_blocks(row_bytes) : 0;
     plan.each_load += Effort{1, 0, rows * packing_cycles(row_bytes)};
   }

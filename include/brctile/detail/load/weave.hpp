@@ -12,27 +12,18 @@ constexpr Fit weave_fits(const LoadSite& site) {
                      can_weave(site.geometry));
 }
 
-/// Placing blocks along the outer axes. One call covers the two longest.
-constexpr Effort placing_effort(const Geometry& geometry, const Weave& weave) {
-  std::uint32_t longest = 1;
-  std::uint32_t second = 1;
-  for (std::uint32_t axis = weave.rows.axes; axis < geometry.rank; ++axis) {
-    const std::uint32_t extent = axis == weave.rows.axes
-                                     ? geometry.extents[axis] / weave.rows_per_block
-                                     : geometry.extents[axis];
-    second = extent > longest ? longest : extent > second ? extent : second;
-    longest = extent > longest ? extent : longest;
-  }
-  const std::uint64_t others = weave.blocks / longest / second;
-  return Effort{others * units_for(second, max_repeats), 0,
-                others * second * units_for(longest, 8)};
-}
-
 constexpr LoadPlan plan_weave(const LoadSite& site, Load load) {
   const Geometry& geometry = site.geometry;
   LoadPlan plan = staged_as_lanes(site, load);
   const Lanes lanes = lanes_from(plan.lane_bytes, geometry.tile_bytes);
   const Weave weave = weave_of(geometry, lanes);
+  if (doubles_bytes(geometry, load)) {
+    plan.bytes[Area::wide_source] = whole_blocks(2 * plan.staging.elems());
+    plan.each_load += Effort{4, 0, 4 * repeats_for(plan.bytes[Area::wide_source])};
+  }
+  if (weave.is_ready) {
+    return plan;
+  }
 
   // Brcb, and each copy that weaves a lane in, make eight blocks a cycle.
   const std::uint64_t repeats = units_for(weave.source_blocks, 8);
@@ -47,7 +38,8 @@ constexpr LoadPlan plan_weave(const LoadSite& site, Load load) {
     const std::uint64_t placed_bytes = whole_units(weave.blocks, 8) * block_bytes;
     plan.bytes[Area::padded] =
         placed_bytes > plan.bytes[Area::padded] ? placed_bytes : plan.bytes[Area::padded];
-    plan.each_load += placing_effort(geometry, weave);
+    plan.each_load += placing_effort(
+        geometry, geometry.extents[weave.rows.axes] / weave.rows_per_block, weave.rows.axes + 1);
   }
 
   plan.bytes[Area::table] = whole_blocks(units_for(weave.pattern_lanes, 8));

@@ -16,14 +16,21 @@
 #define BRCTILE_DETAIL_SHARED BRCTILE_DEVICE constexpr
 #endif
 
-// The first keeps the tile loop free of calls. The second keeps rarely used code out of the loop,
-// and so out of the instruction cache.
+// Keeps rarely used code out of the tile loop, and so out of the instruction cache.
 #if defined(__GNUC__) || defined(__clang__)
-#define BRCTILE_DETAIL_IN_LINE __attribute__((always_inline))
 #define BRCTILE_DETAIL_OUT_OF_LINE __attribute__((noinline))
 #else
-#define BRCTILE_DETAIL_IN_LINE
 #define BRCTILE_DETAIL_OUT_OF_LINE
+#endif
+
+// Keeps the tile loop free of calls. It makes each kernel slower to compile, so a build without
+// inlining leaves it out.
+#ifndef BRCTILE_DETAIL_IN_LINE
+#if (defined(__GNUC__) || defined(__clang__)) && !defined(__NO_INLINE__)
+#define BRCTILE_DETAIL_IN_LINE __attribute__((always_inline))
+#else
+#define BRCTILE_DETAIL_IN_LINE
+#endif
 #endif
 
 // For a loop over a kernel's few tensors. Clang unrolls such a loop unasked.

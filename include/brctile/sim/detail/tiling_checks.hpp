@@ -144,8 +144,13 @@ inline bool suits(const wire::LoadData& load, const wire::Geometry& geometry) {
     case Load::broadcast_api:
     case Load::fill_copy:
     case Load::row_copy:
-      return geometry.rank == 2 &&
+      return geometry.rank == 2 && load.areas[wire::Area::table].blocks == 0 &&
              (load.source_bytes == 2 || load.source_bytes == 4 || load.load != Load::fill_copy);
+    case Load::block_copy:  // Its pattern covers short rows only.
+      return load.areas[wire::Area::table].blocks == 0 ||
+             wire::rows_of(geometry, load.load).elems *
+                     wire::lanes_of(geometry, load.load).elem_bytes <
+                 16 * block;
     case Load::weave:
       return wire::can_weave(geometry);
     case Load::span_gather:

@@ -70,6 +70,13 @@ struct BlockCopyLoader : CopyLoader {
     return load == Load::block_copy || load == Load::fill_copy || load == Load::row_copy;
   }
 
+  static BRCTILE_DEVICE void set_up(const Job& job) {
+    if (job.load.areas[Area::table].blocks != 0) {
+      write_row_pattern(job.area<std::uint16_t>(Area::table),
+                        rows_of(job.axes, job.load.load).elems * job.lanes().elem_bytes);
+    }
+  }
+
   static BRCTILE_DEVICE void fetch(const Job& job) {
     if (job.load.load != Load::fill_copy) {
       CopyLoader::fetch(job);
@@ -98,7 +105,12 @@ struct BlockCopyLoader : CopyLoader {
     const std::uint32_t row_lanes = lanes.in(shape.elems);
     const std::uint32_t row_blocks = units_for(row_lanes, per_block<Lane>);
     std::uint32_t rows = 1;
+    const bool uniform = axes.strides[shape.axes - 1] == 0;
+    const bool by_blocks = copies_by_blocks(job.load.load, row_blocks);
     Nest nest;
+    if (by_blocks) {
+      nest.add(row_blocks, uniform ? 0 : 1, 1);
+    }
     for (std::uint32_t axis = shape.axes; axis < axes.rank; ++axis) {
       const std::uint32_t stride = axes.stage_strides[axis];
       nest.add(axes.extents[axis],
@@ -114,8 +126,11 @@ struct BlockCopyLoader : CopyLoader {
     }
     const bool packs = leaves_gaps(axes, shape, lanes);
     const Local<Lane> placed = packs ? job.area<Lane>(Area::padded) : tile;
-    copy_rows(placed, source, nest, row_lanes, axes.strides[shape.axes - 1] == 0);
-    if (packs) {
+    by_blocks ? place_blocks(placed, source, nest)
+              : copy_rows(placed, source, nest, row_lanes, uniform);
+    if (packs && job.load.areas[Area::table].blocks != 0) {
+      pack_by_pattern(tile, placed, job.area<std::uint16_t>(Area::table), rows, row_blocks);
+    } else if (packs) {
       pack_rows(tile, placed, rows, row_lanes, row_blocks);
     }
   }

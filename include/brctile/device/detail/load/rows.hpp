@@ -21,6 +21,39 @@ BRCTILE_DEVICE void pack_rows(const Local<Lane>& tile, const Local<Lane>& padded
   finish_vector_calls();
 }
 
+/// The pattern for `pack_by_pattern`. It has a word for each block, and a bit for each 16-bit lane.
+BRCTILE_DEVICE void write_row_pattern(const Local<std::uint16_t>& pattern,
+                                      std::uint32_t row_bytes) {
+  const std::uint32_t row_blocks = units_for(row_bytes, block_bytes);
+  AscendC::Duplicate(pattern, std::uint16_t{0xFFFF},
+                     static_cast<std::int32_t>(rows_per_pattern * row_blocks));
+  finish_vector_calls();
+  std::uint64_t last_blocks[2] = {0, 0};
+  for (std::uint32_t row = 1; row <= rows_per_pattern; ++row) {
+    last_blocks[0] |= std::uint64_t{1} << (row * row_blocks - 1);
+  }
+  const auto last_lanes = static_cast<std::uint16_t>((1U << (row_bytes % block_bytes / 2)) - 1);
+  AscendC::Duplicate(pattern, last_lanes, last_blocks, 1, 1, repeat_blocks);
+  finish_vector_calls();
+}
+
+/// The same result as `pack_rows`. Both buffers have room for a multiple of `rows_per_pattern`
+/// rows.
+template <class Lane>
+BRCTILE_DEVICE void pack_by_pattern(const Local<Lane>& tile, const Local<Lane>& padded,
+                                    const Local<std::uint16_t>& pattern, std::uint32_t rows,
+                                    std::uint32_t row_blocks) {
+  const std::uint32_t blocks = rows_per_pattern * row_blocks;
+  const AscendC::GatherMaskParams params{
+      1, static_cast<std::uint16_t>(units_for(rows, rows_per_pattern)),
+      static_cast<std::uint16_t>(blocks), 0};
+  std::uint64_t kept = 0;
+  AscendC::GatherMask(tile.template ReinterpretCast<std::uint16_t>(),
+                      padded.template ReinterpretCast<std::uint16_t>(), pattern, true,
+                      blocks * per_block<std::uint16_t>, params, kept);
+  finish_vector_calls();
+}
+
 /// Copies `row_lanes` lanes for each step of `rows`, at each position of `nest`. All count in
 /// blocks, and `along` has the steps from one block of a row to the next.
 template <class Lane>
@@ -57,6 +90,14 @@ BRCTILE_DEVICE void copy_rows(const Local<Lane>& target, const Local<Lane>& sour
   const Loop rows =
       row_by_row ? Loop{1, uniform ? 0 : repeat_blocks, repeat_blocks} : nest.take_longest();
   copy_strided(target, source, nest, row_lanes, Loop{1, uniform ? 0 : 1, 1}, rows);
+}
+
+/// Copies single blocks. A call covers two loops of `nest`: one by its block strides, and one by
+/// its repeats. The CPU debugger would misjudge the first, so it gets one block a repeat.
+template <class Lane>
+BRCTILE_DEVICE void place_blocks(const Local<Lane>& target, const Local<Lane>& source, Nest& nest) {
+  const Loop along = BRCTILE_DETAIL_IN_CPU_DEBUGGER ? Loop{1, 1, 1} : nest.take_longest();
+  copy_strided(target, source, nest, along.count * per_block<Lane>, along, nest.take_longest());
 }
 
 BRCTILE_DETAIL_END_KERNEL

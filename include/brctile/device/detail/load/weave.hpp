@@ -13,12 +13,22 @@
 
 BRCTILE_DETAIL_BEGIN_KERNEL
 
-/// Copies single blocks. A call covers two loops of `nest`: one by its block strides, and one by
-/// its repeats. The CPU debugger would misjudge the first, so it gets one block a repeat.
-template <class Lane>
-BRCTILE_DEVICE void place_blocks(const Local<Lane>& target, const Local<Lane>& source, Nest& nest) {
-  const Loop along = BRCTILE_DETAIL_IN_CPU_DEBUGGER ? Loop{1, 1, 1} : nest.take_longest();
-  copy_strided(target, source, nest, along.count * per_block<Lane>, along, nest.take_longest());
+/// Turns each staged byte into a 16-bit lane that holds it twice. The tile serves as scratch.
+BRCTILE_DEVICE void double_bytes(const Job& job, Area::Index target) {
+  const std::uint32_t count = job.axes.staged_elems;
+  const Local<std::int16_t> lanes = job.area<std::int16_t>(Area::wide_source);
+  const Local<half> halves = job.area<half>(Area::tile);
+  const Local<std::int16_t> shifted = job.area<std::int16_t>(Area::tile);
+  AscendC::Cast(halves, job.staged<std::uint8_t>(), AscendC::RoundMode::CAST_NONE, count);
+  finish_vector_calls();
+  AscendC::Cast(lanes, halves, AscendC::RoundMode::CAST_RINT, count);
+  finish_vector_calls();
+  AscendC::ShiftLeft(shifted.ReinterpretCast<std::uint16_t>(),
+                     lanes.ReinterpretCast<std::uint16_t>(), std::uint16_t{8},
+                     static_cast<std::int32_t>(count));
+  finish_vector_calls();
+  AscendC::Or(job.area<std::int16_t>(target), lanes, shifted, static_cast<std::int32_t>(count));
+  finish_vector_calls();
 }
 
 struct WeaveLoader : CopyLoader {
@@ -27,6 +37,9 @@ struct WeaveLoader : CopyLoader {
   /// The pattern is the same for every block.
   static BRCTILE_DEVICE void set_up(const Job& job) {
     const Weave weave = weave_of(job.axes, job.lanes());
+    if (weave.is_ready) {
+      return;
+    }
     std::uint32_t of_block = (1U << weave.kept_lanes) - 1;
     if (weave.rows_per_block == 2) {  // The block alternates between two elements: a b a b...
       const std::uint32_t of_row = 0x55 >> (8 - weave.kept_lanes);
@@ -38,7 +51,16 @@ struct WeaveLoader : CopyLoader {
   }
 
   static BRCTILE_DEVICE Span expand(const Job& job) {
-    expand_by_lanes<WeaveLoader>(job);
+    if (doubles_bytes(job.axes, Load::weave)) {
+      const bool is_ready = weave_of(job.axes, job.lanes()).is_ready;
+      double_bytes(job, is_ready ? Area::tile : Area::wide_source);
+      if (is_ready) {
+        return job.load.areas[Area::tile];
+      }
+      run<std::uint16_t>(job, job.load.areas[Area::tile], job.load.areas[Area::wide_source]);
+    } else {
+      expand_by_lanes<WeaveLoader>(job);
+    }
     return job.load.areas[Area::tile];
   }
 

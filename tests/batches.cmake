@@ -1,0 +1,28 @@
+option(BRCTILE_BATCH_TESTS "Compile test files in batches; turn it off to rebuild one quickly" ON)
+
+# brctile_batch(RESULT SOURCE... GROUPS PATTERN...) gives one source for each pattern. It includes
+# the files that match this pattern and no earlier one. Those files then share the compiled code of
+# the planner and the simulator, so no two of them may give a helper the same name.
+function(brctile_batch result)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" GROUPS)
+  set(batches ${given_UNPARSED_ARGUMENTS})
+  if(BRCTILE_BATCH_TESTS)
+    set(batches "")
+    set(left "")
+    foreach(source ${given_UNPARSED_ARGUMENTS})
+      file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+      list(APPEND left /${name})
+    endforeach()
+    foreach(pattern ${given_GROUPS})
+      set(members ${left})
+      list(FILTER members INCLUDE REGEX ${pattern})
+      list(FILTER left EXCLUDE REGEX ${pattern})
+      list(TRANSFORM members REPLACE "^.+$" "#include \"${CMAKE_CURRENT_SOURCE_DIR}\\0\"\n")
+      list(JOIN members "" text)
+      list(LENGTH batches number)
+      file(GENERATE OUTPUT batch_${number}.cpp CONTENT "${text}")
+      list(APPEND batches ${CMAKE_CURRENT_BINARY_DIR}/batch_${number}.cpp)
+    endforeach()
+  endif()
+  set(${result} ${batches} PARENT_SCOPE)
+endfunction()

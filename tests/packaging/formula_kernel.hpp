@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "brctile/device/kernel.hpp"
+#include "brctile/formula.hpp"
+
+// A kernel for any formula, for device_only.sh to compile.
+
+namespace test {
+
+template <auto Formula>
+struct FormulaKernel {
+  static constexpr const auto& graph = brctile::detail::formula::Recorded<Formula>::graph;
+
+  /// A formula with bitwise operations takes no floats.
+  static constexpr bool takes_half =
+      brctile::detail::formula::lower(graph,
+                                      brctile::detail::formula::all_inputs(brctile::DType::float16),
+                                      brctile::Arch::dav_3510)
+          .error.ok();
+  template <int>
+  using Element = std::conditional_t<takes_half, half, std::int32_t>;
+
+  template <int... Input, int... Output, int... Attribute>
+  static __aicore__ void run(AscendC::TPipe& pipe,
+                             const brctile::device::TilingData<graph.inputs>& tiling,
+                             GM_ADDR tensor, std::integer_sequence<int, Input...> /*inputs*/,
+                             std::integer_sequence<int, Output...> /*outputs*/,
+                             std::integer_sequence<int, Attribute...> /*attributes*/) {
+    brctile::device::run<Formula, brctile::In<Element<Input>...>, brctile::Out<Element<Output>...>>(
+        pipe, tiling, {tensor}, {tensor}, Attribute...);
+  }
+
+  static __aicore__ void launch(AscendC::TPipe& pipe,
+                                const brctile::device::TilingData<graph.inputs>& tiling,
+                                GM_ADDR tensor) {
+    run(pipe, tiling, tensor, std::make_integer_sequence<int, graph.inputs>{},
+        std::make_integer_sequence<int, graph.outputs>{},
+        std::make_integer_sequence<int, graph.attributes>{});
+  }
+};
+
+}  // namespace test

@@ -6,8 +6,8 @@
 
 #include <brctile/cann.hpp>
 #include <brctile/formula.hpp>
+#include <brctile/sim/check_operator.hpp>
 #include <fstream>
-#include <vector>
 
 #include "register/op_def_registry.h"
 #include "table.hpp"
@@ -34,19 +34,12 @@ constexpr brctile::Value add(brctile::Value x, brctile::Value y) { return x + y;
   return brctile::cann::tile<Platform, add>(context, &Tiling::broadcast).ok();
 }
 
-ge::DataType code_of(brctile::DType dtype) {
-  return static_cast<ge::DataType>(brctile::detail::cann_code_of(dtype));
-}
-
-gert::TilingContext context_for(const brctile::Problem& problem) {
-  gert::TilingContext context;
-  for (const brctile::Input& input : problem.inputs) {
-    context.input({input.shape.begin(), input.shape.end()}, code_of(input.dtype));
+/// A context always names its outputs.
+gert::TilingContext context_with_output(brctile::Problem problem) {
+  if (problem.outputs.empty()) {
+    problem.outputs.push_back(problem.inputs[0].dtype);
   }
-  const brctile::Shape output = brctile::collapse(problem)->output;
-  context.output({output.begin(), output.end()},
-                 code_of(problem.outputs.empty() ? problem.inputs[0].dtype : problem.outputs[0]));
-  return context;
+  return brctile::detail::context_for(problem, brctile::collapse(problem)->output);
 }
 
 }  // namespace
@@ -63,7 +56,7 @@ int main(int argc, char** argv) try {
   std::ifstream file(argv[1], std::ios::binary);
   int calls = 0;
   for (const cli::Request& request : cli::read_requests(file, {})) {
-    gert::TilingContext context = context_for(request.problem);
+    gert::TilingContext context = context_with_output(request.problem);
     context.platform = &platform;
     // A refusal would flatter the mean.
     if (request.problem.inputs.size() == 2 &&

@@ -27,6 +27,10 @@ def callgrind(*command: object) -> tuple[str, dict[str, int]]:
     return output, counts
 
 
+def is_kernel_source(path: str) -> bool:
+    return "/include/brctile/" in path and "/include/brctile/sim/" not in path
+
+
 def host_call(build: pathlib.Path, table: pathlib.Path, soc: str, form: str) -> int:
     output, counts = callgrind(build / "brctile_host_call", table, soc, form)
     return round(sum(counts.values()) / int(output.split()[0]))
@@ -37,8 +41,7 @@ def kernel_work(build: pathlib.Path, shapes: str, form: str) -> tuple[int, int]:
     def launch(size: int) -> tuple[int, int]:
         output, counts = callgrind(build / "brctile_kernel_work", shapes, form, size)
         return int(output.split()[0]), sum(
-            count for source, count in counts.items()
-            if "/include/brctile/" in source and "/include/brctile/sim/" not in source)
+            count for source, count in counts.items() if is_kernel_source(source))
 
     (few, first), (many, total) = launch(1), launch(41)
     if few != 1:

@@ -4,7 +4,7 @@
 usage: performance.py BUILD_DIR [WORKLOADS.tsv]
 
 BUILD_DIR is a Release build of the target `benchmarks`. All problems come from seeded generators and from
-examples/layers.tsv, unless WORKLOADS takes the place of the latter. The counts need valgrind.
+examples/layers.tsv, unless WORKLOADS takes the place of the latter. The counts need valgrind and objdump.
 """
 
 import csv
@@ -18,6 +18,7 @@ import sys
 import tempfile
 import time
 
+import compiled
 import instructions
 
 CORES = {"dav_2201": 48, "dav_3510": 64}
@@ -171,6 +172,15 @@ def print_instructions(build: pathlib.Path, workloads: pathlib.Path) -> None:
                  if (shapes, form) != ("bias", "one_axis")])
 
 
+def print_compiled(scratch: pathlib.Path) -> None:
+    print_table("The kernel's code, in bytes", ["Tiling data", *CORES],
+                [[tiling, *(compiled.code_bytes(scratch, arch, tiling) for arch in (2201, 3510))]
+                 for tiling in ("TilingData", "OneAxisTilingData")])
+    print_table("What a formula kernel adds to the compile time", ["Level", "Seconds"],
+                [[level, f"{compiled.added_seconds(scratch, level):.1f}"]
+                 for level in ("-O0", "-O2")])
+
+
 def generated(build: pathlib.Path, scratch: pathlib.Path, buffers: str) -> pathlib.Path:
     path = scratch / f"random_{buffers}.tsv"
     path.write_bytes(subprocess.check_output([build / "brctile_generate", buffers, "400", "0"]))
@@ -186,6 +196,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = pathlib.Path(folder)
         print_instructions(build, workloads)
+        print_compiled(scratch)
         print_quality(build, workloads)
         print_quality(build, generated(build, scratch, "derived"))
         print_planning_cost(build, scratch,

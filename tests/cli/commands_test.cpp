@@ -135,3 +135,12 @@ TEST_CASE("Text in the page stays text", "[cli]") {
   CHECK(!contains(page, "<script"));
   CHECK(contains(page, "&#60;img src=x onerror=&#34;a&#38;b&#34;&#62;"));
 }
+
+TEST_CASE("A refusal says what would be accepted", "[cli]") {
+  CHECK(contains(command({"plan", "4", "--dtype", "complex128"}).errors, "1, 2, 4 or 8 bytes"));
+  CHECK(contains(
+      command({"plan", "3x3x3", "3x1", "--dtype", "int8;int64", "--ub-size", "8192"}).errors,
+      "balanced"));
+  CHECK(contains(command({"plan", "7x17x7", "17"}).errors, "first_axis"));
+  CHECK(command({"plan", "7x17x7", "17", "--first-axes", "-;1", "--verify"}).status == 0);
+}

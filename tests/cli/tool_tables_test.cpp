@@ -95,16 +95,6 @@ TEST_CASE("A quote that swallows rows gets a warning", "[tool_tables]") {
   CHECK(test::command({"batch", "-"}, "inputs,note\n4,\"two\nlines\"\n").errors.empty());
 }
 
-TEST_CASE("Misleading messages stay corrected", "[tool_tables]") {
-  CHECK(
-      contains(test::command({"plan", "4", "--dtype", "complex128"}).errors, "1, 2, 4 or 8 bytes"));
-  CHECK(contains(
-      test::command({"plan", "3x3x3", "3x1", "--dtype", "int8;int64", "--ub-size", "8192"}).errors,
-      "balanced"));
-  CHECK(contains(test::command({"plan", "7x17x7", "17"}).errors, "first_axis"));
-  CHECK(test::command({"plan", "7x17x7", "17", "--first-axes", "-;1", "--verify"}).status == 0);
-}
-
 TEST_CASE("Real tables of CANN's tools load", "[real_tool_tables]") {
   const auto real = [](const std::string& name) {
     return test::read_file(BRCTILE_DATA_DIR "/files/" + name);

@@ -71,6 +71,24 @@ TEST_CASE("Addcmul needs two temporaries, and Adam gets large tiles", "[formula_
   CHECK(adam->ub_former >= 2600);
 }
 
+TEST_CASE("What the compiler lowers equals what the host would", "[formula_host]") {
+  const auto& graph = detail::formula::Recorded<formulas::addcmul>::graph;
+  for (const SocSpec& spec : {soc::dav_2201, soc::dav_3510}) {
+    for (const DType dtype : {DType::float16, DType::bfloat16, DType::float32}) {
+      for (const DType output : {dtype, DType::int32}) {
+        Problem problem = problem_of({{1 << 20}, {1 << 20}, {1 << 20}, Shape{}}, dtype);
+        problem.outputs = {output};
+        const auto at_run_time =
+            detail::formula::with_formula(detail::signature_of(problem), graph, problem, spec.arch);
+        const auto plan = make_plan<formulas::addcmul>(problem, spec);
+        CHECK(plan->internal.signature.temporaries == at_run_time->temporaries);
+        CHECK(plan->internal.signature.formula_hash == at_run_time->formula_hash);
+        CHECK(plan->internal.signature.outputs[0] == output);
+      }
+    }
+  }
+}
+
 TEST_CASE("The host names what does not suit a formula", "[formula_host]") {
   const SocSpec spec = soc::dav_2201;
   CHECK(make_plan<formulas::add>(problem_of({{8}}), spec).error().code == Errc::formula_inputs);

@@ -90,6 +90,29 @@ TEST_CASE("The worked examples run at every width", "[verify]") {
   }
 }
 
+TEST_CASE("Short rows run right at every length, with tails and with outer axes", "[verify]") {
+  for (const DType dtype : {DType::uint8, DType::float16, DType::float32}) {
+    for (const std::int64_t columns : {2, 4, 6, 9, 18, 20, 35, 66, 100, 135, 201}) {
+      CAPTURE(name_of(dtype), columns);
+      const std::int64_t rows = 30000 / columns + 1;
+      for (const Problem& problem : {problem_of({{rows, 1}, {rows, columns}}, dtype),
+                                     problem_of({{rows / 7, 1, columns}, {1, 7, 1}}, dtype)}) {
+        verified(problem, SocSpec{Arch::dav_2201, 1, 65536}, test::balanced);
+      }
+    }
+  }
+}
+
+TEST_CASE("Short rows share their cycles", "[verify]") {
+  const auto cycles = [](const Problem& problem) {
+    return verified(problem, with_cores(soc::dav_2201, 1), test::balanced).expand_cycles;
+  };
+  // 256 rows of two blocks: Copy takes 8 blocks a cycle, and GatherMask 4. The pattern takes 2.
+  CHECK(cycles(problem_of({{4, 1, 15}, {4, 64, 15}})) == 512 / 8 + 512 / 4 + 2);
+  // 4096 bytes that are each repeated twice: four calls on 128 lanes a cycle.
+  CHECK(cycles(problem_of({{4096, 1}, {4096, 2}}, DType::uint8)) == 4 * 4096 / 128);
+}
+
 TEST_CASE("Repeats, rows, strides and scratch stay within their fields as tiles grow", "[verify]") {
   for (const DType dtype : {DType::uint8, DType::float16, DType::float32, DType::float64}) {
     for (const std::int64_t columns : {2, 3, 4, 13, 64, 2048, 2501, 9001}) {

@@ -74,7 +74,7 @@ class LineCost {
         surcharge_(static_cast<Count>(task.chip.off_line_bytes) * task.streams.count),
         axis_starts_on_lines_(cuts.before == 1 || (cuts.extent & (rows_per_line_ - 1)) == 0) {}
 
-  [[nodiscard]] constexpr Count for_each_tile(const Cut& cut) const {
+  [[nodiscard]] constexpr Count per_tile(const Cut& cut) const {
     return axis_starts_on_lines_ && (cut.pieces == 1 || rows_to_next_line(cut.rows) == 0)
                ? 0
                : surcharge_;
@@ -133,7 +133,7 @@ class SplitCost {
     const double elems = rows * real(cuts_.after);
     Cost cost;
     cost.tiles = tiles * tile_cost_;
-    cost.transfers = elems * task_.streams.bytes_per_elem + tiles * real(lines_.for_each_tile(cut));
+    cost.transfers = elems * task_.streams.bytes_per_elem + tiles * real(lines_.per_tile(cut));
     for (const int i : Members(task_.stretched())) {
       const Reader& reader = readers_[i];
       const double share = whole_part(elems * reader.bytes_per_output_elem);

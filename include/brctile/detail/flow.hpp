@@ -32,6 +32,11 @@ constexpr bool bypasses_l2(const Task& task) {
     return task.options.l2_bypass == L2Bypass::on;
   }
   double bytes = static_cast<double>(task.shape.elems) * task.streams.bytes_per_elem;
+  // A broadcast input has at most half as many elements as the output, each of at most 8 bytes.
+  if (bytes + static_cast<double>(task.shape.elems) * 4 * task.shape.input_count <=
+      static_cast<double>(task.soc.l2_bytes)) {
+    return false;
+  }
   for (const int i : Members(task.stretched())) {
     bytes += static_cast<double>(task.shape.elems) * size_of(task.signature.inputs[i]) /
              times_repeated(task, i);

@@ -63,6 +63,10 @@ class Indices {
 
 /// 0 to `count` - 1.
 constexpr Indices below(int count) { return {0, static_cast<unsigned>(count), 1}; }
+/// `first` to `count` - 1.
+constexpr Indices starting_at(int first, int count) {
+  return {static_cast<unsigned>(first), static_cast<unsigned>(count), 1};
+}
 /// `index` + 1 to `count` - 1.
 constexpr Indices between(int index, int count) {
   return {static_cast<unsigned>(index) + 1, static_cast<unsigned>(count), 1};

@@ -193,7 +193,7 @@ inline void record(sim::Checked& checked, Arch arch, Verdict verdict, const std:
   const auto rank = [](Verdict each) {
     return each == Verdict::fail ? 3 : each == Verdict::refused ? 2 : each == Verdict::pass ? 1 : 0;
   };
-  Verdict& on_chip = arch == Arch::dav_2201 ? checked.on_2201 : checked.on_3510;
+  Verdict& on_chip = sim::detail::follows_3510(arch) ? checked.on_3510 : checked.on_2201;
   on_chip = rank(verdict) > rank(on_chip) ? verdict : on_chip;
   if (rank(verdict) > rank(checked.verdict)) {
     checked.verdict = verdict;
@@ -203,12 +203,13 @@ inline void record(sim::Checked& checked, Arch arch, Verdict verdict, const std:
 
 /// Both architectures, or the one that the file is built for.
 inline std::vector<SocSpec> chips_for(int built_for) {
-  std::vector<SocSpec> chosen;
-  for (const SocSpec& chip : {soc::dav_2201, soc::dav_3510}) {
-    chosen.insert(chosen.end(), built_for == 0 || built_for == static_cast<int>(chip.arch) ? 1 : 0,
-                  chip);
+  if (built_for == 0) {
+    return {soc::dav_2201, soc::dav_3510};
   }
-  return chosen;
+  const auto arch = static_cast<Arch>(built_for);
+  SocSpec chip = sim::detail::follows_3510(arch) ? soc::dav_3510 : soc::dav_2201;
+  chip.arch = arch;
+  return {chip};
 }
 
 }  // namespace detail

@@ -25,18 +25,6 @@ constexpr Fit span_gather_fits(const LoadSite& site) {
                      reach_of(geometry) <= max_span_waste * geometry.source_elems);
 }
 
-/// Adds a table of `lanes` offsets. It is built once for each core, piece by piece in two work
-/// buffers, with about four passes for each axis.
-constexpr LoadPlan with_table(LoadPlan plan, std::uint64_t lanes, std::uint64_t axes) {
-  constexpr std::uint64_t max_piece_bytes = 8 * gather_table_lanes;
-  plan.bytes[Area::table] = whole_blocks(4 * lanes);
-  plan.bytes[Area::blocks] =
-      plan.bytes[Area::table] < max_piece_bytes ? plan.bytes[Area::table] : max_piece_bytes;
-  plan.bytes[Area::padded] = plan.bytes[Area::blocks];
-  plan.once = Effort{4 * axes, 0, 4 * lanes / repeat_bytes * 4 * axes};
-  return plan;
-}
-
 constexpr LoadPlan plan_gather(const LoadSite& site, Load load) {
   const Geometry& geometry = site.geometry;
   LoadPlan plan = staged_as_lanes(site, load);
@@ -61,7 +49,17 @@ constexpr LoadPlan plan_gather(const LoadSite& site, Load load) {
   plan.each_load += Effort{
       1 + gathered / gather_table_lanes, 0,
       gathered / gather_lanes_per_cycle + (all_lanes - gathered) * plan.lane_bytes / repeat_bytes};
-  return with_table(plan, table_lanes, geometry.rank);
+
+  // The table is built once for each core, piece by piece in two work buffers, with about four
+  // passes for each axis.
+  constexpr std::uint64_t max_piece_bytes = 8 * gather_table_lanes;
+  const std::uint64_t passes = std::uint64_t{4} * geometry.rank;
+  plan.bytes[Area::table] = whole_blocks(4 * table_lanes);
+  plan.bytes[Area::blocks] =
+      plan.bytes[Area::table] < max_piece_bytes ? plan.bytes[Area::table] : max_piece_bytes;
+  plan.bytes[Area::padded] = plan.bytes[Area::blocks];
+  plan.once = Effort{passes, 0, 4 * table_lanes / repeat_bytes * passes};
+  return plan;
 }
 
 }  // namespace detail

@@ -95,10 +95,17 @@ constexpr Effort fetch_effort(const Geometry& geometry) {
   return Effort{geometry.source_elems / geometry.run_elems / longest, short_bursts(geometry), 0};
 }
 
-/// The start of every load that goes through a stage: DMA fills it, and `prepare` may follow.
-constexpr LoadPlan staged(const LoadSite& site, Load load) {
+/// The start of every load.
+constexpr LoadPlan without_buffers(const LoadSite& site, Load load) {
   LoadPlan plan;
   plan.load = load;
+  plan.axis_starts = site.geometry.axis_starts;
+  return plan;
+}
+
+/// The start of every load that goes through a stage: DMA fills it, and `prepare` may follow.
+constexpr LoadPlan staged(const LoadSite& site, Load load) {
+  LoadPlan plan = without_buffers(site, load);
   plan.staging = staging_of(site.geometry, load);
   plan.bytes[Area::stage] = whole_blocks(plan.staging.elems() * site.geometry.source_bytes);
   plan.bytes[Area::prepared] =

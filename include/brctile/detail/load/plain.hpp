@@ -9,12 +9,6 @@ namespace detail {
 
 constexpr Fit scalar_fits(const LoadSite& site) { return certain_if(site.is_scalar); }
 
-constexpr LoadPlan plan_scalar(const LoadSite& /*site*/, Load load) {
-  LoadPlan plan;
-  plan.load = load;
-  return plan;
-}
-
 constexpr bool stages_densely(const Geometry& geometry) {
   return geometry.is_one_run() || staging_of(geometry, Load::copy).is_dense();
 }
@@ -78,7 +72,7 @@ constexpr Fit duplicate_fits(const LoadSite& site) {
 }
 
 constexpr LoadPlan plan_duplicate(const LoadSite& site, Load load) {
-  LoadPlan plan = plan_scalar(site, load);
+  LoadPlan plan = without_buffers(site, load);
   plan.each_load = Effort{site.geometry.source_elems, 0, repeats_for(site.tile_bytes())};
   return plan;
 }

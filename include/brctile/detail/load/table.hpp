@@ -21,7 +21,7 @@ struct LoadKind {
 
 /// In the order in which they are asked.
 inline constexpr LoadKind load_kinds[] = {
-    {Load::scalar, scalar_fits, plan_scalar, "kept as one value"},
+    {Load::scalar, scalar_fits, without_buffers, "kept as one value"},
     {Load::copy, copy_fits, plan_copy, "DataCopyPad"},
     {Load::broadcast_api, broadcast_api_fits, plan_broadcast_api,
      "DataCopyPad, then the static Broadcast; the source fills whole 32 B blocks"},
@@ -52,24 +52,22 @@ constexpr const LoadKind& kind_of(Load load) {
 }
 
 constexpr LoadPlan plan_load(const LoadSite& site, const LoadKind& kind) {
-  LoadPlan plan = kind.plan(site, kind.load);
-  plan.axis_starts = site.geometry.axis_starts;
-  return plan;
+  return kind.plan(site, kind.load);
 }
 
 /// What a load is compared by. Where tiles shrink to fit, a load that takes a share of UB also pays
 /// that share of the tiles' cost.
 constexpr double price(const LoadSite& site, const LoadPlan& plan) {
+  const double effort = plan.call_cost(site.loads_per_core) + plan.vector_cost(site.loads_per_core);
+  if (!site.task.strategy.newer_loads) {
+    return effort;
+  }
   Count bytes = 0;
   for (const Count area : plan.bytes) {
     bytes += area;
   }
-  const double all_tiles =
-      site.task.strategy.newer_loads
-          ? cost_of_one_tile(site.task) * static_cast<double>(site.tiles_per_core)
-          : 0;
-  return plan.call_cost(site.loads_per_core) + plan.vector_cost(site.loads_per_core) +
-         all_tiles * real(bytes) / static_cast<double>(site.task.soc.ub_bytes);
+  const double all_tiles = cost_of_one_tile(site.task) * static_cast<double>(site.tiles_per_core);
+  return effort + all_tiles * real(bytes) / static_cast<double>(site.task.soc.ub_bytes);
 }
 
 /// Bit i stands for row i of `load_kinds`.

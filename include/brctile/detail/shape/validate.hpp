@@ -35,7 +35,7 @@ constexpr Error check_soc(const SocSpec& spec) {
 }
 
 constexpr bool is_width_or_derived(std::int64_t bits) {
-  return bits == 32 || bits == 16 || bits == 0 || bits == 8 || bits == 64;
+  return bits == 0 || bits == 32 || bits == 16 || bits == 8 || bits == 64;
 }
 
 constexpr Error check_options(const Options& options, std::int64_t ub_bytes) {

@@ -82,7 +82,8 @@ constexpr TileShape lightest_split(const Task& task, Count max_elems, const Tile
   Scored best;
   AxisCuts best_cuts;
   // Outer axes come first, so that ties go to tiles of whole rows.
-  for (const int axis : below(task.shape.dims.size())) {
+  const int first = outermost_cut(task.shape.dims, static_cast<std::int64_t>(max_elems)).axis;
+  for (const int axis : starting_at(first, task.shape.dims.size())) {
     const AxisCuts cuts = cuts_of(task, axis);
     const Bound bound{real(task.shape.elems / cuts.cores) * static_cast<double>(task.widest_bytes),
                       static_cast<double>(task.options.tile_cost_bytes), max_steps};

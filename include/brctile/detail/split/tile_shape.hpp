@@ -35,14 +35,24 @@ constexpr UbSplit split_axis(const Dims& dims, int axis, std::int64_t former) {
   return split;
 }
 
+/// The outermost axis that a tile of at most `max_elems` elements can cut.
+struct OutermostCut {
+  int axis = 0;
+  std::int64_t row_elems = 1;  ///< In one index of that axis.
+};
+
+constexpr OutermostCut outermost_cut(const Dims& dims, std::int64_t max_elems) {
+  OutermostCut cut{dims.size() - 1};
+  while (cut.axis > 0 && cut.row_elems * dims[cut.axis] <= max_elems) {
+    cut.row_elems *= dims[cut.axis--];
+  }
+  return cut;
+}
+
 /// Takes whole axes from the inside out, and cuts the first that does not fit.
 constexpr UbSplit split_ub(const Dims& dims, std::int64_t max_elems) {
-  int axis = dims.size() - 1;
-  std::int64_t inner = 1;
-  while (axis > 0 && inner * dims[axis] <= max_elems) {
-    inner *= dims[axis--];
-  }
-  return split_axis(dims, axis, max_elems / inner);
+  const OutermostCut cut = outermost_cut(dims, max_elems);
+  return split_axis(dims, cut.axis, max_elems / cut.row_elems);
 }
 
 /// Deals tiles to cores in equal runs; only the last core may get fewer.

@@ -24,21 +24,20 @@ inline void require_debugger_room(const Call& call, const char* argument, Region
   }
 }
 
-/// Writes the masked lanes of each repeat. `source(repeat, byte, bytes)` gives a piece's data; a
-/// piece is one block, or with `whole_repeats` all of a repeat.
-template <class Source>
-void write_repeats(const Call& call, Region dst, Strides strides, std::int64_t repeats,
-                   std::int64_t width, bool whole_repeats, Source source, bool one_block = false) {
+/// Copies the masked lanes of each repeat.
+inline void copy_repeats(const Call& call, Region dst, Strides strides, Region src,
+                         Strides source_strides, std::int64_t repeats, std::int64_t width) {
   const ActiveLanes lanes(width);
   const std::int64_t bytes = lanes.end() * width;
-  // Copy often spreads `one_block` over a whole repeat, which is quicker to do in one piece.
-  const bool spreads = one_block && strides.of_block == 1 && !lanes.has_gaps();
-  const std::int64_t piece = whole_repeats || spreads ? bytes : block;
+  // A repeat is done in one piece if it is dense, or if it spreads one block.
+  const bool spreads = source_strides.of_block == 0 && strides.of_block == 1 && !lanes.has_gaps();
+  const bool dense = source_strides.of_block == 1 && strides.of_block == 1;
+  const std::int64_t piece = dense || spreads ? bytes : block;
   for (std::int64_t index = 0; index < repeats; ++index) {
     for (std::int64_t start = 0; start < bytes; start += piece) {
       const std::int64_t size = std::min(piece, bytes - start);
       const std::int64_t period = spreads ? std::min(size, block) : size;
-      const Bytes from = source(index, start, period);
+      const Bytes from = call.read("src", src, source_strides.offset(index, start), period);
       const Bytes to = call.write("dst", dst, strides.offset(index, start), size);
       if (!lanes.has_gaps()) {
         to.copy_from(from, period);
@@ -106,12 +105,7 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, [[maybe_unused]]
     model::require_debugger_room(call, "dst", dst, to, sizeof(T));
     model::require_debugger_room(call, "src", src, from, sizeof(T));
   }
-  model::write_repeats(
-      call, dst, to, repeats, sizeof(T), params.dstStride == 1 && params.srcStride == 1,
-      [&](std::int64_t index, std::int64_t byte, std::int64_t bytes) {
-        return call.read("src", src, from.offset(index, byte), bytes);
-      },
-      params.srcStride == 0);
+  model::copy_repeats(call, dst, to, src, from, repeats, sizeof(T));
 }
 
 template <class T>

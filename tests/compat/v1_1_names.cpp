@@ -90,29 +90,29 @@ bool checks_work() {
 }
 
 /// Runs stored bytes for `difference` on x[i] = i and y = 1, and gives the sum of the output.
-template <class Data>
+template <class Data, class T = float>
 std::int64_t sum_from(const std::string& hex, Arch arch, std::int64_t cores, std::int64_t elems) {
   Data data{};
   for (std::size_t i = 0; i < sizeof data; ++i) {
     reinterpret_cast<unsigned char*>(&data)[i] =
         static_cast<unsigned char>(std::stoi(hex.substr(2 * i, 2), nullptr, 16));
   }
-  std::vector<float> x(20000);
+  std::vector<T> x(20000);
   for (std::size_t i = 0; i < x.size(); ++i) {
-    x[i] = static_cast<float>(i);
+    x[i] = static_cast<T>(i);
   }
-  const std::vector<float> y(20000, 1);
-  std::vector<float> z(elems);
+  const std::vector<T> y(20000, 1);
+  std::vector<T> z(elems);
   sim::Device chip(arch, 196352);
   GM_ADDR left = chip.input(x.data(), 20000);
   GM_ADDR right = chip.input(y.data(), 20000);
   GM_ADDR out = chip.output(z.data(), elems);
   const sim::Report report = chip.launch(cores, [&] {
     AscendC::TPipe pipe;
-    device::run<difference, In<float, float>, Out<float>>(pipe, data, {left, right}, {out});
+    device::run<difference, In<T, T>, Out<T>>(pipe, data, {left, right}, {out});
   });
   std::int64_t sum = 0;
-  for (const float value : z) {
+  for (const T value : z) {
     sum += static_cast<std::int64_t>(value);
   }
   return report.ok() ? sum : -1;
@@ -129,11 +129,12 @@ bool stored_bytes_run() {
   int right = 0;
   while (file >> name >> arch >> cores >> elems >> sum >> hex) {
     using Run = std::int64_t (*)(const std::string&, Arch, std::int64_t, std::int64_t);
-    const Run run = name == "one_axis" ? Run{sum_from<device::OneAxisTilingData<2>>}
-                                       : Run{sum_from<device::TilingData<2>>};
+    const Run run = name == "one_axis"        ? Run{sum_from<device::OneAxisTilingData<2>>}
+                    : name == "doubled_bytes" ? Run{sum_from<device::TilingData<2>, std::uint8_t>}
+                                              : Run{sum_from<device::TilingData<2>>};
     right += run(hex, static_cast<Arch>(arch), cores, elems) == sum ? 1 : 0;
   }
-  return right == 5;
+  return right == 7;
 }
 
 }  // namespace

@@ -41,7 +41,8 @@ struct Effort {
   }
 
   [[nodiscard]] constexpr double call_bytes() const {
-    return real((calls * cycles_per_call + bursts * cycles_per_burst) * bytes_per_cycle);
+    return real(calls * (cycles_per_call * bytes_per_cycle) +
+                bursts * (cycles_per_burst * bytes_per_cycle));
   }
   [[nodiscard]] constexpr double vector_bytes() const { return real(cycles * bytes_per_cycle); }
 };

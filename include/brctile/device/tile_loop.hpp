@@ -23,6 +23,11 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Address next_address(Address const (&addre
   return address;
 }
 
+/// Whether a plan with `count` inputs or outputs has this one. Every plan has the first.
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_planned(std::uint32_t index, std::uint32_t count) {
+  return index == 0 || index < count;
+}
+
 template <class Operator>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void compute(Operator& op, const TileState& state) {
   BRCTILE_DETAIL_COMPUTE_STEP();
@@ -60,7 +65,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_tiles(AscendC::TPipe& pipe, Sourc
     }
     BRCTILE_DETAIL_UNROLL
     for (std::uint32_t i = 0; i < Outlets; ++i) {
-      if (i == 0 || i < state.outputs) {
+      if (is_planned(i, state.outputs)) {
         state.outlets[i].tile = tensor_at<std::uint8_t>(*state.ub, state.outlets[i].buffers.turn());
       }
     }
@@ -72,7 +77,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_tiles(AscendC::TPipe& pipe, Sourc
     computed.pass(slot);
     BRCTILE_DETAIL_UNROLL
     for (std::uint32_t i = 0; i < Outlets; ++i) {
-      if (i == 0 || i < state.outputs) {
+      if (is_planned(i, state.outputs)) {
         streamer.store(state.outlets[i], state.offset, state.count);
       }
     }
@@ -110,7 +115,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_core(AscendC::TPipe& pipe, Source
   int position = 0;
   BRCTILE_DETAIL_UNROLL
   for (std::uint32_t i = 0; i < GivenInputs; ++i) {
-    if (i == 0 || i < state.inputs) {
+    if (is_planned(i, state.inputs)) {
       feeds[i].address = next_address(inputs, position);
       source.start_feed(feeds[i], i, ub);
     } else {
@@ -120,7 +125,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_core(AscendC::TPipe& pipe, Source
   position = 0;
   BRCTILE_DETAIL_UNROLL
   for (std::uint32_t i = 0; i < GivenOutputs; ++i) {
-    if (i == 0 || i < state.outputs) {
+    if (is_planned(i, state.outputs)) {
       start_outlet(outlets[i], next_address(outputs, position), layout, i);
     }
   }

@@ -128,14 +128,10 @@ struct Host {
   static constexpr Result<Signature> complete(const Result<Signature>& signature,
                                               const Problem& problem, Arch arch) {
     static_cast<void>(sizeof(Mistakes<Formula>));
-    return with_needs(signature, Recorded<Formula>::graph, problem, [&] {
-      const Result<Needs>* known = known_needs(problem, arch);
-      return known != nullptr
-                 ? *known
-                 : needs_of(Recorded<Formula>::graph,
-                            types_in(Recorded<Formula>::graph, *signature, problem.outputs.empty()),
-                            arch);
-    });
+    const Graph& graph = Recorded<Formula>::graph;
+    const Result<Needs>* known = known_needs(problem, arch);
+    return known != nullptr ? with_needs(signature, graph, problem, [known] { return *known; })
+                            : with_formula(signature, graph, problem, arch);
   }
 
  private:

@@ -98,14 +98,15 @@ constexpr TileShape lightest_split(const Task& task, Count max_elems, const Tile
   }
   // A small problem is spread over fewer cores on purpose, so there CANN's split is no rival.
   const AxisCuts rival_cuts = cuts_of(task, rival.ub_split_axis);
-  const double ceiling = worthwhile_cores(task) == task.soc.cores
+  const double ceiling = rival_cuts.cores == static_cast<Count>(task.soc.cores)
                              ? busiest_work(task, rival_cuts, cut_of(rival))
                              : no_score;
   if (ceiling < best.score) {
     return ordered_tile(task, rival_cuts, rival.rows);
   }
   const Cut lightest = best_cuts.at(best.rows);
-  const LoopOrder order = order_loop(task, best_cuts, lightest);
+  const LoopOrder order =
+      lightest.tiles > 1 ? order_loop(task, best_cuts, lightest) : published_order(best_cuts.axis);
   const Count rows =
       LineCost(task, best_cuts).rounded_up(best.rows, best_cuts.most_rows(max_elems));
   if (rows != best.rows) {

@@ -40,7 +40,8 @@ struct AxisCuts {
 
   /// The most rows in a tile of at most `max_elems` elements. It may be 0.
   [[nodiscard]] constexpr Count most_rows(Count max_elems) const {
-    return max_elems / after >= extent ? extent : max_elems / after & (0 - granule);
+    const Count rows = max_elems / after;
+    return rows >= extent ? extent : rows & (0 - granule);
   }
 
   [[nodiscard]] constexpr Cut at(Count rows) const {

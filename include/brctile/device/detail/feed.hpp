@@ -100,8 +100,8 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start_outlet(Outlet& outlet, Address 
 /// Moves tiles that are one stretch of global memory. Only the length differs from call to call.
 class Streamer {
  public:
-  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Streamer() {
-  }  // NOLINT(modernize-use-equals-default): for the annotation.
+  // NOLINTNEXTLINE(modernize-use-equals-default): it needs the annotation.
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Streamer() {}
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void fetch(Feed& feed, Ub& ub, std::int64_t offset,
                                                    std::uint32_t count) {

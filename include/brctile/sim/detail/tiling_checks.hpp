@@ -272,6 +272,7 @@ void check_tiling(const device::OneAxisTilingData<Inputs>& tiling) {
   require_field("tile_elems", tiling.tile_elems, 1, tiling.elems);
   require_field("core_elems", tiling.core_elems, tiling.tile_elems, tiling.elems);
   check_layout(tiling.layout, tiling.tile_elems);
+  require_width("the first input's element size", tiling.inputs[0].bytes);
   bool ended = false;
   for (const wire::OneAxisInput& input : tiling.inputs) {
     if (ended || input.bytes == 0) {

@@ -101,7 +101,7 @@ def print_quality(build: pathlib.Path, table: pathlib.Path) -> None:
         summary.append([
             soc, policy, len(rows),
             f"{statistics.geometric_mean(row['traffic'] for row in rows):.3f}",
-            f"{percentile_90(imbalances):.3f}", f"{max(imbalances):.2f}",
+            f"{percentile_90(imbalances):.3f}", f"{max(imbalances):.3f}",
             sum(share < 1 for share in shares), f"{min(shares):.2f}", f"{speed / 1e6:.0f}"])
     print_table(f"Plan quality: {table.name}",
                 ["SoC", "Policy", "Rows", "Traffic", "Imbalance, p90", "Imbalance, worst",

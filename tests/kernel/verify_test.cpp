@@ -103,6 +103,16 @@ TEST_CASE("Short rows run right at every length, with tails and with outer axes"
   }
 }
 
+TEST_CASE("A view's tail takes the steps of a full tile, even if it is one run", "[verify]") {
+  // A tile has two of the three outer indices, so the tail has one.
+  const Problem problem{
+      {{{3, 1, 2, 1, 16}, DType::uint8, {64, 0, 16, 0, 1}}, {{3, 3, 2, 12, 16}, DType::uint8}}};
+  const SocSpec spec{Arch::dav_2201, 1, 24576};
+  const Plan plan = test::planned(problem, spec);
+  REQUIRE((plan.loads[0] == Load::block_copy && plan.ub_former == 2 && plan.ub_tail == 1));
+  verified(problem, spec);
+}
+
 TEST_CASE("Short rows share their cycles", "[verify]") {
   const auto cycles = [](const Problem& problem) {
     return verified(problem, with_cores(soc::dav_2201, 1), test::balanced).expand_cycles;

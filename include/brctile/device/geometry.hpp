@@ -190,8 +190,10 @@ BRCTILE_DETAIL_SHARED Rows repeating_rows(const Geometry& geometry) {
 /// a box. `fill_copy` and `row_copy` get each row from DataCopyPad.
 BRCTILE_DETAIL_SHARED Rows rows_of(const Geometry& geometry, Load load) {
   const std::uint32_t bytes = geometry.extents[0] * geometry.tile_bytes;
+  // A view's tail may be one run when its full tile is not, and both have to take the same steps.
+  const bool always_one_run = geometry.run_axes == geometry.rank;
   const bool small_unit = bytes < block_bytes && (bytes & (bytes - 1)) == 0 &&
-                          geometry.broadcast_on(1) && geometry.is_one_run();
+                          geometry.broadcast_on(1) && always_one_run;
   return load == Load::block_copy && (geometry.strides[0] == 0 || small_unit)
              ? repeating_rows(geometry)
              : Rows{1, geometry.extents[0], 0};

@@ -40,16 +40,23 @@ mv installed moved
 consume "cmake --install without fmt, then moved" -DROUTE=package "-DCMAKE_PREFIX_PATH=$work/moved"
 
 mkdir operator_test
-cat >operator_test/CMakeLists.txt <<CODE
+cat >operator_test/CMakeLists.txt <<'CODE'
 cmake_minimum_required(VERSION 3.16)
 project(operator_test CXX)
 find_package(brctile 1.1 REQUIRED)
-set(add_dir "$source_dir/examples/operators/add")
-include(\${add_dir}/test.cmake)
+include(${add_dir}/test.cmake)
 CODE
-quietly cmake -S operator_test -B operator_build "${no_packages[@]}" "-DCMAKE_PREFIX_PATH=$work/moved"
-quietly cmake --build operator_build -j 2
-quietly operator_build/add_test
+
+# test_operator FOLDER
+test_operator() {
+  rm -rf operator_build
+  quietly cmake -S operator_test -B operator_build "${no_packages[@]}" \
+    "-DCMAKE_PREFIX_PATH=$work/moved" "-Dadd_dir=$1"
+  quietly cmake --build operator_build -j 2
+  quietly operator_build/add_test
+}
+
+test_operator "$source_dir/examples/operators/add"
 echo "ok: an operator's host and kernel, tested from the installed package"
 
 while read -r page; do
@@ -74,6 +81,7 @@ quietly cmake -S AddCustom/op_host -B custom "-DCANN_STUB=$source_dir/include/br
 quietly cmake --build custom -j 2
 "$CXX" -std=c++17 -fsyntax-only -DDTYPE_X=float -IAddCustom/op_kernel/brctile/sim \
   AddCustom/op_kernel/add_custom.cpp
+test_operator "$work/AddCustom"
 echo "ok: a copied folder"
 
 # Two libraries, each with its own release, whose inline functions differ.

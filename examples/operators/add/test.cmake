@@ -1,3 +1,7 @@
+# A file cannot include two copies of brctile, so a copy in the kernel's folder comes first.
+set(copy ${add_dir}/op_kernel/brctile)
+include_directories(${add_dir}/op_kernel ${copy}/sim ${copy}/sim/cann)
+
 # Each type gets a shared library of its own, so that the two builds of the file cannot mix.
 foreach(type half float)
   add_library(add_${type} SHARED ${add_dir}/op_kernel/add_custom.cpp)

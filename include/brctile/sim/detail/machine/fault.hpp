@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -19,20 +20,33 @@ class [[gnu::visibility("default")]] Stop : public std::runtime_error {
   Fault fault;
 };
 
-template <class Part>
-void append(std::string& text, Part part) {
-  if constexpr (std::is_integral_v<Part> && !std::is_same_v<Part, char>) {
-    text += std::to_string(part);
+template <class T>
+void append(std::string& text, const void* part) {
+  if constexpr (std::is_integral_v<T> && !std::is_same_v<T, char>) {
+    text += std::to_string(*static_cast<const T*>(part));
   } else {
-    text += part;
+    text += *static_cast<const T*>(part);
   }
+}
+
+/// A piece of a message, of any type. Each check would otherwise compile its own code to join them.
+struct Part {
+  const void* value;
+  void (*append_to)(std::string& text, const void* value);
+};
+
+[[noreturn]] inline void stop_with(Fault fault, const char* call,
+                                   std::initializer_list<Part> parts) {
+  std::string text = std::string(call) + ": ";
+  for (const Part& part : parts) {
+    part.append_to(text, part.value);
+  }
+  throw Stop(fault, text);
 }
 
 template <class... Parts>
 [[noreturn]] void stop(Fault fault, const char* call, Parts... parts) {
-  std::string text = std::string(call) + ": ";
-  (append(text, parts), ...);
-  throw Stop(fault, text);
+  stop_with(fault, call, {Part{&parts, append<Parts>}...});
 }
 
 [[noreturn]] inline void trap(const char* reason) { stop(Fault::trap, "Trap", reason); }

@@ -37,7 +37,8 @@ sim::Report run_step(const Problem& problem, const Options& options, Compute com
   GM_ADDR out = chip.output(z.data(), plan.elems);
   sim::Report report = chip.launch(plan.block_num, [&] {
     AscendC::TPipe pipe;
-    device::for_each_tile(pipe, *tiling, {first, nullptr, third}, {out}, StepOf<Compute>{compute});
+    GM_ADDR omitted = nullptr;
+    device::for_each_tile(pipe, *tiling, {first, omitted, third}, {out}, StepOf<Compute>{compute});
   });
   if (result != nullptr) {
     *result = z;

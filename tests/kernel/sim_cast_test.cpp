@@ -111,13 +111,13 @@ void check_cast(const std::string& on_2201, const std::string& on_3510) {
     };
     CAPTURE(AscendC::model::type_names[AscendC::model::type_index<From>],
             AscendC::model::type_names[AscendC::model::type_index<To>], initial);
-    const bool older = on_2201.find(initial) != std::string::npos;
-    const bool newer = on_3510.find(initial) != std::string::npos;
-    CHECK(cast(Arch::dav_2201, {values[1]}).report.ok() == older);
-    CHECK(cast(Arch::dav_3510, {values[1]}).report.ok() == newer);
+    const bool older_has_it = on_2201.find(initial) != std::string::npos;
+    const bool newer_has_it = on_3510.find(initial) != std::string::npos;
+    CHECK(cast(Arch::dav_2201, {values[1]}).report.ok() == older_has_it);
+    CHECK(cast(Arch::dav_3510, {values[1]}).report.ok() == newer_has_it);
     std::int64_t wrong = 0;
-    for (std::size_t at = 0; (older || newer) && at < values.size(); at += 256) {
-      const auto run = cast(newer ? Arch::dav_3510 : Arch::dav_2201,
+    for (std::size_t at = 0; (older_has_it || newer_has_it) && at < values.size(); at += 256) {
+      const auto run = cast(newer_has_it ? Arch::dav_3510 : Arch::dav_2201,
                             {values.begin() + at, values.begin() + at + 256});
       for (std::size_t i = 0; i < 256; ++i) {
         const Exact value = exact(values[at + i]);

@@ -12,12 +12,12 @@ using test::problem_of;
 
 namespace {
 
-using Tile = const device::Tile&;
+using TileRef = const device::Tile&;
 
 template <class Function>
 struct StepOf {
   Function function;
-  void compute(Tile tile) const { function(tile); }
+  void compute(TileRef tile) const { function(tile); }
 };
 
 /// Launches `compute` on two float32 inputs that are all 1 and all 2. The kernel's address list has
@@ -46,7 +46,7 @@ sim::Report run_step(const Problem& problem, const Options& options, Compute com
   return report;
 }
 
-constexpr auto subtract = [](Tile tile) { device::sub(tile.output<float>(0), tile, 0, 1); };
+constexpr auto subtract = [](TileRef tile) { device::sub(tile.output<float>(0), tile, 0, 1); };
 
 void require_debugger_passes(const Problem& problem, const Plan& plan) {
   VerifyOptions options;
@@ -70,7 +70,7 @@ TEST_CASE("The null address of an omitted input is skipped", "[edges]") {
 TEST_CASE("A write to an input tile is reported, whether the tile is kept or not", "[edges]") {
   for (const Problem& problem :
        {problem_of({{2048, 768}, {768}}), problem_of({{64}, {64}}), problem_of({{9, 3}, {9, 1}})}) {
-    const sim::Report report = run_step(problem, test::balanced, [](Tile tile) {
+    const sim::Report report = run_step(problem, test::balanced, [](TileRef tile) {
       AscendC::Adds(tile.input<float>(1), tile.input<float>(1), 1.0F, tile.count());
     });
     CHECK(report.fault == sim::Fault::read_only);
@@ -94,7 +94,7 @@ TEST_CASE("Gather leaves a partial mask on DAV_2201, and a compute step gets a f
     for (const Options& options : {Options{}, test::balanced}) {
       Problem with_room = problem;
       with_room.temporaries = {DType::float32};
-      CHECK(run_step(with_room, options, [&](Tile tile) {
+      CHECK(run_step(with_room, options, [&](TileRef tile) {
               fill_a_repeat(tile.temporary<float>(0));
               AscendC::PipeBarrier<PIPE_V>();
               AscendC::Adds(tile.output<float>(0), tile.temporary<float>(0), 0.0F, tile.count());
@@ -104,7 +104,7 @@ TEST_CASE("Gather leaves a partial mask on DAV_2201, and a compute step gets a f
 }
 
 TEST_CASE("extra_size leaves UB for a call that takes no scratch argument", "[edges]") {
-  const auto erfc = [](Tile tile) {
+  const auto erfc = [](TileRef tile) {
     AscendC::Erfc(tile.output<float>(0), tile.input<float>(0), tile.count());
   };
   // This plan leaves 256 B of UB free, and Erfc needs 1792 B.

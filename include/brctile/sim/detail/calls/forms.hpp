@@ -141,7 +141,7 @@ BRCTILE_SIM_BEGIN_ASCENDC
 /// Runs a row. `operate(call, walk, function)` passes the operands to `map_lanes`.
 template <class Row, class T, class Form, class Operate>
 void run_row(const Form& form, [[maybe_unused]] Operate operate) {
-  model::Call call = start_vector_call<Row::rule, T>();
+  [[maybe_unused]] model::Call call = start_vector_call<Row::rule, T>();
   if constexpr (model::on_some_chip<T>(Row::rule.support)) {
     operate(call, form.walk(call, sizeof(T)), model::RowFunction<Row, T>{});
   }

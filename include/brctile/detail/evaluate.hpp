@@ -60,6 +60,7 @@ constexpr Load load_for(const Task& task, const TileShape& tile, int input) {
 constexpr Loads choose_loads(const Task& task, const TileShape& tile) {
   Loads loads;
   loads.resize(task.shape.input_count);
+  // The dense inputs keep the list's default value.
   static_assert(Load{} == Load::copy);
   for (const int i : Members(first_inputs(task.shape.input_count) & ~dense_inputs(task, tile))) {
     loads[i] = load_for(task, tile, i);

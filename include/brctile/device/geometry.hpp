@@ -206,12 +206,14 @@ BRCTILE_DETAIL_SHARED bool wastes_cycle(std::uint32_t row_blocks, std::uint32_t 
          4 * (round_up(row_blocks, blocks_per_cycle) - row_blocks) >= blocks_per_cycle;
 }
 
-/// Such rows are copied block by block, eight blocks a cycle.
+/// Whether `block_copy` copies its rows block by block. Copy takes eight blocks a cycle, and this
+/// way those may come from different rows.
 BRCTILE_DETAIL_SHARED bool copies_by_blocks(Load load, std::uint32_t row_blocks) {
   return load == Load::block_copy && wastes_cycle(row_blocks, 8);
 }
 
-/// GatherMask handles four blocks a cycle, so with a bit pattern it takes such rows four at a time.
+/// GatherMask takes four blocks a cycle. So a bit pattern that covers four rows fills every cycle,
+/// whatever the length of a row.
 inline constexpr std::uint32_t rows_per_pattern = 4;
 
 /// Whether rows that each start on a block leave gaps for GatherMask to close.
@@ -238,7 +240,7 @@ struct Weave {
   std::uint32_t source_blocks;
   std::uint32_t blocks;  ///< After they are placed along the outer axes.
   bool places_blocks;
-  bool is_ready;     ///< Each row is one doubled byte, so no step is left.
+  bool is_ready;     ///< Each row is one byte twice, so doubling the bytes gives the tile.
   bool packs_eight;  ///< A row needs one block, so one repeat of GatherMask takes eight.
   std::uint32_t pack_repeats;
   std::uint32_t pattern_lanes;  ///< What one such repeat reads.

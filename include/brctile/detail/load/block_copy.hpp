@@ -10,7 +10,8 @@ namespace detail {
 /// The vendor's published rate.
 inline constexpr std::uint64_t gather_mask_bytes_per_cycle = 128;
 
-/// With fewer rows, a pattern cannot save the cycles of the two calls that write it.
+/// Writing a pattern takes two calls, and the pattern saves at most 3/4 of a cycle for each row. So
+/// it does not pay for fewer rows than this.
 inline constexpr std::uint64_t min_rows_for_pattern = 2 * cycles_per_call * 4 / 3;
 
 constexpr std::uint64_t packing_cycles(std::uint64_t row_bytes) {
@@ -95,7 +96,8 @@ constexpr LoadPlan plan_block_copy(const LoadSite& site, Load load) {
   const std::uint64_t rows = geometry.elems / shape.elems;
   const std::uint64_t row_bytes = std::uint64_t{shape.elems} * lanes.elem_bytes;
   const auto row_blocks = static_cast<std::uint32_t>(whole_blocks(row_bytes) / block_bytes);
-  // With a given `buffer_num` the choice of loads must not change, so there every row counts whole.
+  // With a given `buffer_num`, the same load has to win as in release 1.0. So there, short rows are
+  // priced as if they were copied one by one, although the kernel copies them by blocks.
   plan.each_load += site.task.strategy.newer_loads && copies_by_blocks(load, row_blocks)
                         ? placing_effort(geometry, row_blocks, shape.axes)
                         : copying_effort(geometry, shape.axes, row_bytes);

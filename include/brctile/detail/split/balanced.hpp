@@ -81,7 +81,8 @@ constexpr TileShape lightest_split(const Task& task, Count max_elems, const Tile
   constexpr unsigned max_steps = 128;
   Scored best;
   AxisCuts best_cuts;
-  // Outer axes come first, so that ties go to tiles of whole rows.
+  // No tile can cut an axis before `first`. Outer axes come first, so that ties go to tiles of
+  // whole rows.
   const int first = outermost_cut(task.shape.dims, static_cast<std::int64_t>(max_elems)).axis;
   for (const int axis : starting_at(first, task.shape.dims.size())) {
     const AxisCuts cuts = cuts_of(task, axis);
@@ -105,6 +106,7 @@ constexpr TileShape lightest_split(const Task& task, Count max_elems, const Tile
     return ordered_tile(task, rival_cuts, rival.rows);
   }
   const Cut lightest = best_cuts.at(best.rows);
+  // With one tile on each core, the order of the loop makes no difference.
   const LoopOrder order =
       lightest.tiles > 1 ? order_loop(task, best_cuts, lightest) : published_order(best_cuts.axis);
   const Count rows =

@@ -70,7 +70,8 @@ class BroadcastSource {
   }
 
  private:
-  /// For an input that is copied.
+  /// Whether each tile of a copied input is one stretch of global memory. Without the walker, the
+  /// input is read at the output's offset, so its stride has to be 1.
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_one_stretch(
       std::uint32_t index) const {
     const std::uint32_t axis_starts = tiling_.loads[index].axis_starts;

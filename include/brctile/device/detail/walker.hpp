@@ -42,8 +42,8 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool bypasses_l2(const device::TilingData<
   return (tiling.layout.reserved & bypass_l2_flag) != 0 && is_read_once(tiling.walk, input);
 }
 
-/// Follows a plan of any rank, and runs the loaders. All of this is out of line, and nothing is set
-/// before `start`, so a launch that needs no walker pays nothing for it.
+/// Follows a plan of any rank, and runs the loaders. Its cursor and its loaders are out of line,
+/// and nothing is set before `start`. So a launch that needs no walker runs none of their code.
 template <int Inputs>
 class Walker {
  public:

@@ -9,9 +9,6 @@ int64_t floored_quotient(int64_t x, int64_t y) {
   return x / y - (x % y != 0 && (x < 0) != (y < 0) ? 1 : 0);
 }
 
-/// The kernel rounds a quotient to float32 before it takes its whole part, as CANN and PyTorch do.
-double float_quotient(double x, double y) { return static_cast<float>(x / y); }
-
 }  // namespace
 
 TEST_CASE("The quotients of floats pass", "[formula_division]") {
@@ -21,18 +18,18 @@ TEST_CASE("The quotients of floats pass", "[formula_division]") {
   check_all<formulas::real_div, float>("real_div", Each<int32_t, bool>{}, quotient);
   check_all<formulas::div_no_nan>("div_no_nan", Floats{},
                                   [](double x, double y) { return same(y, 0.0) ? 0 : x / y; });
-  check_all<formulas::floor_div>(
-      "floor_div", Floats{}, [](double x, double y) { return std::floor(float_quotient(x, y)); });
-  check_all<formulas::truncate_div>("truncate_div", Floats{}, [](double x, double y) {
-    return std::trunc(float_quotient(x, y));
-  });
+  check_all<formulas::floor_div>("floor_div", Floats{},
+                                 [](double x, double y) { return std::floor(x / y); });
+  check_all<formulas::truncate_div>("truncate_div", Floats{},
+                                    [](double x, double y) { return std::trunc(x / y); });
 }
 
 TEST_CASE("The quotients of integers are exact", "[formula_division]") {
   const auto truncated = [](int64_t x, int64_t y) { return x / y; };
   check_all<formulas::div_of_integers>("div", Each<int32_t, uint8_t, int8_t>{}, truncated);
-  check_all<formulas::div_no_nan_of_integers>("div_no_nan", Each<int32_t, uint8_t, int8_t>{},
-                                              truncated);
+  check_all<formulas::div_no_nan_of_integers>(
+      "div_no_nan", Each<int32_t, uint8_t, int8_t>{},
+      [](int64_t x, int64_t y) { return y == 0 ? 0 : x / y; });
   check_all<formulas::truncate_div>("truncate_div",
                                     Each<int8_t, int32_t, uint8_t, int64_t, int16_t>{}, truncated);
   check_all<formulas::floor_div_of_integers>("floor_div", Each<int32_t, uint8_t, int8_t, int64_t>{},

@@ -78,6 +78,24 @@ void check_all(const char* name, Types types, Reference reference, Extras... ext
   check_forms<Formula, Uniform<Formula, Result>::template Form>(name, types, reference, extras...);
 }
 
+/// One check, with inputs of the type `T`.
+template <auto Formula, class T, class Result = void, class Reference, class... Extras>
+brctile::sim::Checked check_in(Reference reference, Extras... extras) {
+  using Form = typename Uniform<Formula, Result>::template Form<T>;
+  return brctile::sim::check<Formula, typename Form::Inputs, typename Form::Outputs>(reference,
+                                                                                     extras...);
+}
+
+/// Whether both chips fail.
+inline bool fails(const brctile::sim::Checked& checked) {
+  return checked.on_2201 == brctile::Verdict::fail && checked.on_3510 == brctile::Verdict::fail;
+}
+
+/// Empty for a check that passes.
+inline std::string why_not(const brctile::sim::Checked& checked) {
+  return checked.ok() ? "" : checked.message.empty() ? "no message" : checked.message;
+}
+
 /// Integers wrap, which C++ promises for unsigned ones only.
 template <class T>
 auto wide(T value) {

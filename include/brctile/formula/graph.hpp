@@ -104,6 +104,7 @@ struct Node {
   std::uint8_t arity = 0;
   std::uint8_t operands[3]{};  ///< Earlier nodes.
   Number number{};  ///< A literal's value, or in `integer` the index of an input or an attribute.
+  double written = 0;  ///< A floating literal before it was rounded to float32, for `sim::check`.
 };
 
 constexpr bool same_number(const Number& a, const Number& b) {
@@ -192,6 +193,7 @@ constexpr Expression literal_expression(Literal literal) {
   if constexpr (std::is_integral_v<Literal>) {
     node.number.integer = static_cast<std::int64_t>(literal);
   } else {
+    node.written = static_cast<double>(literal);
     node.number.real = literal > 0x1.ffffffp127    ? __builtin_inff()
                        : literal < -0x1.ffffffp127 ? -__builtin_inff()
                                                    : static_cast<float>(literal);

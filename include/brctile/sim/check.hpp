@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "../detail/check/formula_cases.hpp"
+#include "../detail/check/formula_check.hpp"
 #include "../device/kernel.hpp"
 
 // Opt-in: link brctile::sim. Tests a formula in one line.
@@ -39,7 +39,10 @@ Checked check(Reference reference, const CheckOptions& options, Attributes... at
     device::run<Formula, Inputs, Outputs>(pipe, tiling, inputs, outputs, attributes...);
   };
   return inner::check_formula({inner::formula::Recorded<Formula>::graph,
-                               inner::specify(Inputs{}, Outputs{}, with_attributes), kernel},
+                               inner::specify(Inputs{}, Outputs{}),
+                               {inner::Expected(attributes).number...},
+                               inner::erase_types(Inputs{}, Outputs{}, with_attributes),
+                               kernel},
                               options, AscendC::built_for);
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
+#include <type_traits>
+#include <vector>
 
 #include "../device/tiling_data.hpp"
 #include "../verdict.hpp"
@@ -11,16 +14,91 @@
 
 BRCTILE_BEGIN_NAMESPACE
 
+namespace detail {
+
+struct SampleChoice {
+  bool has_range = false;
+  double low = 0;
+  double high = 0;
+  const void* data = nullptr;  ///< The user's vector, which `copy` can read.
+  std::vector<long double> (*copy)(const void* data) = nullptr;
+};
+
+struct ToleranceChoice {
+  enum Kind : std::uint8_t { automatic, stated, vendor };
+  Kind kind = automatic;
+  double relative = 0;
+  double absolute = 0;
+  double ulps = 0;
+};
+
+}  // namespace detail
+
 namespace sim {
 
+/// The numbers that one input gets in a check. By default, they follow the other options.
+struct Samples {
+  /// Numbers from `low` to `high`, with both ends. No special value or literal lies outside.
+  static constexpr Samples between(double low, double high) { return {{true, low, high}}; }
+
+  /// These numbers and no others, in this order, repeated as often as a tensor needs. They are not
+  /// copied, so the vector must live until the check has ended.
+  template <class T>
+  static Samples of(const std::vector<T>& data) {
+    return {{false, 0, 0, &data, [](const void* vector) {
+               std::vector<long double> numbers;
+               for (const T number : *static_cast<const std::vector<T>*>(vector)) {
+                 numbers.push_back(
+                     static_cast<std::conditional_t<std::is_arithmetic_v<T>, T, float>>(number));
+               }
+               return numbers;
+             }}};
+  }
+  template <class T>
+  static Samples of(const std::vector<T>&& data) = delete;
+
+  ::brctile::detail::SampleChoice internal{};  ///< Not part of the public interface.
+};
+
+/// How far a floating output may lie from the reference. By default, that follows the size of the
+/// results; docs/checks.md has the rule.
+struct Tolerance {
+  /// Every element is within `relative * abs(expected) + absolute`.
+  static constexpr Tolerance within(double relative, double absolute) {
+    return {{::brctile::detail::ToleranceChoice::stated, relative, absolute}};
+  }
+  /// Every element is within `count` units in the last place of the output's type.
+  static constexpr Tolerance ulps(double count) {
+    return {{::brctile::detail::ToleranceChoice::stated, 0, 0, count}};
+  }
+  /// The vendor's acceptance standard, which is made for results with a size of about 1.
+  static constexpr Tolerance vendor_standard() {
+    return {{::brctile::detail::ToleranceChoice::vendor}};
+  }
+
+  ::brctile::detail::ToleranceChoice internal{};  ///< Not part of the public interface.
+};
+
 struct CheckOptions {
-  /// Floating inputs lie between these. The defaults are those of the vendor's standard.
+  /// Ordinary inputs lie between these. The defaults are those of the vendor's standard.
   double low = -5;
   double high = 5;
-  /// Whether some inputs are zeros, ones, infinities, NaNs, or the ends of an integer type.
+  /// Whether some inputs are zeros, ones, infinities, NaNs, the ends of an integer type, or
+  /// literals of the formula that lie outside the range.
   bool special_values = true;
   std::uint64_t seed = 0;
   Rules rules{};
+  Tolerance tolerance{};
+  /// For each input, a range or data of its own.
+  std::array<Samples, max_inputs> inputs{};
+};
+
+/// The largest distance between an output element and the reference, in three measures. Each may
+/// come from another element.
+struct WorstError {
+  double absolute = 0;
+  double relative = 0;  ///< Among the elements whose expected value is not 0.
+  double ulps = 0;      ///< In units in the last place of the output's type.
 };
 
 struct Checked {
@@ -31,6 +109,9 @@ struct Checked {
   /// `skipped` for an architecture that was not run.
   Verdict on_2201 = Verdict::skipped;
   Verdict on_3510 = Verdict::skipped;
+  /// The output elements that were compared with the reference, in all launches.
+  std::int64_t compared = 0;
+  WorstError worst_error{};
 
   [[nodiscard]] bool ok() const { return verdict == Verdict::pass; }
   explicit operator bool() const { return ok(); }

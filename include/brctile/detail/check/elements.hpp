@@ -1,8 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <cstdio>
 #include <cstring>
 #include <limits>
+#include <string>
 #include <type_traits>
 
 #include "../../dtype.hpp"
@@ -17,16 +21,53 @@ namespace detail {
 using Exact = long double;
 static_assert(std::numeric_limits<Exact>::digits >= 64, "checks need a long double with 64 digits");
 
+/// Two NaNs are the same number here.
+inline bool same_exact(Exact a, Exact b) {
+  return sim::detail::equal(a, b) || (std::isnan(a) && std::isnan(b));
+}
+
+inline std::string number_text(Exact number, int digits = 9) {
+  char text[48];
+  std::snprintf(text, sizeof text, "%.*Lg", digits, number);
+  return text;
+}
+
 struct ElementType {
   DType dtype;
-  int digits;  ///< Of a floating type, in bits; 0 for an integer or bool.
-  Exact lowest;
+  int digits;        ///< Of a floating type, in bits; 0 for an integer or bool.
+  int max_exponent;  ///< Of a floating type: its numbers lie below 2 to this power.
+  Exact lowest;      ///< Of the finite numbers.
   Exact highest;
   Exact (*read)(const std::uint8_t* bytes);
   void (*write)(std::uint8_t* bytes, Exact number);
 
   [[nodiscard]] bool is_floating() const { return digits != 0; }
   [[nodiscard]] std::int64_t bytes() const { return size_of(dtype); }
+  [[nodiscard]] std::string text(Exact element) const {
+    return number_text(element, is_floating() ? 9 : 20);
+  }
+
+  /// The nearest element. An integer saturates, and is 0 for a NaN.
+  [[nodiscard]] Exact nearest(Exact number) const {
+    if (!is_floating()) {
+      return std::isnan(number) ? 0 : std::clamp(std::nearbyint(number), lowest, highest);
+    }
+    std::uint8_t element[8];
+    write(element, number);
+    return read(element);
+  }
+
+  /// The ULP: the distance between the elements that have the size of this finite number.
+  [[nodiscard]] Exact last_place(Exact number) const {
+    return is_floating()
+               ? std::ldexp(Exact{1}, std::max(std::ilogb(number), 2 - max_exponent) + 1 - digits)
+               : 1;
+  }
+
+  /// The element next to a finite one. `direction` is 1 or -1.
+  [[nodiscard]] Exact neighbour(Exact element, int direction) const {
+    return element + direction * last_place(element + direction * last_place(element) / 2);
+  }
 };
 
 template <class T>
@@ -40,6 +81,7 @@ ElementType element_type() {
                 "a check takes bool, the integers, half, bfloat16_t, float and double");
   using Stored = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>;
   ElementType type{dtypes[sim::detail::type_index<T>],
+                   0,
                    0,
                    0,
                    0,
@@ -58,6 +100,9 @@ ElementType element_type() {
     type.digits = std::is_same_v<T, half>         ? 11
                   : std::is_same_v<T, bfloat16_t> ? 8
                                                   : std::numeric_limits<T>::digits;
+    type.max_exponent = std::is_same_v<T, half> ? 16 : std::is_same_v<T, double> ? 1024 : 128;
+    type.highest = std::ldexp(1 - std::ldexp(Exact{1}, -type.digits), type.max_exponent);
+    type.lowest = -type.highest;
   }
   return type;
 }

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "../../brctile.hpp"
 #include "../../formula.hpp"
-#include "experiment.hpp"
+#include "reference.hpp"
+#include "samples.hpp"
 
 // The launches with which `sim::check` tries a formula.
 
@@ -62,22 +62,6 @@ inline Problem problem_for(const CheckCase& shapes, const Specification& specifi
   return problem;
 }
 
-/// Whether the formula may divide integers.
-inline bool divides(const formula::Graph& graph) {
-  return std::any_of(
-      graph.nodes.items, graph.nodes.items + graph.nodes.count, [](const formula::Node& node) {
-        return node.op == formula::Op::fmod || node.op == formula::Op::floor_divide ||
-               node.op == formula::Op::trunc_divide;
-      });
-}
-
-/// C++ could crash on these in a reference that divides: 0, and the lowest int32 or int64 over -1.
-inline bool is_unsafe_to_divide(const ElementType& type, Exact number) {
-  return !type.is_floating() && type.dtype != DType::boolean &&
-         (sim::detail::equal(number, Exact{0}) ||
-          (type.bytes() >= 4 && number < 0 && number <= type.lowest));
-}
-
 /// A real chip with few cores and just enough UB for tiles of about a thousand elements, so that
 /// small tensors take several tiles on a core.
 inline SocSpec shrunk(SocSpec chip, const Plan& plan) {
@@ -88,71 +72,37 @@ inline SocSpec shrunk(SocSpec chip, const Plan& plan) {
   return chip;
 }
 
-struct FormulaUnderTest {
-  const formula::Graph& graph;
-  Specification specification;
-  std::function<void(const device::TilingData<max_inputs>& tiling, std::uint8_t* const* addresses)>
-      kernel;
-
-  [[nodiscard]] Result<Plan> plan(const Problem& problem, const SocSpec& chip,
-                                  const Options& options) const {
-    return run_stages(problem,
-                      formula::with_formula(signature_of(problem), graph, problem, chip.arch), chip,
-                      options);
-  }
+/// One launch, before it is planned.
+struct Trial {
+  CheckCase shapes;
+  Policy policy;
+  Draw draw;
 };
 
-/// Calls `visit(problem, plan, run)` for each launch on one chip, until it returns false.
-template <class Visit>
-void for_each_launch(const FormulaUnderTest& formula, const SocSpec& chip, Visit visit) {
-  std::uint64_t run = 0;
+inline std::vector<Trial> trials_for(const formula::Graph& graph, const Sampler& sampler) {
+  std::vector<Trial> trials;
+  const auto add = [&](const CheckCase& shapes, Policy policy, Draw draw) {
+    draw.launch = trials.size();
+    trials.push_back({shapes, policy, draw});
+  };
+  bool edges_first = false;
   for (const CheckCase& shapes : check_cases()) {
-    for (const Policy policy : {Policy::reference, Policy::balanced}) {
-      const Problem problem =
-          problem_for(shapes, formula.specification, formula.graph, policy == Policy::balanced);
-      Options options{Policy::reference};
-      options.force = chip_of(chip.arch).has_nddma ? shapes.force : Force::automatic;
-      const Result<Plan> roomy = formula.plan(problem, chip, options);
-      options.policy = policy;
-      const Result<Plan> tight =
-          roomy.ok() ? formula.plan(problem, shrunk(chip, *roomy), options) : roomy;
-      if (!visit(problem, tight.ok() ? tight : formula.plan(problem, chip, options), run++)) {
-        return;
+    add(shapes, Policy::reference, {0, edges_first});
+    add(shapes, Policy::balanced, {0, !edges_first});
+    edges_first = !edges_first;
+  }
+  if (const std::int64_t longest = sampler.longest_data(); longest > 0) {
+    add({{longest}, {longest}}, Policy::balanced, {});
+  }
+  // A `Scalar` has one value in a launch, so chance would seldom bring it to a bound.
+  for (int input = 0; input < graph.inputs; ++input) {
+    if (contains(graph.scalar_inputs, input)) {
+      for (const Exact value : sampler.input(input).values_to_meet()) {
+        add({{32}, {32}}, Policy::balanced, {0, false, input, value});
       }
     }
   }
-}
-
-inline sim::Checked check_formula(const FormulaUnderTest& formula, const sim::CheckOptions& options,
-                                  int built_for) {
-  sim::Checked checked;
-  const bool may_divide = divides(formula.graph);
-  for (const SocSpec& chip : chips_for(built_for)) {
-    for_each_launch(
-        formula, chip, [&](const Problem& problem, const Result<Plan>& plan, std::uint64_t run) {
-          if (!plan.ok()) {
-            record(checked, chip.arch, Verdict::refused,
-                   std::string("refused: ") + ErrorText(plan.error()).c_str());
-            return false;
-          }
-          Sampler sampler(options, run);
-          Experiment experiment(formula.specification, problem, [&](int input) {
-            const ElementType& type = formula.specification.inputs[input];
-            // Each policy gets special values in every second case.
-            const Exact number = sampler.next(type, (run + run / 2) % 2 == 0);
-            return may_divide && is_unsafe_to_divide(type, number) ? 1 : number;
-          });
-          const device::TilingData<max_inputs> tiling = *make_tiling_data<max_inputs>(*plan);
-          const std::string fault = experiment.run(
-              plan->soc, options.rules, plan->block_num, 0,
-              [&](std::uint8_t* const* addresses) { formula.kernel(tiling, addresses); });
-          record(checked, chip.arch, fault.empty() ? Verdict::pass : Verdict::fail,
-                 std::string(name_of(plan->options.policy)) + ", " + shapes_text(problem) + ": " +
-                     fault);
-          return fault.empty();
-        });
-  }
-  return checked;
+  return trials;
 }
 
 }  // namespace detail

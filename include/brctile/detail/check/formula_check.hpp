@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "chips.hpp"
+#include "formula_cases.hpp"
+#include "judge.hpp"
+
+// The body of `sim::check`, which is compiled once for all formulas.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+struct FormulaUnderTest {
+  const formula::Graph& graph;
+  Specification types;
+  std::vector<Exact> attributes;
+  ElementReference reference;
+  std::function<void(const device::TilingData<max_inputs>& tiling, std::uint8_t* const* addresses)>
+      kernel;
+};
+
+/// With tight UB if the problem fits that, and else on the chip as it is.
+inline Result<Plan> plan_trial(const formula::Graph& graph, const Problem& problem,
+                               const Trial& trial, const SocSpec& chip) {
+  const auto signature = formula::with_formula(signature_of(problem), graph, problem, chip.arch);
+  Options options{Policy::reference};
+  options.force = chip_of(chip.arch).has_nddma ? trial.shapes.force : Force::automatic;
+  const Result<Plan> roomy = run_stages(problem, signature, chip, options);
+  options.policy = trial.policy;
+  const Result<Plan> tight =
+      roomy.ok() ? run_stages(problem, signature, shrunk(chip, *roomy), options) : roomy;
+  return tight.ok() ? tight : run_stages(problem, signature, chip, options);
+}
+
+/// The reference is not asked where the formula divides an integer by zero, because the result is
+/// unspecified there. But a formula with a guard on the dividend was meant to have a result.
+inline ElementReference without_bad_divisions(const FormulaUnderTest& formula,
+                                              const FormulaModel& model) {
+  if (!model.divides_integers()) {
+    return formula.reference;
+  }
+  return [&, is_misguarded = model.guards_a_dividend()](const Exact* arguments, Expected* results) {
+    bool unspecified[max_outputs] = {};
+    {  // The reference may jump out of this function, so nothing may be left to destroy.
+      const std::vector<Reading> readings = model.evaluate(arguments, 0);
+      for (std::size_t i = 0; i < formula.types.outputs.size(); ++i) {
+        unspecified[i] = model.result(readings, i).is_unspecified;
+        if ((unspecified[i] && !is_misguarded) || model.overflows_division(readings)) {
+          return;
+        }
+      }
+    }
+    formula.reference(arguments, results);
+    for (std::size_t i = 0; i < formula.types.outputs.size(); ++i) {
+      results[i].is_unspecified_in_formula = unspecified[i];
+    }
+  };
+}
+
+inline ChipOutcome check_formula_on(const SocSpec& chip, const FormulaUnderTest& formula,
+                                    const FormulaKnowledge& knowledge, const Sampler& sampler,
+                                    const sim::CheckOptions& options, sim::Checked& checked) {
+  std::vector<Experiment> experiments;
+  for (const Trial& trial : trials_for(formula.graph, sampler)) {
+    const Problem problem =
+        problem_for(trial.shapes, formula.types, formula.graph, trial.policy == Policy::balanced);
+    const Result<Plan> plan = plan_trial(formula.graph, problem, trial, chip);
+    if (!plan.ok()) {
+      return {Verdict::refused, std::string("refused: ") + ErrorText(plan.error()).c_str()};
+    }
+    Experiment& experiment = experiments.emplace_back(
+        std::string(name_of(trial.policy)) + ", " + shapes_text(problem), formula.types, problem,
+        std::vector<Extents>(formula.types.outputs.size(), naive_output(problem)), sampler,
+        trial.draw);
+    const device::TilingData<max_inputs> tiling = *make_tiling_data<max_inputs>(*plan);
+    const std::string fault = experiment.launch(
+        plan->soc, options.rules, plan->block_num, 0,
+        [&](std::uint8_t* const* addresses) { formula.kernel(tiling, addresses); });
+    if (!fault.empty()) {
+      return {Verdict::fail, experiment.name + ": " + fault};
+    }
+    experiment.expect(problem, knowledge.reference);
+  }
+  return outcome_of(Judge(options.tolerance, &knowledge, checked).fault_in(experiments));
+}
+
+inline sim::Checked check_formula(const FormulaUnderTest& formula, const sim::CheckOptions& options,
+                                  int built_for) {
+  const FormulaModel model(formula.graph, formula.types.inputs, formula.attributes);
+  const ElementReference reference = without_bad_divisions(formula, model);
+  const Sampler sampler(formula.types.inputs, options, model.constants());
+  for (const std::string& mistake : {sampler.mistake(), mistake_in(options.tolerance.internal)}) {
+    if (!mistake.empty()) {
+      return {Verdict::fail, mistake};
+    }
+  }
+  sim::Checked checked;
+  for (const SocSpec& chip : chips_for(built_for)) {
+    record(checked, chip.arch,
+           check_formula_on(chip, formula, {model, reference}, sampler, options, checked));
+  }
+  return checked;
+}
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <functional>
+#include <utility>
+#include <vector>
+
+#include "../problem.hpp"
+#include "../soc.hpp"
+#include "cann/exe_graph/runtime/tiling_context.h"
+#include "checked.hpp"
+
+// What `check_operator` takes, beyond what `check` does.
+
+BRCTILE_BEGIN_NAMESPACE
+
+namespace detail {
+
+template <class Reference>
+struct WholeTensors {
+  Reference reference;
+};
+
+}  // namespace detail
+
+namespace sim {
+
+struct OperatorOptions : CheckOptions {
+  /// By default both architectures, or the one that this file is built for.
+  std::vector<SocSpec> chips{};
+  /// If set, called before the tiling function: to add attributes, or to mark omitted inputs.
+  std::function<void(gert::TilingContext&)> prepare_context{};
+  /// Empty, or for each input its `Input::first_axis`.
+  std::vector<int> first_axes{};
+  /// Empty, or the shape of each output. By default, that is the shape that the inputs broadcast
+  /// to.
+  std::vector<Shape> output_shapes{};
+};
+
+/// An input, as a reference that sees whole tensors gets it. `T` is double for a floating input.
+template <class T>
+struct Tensor {
+  Shape shape;
+  std::vector<T> values;  ///< In row-major order.
+};
+
+/// Marks a reference that takes a `Tensor` for each input, and returns a vector with the output's
+/// elements in row-major order. For several outputs, it returns a tuple of vectors.
+template <class Reference>
+::brctile::detail::WholeTensors<Reference> whole_tensors(Reference reference) {
+  return {std::move(reference)};
+}
+
+}  // namespace sim
+
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,185 @@
+// With its default tolerance, `sim::check` fails wrong formulas and passes right ones.
+
+#include <brctile/formula.hpp>
+#include <cstdlib>
+
+#include "../../examples/formulas/arithmetic.hpp"
+#include "operator_checks.hpp"
+
+using namespace test;
+
+namespace checked_formulas {
+
+using brctile::Attribute, brctile::IntegerAttribute, brctile::Scalar, brctile::Value;
+
+constexpr Value zero_product(Value x, Value y) { return x * y * 0; }
+constexpr Value masked_scale(Value x, Value mask, Attribute fill) { return x * 0.5 + mask * fill; }
+constexpr Value product_less(Value a, Value b, Value c) { return a * b - c; }
+constexpr Value exp_less_one(Value x) { return exp(x) - 1; }
+constexpr Value gelu_by_erf(Value x) { return 0.5 * x * (1 + erf(x * 0.7071067811865476)); }
+constexpr Value plain_lerp(Value a, Value b, Value w) { return a + w * (b - a); }
+constexpr Value pole(Value x) { return 1 / (x - 0.1); }
+constexpr Value percent(Value x) { return 100 * exp(x) / (1 + exp(x)); }
+constexpr Value staircase(Value x) { return floor(x * 0.1 * 100); }
+constexpr Value up_to_64000(Value id) { return id <= 64000; }
+constexpr Value up_to(Value x, Attribute bound) { return x <= bound; }
+constexpr Value warm_up(Value x, Scalar step, IntegerAttribute last) {
+  return where(step <= last, 0, x);
+}
+constexpr Value quantise(Value x, Attribute scale, Attribute offset) { return x * scale + offset; }
+constexpr Value misguarded(Value x, Value y, IntegerAttribute fallback) {
+  return where(x == 0, fallback, trunc_divide(x, y));
+}
+constexpr Value guarded(Value x, Value y, IntegerAttribute fallback) {
+  return where(y == 0, fallback, trunc_divide(x, y));
+}
+constexpr Value through_float(Value x, Value y) { return 1.0 * x < y; }
+
+}  // namespace checked_formulas
+
+namespace mine = checked_formulas;
+
+TEST_CASE("A wrong formula fails however small its results are", "[checker]") {
+  CHECK(fails(check_in<mine::zero_product, bfloat16_t>(std::multiplies<>(), between(-0.05, 0.05))));
+  for (const double size : {1e-4, 1e-20}) {
+    for (const bool special_values : {false, true}) {
+      const CheckOptions options{-size, size, special_values};
+      CHECK(fails(check_in<formulas::sub, float>(std::plus<>(), options)));
+      CHECK(why_not(check_in<formulas::sub, float>(std::minus<>(), options)) == "");
+    }
+  }
+}
+
+TEST_CASE("A mask's fill value does not hide the other elements' errors", "[checker]") {
+  for (const double fill : {-1e4, -1e9}) {
+    const auto with_scale = [&](double scale) {
+      return brctile::sim::check<mine::masked_scale, In<float, bool>, Out<float>>(
+          [=](double x, bool mask) { return x * scale + (mask ? fill : 0); }, between(-5, 5), fill);
+    };
+    CHECK(why_not(with_scale(0.5)) == "");
+    CHECK(fails(with_scale(0.6)));
+  }
+}
+
+TEST_CASE("Right formulas pass where they cancel", "[checker]") {
+  const auto product_less = [](double a, double b, double c) { return a * b - c; };
+  const auto gelu = [](double x) { return x * std::erfc(-x / std::sqrt(2.0)) / 2; };
+  for (const CheckOptions& options : {CheckOptions{}, CheckOptions{-10, 10, true, 1}}) {
+    CHECK(why_not(check_in<mine::product_less, float>(product_less, options)) == "");
+    CHECK(why_not(check_in<mine::exp_less_one, float>([](double x) { return std::expm1(x); },
+                                                      options)) == "");
+    CHECK(why_not(check_in<mine::gelu_by_erf, float>(gelu, options)) == "");
+    CHECK(why_not(check_in<mine::plain_lerp, bfloat16_t>(
+              [](double a, double b, double w) { return a + w * (b - a); }, options)) == "");
+  }
+  CHECK(why_not(check_in<mine::product_less, float>(product_less, between(-1e6, 1e6))) == "");
+}
+
+TEST_CASE("A formula fails if it cancels on most of the range", "[checker]") {
+  const auto checked = check_in<mine::exp_less_one, float>([](double x) { return std::expm1(x); },
+                                                           between(-1e-6, 1e-6));
+  CHECK(contains(why_not(checked), "lose this much to rounding"));
+}
+
+TEST_CASE("Right formulas pass where float32 cannot follow double", "[checker]") {
+  CHECK(why_not(check_in<mine::pole, float>([](double x) { return 1 / (x - 0.1); })) == "");
+  // The literal 100 is sampled, and exp(100) overflows float32.
+  CHECK(why_not(check_in<mine::percent, float>(
+            [](double x) { return 100 * std::exp(x) / (1 + std::exp(x)); })) == "");
+  CHECK(why_not(check_in<mine::staircase, float>(
+            [](double x) { return std::floor(x * 0.1 * 100); })) == "");
+}
+
+TEST_CASE("The data meets a literal and its neighbours", "[checker]") {
+  const auto against = [](auto reference) {
+    const auto integers = check_in<mine::up_to_64000, int32_t, bool>(reference);
+    CHECK(check_in<mine::up_to_64000, float, bool>(reference).verdict == integers.verdict);
+    return integers;
+  };
+  CHECK(why_not(against([](auto id) { return id <= 64000; })) == "");
+  CHECK(contains(why_not(against([](auto id) { return id < 64000; })), "from inputs 64000"));
+  CHECK(fails(against([](auto id) { return id <= 64001; })));
+}
+
+TEST_CASE("A bound that float32 cannot hold may be written in either type", "[checker]") {
+  // As floats, 0.3 is rounded up and 0.7 is rounded down.
+  for (const double bound : {0.3, 0.7, -1234.56, 2.5}) {
+    const double rounded = static_cast<float>(bound);
+    for (const double given : {bound, rounded}) {
+      for (const double meant : {bound, rounded}) {
+        CAPTURE(bound, given, meant);
+        CHECK(why_not(check_in<mine::up_to, float, bool>([=](double x) { return x <= meant; },
+                                                         given)) == "");
+      }
+      CHECK(
+          fails(check_in<mine::up_to, float, bool>([=](double x) { return x < rounded; }, given)));
+    }
+  }
+  CHECK(fails(check_in<mine::up_to, float, bool>([](double x) { return x < 0.3; }, 0.3)));
+}
+
+TEST_CASE("A scalar input meets an attribute", "[checker]") {
+  const auto against = [](int first_live) {
+    return brctile::sim::check<mine::warm_up, In<float, int32_t>, Out<float>>(
+        [=](double x, int32_t step) { return step < first_live ? 0 : x; }, 2000);
+  };
+  CHECK(why_not(against(2001)) == "");
+  CHECK(fails(against(2000)));
+  CHECK(fails(against(2002)));
+}
+
+TEST_CASE("A division's guard is tried with zeros", "[checker]") {
+  for (const int fallback : {0, -1}) {
+    const auto safe = [=](int32_t x, int32_t y) { return y == 0 ? fallback : x / y; };
+    CHECK(why_not(check_in<mine::guarded, int32_t>(safe, fallback)) == "");
+    CHECK(fails(check_in<mine::guarded, int32_t>(safe, 7)));
+    CHECK(fails(check_in<mine::misguarded, int32_t>(safe, fallback)));
+    // Without a guard, the result for a divisor of 0 is unspecified, and so it is not compared.
+    CHECK(why_not(check_in<formulas::truncate_div, int32_t>(safe)) == "");
+  }
+}
+
+TEST_CASE("A reference that divides by zero does not end the program", "[checker]") {
+  // The C library divides, so that a sanitizer does not stop the test first.
+  const auto unguarded = [](int32_t x, int32_t y) { return std::div(x, y).quot; };
+  const auto swapped = [](int32_t x, int32_t y) { return std::div(y, x).quot; };
+  CHECK(why_not(check_in<mine::guarded, int32_t>(unguarded, 0)) == "");
+  CHECK(fails(check_in<formulas::truncate_div, int32_t>(swapped)));
+}
+
+TEST_CASE("A check that compares nothing fails", "[checker]") {
+  for (const double result : {std::nan(""), 1e300, HUGE_VAL}) {
+    const auto checked = check_in<formulas::add, int32_t>([=](int32_t, int32_t) { return result; });
+    CHECK(contains(why_not(checked), "nothing was compared"));
+  }
+  // Every result overflows, whatever the formula is.
+  CHECK(contains(why_not(check_in<mine::exp_less_one, float>(
+                     [](double x) { return std::exp(2 * x); }, between(200, 300))),
+                 "nothing was compared"));
+}
+
+TEST_CASE("A quantiser may round a tie either way, and nothing else", "[checker]") {
+  const auto against = [](auto reference, double scale, double offset) {
+    return check_in<mine::quantise, half, int8_t>(reference, CheckOptions{-120, 120}, scale,
+                                                  offset);
+  };
+  const auto unrounded = [](double x, double scale, double offset) { return x * scale + offset; };
+  const auto rounded = [](double x, double scale, double offset) {
+    return std::nearbyint(x * scale + offset);
+  };
+  for (const double scale : {0.1, 0.3, 0.7, 1.1}) {
+    CHECK(why_not(against(unrounded, scale, 0.2)) == "");
+    CHECK(why_not(against(rounded, scale, 0.2)) == "");
+    CHECK(fails(against([=](double x) { return x * scale + 0.201; }, scale, 0.2)));
+    CHECK(fails(against([=](double x) { return std::trunc(x * scale + 0.2); }, scale, 0.2)));
+  }
+}
+
+TEST_CASE("A quantiser of integers saturates", "[checker]") {
+  CHECK(why_not(check_in<mine::quantise, int32_t, int8_t>([](int32_t x) { return x * 0.5 + 3; },
+                                                          CheckOptions{-900, 900}, 0.5, 3)) == "");
+}
+
+TEST_CASE("An integer that loses digits in float32 is no rounding error", "[checker]") {
+  CHECK(fails(check_in<mine::through_float, int32_t, bool>(std::less<>())));
+}

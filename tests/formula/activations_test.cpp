@@ -19,11 +19,12 @@ double slope(double (*function)(double), double x) {
 }  // namespace
 
 TEST_CASE("GELU and its gradients pass", "[formula_activations]") {
+  // At an infinity, the reference's differences are NaN, while the formula gives the limit.
   const CheckOptions finite = between(-5, 5);
   check_all<formulas::bias_gelu>("bias_gelu", Floats{},
                                  [](double x, double bias) { return gelu(x + bias); });
-  check_all<formulas::gelu_grad_v2>(
-      "gelu_grad_v2", Floats{}, [](double dy, double x) { return dy * slope(gelu, x); }, finite);
+  check_all<formulas::gelu_grad_v2>("gelu_grad_v2", Floats{},
+                                    [](double dy, double x) { return dy * slope(gelu, x); });
   check_all<formulas::gelu_grad_v2_tanh>(
       "gelu_grad_v2", Floats{}, [](double dy, double x) { return dy * slope(tanh_gelu, x); },
       finite);
@@ -45,9 +46,8 @@ TEST_CASE("The rectifiers and their gradients pass", "[formula_activations]") {
   check_all<formulas::relu_grad>("relu_grad",
                                  Each<half, bfloat16_t, float, int8_t, int32_t, uint8_t, int64_t>{},
                                  [](auto dy, auto x) { return dy * (x > 0 ? 1 : 0); });
-  check_all<formulas::relu6_grad>(
-      "relu6_grad", Floats{}, [](double dy, double x) { return x > 0 && x < 6 ? dy : 0; },
-      CheckOptions{-8, 8});
+  check_all<formulas::relu6_grad>("relu6_grad", Floats{},
+                                  [](double dy, double x) { return x > 0 && x < 6 ? dy : 0; });
   check_all<formulas::threshold_grad>("threshold_grad", Floats{}, above_two, 2.0);
   check_all<formulas::threshold_grad_of_integers>("threshold_grad",
                                                   Each<int32_t, int8_t, uint8_t>{}, above_two, 2);

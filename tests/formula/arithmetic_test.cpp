@@ -50,6 +50,7 @@ TEST_CASE("The fused sums and products pass", "[formula_arithmetic]") {
 }
 
 TEST_CASE("Lerp, Pow and LogAddExp pass", "[formula_arithmetic]") {
+  // The formula measures from the nearer end, so it meets inf - inf at other inputs.
   check_all<formulas::lerp>(
       "lerp", Floats{}, [](double a, double b, double w) { return a + w * (b - a); },
       between(-5, 5));

@@ -23,7 +23,9 @@ double logits_slope(double x, double y, double dy, double weight, double pos) {
 }  // namespace
 
 TEST_CASE("The gradients of the losses pass", "[formula_losses]") {
+  // BCE is defined for probabilities. At 0 and 1 the formula limits the divisor, as PyTorch does.
   const CheckOptions probabilities = between(0.01, 0.99);
+  // For a NaN, the formula's sign is 0, while the reference's std::clamp passes the NaN on.
   const CheckOptions finite = between(-5, 5);
   check_all<formulas::bce_grad>(
       "bce_grad", Floats{}, [](double x, double y, double dy) { return bce(x, y, dy, 1); },
@@ -39,8 +41,7 @@ TEST_CASE("The gradients of the losses pass", "[formula_losses]") {
       [](double dy, double x, double y) { return (std::log(y) + 1 - x) * dy * scale; }, scale);
   check_all<formulas::kl_div_target_grad_of_logs>(
       "kl_div_target_grad", Floats{},
-      [](double dy, double x, double y) { return std::exp(y) * (y + 1 - x) * dy * scale; }, finite,
-      scale);
+      [](double dy, double x, double y) { return std::exp(y) * (y + 1 - x) * dy * scale; }, scale);
   check_all<formulas::l1_loss_grad>(
       "l1_loss_grad", Floats{},
       [](double dy, double x, double y) {
@@ -59,6 +60,7 @@ TEST_CASE("The gradients of the losses pass", "[formula_losses]") {
 }
 
 TEST_CASE("Cross entropy with logits passes with each set of optional inputs", "[formula_losses]") {
+  // The references group the terms in another way, so they meet inf - inf at other inputs.
   const CheckOptions finite = between(-5, 5);
   check_all<formulas::logits_loss>(
       "loss", Floats{}, [](double x, double y) { return logits(x, y, 1, 1); }, finite);

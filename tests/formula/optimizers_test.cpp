@@ -30,19 +30,21 @@ std::tuple<double, double, double, double> next_m_v(const double* x, double last
           last_decay * x[6] + m / x[5] / (std::sqrt(v / x[2]) + x[12])};
 }
 
+/// The betas and the rate of an optimiser are fractions, and `v` is a mean of squares.
+const CheckOptions fractions = between(0.1, 0.9);
+
 }  // namespace
 
 TEST_CASE("The steps of Adam pass", "[formula_optimizers]") {
-  check_all<formulas::adam_apply_one>("adam", Floats{},
-                                      by_position([](const double* x) { return adam(x, 0, x[9]); }),
-                                      between(0.1, 0.9));
+  check_all<formulas::adam_apply_one>(
+      "adam", Floats{}, by_position([](const double* x) { return adam(x, 0, x[9]); }), fractions);
   check_all<formulas::adam_with_decay>(
       "adam_with_decay", Floats{},
-      by_position([](const double* x) { return adam(x, x[9], x[10]); }), between(0.1, 0.9));
+      by_position([](const double* x) { return adam(x, x[9], x[10]); }), fractions);
 }
 
 TEST_CASE("The steps of LAMB pass", "[formula_optimizers]") {
-  const CheckOptions fractions = between(0.1, 0.9);
+  // A norm is finite. The references' std::min and std::max would not pass a NaN on.
   const CheckOptions finite = between(-3, 5);
   check_all<formulas::lamb_apply_optimizer_assign>(
       "optimizer_assign", NoBrain{}, by_position([](const double* x) {

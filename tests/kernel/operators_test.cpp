@@ -29,6 +29,7 @@ using brctile::Shape;
 using brctile::sim::check_operator;
 using brctile::sim::Checked;
 using brctile::sim::OperatorOptions;
+using brctile::sim::Samples;
 
 namespace {
 
@@ -43,14 +44,6 @@ void require_for_each_pair(Check check) {
     CAPTURE(checked.message);
     REQUIRE(checked.verdict == brctile::Verdict::pass);
   }
-}
-
-OperatorOptions values_between(double low, double high) {
-  OperatorOptions options;
-  options.low = low;
-  options.high = high;
-  options.special_values = false;
-  return options;
 }
 
 }  // namespace
@@ -76,13 +69,13 @@ TEST_CASE("Addcmul takes the one-axis form or the general one, by tiling key", "
   require_for_each_pair([](const Shape& first, const Shape& second) {
     return check_operator<In<half, half, half, half>, Out<half>>(
         addcmul_custom_tiling, addcmul_custom, {first, second, first, Shape{}},
-        [](double x, double a, double b, double scale) { return x + scale * a * b; },
-        values_between(1, 4));
+        [](double x, double a, double b, double scale) { return x + scale * a * b; });
   });
 }
 
 TEST_CASE("An optional input chooses between two formulas", "[operators]") {
-  OperatorOptions options = values_between(0.1, 0.9);
+  OperatorOptions options;
+  options.inputs[0] = Samples::between(0.1, 0.9);  // BCE is defined for probabilities.
   options.prepare_context = [](gert::TilingContext& context) { context.attribute("sum"); };
   const auto gradient = [](double x, double target, double dy) {
     return dy * (x - target) / (x * (1 - x));
@@ -106,10 +99,12 @@ TEST_CASE("An optional input chooses between two formulas", "[operators]") {
 }
 
 TEST_CASE("x / sqrt(v) takes the root before it broadcasts", "[operators]") {
-  require_for_each_pair([](const Shape& first, const Shape& second) {
+  OperatorOptions options;
+  options.inputs[1] = Samples::between(0, 9);  // A mean of squares is not negative.
+  require_for_each_pair([&](const Shape& first, const Shape& second) {
     return check_operator<In<half, half>, Out<half>>(
         rms_scale_custom_tiling, rms_scale_custom, {first, second},
-        [](double x, double v) { return x / std::sqrt(v); }, values_between(0.5, 9));
+        [](double x, double v) { return x / std::sqrt(v); }, options);
   });
 }
 

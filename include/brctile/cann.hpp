@@ -49,15 +49,9 @@ Result<Problem> read_problem(const Context& context, Declared declared = Declare
   return problem;
 }
 
-/// `Platform` is platform_ascendc::PlatformAscendC. It would abort on a null platform info, so
-/// that is an error here; fill a `SocSpec` from the operator's compile info instead.
-template <class Platform, class Context>
-Result<SocSpec> read_soc(const Context& context) {
-  auto* info = context.GetPlatformInfo();
-  if (info == nullptr) {
-    return Error{Errc::no_platform};
-  }
-  const Platform platform(info);
+/// The chip that a platform_ascendc::PlatformAscendC describes.
+template <class Platform>
+Result<SocSpec> read_soc(const Platform& platform) {
   const std::int64_t arch = detail::arch_number(platform);
   if (!detail::is_known_arch(arch)) {
     return detail::refuse(Errc::unknown_arch, arch);
@@ -72,18 +66,32 @@ Result<SocSpec> read_soc(const Context& context) {
   return spec;
 }
 
+/// The same for what `PlatformAscendCManager::GetInstance()` gives, which may be null.
+template <class Platform>
+Result<SocSpec> read_soc(Platform* platform) {
+  return platform == nullptr ? Error{Errc::no_platform} : cann::read_soc(*platform);
+}
+
+/// The same for a tiling context. `Platform` would abort on a null platform info, so that is an
+/// error here; fill a `SocSpec` from the operator's compile info instead.
+template <class Platform, class Context>
+Result<SocSpec> read_soc(const Context& context) {
+  auto* info = context.GetPlatformInfo();
+  return info == nullptr ? Error{Errc::no_platform} : cann::read_soc(Platform(info));
+}
+
 /// Zeroes the operator's tiling struct, writes the plan into `member` and sets the block count.
 /// Returns the struct, for the operator's own fields.
 template <class Context, class Tiling, int Inputs>
 Result<Tiling*> write_tiling(Context& context, const Plan& plan,
                              device::TilingData<Inputs> Tiling::*member) {
-  return detail::write_data(context, make_tiling_data<Inputs>(plan), plan.block_num, member);
+  return detail::write_data(context, make_tiling_data<Inputs>(plan), plan.used_cores(), member);
 }
 
 template <class Context, class Tiling, int Inputs>
 Result<Tiling*> write_tiling(Context& context, const Plan& plan,
                              device::OneAxisTilingData<Inputs> Tiling::*member) {
-  return detail::write_data(context, make_one_axis_data<Inputs>(plan), plan.block_num, member);
+  return detail::write_data(context, make_one_axis_data<Inputs>(plan), plan.used_cores(), member);
 }
 
 /// For a gert::InferShapeContext: gives every output the inputs' broadcast shape. As in CANN, -1

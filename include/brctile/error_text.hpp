@@ -59,7 +59,7 @@ inline constexpr Wording wordings[] = {
     {Errc::broadcast_dtype, "dtype @; the static Broadcast takes elements of 1, 2 or 4 bytes"},
     {Errc::broadcast_alignment, "a row of $ bytes; Broadcast on axis 0 needs a multiple of #"},
     {Errc::broadcast_too_large, "$ elements; Broadcast takes at most #"},
-    {Errc::no_platform, "the tiling context has no platform info; pass a SocSpec instead"},
+    {Errc::no_platform, "CANN has no platform info here; pass a SocSpec instead"},
     {Errc::missing_tensor, "the tiling context has no shape or description for tensor $"},
     {Errc::cann_dtype, "ge::DataType $ is not supported; expected elements of 1, 2, 4 or 8 bytes"},
     {Errc::outputs_differ, "output $ has another shape than output 0; expected one shape"},

@@ -45,7 +45,7 @@ struct fmt::formatter<brctile::Plan> : fmt::formatter<fmt::string_view> {
   auto format(const brctile::Plan& shown, Context& context) const -> decltype(context.out()) {
     return fmt::formatter<fmt::string_view>::format(
         fmt::format("{} on dims {}: axis {} by {}, {} tiles on {} cores", shown.branch, shown.dims,
-                    shown.ub_split_axis, shown.ub_former, shown.fused_product, shown.block_num),
+                    shown.ub_split_axis, shown.ub_former, shown.fused_product, shown.used_cores()),
         context);
   }
 };

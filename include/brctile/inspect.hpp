@@ -30,13 +30,13 @@ constexpr std::int64_t core_of_tile(const Plan& plan, std::int64_t tile) {
 
 /// A core's work in bytes, counted as for `Measures::load_bytes` but in the kernel's own order.
 constexpr std::int64_t work_of_core(const Plan& plan, std::int64_t core) {
-  if (core < 0 || core >= plan.block_num || plan.fused_product == 0) {
+  if (core < 0 || core >= plan.used_cores() || plan.fused_product == 0) {
     return 0;
   }
   const detail::TileShape tile = detail::tile_shape_of(plan);
   const detail::Task task = detail::task_of(plan);
   const std::int64_t first = core * plan.block_former;
-  const std::int64_t tiles = core + 1 < plan.block_num ? plan.block_former : plan.block_tail;
+  const std::int64_t tiles = core + 1 < plan.used_cores() ? plan.block_former : plan.block_tail;
   return detail::work_bytes(
       task,
       detail::elems_in_first(task, tile, first + tiles) - detail::elems_in_first(task, tile, first),

@@ -90,7 +90,7 @@ constexpr Result<device::OneAxisTilingData<Inputs>> make_one_axis_data(const Pla
   data->formula = plan.internal.signature.formula_hash;
   data->tile_elems = static_cast<std::uint32_t>(tile_elems);
   data->elems = plan.elems;
-  data->core_elems = plan.block_num == 1 ? plan.elems : plan.block_former * tile_elems;
+  data->core_elems = plan.used_cores() == 1 ? plan.elems : plan.block_former * tile_elems;
   data->layout = layout->layout;
   for (const int i : detail::below(plan.input_count)) {
     const detail::LoadData& load = layout->loads[i];

@@ -93,12 +93,22 @@ struct UbSplit {
   std::int64_t fused_product = 0;  ///< Tiles in all.
 };
 
+// The vendor's compiler defines `block_num` as a macro, in host code too. So brctile's headers use
+// that name nowhere but here.
+#pragma push_macro("block_num")
+#undef block_num
+
 /// Cores take equal runs of tiles; only the last may get fewer.
 struct CoreSplit {
   std::int64_t block_former = 0;  ///< Tiles per core.
   std::int64_t block_num = 1;     ///< Cores to launch.
   std::int64_t block_tail = 0;    ///< Tiles on the last core.
+
+  /// `block_num`, by a name that a file for the vendor's compiler can write.
+  [[nodiscard]] constexpr std::int64_t used_cores() const { return block_num; }
 };
+
+#pragma pop_macro("block_num")
 
 namespace detail {
 

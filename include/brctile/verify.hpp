@@ -49,7 +49,7 @@ inline Verification verify_tiling(const Problem& problem, const Plan& plan,
     usable.ub_bytes -= plan.options.extra_size;
     for (int pass = 0; pass < trial.passes(); ++pass) {
       const sim::Report report =
-          trial.run(pass, tiling, usable, options.rules, plan.block_num, on_tile);
+          trial.run(pass, tiling, usable, options.rules, plan.used_cores(), on_tile);
       if (!report.ok()) {
         return Verification{Verdict::fail, report.message};
       }

@@ -34,9 +34,9 @@ struct FormulaKernel {
         pipe, tiling, {tensor}, {tensor}, Attribute...);
   }
 
-  static __aicore__ void launch(AscendC::TPipe& pipe,
-                                const brctile::device::TilingData<graph.inputs>& tiling,
-                                GM_ADDR tensor) {
+  static __aicore__ void launch(GM_ADDR tensor) {
+    AscendC::TPipe pipe;
+    const brctile::device::TilingData<graph.inputs> tiling{};
     run(pipe, tiling, tensor, std::make_integer_sequence<int, graph.inputs>{},
         std::make_integer_sequence<int, graph.outputs>{},
         std::make_integer_sequence<int, graph.attributes>{});

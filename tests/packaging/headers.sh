@@ -1,10 +1,19 @@
 #!/usr/bin/env bash
 # usage: headers.sh CXX [FLAG...]
-# Every header compiles alone, with warnings as errors.
+# Every header compiles alone, with warnings as errors. It does so with the macros that the vendor's
+# compiler defines, and it leaves them as they were.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-compile=("$@" -fsyntax-only -Iinclude -Iinclude/brctile/sim -x c++)
+compile=("$@" -fsyntax-only -Iinclude -Iinclude/brctile/sim
+  '-Dblock_num=get_block_num()' '-Dblock_idx=get_block_idx()')
+after=$(mktemp --suffix=.cpp)
+trap 'rm "$after"' EXIT
+cat >"$after" <<CODE
+constexpr int get_block_num() { return 40; }
+constexpr int get_block_idx() { return 7; }
+static_assert(block_num == 40 && block_idx == 7);
+CODE
 
-find include -type f | sort |
-  xargs -P 2 -I {} "${compile[@]}" -std=c++17 -Wall -Wextra -Werror -include {} /dev/null
+find include -type f | sort | xargs -P 2 -I {} \
+  "${compile[@]}" -std=c++17 -Wall -Wextra -Werror -include {} "$after"
 echo "$(find include -type f | wc -l) headers compile alone"

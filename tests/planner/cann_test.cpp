@@ -98,10 +98,21 @@ TEST_CASE_METHOD(BiasAdd, "A view is read by its logical shape and its strides",
   CHECK(tile() == "no error");
 }
 
+TEST_CASE("A direct launch reads its chip from the platform object", "[cann]") {
+  using platform_ascendc::PlatformAscendCManager;
+  CHECK(cann::read_soc(PlatformAscendCManager::GetInstance()).error().code == Errc::no_platform);
+  fe::PlatFormInfos chip{NpuArch::DAV_3510, 56, 253952, 1 << 20};
+  const platform_ascendc::PlatformAscendC platform(&chip);
+  for (const Result<SocSpec>& spec : {cann::read_soc(platform), cann::read_soc(&platform)}) {
+    CHECK((spec->arch == Arch::dav_3510 && spec->cores == 56 && spec->ub_bytes == 253952 &&
+           spec->l2_bytes == 1 << 20));
+  }
+}
+
 TEST_CASE_METHOD(BiasAdd, "What the context lacks or garbles is an error", "[cann]") {
   SECTION("no platform") {
     context.platform = nullptr;
-    CHECK(tile() == "the tiling context has no platform info; pass a SocSpec instead");
+    CHECK(tile() == "CANN has no platform info here; pass a SocSpec instead");
   }
   SECTION("another architecture") {
     platform.arch = NpuArch::DAV_2002;

@@ -131,10 +131,11 @@ BRCTILE_DEVICE std::uint16_t formula_hash_in(const device::OneAxisTilingData<Inp
   return tiling.formula;
 }
 
-#if BRCTILE_DETAIL_HAS_2201 && BRCTILE_DETAIL_HAS_3510
-inline constexpr int only_arch = 0;
-#else
+// 0 where the chip is not known: on the simulator, and in the host half of a direct launch.
+#if defined(__NPU_ARCH__) || (defined(__CCE_AICORE__) && !defined(BRCTILE_SIM))
 inline constexpr int only_arch = static_cast<int>(BRCTILE_DETAIL_ARCH);
+#else
+inline constexpr int only_arch = 0;
 #endif
 
 BRCTILE_DETAIL_END_KERNEL

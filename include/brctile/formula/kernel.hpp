@@ -62,8 +62,8 @@ struct Kernel {
         lower_for<Inputs, Outputs>(Recorded<Formula>::graph, Chip, can_lower);
   };
 
-  /// One call of `run`. `OnlyArch` is 0 in a simulator build for both architectures. There, what
-  /// one chip lacks is left for `make_plan` to refuse.
+  /// One call of `run`. `OnlyArch` is 0 in a build that does not know its chip. There, what one
+  /// chip lacks is left for `make_plan` to refuse.
   template <int OnlyArch, class... Attributes>
   struct Call {
     using First = For<OnlyArch == 0 ? Arch::dav_3510 : static_cast<Arch>(OnlyArch)>;

@@ -78,7 +78,7 @@ inline ChipOutcome check_formula_on(const SocSpec& chip, const FormulaUnderTest&
         trial.draw);
     const device::TilingData<max_inputs> tiling = *make_tiling_data<max_inputs>(*plan);
     const std::string fault = experiment.launch(
-        plan->soc, options.rules, plan->block_num, 0,
+        plan->soc, options.rules, plan->used_cores(), 0,
         [&](std::uint8_t* const* addresses) { formula.kernel(tiling, addresses); });
     if (!fault.empty()) {
       return {Verdict::fail, experiment.name + ": " + fault};

@@ -94,7 +94,7 @@ inline std::string explain_advice(const Plan& plan, const Measures& measures) {
     return "";
   }
   return fmt::format("  The balanced policy would do better: {} cores, and work of {} B\n",
-                     other->block_num, work);
+                     other->used_cores(), work);
 }
 
 inline std::string explain_result(const Plan& plan) {
@@ -107,8 +107,8 @@ inline std::string explain_result(const Plan& plan) {
              "  Cost {:.0f} B: transfers {:.0f}, re-reads {:.0f}, calls {:.0f}, vector cycles "
              "{:.0f}, tiles {:.0f}\n"
              "  UB: brctile's kernel needs {} of {} B{}\n",
-             plan.block_num, plan.soc.cores, measures.imbalance, measures.load_bytes, cost.total(),
-             cost.transfers, cost.rereads, cost.calls, cost.vector_cycles, cost.tiles,
+             plan.used_cores(), plan.soc.cores, measures.imbalance, measures.load_bytes,
+             cost.total(), cost.transfers, cost.rereads, cost.calls, cost.vector_cycles, cost.tiles,
              measures.ub_bytes, plan.soc.ub_bytes,
              fits ? "" : "; this buffer_num leaves it no room") +
          explain_advice(plan, measures);

@@ -97,14 +97,14 @@ inline std::string explain_core_split(const Plan& plan) {
   } else if (plan.sch_mode == 202) {
     text += fmt::format(
         "  At least two tiles a core: ceil({0} / max(2, ceil({0} / {1}))) = {2} cores\n", tiles,
-        cores, plan.block_num);
-    cores = plan.block_num;
+        cores, plan.used_cores());
+    cores = plan.used_cores();
   }
   return text +
          fmt::format("  block_former  = ceil({} / {}) = {}\n", tiles, cores, plan.block_former) +
          fmt::format("  block_num     = ceil({} / {}) = {}\n", tiles, plan.block_former,
-                     plan.block_num) +
-         fmt::format("  block_tail    = {} - {} * {} = {}\n", tiles, plan.block_num - 1,
+                     plan.used_cores()) +
+         fmt::format("  block_tail    = {} - {} * {} = {}\n", tiles, plan.used_cores() - 1,
                      plan.block_former, plan.block_tail);
 }
 

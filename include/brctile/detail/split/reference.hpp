@@ -49,7 +49,7 @@ constexpr TileShape split_one_dim_128(const Task& task, std::int64_t capacity,
   const std::int64_t cores = task.soc.cores;
   const std::int64_t elems = task.shape.elems;
   std::int64_t former = capacity;
-  if (detail::split_cores(ceil_div(elems, capacity), cores).block_num < cores / 2 &&
+  if (detail::split_cores(ceil_div(elems, capacity), cores).used_cores() < cores / 2 &&
       capacity * width * buffer_num > one_dim_floor_bytes) {
     const std::int64_t aim = align_up(2 * elems / cores * width, 128);
     const std::int64_t floor = larger(align_down(one_dim_floor_bytes / buffer_num, 128), 128);
@@ -107,7 +107,7 @@ constexpr SizedTile split_reference(const Task& task, const Buffers& buffers) {
             capacity};
   }
   const TileShape tile = tile_shape(dims, detail::split_ub(dims, capacity), task.soc.cores);
-  if (!task.options.prefer_multi_core || tile.block_num == task.soc.cores) {
+  if (!task.options.prefer_multi_core || tile.used_cores() == task.soc.cores) {
     return {tile, capacity};
   }
   const std::int64_t shrunk = shrink_for_cores(task, buffers, capacity, tile.block_former);

@@ -57,11 +57,8 @@ constexpr UbSplit split_ub(const Dims& dims, std::int64_t max_elems) {
 
 /// Deals tiles to cores in equal runs; only the last core may get fewer.
 constexpr CoreSplit split_cores(std::int64_t tiles, std::int64_t cores) {
-  CoreSplit split;
-  split.block_former = ceil_div(tiles, cores);
-  split.block_num = ceil_div(tiles, split.block_former);
-  split.block_tail = last_piece(tiles, split.block_former);
-  return split;
+  const std::int64_t run = ceil_div(tiles, cores);
+  return CoreSplit{run, ceil_div(tiles, run), last_piece(tiles, run)};
 }
 
 /// One way to tile a task, and to deal the tiles to cores.

@@ -10,9 +10,18 @@
 #endif
 
 // Marks functions that both the planner and the kernel call. A direct launch has both in one file.
+// The vendor's headers name this mark, but the planner may be included before them. It is then
+// spelled out: for the vendor's compiler, or for Clang's CUDA mode, which can stand in for it.
+#if defined(__aicore__) && defined(__clang__) && !defined(__host_aicore__)
+#if __has_attribute(cce_host)
+#define BRCTILE_DETAIL_SHARED __attribute__((cce_host)) BRCTILE_DEVICE constexpr
+#elif defined(__CUDA__)
+#define BRCTILE_DETAIL_SHARED __attribute__((host)) BRCTILE_DEVICE constexpr
+#endif
+#endif
 #ifdef __host_aicore__
 #define BRCTILE_DETAIL_SHARED __host_aicore__ constexpr
-#else
+#elif !defined(BRCTILE_DETAIL_SHARED)
 #define BRCTILE_DETAIL_SHARED BRCTILE_DEVICE constexpr
 #endif
 

@@ -17,6 +17,10 @@
 #define BRCTILE_DETAIL_HAS_3510 1
 #define BRCTILE_DETAIL_ARCH ::brctile::Arch::dav_3510
 #else
+// Older compilers have only __CCE_AICORE__. The host half of a direct launch has neither macro.
+#if defined(__NPU_ARCH__) ? __NPU_ARCH__ != 2201 : defined(__CCE_AICORE__) && __CCE_AICORE__ != 220
+#error "brctile's kernel is for DAV_2201 and DAV_3510 only, so __NPU_ARCH__ must be 2201 or 3510"
+#endif
 #define BRCTILE_DETAIL_HAS_2201 1
 #define BRCTILE_DETAIL_HAS_3510 0
 #define BRCTILE_DETAIL_ARCH ::brctile::Arch::dav_2201

@@ -61,4 +61,18 @@ class PlatformAscendC {
   fe::PlatFormInfos* info_;
 };
 
+/// How a direct launch finds its chip.
+class PlatformAscendCManager {
+ public:
+  /// Null while the test has set no chip, as it is on a machine without one.
+  static PlatformAscendC* GetInstance() {
+    static PlatformAscendC instance(nullptr);
+    instance = PlatformAscendC(chip);
+    return chip == nullptr ? nullptr : &instance;
+  }
+
+  /// For the test to set.
+  static inline fe::PlatFormInfos* chip = nullptr;
+};
+
 }  // namespace platform_ascendc

@@ -20,7 +20,7 @@ auto with_address_list(Kernel kernel, std::index_sequence<Index...> /*indices*/)
 }
 
 template <class T>
-sim::Tensor<ReferenceArgument<T>> whole(const Memory& memory) {
+sim::Tensor<ReferenceArgument<T>> whole(const GlobalData& memory) {
   sim::Tensor<ReferenceArgument<T>> tensor{Shape(memory.shape), {}};
   for (std::int64_t i = 0; i < elems_in(memory.shape); ++i) {
     tensor.values.push_back(argument_from<T>(memory.at(i)));

@@ -42,7 +42,7 @@ inline std::string shapes_text(const Problem& problem) {
 }
 
 /// A tensor in global memory.
-struct Memory {
+struct GlobalData {
   ElementType type;
   Extents shape;
   std::vector<std::uint8_t> bytes;
@@ -58,8 +58,8 @@ using ErasedKernel = std::function<void(std::uint8_t* const* addresses)>;
 struct Experiment {
   std::string name;  ///< For messages.
   Draw draw;
-  std::vector<Memory> inputs{};
-  std::vector<Memory> outputs{};
+  std::vector<GlobalData> inputs{};
+  std::vector<GlobalData> outputs{};
   /// For each output element, the element of each input. Empty if the reference sees whole tensors.
   std::vector<Exact> arguments{};
   /// For each output, the reference's result for each element.
@@ -88,10 +88,10 @@ struct Experiment {
                      std::uint64_t tiling_key, const ErasedKernel& kernel) {
     sim::Device chip(soc.arch, soc.ub_bytes, rules);
     std::vector<std::uint8_t*> addresses;
-    for (Memory& input : inputs) {
+    for (GlobalData& input : inputs) {
       addresses.push_back(chip.input(input.bytes.data(), input.bytes.size()));
     }
-    for (Memory& output : outputs) {
+    for (GlobalData& output : outputs) {
       addresses.push_back(chip.output(output.bytes.data(), output.bytes.size()));
     }
     const auto call = [&] { kernel(addresses.data()); };

@@ -73,17 +73,17 @@ inline SocSpec shrunk(SocSpec chip, const Plan& plan) {
 }
 
 /// One launch, before it is planned.
-struct Trial {
+struct CheckLaunch {
   CheckCase shapes;
   Policy policy;
   Draw draw;
 };
 
-inline std::vector<Trial> trials_for(const formula::Graph& graph, const Sampler& sampler) {
-  std::vector<Trial> trials;
+inline std::vector<CheckLaunch> launches_of(const formula::Graph& graph, const Sampler& sampler) {
+  std::vector<CheckLaunch> launches;
   const auto add = [&](const CheckCase& shapes, Policy policy, Draw draw) {
-    draw.launch = trials.size();
-    trials.push_back({shapes, policy, draw});
+    draw.launch = launches.size();
+    launches.push_back({shapes, policy, draw});
   };
   bool edges_first = false;
   for (const CheckCase& shapes : check_cases()) {
@@ -102,7 +102,7 @@ inline std::vector<Trial> trials_for(const formula::Graph& graph, const Sampler&
       }
     }
   }
-  return trials;
+  return launches;
 }
 
 }  // namespace detail

@@ -24,13 +24,13 @@ struct FormulaUnderTest {
 };
 
 /// With tight UB if the problem fits that, and else on the chip as it is.
-inline Result<Plan> plan_trial(const formula::Graph& graph, const Problem& problem,
-                               const Trial& trial, const SocSpec& chip) {
+inline Result<Plan> plan_launch(const formula::Graph& graph, const Problem& problem,
+                                const CheckLaunch& launch, const SocSpec& chip) {
   const auto signature = formula::with_formula(signature_of(problem), graph, problem, chip.arch);
   Options options{Policy::reference};
-  options.force = chip_of(chip.arch).has_nddma ? trial.shapes.force : Force::automatic;
+  options.force = chip_of(chip.arch).has_nddma ? launch.shapes.force : Force::automatic;
   const Result<Plan> roomy = run_stages(problem, signature, chip, options);
-  options.policy = trial.policy;
+  options.policy = launch.policy;
   const Result<Plan> tight =
       roomy.ok() ? run_stages(problem, signature, shrunk(chip, *roomy), options) : roomy;
   return tight.ok() ? tight : run_stages(problem, signature, chip, options);
@@ -65,17 +65,17 @@ inline ChipOutcome check_formula_on(const SocSpec& chip, const FormulaUnderTest&
                                     const FormulaKnowledge& knowledge, const Sampler& sampler,
                                     const sim::CheckOptions& options, sim::Checked& checked) {
   std::vector<Experiment> experiments;
-  for (const Trial& trial : trials_for(formula.graph, sampler)) {
+  for (const CheckLaunch& launch : launches_of(formula.graph, sampler)) {
     const Problem problem =
-        problem_for(trial.shapes, formula.types, formula.graph, trial.policy == Policy::balanced);
-    const Result<Plan> plan = plan_trial(formula.graph, problem, trial, chip);
+        problem_for(launch.shapes, formula.types, formula.graph, launch.policy == Policy::balanced);
+    const Result<Plan> plan = plan_launch(formula.graph, problem, launch, chip);
     if (!plan.ok()) {
       return {Verdict::refused, std::string("refused: ") + ErrorText(plan.error()).c_str()};
     }
     Experiment& experiment = experiments.emplace_back(
-        std::string(name_of(trial.policy)) + ", " + shapes_text(problem), formula.types, problem,
+        std::string(name_of(launch.policy)) + ", " + shapes_text(problem), formula.types, problem,
         std::vector<Extents>(formula.types.outputs.size(), naive_output(problem)), sampler,
-        trial.draw);
+        launch.draw);
     const device::TilingData<max_inputs> tiling = *make_tiling_data<max_inputs>(*plan);
     const std::string fault = experiment.launch(
         plan->soc, options.rules, plan->used_cores(), 0,

@@ -112,7 +112,7 @@ class Judge {
     return formula_ != nullptr
                ? !formula_->model.is_floating(output)
                : std::none_of(experiment.inputs.begin(), experiment.inputs.end(),
-                              [](const Memory& input) { return input.type.is_floating(); });
+                              [](const GlobalData& input) { return input.type.is_floating(); });
   }
 
   void judge_elements(const Experiment& experiment, std::size_t output, const OutputRule& rule,
@@ -188,7 +188,7 @@ class Judge {
 
   static std::string describe(const Experiment& experiment, std::size_t output, std::int64_t index,
                               const OutputRule& rule) {
-    const Memory& memory = experiment.outputs[output];
+    const GlobalData& memory = experiment.outputs[output];
     const Expected& expected = experiment.expected[output][index];
     std::string text =
         experiment.name + ": element " + position_text(memory.shape, index) + " of output " +

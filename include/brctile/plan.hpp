@@ -154,6 +154,7 @@ struct LoopOrder {
 struct PlanDetails {
   Signature signature{};
   LoopOrder order{};
+  bool saves_ub = false;  ///< As in `Strategy`.
   bool complete = false;  ///< False for a default plan, and for what a refused call leaves behind.
 };
 

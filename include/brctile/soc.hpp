@@ -53,8 +53,10 @@ constexpr bool same_name(std::string_view a, const char* b) {
 /// its L2 size in MiB.
 namespace soc {
 
-inline constexpr SocSpec dav_2201{Arch::dav_2201, 48, 196352, 8192, 192 << 20};
-inline constexpr SocSpec dav_3510{Arch::dav_3510, 64, 253952, 8192, 128 << 20};
+inline constexpr SocSpec dav_2201{Arch::dav_2201, 48,
+                                  detail::chip_of(Arch::dav_2201).usual_ub_bytes, 8192, 192 << 20};
+inline constexpr SocSpec dav_3510{Arch::dav_3510, 64,
+                                  detail::chip_of(Arch::dav_3510).usual_ub_bytes, 8192, 128 << 20};
 
 inline constexpr SocSpec ascend910b1 = detail::variant(dav_2201, 48, 192);
 inline constexpr SocSpec ascend910b2 = detail::variant(dav_2201, 48, 192);

@@ -19,11 +19,13 @@ struct Chip {
   /// What a transfer costs extra, in bytes, if it does not start on a 512 B line. In the vendor's
   /// data_copy example, misaligned rows of 2 KB reach 78% and 98% of the aligned rate.
   std::int64_t off_line_bytes;
+  /// The UB that CANN's platform reports for a whole core.
+  std::int64_t usual_ub_bytes;
 };
 
 inline constexpr Chip chips[] = {
-    {Arch::dav_2201, "DAV_2201", false, false, 2048 * 100 / 78 - 2048},
-    {Arch::dav_3510, "DAV_3510", true, true, 2048 * 100 / 98 - 2048},
+    {Arch::dav_2201, "DAV_2201", false, false, 2048 * 100 / 78 - 2048, 196352},
+    {Arch::dav_3510, "DAV_3510", true, true, 2048 * 100 / 98 - 2048, 253952},
 };
 
 /// The first chip if `arch` is unknown.

@@ -88,8 +88,11 @@ constexpr Result<Tiling> fit_reference(const Task& task) {
     if (buffer_capacity(task, buffers) == granule) {
       return refuse(Errc::ub_too_small, budget, needed);
     }
-    const std::int64_t capacity = larger(
-        align_down(smaller_tile(sized.tile.elems, needed, budget, attempt), granule), granule);
+    const std::int64_t next =
+        task.strategy.saves_ub
+            ? smaller(buffer_capacity(task, buffers) - granule, max_tile_elems(task) + granule)
+            : smaller_tile(sized.tile.elems, needed, budget, attempt);
+    const std::int64_t capacity = larger(align_down(next, granule), granule);
     buffers.extra_size = task.soc.ub_bytes - capacity * task.widest_bytes * buffers.count;
   }
 }
@@ -117,7 +120,8 @@ constexpr Candidate fit_axis(const Task& task, const AxisCuts& cuts, double to_b
   }
   const SplitCost split(task, cuts, order_loop(task, cuts, cuts.at(most)));
   for (std::int64_t attempt = 0;; ++attempt) {
-    const Scored cut = cheapest_cut(task, split, most, to_beat);
+    const Scored cut = task.strategy.saves_ub ? Scored{most, split.at(cuts.at(most)).total()}
+                                              : cheapest_cut(task, split, most, to_beat);
     if (cut.rows == 0) {
       return candidate;
     }
@@ -129,7 +133,9 @@ constexpr Candidate fit_axis(const Task& task, const AxisCuts& cuts, double to_b
     if (candidate.bytes <= budget || cut.rows <= least) {
       return candidate;
     }
-    most = cuts.most_rows(smaller_tile(candidate.tile.elems, candidate.bytes, budget, attempt));
+    most = cuts.most_rows(task.strategy.saves_ub ? candidate.tile.elems - 1
+                                                 : smaller_tile(candidate.tile.elems,
+                                                                candidate.bytes, budget, attempt));
     most = most < least ? least : most;
   }
 }

@@ -44,13 +44,20 @@ constexpr bool bypasses_l2(const Task& task) {
   return bytes > static_cast<double>(task.soc.l2_bytes);
 }
 
+/// The task for a second attempt. The first may step over the only tiles that fit, or give a small
+/// tile a load that needs much UB.
+constexpr Task saving_ub(Task task) {
+  task.strategy.saves_ub = true;
+  return task;
+}
+
 /// CANN's formulas give every buffer the widest type, so they may refuse what would fit.
 constexpr Error with_policy_hint(Error error, const Task& task) {
   if (error.code == Errc::ub_too_small && task.strategy.fits_layout && !task.strategy.searches) {
     Options balanced = task.options;
     balanced.policy = Policy::balanced;
-    if (fit_tiles(make_task(task.shape, task.view_strides, task.signature, task.soc, balanced))
-            .ok()) {
+    const Task other = make_task(task.shape, task.view_strides, task.signature, task.soc, balanced);
+    if (fit_tiles(saving_ub(other)).ok()) {
       error.hint.kind = Hint::Kind::balanced_fits;
     }
   }
@@ -85,6 +92,7 @@ constexpr Result<Plan> assemble(const Task& task, const Shape& output, const Til
   plan->bypasses_l2 = bypasses_l2(task);
   plan->internal.signature = task.signature;
   plan->internal.order = tile.order;
+  plan->internal.saves_ub = task.strategy.saves_ub;
   plan->internal.complete = true;
   return plan;
 }
@@ -92,10 +100,12 @@ constexpr Result<Plan> assemble(const Task& task, const Shape& output, const Til
 /// The stages after the branch.
 constexpr Result<Plan> plan_task(const Task& task, const Shape& output) {
   const Result<Tiling> tiling = fit_tiles(task);
-  if (!tiling.ok()) {
-    return with_policy_hint(tiling.error(), task);
+  if (tiling.ok()) {
+    return assemble(task, output, *tiling);
   }
-  return assemble(task, output, *tiling);
+  return task.strategy.fits_layout && !task.strategy.saves_ub
+             ? plan_task(saving_ub(task), output)
+             : with_policy_hint(tiling.error(), task);
 }
 
 /// `signature` is that of the problem, or what a formula made of it.

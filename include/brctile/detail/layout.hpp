@@ -109,7 +109,8 @@ class Placer {
   /// A tile cannot shrink under a given `buffer_num`, so there the gaps are left only if there is
   /// room.
   [[nodiscard]] constexpr bool may_stagger() const {
-    return task_.strategy.fits_layout || bytes_needed(true) <= kernel_budget(task_);
+    return task_.strategy.fits_layout ? !task_.strategy.saves_ub
+                                      : bytes_needed(true) <= kernel_budget(task_);
   }
   [[nodiscard]] constexpr Count scratch_start(bool staggers) const {
     return end_ + (staggers ? gaps_ : 0);

@@ -22,6 +22,10 @@ struct Strategy {
   bool newer_loads = false;
   /// A launch that moves more than L2 holds bypasses it.
   bool spares_l2 = false;
+  /// The second attempt, if no tile fits with its cheapest loads. Each input takes the load that
+  /// needs the least UB, and no gaps are left. Every size of tile is tried, because a smaller tile
+  /// may need more UB than a larger one.
+  bool saves_ub = false;
   /// Compare and its like work on whole repeats, so derived buffers hold whole repeats. A caller's
   /// own `buffer_num` leaves no room for that.
   std::uint32_t buffer_granule = block_bytes;

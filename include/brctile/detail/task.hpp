@@ -92,7 +92,11 @@ constexpr Task task_of(const Plan& plan, const Options& options) {
   return make_task(MergedShape{plan.dims, plan.pattern, plan.elems, plan.input_count},
                    plan.view_strides, plan.internal.signature, plan.soc, options);
 }
-constexpr Task task_of(const Plan& plan) { return task_of(plan, plan.options); }
+constexpr Task task_of(const Plan& plan) {
+  Task task = task_of(plan, plan.options);
+  task.strategy.saves_ub = plan.internal.saves_ub;
+  return task;
+}
 
 }  // namespace detail
 BRCTILE_END_NAMESPACE

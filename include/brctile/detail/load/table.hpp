@@ -56,7 +56,8 @@ constexpr LoadPlan plan_load(const LoadSite& site, const LoadKind& kind) {
 }
 
 /// What a load is compared by. Where tiles shrink to fit, a load that takes a share of UB also pays
-/// that share of the tiles' cost.
+/// that share of the tiles' cost. The share is of the chip's usual UB, so that a tile has the same
+/// loads, and the same needs, however much UB there is.
 constexpr double price(const LoadSite& site, const LoadPlan& plan) {
   const double effort = plan.call_cost(site.loads_per_core) + plan.vector_cost(site.loads_per_core);
   if (!site.task.strategy.newer_loads) {
@@ -66,8 +67,11 @@ constexpr double price(const LoadSite& site, const LoadPlan& plan) {
   for (const Count area : plan.bytes) {
     bytes += area;
   }
+  if (site.task.strategy.saves_ub) {
+    return real(bytes + plan.bytes[Area::stage] + plan.spare_bytes);  // The stage has two slots.
+  }
   const double all_tiles = cost_of_one_tile(site.task) * static_cast<double>(site.tiles_per_core);
-  return effort + all_tiles * real(bytes) / static_cast<double>(site.task.soc.ub_bytes);
+  return effort + all_tiles * real(bytes) / static_cast<double>(site.task.chip.usual_ub_bytes);
 }
 
 /// Bit i stands for row i of `load_kinds`.

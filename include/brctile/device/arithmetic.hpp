@@ -21,8 +21,11 @@ template <class T>
 BRCTILE_DEVICE T negated(T value) {
   if constexpr (std::is_integral_v<T>) {
     return static_cast<T>(0 - static_cast<std::make_unsigned_t<T>>(value));
+  } else if constexpr (sizeof(T) == 2) {
+    // By its sign bit, because the vendor's CPU debugger turns an infinite half into 65504.
+    return from_bits<T>(from_bits<std::uint16_t>(value) ^ 0x8000U);
   } else {
-    return static_cast<T>(-static_cast<float>(value));
+    return -value;
   }
 }
 

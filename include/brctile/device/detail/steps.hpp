@@ -35,25 +35,53 @@ inline constexpr formula::Type type_of{
                                                           : formula::Kind::other,
     sizeof(T)};
 
-/// A number as an element. Lowering has made sure that a 16-bit float holds it exactly. A chip has
-/// no scalar conversion for bfloat16, which is the top half of a float.
+// A 16-bit float goes to and from a float by its bits. A chip has no scalar conversion for
+// bfloat16, and the vendor's CPU debugger turns an infinite half into 65504.
+
+/// `real` is a number that a half holds exactly.
+BRCTILE_DEVICE std::uint32_t half_bits_of(float real) {
+  const auto bits = from_bits<std::uint32_t>(real);
+  const std::uint32_t size = bits & 0x7FFFFFFF;
+  const std::uint32_t sign = bits >> 16 & 0x8000;
+  if (size >= 0x7F800000) {
+    return sign | (size > 0x7F800000 ? 0x7E00 : 0x7C00);
+  }
+  // The exponent's bias is 127 in a float and 15 in a half. A subnormal half counts in 2^-24.
+  return sign | (size >= 113U << 23 ? (size - (112U << 23)) >> 13
+                                    : static_cast<std::int32_t>(from_bits<float>(size) * 0x1p24F));
+}
+
+BRCTILE_DEVICE float float_of_half(std::uint32_t bits) {
+  const std::uint32_t size = bits & 0x7FFF;
+  const std::uint32_t real =
+      size >= 0x400 ? (size << 13) + ((size >= 0x7C00 ? 224U : 112U) << 23)
+                    : from_bits<std::uint32_t>(static_cast<float>(static_cast<std::int32_t>(size)) *
+                                               0x1p-24F);
+  return from_bits<float>((bits & 0x8000) << 16 | real);
+}
+
+/// A number as an element. Lowering has made sure that a 16-bit float holds it exactly.
 template <class T>
 BRCTILE_DEVICE T as_element(const formula::Number& number) {
-  if constexpr (std::is_same_v<T, bfloat16_t>) {
-    return from_bits<T>(from_bits<std::uint32_t>(number.real) >> 16);
-  } else if constexpr (std::is_integral_v<T>) {
+  if constexpr (std::is_integral_v<T>) {
     return static_cast<T>(number.integer);
+  } else if constexpr (std::is_same_v<T, bfloat16_t>) {
+    return from_bits<T>(from_bits<std::uint32_t>(number.real) >> 16);
+  } else if constexpr (sizeof(T) == 2) {
+    return from_bits<T>(half_bits_of(number.real));
   } else {
-    return static_cast<T>(number.real);
+    return number.real;
   }
 }
 
 template <class T>
 BRCTILE_DEVICE formula::Number as_number(T element) {
-  if constexpr (std::is_same_v<T, bfloat16_t>) {
-    return {from_bits<float>(std::uint32_t{from_bits<std::uint16_t>(element)} << 16), 0};
-  } else if constexpr (std::is_integral_v<T>) {
+  if constexpr (std::is_integral_v<T>) {
     return {0, static_cast<std::int64_t>(element)};
+  } else if constexpr (std::is_same_v<T, bfloat16_t>) {
+    return {from_bits<float>(std::uint32_t{from_bits<std::uint16_t>(element)} << 16), 0};
+  } else if constexpr (sizeof(T) == 2) {
+    return {float_of_half(from_bits<std::uint16_t>(element)), 0};
   } else {
     return {static_cast<float>(element), 0};
   }

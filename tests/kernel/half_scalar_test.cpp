@@ -1,0 +1,38 @@
+// The vendor's CPU debugger saturates when a scalar goes from float to half. So a kernel must move
+// a half by its bits.
+
+#include <brctile/device/kernel.hpp>
+#include <cmath>
+
+#include "../support/catch.hpp"
+
+namespace {
+
+/// A half that converts as the debugger's does.
+struct SaturatingHalf {
+  SaturatingHalf() = default;
+  explicit SaturatingHalf(float real)
+      : value(std::isnan(real) ? 0 : std::clamp(real, -65504.F, 65504.F)) {}
+  explicit operator float() const { return SaturatingHalf(static_cast<float>(value)).value; }
+  half value;
+};
+
+}  // namespace
+
+TEST_CASE("Every half keeps its value on the way to a vector call", "[half_scalar]") {
+  namespace kernel = brctile::detail::kernel;
+  int changed = 0;
+  for (std::uint32_t bits = 0; bits <= 0xFFFF; ++bits) {
+    const auto element = kernel::from_bits<SaturatingHalf>(bits);
+    const float real = element.value;
+    const auto number = kernel::as_number(element);
+    const auto back = kernel::as_element<SaturatingHalf>(number);
+    const bool survives =
+        std::isnan(real) ? std::isnan(number.real) && std::isnan(static_cast<float>(back.value))
+                         : std::equal_to<>()(number.real, real) &&
+                               kernel::from_bits<std::uint16_t>(back) == bits;
+    const auto negated = kernel::from_bits<std::uint16_t>(kernel::negated(element));
+    changed += survives && negated == (bits ^ 0x8000) ? 0 : 1;
+  }
+  CHECK(changed == 0);
+}

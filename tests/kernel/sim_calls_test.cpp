@@ -55,6 +55,18 @@ TEST_CASE("NDDMA runs innermost first, and counts each source byte once", "[sim]
   CHECK(run.report.counters.gm_bursts == 1 + 2 + 1);
 }
 
+TEST_CASE("By default, NDDMA takes two passes for five axes of 8-byte elements", "[sim]") {
+  const auto calls = [](auto params) {
+    const auto copy = [&](Bench& b) {
+      NdDmaDci();
+      DataCopy(b.ub<std::int64_t>(0), Bench::global<std::int64_t>(b.input), params);
+    };
+    return after(8, copy, Arch::dav_3510).report.counters.calls;
+  };
+  CHECK(calls(NdDmaParams<std::int64_t, 5>{{{}, {}, {1, 1, 1, 1, 1}}, 0}) ==
+        calls(NdDmaParams<std::int64_t, 4>{{{}, {}, {1, 1, 1, 1}}, 0}) + 1);
+}
+
 TEST_CASE("Brcb, Copy and GatherMask make a dense broadcast, at the published rates", "[sim]") {
   const auto run = after(72, [](Bench& b) {
     Brcb(b.ub<std::uint32_t>(2), b.ub<std::uint32_t>(1), 1, {1, 8});

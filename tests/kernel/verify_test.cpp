@@ -177,6 +177,20 @@ TEST_CASE("Fused NDDMA axes take their offsets from the fused strides", "[verify
   CHECK(offset_of(2) == 29);
 }
 
+TEST_CASE("NDDMA takes one pass for 8-byte elements, unless it needs five axes", "[verify]") {
+  Options nddma;
+  nddma.force = Force::nddma;
+  const auto calls = [&](const Shape& input, const Shape& output, DType dtype) {
+    Problem problem = problem_of({input}, dtype);
+    problem.output_shape = output;
+    return verified(problem, with_cores(soc::dav_3510, 1), nddma).calls;
+  };
+  // One call stores the output.
+  CHECK(calls({3, 1, 3, 1}, {3, 2, 3, 2}, DType::int64) == 1 + 1);
+  CHECK(calls({3, 1, 3, 1, 3}, {3, 2, 3, 2, 3}, DType::int64) == 2 + 1);
+  CHECK(calls({3, 1, 3, 1, 3}, {3, 2, 3, 2, 3}, DType::int32) == 1 + 1);
+}
+
 TEST_CASE("A kept tile is loaded once for each group, even by a core that starts inside one",
           "[verify]") {
   // A row a tile: each core has 6 of the 12, so core 1 starts in the middle of the second group.

@@ -8,6 +8,10 @@
 
 BRCTILE_DETAIL_BEGIN_KERNEL
 
+/// With the default config, the vendor's call takes two passes for 8-byte elements. If the config
+/// itself rules out padding, it takes one, unless all five axes are in use.
+inline constexpr AscendC::NdDmaConfig without_padding{false, 0, 0, false};
+
 /// NDDMA broadcasts the inner five axes as it reads; each outer index is one more call.
 struct FetchNddma {
   template <class T>
@@ -32,7 +36,7 @@ struct FetchNddma {
     const Local<T> stage = job.staged<T>();
     const AscendC::GlobalTensor<T> source = job.source<T>();
     do {
-      AscendC::DataCopy<T, nddma_rank>(
+      AscendC::DataCopy<T, nddma_rank, without_padding>(
           stage[nest.target()], source[static_cast<std::uint64_t>(job.offset + nest.source())],
           params);
     } while (nest.advance());

@@ -25,6 +25,17 @@ struct NdDmaParams {
   T constantValue;
 };
 
+/// A pad size that is not `unsetPad` holds for every axis.
+struct NdDmaConfig {
+  static constexpr std::uint16_t unsetPad = 0xffff;
+  bool isNearestValueMode = false;
+  std::uint16_t loopLpSize = unsetPad;
+  std::uint16_t loopRpSize = unsetPad;
+  bool ascOptimize = false;
+};
+
+inline constexpr NdDmaConfig kDefaultNdDmaConfig{};
+
 BRCTILE_SIM_END_ASCENDC
 
 BRCTILE_BEGIN_NAMESPACE
@@ -69,7 +80,7 @@ inline void NdDmaDci() {
   model::core().nddma_cache_fresh = true;
 }
 
-template <class T, std::uint8_t Dim>
+template <class T, std::uint8_t Dim, const NdDmaConfig& Config = kDefaultNdDmaConfig>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
               const NdDmaParams<T, Dim>& params) {
   static_assert(Dim >= 1 && Dim <= 5, "NDDMA has 1 to 5 axes");
@@ -92,7 +103,10 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
     call.range("loopSize", axis.extent, 1, model::below_power_of_two(20));
     call.range("loopSrcStride", axis.source_stride, 0, model::below_power_of_two(40 - doubled));
     call.range("loopDstStride", axis.target_stride, 0, model::below_power_of_two(20 - doubled));
-    if (loops.loopLpSize[i] + loops.loopRpSize[i] != 0) {
+    if ((Config.loopLpSize == NdDmaConfig::unsetPad ? loops.loopLpSize[i] : Config.loopLpSize) !=
+            0 ||
+        (Config.loopRpSize == NdDmaConfig::unsetPad ? loops.loopRpSize[i] : Config.loopRpSize) !=
+            0) {
       call.fail(model::Fault::not_modelled, "loopLpSize and loopRpSize are not modelled");
     }
     source_reach += (axis.extent - 1) * axis.source_stride;
@@ -105,6 +119,10 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
   model::strided_copy<sizeof(T)>(target.data, call.read_global(src, 0, source_reach * width),
                                  axes.data(), Dim);
   model::count_nddma(call, src, axes, width);
+  // The two words of an element need an axis of their own, or else a pass each.
+  const bool frees_last_axis = Config.loopLpSize == 0 && Config.loopRpSize == 0 &&
+                               !Config.ascOptimize && axes.back().extent == 1;
+  call.state().counters->calls += width == 8 && Dim == 5 && !frees_last_axis ? 1 : 0;
 
   std::int64_t elems = 1;
   for (model::CopyAxis& axis : axes) {

@@ -145,7 +145,7 @@ Result<Plan> plan(const Context& context, Declared declared, const Options& opti
 /// The same for a formula.
 template <class Platform, auto Formula, class Context, class Adjust = detail::LeaveProblem>
 Result<Plan> plan(const Context& context, Declared declared,
-                  const Options& options = {Policy::balanced}, Adjust adjust = {}) {
+                  const Options& options = FormulaOptions{}, Adjust adjust = {}) {
   Result<Problem> problem = cann::read_problem(context, declared);
   const Result<SocSpec> spec = cann::read_soc<Platform>(context);
   if (problem.ok() && declared == Declared::unknown) {
@@ -170,7 +170,7 @@ Result<Tiling*> tile(Context& context, Data Tiling::*member, Declared declared,
 template <class Platform, auto Formula, class Context, class Tiling, class Data,
           class Adjust = detail::LeaveProblem>
 Result<Tiling*> tile(Context& context, Data Tiling::*member, Declared declared,
-                     const Options& options = {Policy::balanced}, Adjust adjust = {}) {
+                     const Options& options = FormulaOptions{}, Adjust adjust = {}) {
   const Result<Plan> made = cann::plan<Platform, Formula>(context, declared, options, adjust);
   return made.ok() ? cann::write_tiling(context, *made, member) : made.error();
 }
@@ -187,7 +187,7 @@ Result<Tiling*> tile(Context& context, device::TilingData<Inputs> Tiling::*membe
 template <class Platform, auto Formula, class Context, class Tiling, class Data,
           class Adjust = detail::LeaveProblem>
 Result<Tiling*> tile(Context& context, Data Tiling::*member,
-                     const Options& options = {Policy::balanced}, Adjust adjust = {}) {
+                     const Options& options = FormulaOptions{}, Adjust adjust = {}) {
   return cann::tile<Platform, Formula>(context, member, Declared::unknown, options, adjust);
 }
 

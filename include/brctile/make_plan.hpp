@@ -14,11 +14,11 @@ constexpr Result<Plan> make_plan(const Problem& problem, const SocSpec& spec,
 }
 
 /// The same for an operator that is a formula, from formula.hpp. The formula supplies the
-/// temporaries and the scalars, and the outputs' types unless the problem has them. Without
-/// options, the policy is `balanced`.
+/// temporaries and the scalars, and the outputs' types unless the problem has them. The policy is
+/// `balanced` by default, and `FormulaOptions` keep it so.
 template <auto Formula>
 constexpr Result<Plan> make_plan(const Problem& problem, const SocSpec& spec,
-                                 const Options& options = {Policy::balanced}) {
+                                 const Options& options = FormulaOptions{}) {
   const Result<detail::Signature> signature =
       detail::formula::Host<Formula>::complete(detail::signature_of(problem), problem, spec.arch);
   return detail::run_stages(problem, signature, spec, options);

@@ -40,6 +40,12 @@ struct Options {
   L2Bypass l2_bypass = L2Bypass::automatic;
 };
 
+/// `Options` that start with the policy that a formula has by default. Use these to set a field for
+/// a formula: plain `Options` would also change its policy to `reference`.
+struct FormulaOptions : Options {
+  constexpr FormulaOptions() : Options{Policy::balanced} {}
+};
+
 constexpr const char* name_of(Policy policy) {
   return policy == Policy::balanced ? "balanced" : "reference";
 }

@@ -37,7 +37,8 @@ struct Input {
   Shape strides{};
   /// Set if the kernel computes on this input before it is broadcast: the result's type.
   DType intermediate = DType::none;
-  /// Keeps the input as one value, whatever the other shapes are. It must have one element.
+  /// Keeps the input as one value, whatever the other shapes are. It must have one element. For a
+  /// formula this only checks the shape: the parameter's type decides how the input is kept.
   bool scalar = false;
   /// The output axis on which the input's first axis lies. -1 aligns the last axes, as NumPy does.
   int first_axis = -1;

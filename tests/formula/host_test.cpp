@@ -103,6 +103,32 @@ TEST_CASE("The host names what does not suit a formula", "[formula_host]") {
   CHECK((contains(refusal, "*") && contains(refusal, "int64") && contains(refusal, "2201")));
 }
 
+TEST_CASE("FormulaOptions keep a formula's policy, and explain says so", "[formula_host]") {
+  const Problem problem = problem_of({{128, 768}, {768}}, DType::float16);
+  const SocSpec soc = soc::dav_2201;
+  brctile::FormulaOptions options;
+  options.l2_bypass = brctile::L2Bypass::off;
+  const auto plan = brctile::make_plan<formulas::add>(problem, soc, options);
+  CHECK(plan->used_cores() == 43);
+  CHECK(plan->options.l2_bypass == L2Bypass::off);
+  CHECK_FALSE(contains(explain(*plan), "would do better"));
+
+  const auto plain = make_plan<formulas::add>(problem, soc, Options{});
+  CHECK(plain->used_cores() == 7);
+  CHECK(contains(explain(*plain), "would do better: 43 cores"));
+  CHECK(contains(explain(*plain), "FormulaOptions"));
+}
+
+TEST_CASE("For a formula, Input::scalar only checks the shape", "[formula_host]") {
+  Problem problem = problem_of({{999}, {1}});
+  problem.inputs[1].scalar = true;
+  CHECK(make_plan<formulas::add>(problem, soc::dav_2201)->loads[1] == Load::duplicate);
+  problem.inputs[0].scalar = true;
+  CHECK(make_plan<formulas::add>(problem, soc::dav_2201).error().code == Errc::not_a_scalar);
+  CHECK(contains(test::read_file(BRCTILE_SOURCE_DIR "/docs/api.md"),
+                 "For a formula it only checks the shape"));
+}
+
 TEST_CASE("A view is refused until its declaration is known", "[formula_host]") {
   fe::PlatFormInfos platform;
   gert::TilingContext context;

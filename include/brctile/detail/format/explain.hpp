@@ -93,8 +93,12 @@ inline std::string explain_advice(const Plan& plan, const Measures& measures) {
   if (work > measures.load_bytes - measures.load_bytes / 10) {
     return "";
   }
-  return fmt::format("  The balanced policy would do better: {} cores, and work of {} B\n",
-                     other->used_cores(), work);
+  return fmt::format(
+      "  The balanced policy would do better: {} cores, and work of {} B\n{}", other->used_cores(),
+      work,
+      plan.internal.signature.formula == nullptr
+          ? ""
+          : "  It is a formula's default, which FormulaOptions keep and plain Options do not\n");
 }
 
 inline std::string explain_result(const Plan& plan) {

@@ -2,7 +2,8 @@
 add_library(brctile_commands STATIC
   cli/arguments.cpp cli/charts.cpp cli/check.cpp cli/commands.cpp cli/html.cpp cli/line_reader.cpp
   cli/outcome.cpp cli/request.cpp cli/table.cpp cli/text.cpp cli/values.cpp
-  cli/encoding.cpp cli/tools/operator_tests.cpp cli/tools/operators.cpp cli/tools/profiler.cpp)
+  cli/encoding.cpp cli/tools/operator_tests.cpp cli/tools/operators.cpp cli/tools/other_files.cpp
+  cli/tools/profiler.cpp)
 target_include_directories(brctile_commands PUBLIC cli)
 target_link_libraries(brctile_commands PUBLIC brctile::sim fmt::fmt-header-only)
 find_package(Iconv REQUIRED)  # Part of the C library on Linux.

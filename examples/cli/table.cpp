@@ -7,6 +7,7 @@
 
 #include "text.hpp"
 #include "tools/operators.hpp"
+#include "tools/other_files.hpp"
 
 namespace cli {
 namespace {
@@ -68,7 +69,8 @@ bool has(const std::vector<std::string>& headings, std::string_view heading) {
 }
 
 const ToolFormat* tool_with(const std::vector<std::string>& headings) {
-  for (const ToolFormat* tool : {&profiler_format(), &operator_test_format()}) {
+  for (const ToolFormat* tool : {&profiler_format(), &kernel_test_format(),
+                                 &older_kernel_test_format(), &api_test_format()}) {
     if (!has(headings, "inputs") && has(headings, tool->headings[0]) &&
         has(headings, tool->headings[1])) {
       return tool;
@@ -81,6 +83,9 @@ void apply_launch(Settings& settings, std::string_view op, Launch launch) {
   settings.first_axes = align_inputs(op, launch);
   settings.inputs = std::move(launch.inputs);
   settings.in_dtypes = std::move(launch.in_dtypes);
+  if (!launch.in_strides.empty()) {
+    settings.in_strides = std::move(launch.in_strides);
+  }
   settings.output = launch.output;
   settings.out_dtypes = std::move(launch.out_dtypes);
 }
@@ -104,12 +109,20 @@ std::string near_header_hint(const std::string& line, std::int64_t number) {
 Table::Table(std::istream& stream, Encoding encoding) : lines_(stream, encoding) {
   std::string hint;
   std::string line;
-  while (lines_.number() < max_title_lines && lines_.next(line)) {
-    if (adopt_header(line)) {
-      return;
+  std::string start;  // Of the file, to tell its kind if it is no table.
+  try {
+    while (lines_.number() < max_title_lines && lines_.next(line)) {
+      if (adopt_header(line)) {
+        return;
+      }
+      hint = hint.empty() ? near_header_hint(line, lines_.number()) : hint;
+      start += start.size() < max_line_bytes ? line + '\n' : "";
     }
-    hint = hint.empty() ? near_header_hint(line, lines_.number()) : hint;
+  } catch (const BadInput&) {  // JSON often stands on one line, which may be too long to read.
+    refuse_other_file(start + line);
+    throw;
   }
+  refuse_other_file(start);
   throw BadInput("no header line with an 'inputs' column" + hint);
 }
 

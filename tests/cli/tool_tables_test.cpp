@@ -1,6 +1,7 @@
 // Tables as CANN's tools and Chinese Excel write them.
 
 #include <algorithm>
+#include <array>
 #include <iostream>
 
 #include "../support/command.hpp"
@@ -71,6 +72,110 @@ d,mul,"((4,), (3, 1)","('int8',)",ELEWISE,int8
   CHECK(contains(rows[3].at("error"), "lacks a closing bracket"));
 }
 
+TEST_CASE("An older operator test table is read too", "[tool_tables]") {
+  const auto rows = planned(
+      R"csv(op_name,testcase_name,dyn_inputs,stc_inputs,stc_input_dtypes,dyn_input_dtypes,stc_outputs,output_dtypes
+add,a,"((-1, -1), (-1,))","((6, 20), (20,))","('int8', 'int8')",,"((6, 20),)","('int8',)"
+less,b,"[[-1], []]","[[9], []]",,['float16'],[[9]],['bool']
+)csv");
+  REQUIRE(rows.size() == 2);
+  CHECK((rows[0].at("id") == "a" && rows[0].at("strides") == "20x1;0x1"));
+  CHECK((rows[1].at("op") == "less" && rows[1].at("loads") == "copy;scalar"));
+}
+
+TEST_CASE("A test table for aclnn or PyTorch says which tensors are outputs", "[tool_tables]") {
+  const std::string table =
+      R"csv(testcase_name,api_name,tensor_view_shapes,tensor_dtypes,tensor_view_strides,output_tensor_indexes
+a,aclnnAdd,"((6, 1), (20,), (6, 20))","('float16',)",,"(-1,)"
+b,aclnnInplaceMul,"((6, 20), None, (20,))","('float32', None, 'int8')",(),"(0,)"
+c,torch.sub,"((6, 20), (6, 20))","('float32', 'float32')","((32, 1), None)",
+d,aclnnAdd,"((6,), (6,), (6,))","('float16',)","(None, None, (2,))","(2,)"
+e,aclnnMatmul,"((6, 2), (2, 5), (6, 5))","('float16',)",,"(2,)"
+)csv";
+  const auto rows = planned(table);
+  REQUIRE(rows.size() == 4);
+  CHECK((rows[0].at("op") == "aclnnAdd" && rows[0].at("strides") == "1x0;0x1"));
+  CHECK(rows[1].at("strides") == "20x1;0x1");
+  CHECK(rows[2].at("strides") == "32x1;20x1");
+  CHECK(contains(rows[3].at("error"), "an output is a strided view"));
+  CHECK(planned(table, {"--op", "Mul"}).size() == 1);
+}
+
+TEST_CASE("BiasAdd follows the recorded format", "[tool_tables]") {
+  const std::string on_axis_1 = "1280x80x1;0x1x0";
+  const std::string on_last_axis = "16x1;0x1";
+  const auto in_profile = [](const std::string& formats) {
+    return planned(
+               "Type,Input Shapes,Input Data Types,Input Formats\n"
+               "BiasAdd,\"2,16,5,16;16\",FLOAT;FLOAT," +
+               formats)
+        .at(0)
+        .at("strides");
+  };
+  CHECK(in_profile("NHWC;ND") == on_last_axis);
+  CHECK(in_profile("FORMAT_NHWC;FORMAT_ND") == on_last_axis);
+  CHECK(in_profile("NCHW;ND") == on_axis_1);
+  CHECK(in_profile("ND;ND") == on_axis_1);
+  const auto in_tests = [](const std::string& format_and_attributes) {
+    return planned(
+               "op_name,input_shapes,input_dtypes,input_formats,attributes\n"
+               "bias_add,\"[[2, 16, 5, 16], [16]]\",['float16']," +
+               format_and_attributes)
+        .at(0)
+        .at("strides");
+  };
+  CHECK(in_tests("['NHWC'],{'data_format': 'NCHW'}") == on_last_axis);
+  CHECK(in_tests("['ND'],{'data_format': 'NCHW'}") == on_axis_1);
+  CHECK(in_tests("['ND'],{'data_format': 'NHWC'}") == on_last_axis);
+  CHECK(in_tests("['ND'],{}") == on_last_axis);
+}
+
+TEST_CASE("Recorded shapes are aligned as each operator aligns them", "[tool_tables]") {
+  const auto strides = [](const std::string& op, const std::string& inputs,
+                          const std::string& output) {
+    std::string dtypes = "FLOAT";
+    for (auto count = std::count(inputs.begin(), inputs.end(), ';'); count > 0; --count) {
+      dtypes += ";FLOAT";
+    }
+    const test::Record row = planned("Type,Input Shapes,Input Data Types,Output Shapes\n" + op +
+                                     ",\"" + inputs + "\"," + dtypes + ",\"" + output + "\"")
+                                 .at(0);
+    return row.at("status") == "ok" ? row.at("strides") : "error";
+  };
+  CHECK(strides("PReluGradUpdate", "2,4,4;2,4,4;4", "2,4,4") == "16x4x1;16x4x1;0x1x0");
+  CHECK(strides("PReluGradUpdate", "2,4,4;2,4,4;4,4", "2,4,4") == "16x1;16x1;0x1");
+  CHECK(strides("Addr", "5,5;5;5;1;1", "5,5") == "5x1;1x0;0x1;0x0;0x0");
+  CHECK(strides("Addr", "3;5;1;1", "3,5") == "1x0;0x1;0x0;0x0");
+  // A flat tensor with as many elements as the output is dense.
+  CHECK(strides("Mul", "72;72", "2,6,6") == "1;1");
+  CHECK(strides("Mul", "72;", "2,6,6") == "1;0");
+  CHECK(strides("Mul", "2,6,6;6", "72") == "6x1;0x1");
+  CHECK(strides("Mul", "70;70", "2,6,6") == "error");
+  CHECK(strides("Mul", "3,4;4,3", "3,4") == "error");
+}
+
+TEST_CASE("A tool's file that cannot be planned is named, with the one to pass", "[tool_tables]") {
+  const std::string atk = R"([{"id": 0, "aclnn_name": "Add", "inputs": [{"shape": [4]}]})";
+  const std::array<std::string, 3> files[] = {
+      {"Name,Type,Accelerator Core,Duration(us),Wait Time(us),Block Dim\nConv,N/A,N/A,3,0,0\n",
+       "has no shapes", "Level1"},
+      {"Op Name,Task Type,Task Duration(us),Task Wait Time(us)\n", "has no shapes",
+       "--task-time=l1"},
+      {"Name,Input Shapes,Call Stack,Host Self Duration(us)\naten::add,4;4,,1\n",
+       "operator_details.csv", "kernel_details.csv"},
+      {"OP Type,Core Type,Count,Total Time(us)\n", "op_statistic.csv", "kernel_details.csv"},
+      {atk + "]", "ATK", "ttk_*.csv"},
+      {atk + std::string(2 << 20, ' ') + "]", "ATK", "ttk_*.csv"},
+      {"[\n {\n  \"case_name\": \"a\",\n  \"op\": \"Add\",\n  \"input_desc\": []\n }\n]\n",
+       "msopst", "ttk_*.csv"},
+      {R"({"shapes": [4, 4]})", "JSON", "'inputs' column"}};
+  for (const auto& file : files) {
+    const test::Ran ran = test::command({"batch", "-"}, file[0]);
+    CAPTURE(ran.errors);
+    CHECK((ran.status == 2 && contains(ran.errors, file[1]) && contains(ran.errors, file[2])));
+  }
+}
+
 TEST_CASE("GBK and Latin-1 are told apart", "[tool_tables]") {
   const std::string bias_add = "\xC6\xAB\xD6\xC3\xBC\xD3\xB7\xA8";
   CHECK(first_id(bias_add + ",4\xA1\xC1"
@@ -112,6 +217,9 @@ TEST_CASE("Real tables of CANN's tools load", "[real_tool_tables]") {
                              {"--op", "Add,Mul,Sub,Greater,Equal,NotEqual"})) == 715);
   const auto tests = planned(real("ttk_kernel_add_st.csv"));
   CHECK((tests.size() > 50 && planned_rows(tests) == static_cast<std::ptrdiff_t>(tests.size())));
+  CHECK(planned(real("kernel_details_flat_mul.csv")).at(0).at("output") == "8192x6x6");
+  CHECK(contains(test::command({"batch", "-"}, real("kernel_details_level0.csv")).errors,
+                 "has no shapes"));
   const auto fixture =
       planned(real("op_summary_fixture.csv"), {"--op", "FlashAttentionScore,NonZero"});
   CHECK(fixture.size() == 7);

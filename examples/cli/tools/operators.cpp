@@ -20,10 +20,42 @@ constexpr std::string_view broadcast_operators =
     "sigmoidcrossentropywithlogitsv2 smoothl1lossgradv2 softplusgrad squareddifference sub "
     "thresholdgradv2d truncatediv truncatemod";
 
+/// An API's name, such as aclnnInplaceAdd or torch.add, gives that of its operator.
 std::string folded(std::string_view op) {
   std::string name = plain_name(op);
   name.erase(std::remove(name.begin(), name.end(), '_'), name.end());
+  for (const std::string_view prefix :
+       {"aclnninplace", "aclnn", "torchnpu.npu", "torch.", "ops.aten.", "nn.functional."}) {
+    name.erase(0, name.rfind(prefix, 0) == 0 ? prefix.size() : 0);
+  }
   return name;
+}
+
+/// As in CANN's BiasAdd, the tensor's format decides, and else the attribute, which is NHWC by
+/// default. A profile has no attributes.
+bool has_channels_last(const Launch& launch) {
+  const std::string_view format =
+      std::string_view(launch.format).substr(launch.format.rfind('_') + 1);
+  if (format == "nchw" || format == "ncdhw" || format == "nhwc" || format == "ndhwc") {
+    return format.back() == 'c';
+  }
+  return !launch.attributes.empty() && launch.attributes.find("nchw") == std::string::npos &&
+         launch.attributes.find("ncdhw") == std::string::npos;
+}
+
+/// Whether `vector` has a value for each channel of `x`, if those lie on axis 1.
+bool fits_axis_1(const brctile::Shape& x, const brctile::Shape& vector) {
+  return !vector.empty() && vector.size() + 1 < x.size() && vector[0] == x[1];
+}
+
+/// Makes a vector into a column.
+void stand_up(Launch& launch, std::size_t input) {
+  if (launch.inputs[input].size() == 1) {
+    launch.inputs[input].push_back(1);
+    if (input < launch.in_strides.size() && !launch.in_strides[input].empty()) {
+      launch.in_strides[input].push_back(1);
+    }
+  }
 }
 
 }  // namespace
@@ -44,13 +76,16 @@ std::vector<int> align_inputs(std::string_view op, Launch& launch) {
   if (inputs.size() < 2) {
     return axes;
   }
-  // A vector for each channel goes on axis 1 if it fits there.
-  if ((name == "biasadd" || name == "prelu") && inputs[1].size() == 1 && inputs[0].size() > 2 &&
-      inputs[0][1] == inputs[1][0]) {
-    axes[1] = 1;
+  if (name == "biasadd" && inputs[1].size() == 1 && fits_axis_1(inputs[0], inputs[1])) {
+    axes[1] = has_channels_last(launch) && inputs[0].back() == inputs[1][0] ? -1 : 1;
   }
-  if (name == "ger" && inputs[0].size() == 1) {  // A column times a row.
-    inputs[0].push_back(1);
+  // PRelu takes x and the weight, and its gradient takes dy before them.
+  if (name == "prelu" || name == "prelugradupdate") {
+    axes.back() = fits_axis_1(inputs[0], inputs.back()) ? 1 : -1;
+  }
+  // A column times a row. Addr has a matrix before them, which may be absent, and then two scalars.
+  if (name == "ger" || name == "addr") {
+    stand_up(launch, inputs.size() % 2);
   }
   if (name == "select" && !inputs[0].empty() && inputs[0].size() < inputs[1].size()) {
     axes[0] = 0;

@@ -1,7 +1,5 @@
 #pragma once
 
-#pragma once
-
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,7 +11,7 @@
 namespace cli {
 
 /// Whether `op` is among `chosen` or, if that is empty, is a known broadcast operator. Letter case
-/// and underscores do not matter.
+/// and underscores do not matter, and nor does an API's prefix, such as `aclnn`.
 bool is_wanted(std::string_view op, const std::vector<std::string>& chosen);
 
 /// Applies an operator's own rule of alignment, and gives `Input::first_axis` for each input.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <brctile/brctile.hpp>
 #include <cmath>
 #include <cstdlib>
 
@@ -41,6 +42,25 @@ brctile::Shape shape_of(const std::string& entry) { return parse_shape("[" + ent
 
 bool is_absent(const std::string& dtype) { return dtype == "dt_undefined" || dtype == "undefined"; }
 
+/// -1 for a shape that the planner will refuse.
+std::int64_t elems_of(const brctile::Shape& shape) {
+  const auto collapsed = brctile::collapse(brctile::Problem{{{shape}}});
+  return collapsed.ok() ? collapsed->elems : -1;
+}
+
+/// The profiler may record some tensors of a dense operator flat, and others with their axes.
+void restore_axes(std::vector<brctile::Shape>& inputs, brctile::Shape& output) {
+  const auto is_flat_form = [](const brctile::Shape& flat, const brctile::Shape& shape) {
+    return flat.size() == 1 && flat[0] > 0 && flat[0] == elems_of(shape);
+  };
+  for (const brctile::Shape& input : inputs) {
+    output = input.size() > 1 && is_flat_form(output, input) ? input : output;
+  }
+  for (brctile::Shape& input : inputs) {
+    input = is_flat_form(input, output) ? output : input;
+  }
+}
+
 Labels labels(const Cells& cells) {
   return {first_of(cells, {"name", "op_name"}), first_of(cells, {"type", "op_type"}),
           first_of(cells, {"block_dim", "block_num"}),
@@ -51,7 +71,8 @@ Launch launch(const Cells& cells) {
   const std::vector<std::string> shapes = entries_of(cells, "input_shapes");
   const std::vector<std::string> dtypes = entries_of(cells, "input_data_types");
   if (shapes.empty() || dtypes.empty() || dtypes[0].empty()) {
-    throw BadInput("the profiler recorded no input shapes or types");
+    throw BadInput(
+        fmt::format("the profiler recorded no input shapes or types; {}", how_to_record_shapes));
   }
   if (shapes.size() != dtypes.size()) {
     throw BadInput(fmt::format("{} input shapes, but {} types", shapes.size(), dtypes.size()));
@@ -72,7 +93,10 @@ Launch launch(const Cells& cells) {
   const std::vector<std::string> outputs = entries_of(cells, "output_shapes");
   if (!outputs.empty() && !outputs[0].empty()) {
     read.output = shape_of(outputs[0]);
+    restore_axes(read.inputs, *read.output);
   }
+  const std::vector<std::string> formats = entries_of(cells, "input_formats");
+  read.format = formats.empty() ? "" : formats[0];
   return read;
 }
 

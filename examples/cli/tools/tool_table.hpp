@@ -1,7 +1,5 @@
 #pragma once
 
-#pragma once
-
 #include <brctile/problem.hpp>
 #include <functional>
 #include <optional>
@@ -22,6 +20,9 @@ struct Launch {
   std::vector<brctile::DType> in_dtypes;
   std::optional<brctile::Shape> output;
   std::vector<brctile::DType> out_dtypes;
+  std::vector<brctile::Shape> in_strides;  ///< Empty if the table has none.
+  std::string format;      ///< Of the first input, in lower case. Empty if the table has none.
+  std::string attributes;  ///< A Python dictionary, in lower case. Empty if the table has none.
 };
 
 /// What a row says of itself. The measurements are empty where the table has none.
@@ -45,6 +46,13 @@ struct ToolFormat {
 };
 
 const ToolFormat& profiler_format();
-const ToolFormat& operator_test_format();
+// The operator test kit has three kinds of table.
+const ToolFormat& kernel_test_format();
+const ToolFormat& older_kernel_test_format();
+const ToolFormat& api_test_format();
+
+inline constexpr std::string_view how_to_record_shapes =
+    "profile again with profiler_level=ProfilerLevel.Level1 in torch_npu, or with msprof "
+    "--task-time=l1";
 
 }  // namespace cli

@@ -3,6 +3,7 @@
 #include <brctile/formula.hpp>
 #include <cstdlib>
 
+#include "../../examples/formulas/activations.hpp"
 #include "../../examples/formulas/arithmetic.hpp"
 #include "operator_checks.hpp"
 
@@ -33,6 +34,18 @@ constexpr Value misguarded(Value x, Value y, IntegerAttribute fallback) {
 constexpr Value guarded(Value x, Value y, IntegerAttribute fallback) {
   return where(y == 0, fallback, trunc_divide(x, y));
 }
+constexpr Value misguarded_percent(Value x, Value y) {
+  return where(x > 0, trunc_divide(x * 100, y), 0);
+}
+constexpr Value misguarded_divisor(Value x, Value y) {
+  return trunc_divide(x, where(x == 0, 1, y));
+}
+constexpr brctile::Values<2> guarded_and_not(Value x, Value y) {
+  return {guarded(x, y, 0), fmod(x, y)};
+}
+constexpr Value window(Value x, IntegerAttribute first, IntegerAttribute count) {
+  return x >= first && x <= first + count;
+}
 constexpr Value through_float(Value x, Value y) { return 1.0 * x < y; }
 
 }  // namespace checked_formulas
@@ -51,7 +64,7 @@ TEST_CASE("A wrong formula fails however small its results are", "[checker]") {
 }
 
 TEST_CASE("A mask's fill value does not hide the other elements' errors", "[checker]") {
-  for (const double fill : {-1e4, -1e9}) {
+  for (const double fill : {-1e4, -65504.0, -1e9}) {
     const auto with_scale = [&](double scale) {
       return brctile::sim::check<mine::masked_scale, In<float, bool>, Out<float>>(
           [=](double x, bool mask) { return x * scale + (mask ? fill : 0); }, between(-5, 5), fill);
@@ -61,10 +74,18 @@ TEST_CASE("A mask's fill value does not hide the other elements' errors", "[chec
   }
 }
 
+TEST_CASE("Large results do not hide the errors of small ones", "[checker]") {
+  CHECK(fails(check_in<mine::exp_less_one, float>(
+      [](double x) { return x < 0 ? -1 : std::expm1(x); }, between(-20, 20))));
+  CHECK(fails(check_in<formulas::threshold_grad, float>(
+      [](double dy, double x) { return x > 0 ? dy : dy * 2e-6; }, 0)));
+}
+
 TEST_CASE("Right formulas pass where they cancel", "[checker]") {
   const auto product_less = [](double a, double b, double c) { return a * b - c; };
   const auto gelu = [](double x) { return x * std::erfc(-x / std::sqrt(2.0)) / 2; };
-  for (const CheckOptions& options : {CheckOptions{}, CheckOptions{-10, 10, true, 1}}) {
+  for (const CheckOptions& options :
+       {CheckOptions{}, CheckOptions{-10, 0, true, 1}, between(-1e-4, 1e-4)}) {
     CHECK(why_not(check_in<mine::product_less, float>(product_less, options)) == "");
     CHECK(why_not(check_in<mine::exp_less_one, float>([](double x) { return std::expm1(x); },
                                                       options)) == "");
@@ -75,10 +96,17 @@ TEST_CASE("Right formulas pass where they cancel", "[checker]") {
   CHECK(why_not(check_in<mine::product_less, float>(product_less, between(-1e6, 1e6))) == "");
 }
 
-TEST_CASE("A formula fails if it cancels on most of the range", "[checker]") {
-  const auto checked = check_in<mine::exp_less_one, float>([](double x) { return std::expm1(x); },
-                                                           between(-1e-6, 1e-6));
-  CHECK(contains(why_not(checked), "lose this much to rounding"));
+TEST_CASE("A formula fails if rounding ruins many of its results", "[checker]") {
+  const auto checked = check_in<mine::pole, float>([](double x) { return 1 / (x - 0.1); },
+                                                   between(0.099999, 0.100001));
+  CHECK(fails(checked));
+}
+
+TEST_CASE("A tolerance that the user sets shows what cancellation loses", "[checker]") {
+  CheckOptions options = between(-1e-6, 1e-6);
+  options.tolerance = brctile::sim::Tolerance::within(1e-4, 0);
+  CHECK(
+      fails(check_in<mine::exp_less_one, float>([](double x) { return std::expm1(x); }, options)));
 }
 
 TEST_CASE("Right formulas pass where float32 cannot follow double", "[checker]") {
@@ -118,6 +146,14 @@ TEST_CASE("A bound that float32 cannot hold may be written in either type", "[ch
   CHECK(fails(check_in<mine::up_to, float, bool>([](double x) { return x < 0.3; }, 0.3)));
 }
 
+TEST_CASE("The data meets a bound that is computed from attributes", "[checker]") {
+  for (const int32_t last : {39999, 40000}) {
+    CHECK(check_in<mine::window, int32_t, bool>([=](int32_t x) { return x >= 32000 && x <= last; },
+                                                32000, 8000)
+              .ok() == (last == 40000));
+  }
+}
+
 TEST_CASE("A scalar input meets an attribute", "[checker]") {
   const auto against = [](int first_live) {
     return brctile::sim::check<mine::warm_up, In<float, int32_t>, Out<float>>(
@@ -136,6 +172,19 @@ TEST_CASE("A division's guard is tried with zeros", "[checker]") {
     CHECK(fails(check_in<mine::misguarded, int32_t>(safe, fallback)));
     // Without a guard, the result for a divisor of 0 is unspecified, and so it is not compared.
     CHECK(why_not(check_in<formulas::truncate_div, int32_t>(safe)) == "");
+  }
+}
+
+TEST_CASE("A guard on the wrong operand fails in other forms too", "[checker]") {
+  CHECK(fails(check_in<mine::misguarded_percent, int32_t>(
+      [](int32_t x, int32_t y) { return y > 0 ? x * 100 / y : 0; }, between(0, 100))));
+  CHECK(fails(check_in<mine::misguarded_divisor, int32_t>(
+      [](int32_t x, int32_t y) { return x / (y == 0 ? 1 : y); })));
+  for (const int fallback : {0, -1}) {
+    const auto both = [=](int32_t x, int32_t y) {
+      return y == 0 ? std::pair(fallback, 9) : std::pair(x / y, x % y);
+    };
+    CHECK(check_in<mine::guarded_and_not, int32_t>(both).ok() == (fallback == 0));
   }
 }
 
@@ -173,6 +222,26 @@ TEST_CASE("A quantiser may round a tie either way, and nothing else", "[checker]
     CHECK(fails(against([=](double x) { return x * scale + 0.201; }, scale, 0.2)));
     CHECK(fails(against([=](double x) { return std::trunc(x * scale + 0.2); }, scale, 0.2)));
   }
+}
+
+TEST_CASE("A quantiser passes however many of its inputs are ties", "[checker]") {
+  const auto rounded = [](double x, double scale, double) { return std::nearbyint(x * scale); };
+  for (const double scale : {0.3, 1.3}) {
+    CHECK(why_not(check_in<mine::quantise, int32_t, int8_t>(rounded, between(-90, 90), scale, 0)) ==
+          "");
+  }
+  const auto away_from_zero = [](double x) { return std::round(x * 0.5); };
+  CHECK(why_not(check_in<mine::quantise, int32_t, int8_t>(away_from_zero, between(-90, 90), 0.5,
+                                                          0)) == "");
+}
+
+TEST_CASE("A quantiser with large results has no wider ties", "[checker]") {
+  const auto with_offset = [](double offset) {
+    return check_in<mine::quantise, float, int32_t>([=](double x) { return x * 2e5 + offset; }, 2e5,
+                                                    3);
+  };
+  CHECK(why_not(with_offset(3)) == "");
+  CHECK(fails(with_offset(3.25)));
 }
 
 TEST_CASE("A quantiser of integers saturates", "[checker]") {

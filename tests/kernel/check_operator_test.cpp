@@ -69,6 +69,27 @@ TEST_CASE("An operator never passes with nothing compared", "[check_operator]") 
   CHECK((empty.ok() && empty.compared > 0));
 }
 
+TEST_CASE("An input of one element gets many values", "[check_operator]") {
+  const auto unless_zero = [](double x, double y) { return std::fabs(y) > 0 ? x + y : 7; };
+  // Half of the values give nothing to compare.
+  const auto for_positives = [](int x, int y) { return y > 0 ? x + y : std::nan(""); };
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    const sim::OperatorOptions options{{-5, 5, false, seed}};
+    CHECK(check_plus<std::int32_t>({{40000}, Shape{}}, for_positives, options).message.empty());
+    CHECK(check_plus<std::int32_t>({{900}, Shape{}}, unless_zero, {{-2, 2, false, seed}}).verdict ==
+          Verdict::fail);
+  }
+}
+
+TEST_CASE("An operator's large results do not hide the errors of small ones", "[check_operator]") {
+  const std::vector<float> mask = {0, -1e4};
+  sim::OperatorOptions options{{-1, 1}};
+  options.inputs[1] = sim::Samples::of(mask);
+  CHECK(check_plus<float>(
+            {{900}, {900}}, [](double x, double y) { return y - x; }, options)
+            .verdict == Verdict::fail);
+}
+
 TEST_CASE("An operator that quantises may round a tie either way", "[check_operator]") {
   const auto with_offset = [](double offset) {
     return sim::check_operator<In<half, half>, Out<std::int8_t>>(

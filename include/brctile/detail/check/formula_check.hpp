@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -36,26 +37,31 @@ inline Result<Plan> plan_launch(const formula::Graph& graph, const Problem& prob
   return tight.ok() ? tight : run_stages(problem, signature, chip, options);
 }
 
-/// The reference is not asked where the formula divides an integer by zero, because the result is
-/// unspecified there. But a formula with a guard on the dividend was meant to have a result.
+/// A result is unspecified where the formula divides an integer by zero. The reference is asked
+/// there only if the formula has a guard: on the divisor, or by mistake on the dividend.
 inline ElementReference without_bad_divisions(const FormulaUnderTest& formula,
                                               const FormulaModel& model) {
   if (!model.divides_integers()) {
     return formula.reference;
   }
   return [&, is_misguarded = model.guards_a_dividend()](const Exact* arguments, Expected* results) {
+    const std::size_t outputs = formula.types.outputs.size();
     bool unspecified[max_outputs] = {};
     {  // The reference may jump out of this function, so nothing may be left to destroy.
       const std::vector<Reading> readings = model.evaluate(arguments, 0);
-      for (std::size_t i = 0; i < formula.types.outputs.size(); ++i) {
+      bool has_a_quotient = is_misguarded;
+      for (std::size_t i = 0; i < outputs; ++i) {
         unspecified[i] = model.result(readings, i).is_unspecified;
-        if ((unspecified[i] && !is_misguarded) || model.overflows_division(readings)) {
-          return;
-        }
+        has_a_quotient = has_a_quotient || (model.has_division(i) && !unspecified[i]);
+      }
+      const bool has_all = std::count(unspecified, unspecified + outputs, true) == 0;
+      if (!(has_all || has_a_quotient) || model.overflows_division(readings)) {
+        return;
       }
     }
     formula.reference(arguments, results);
-    for (std::size_t i = 0; i < formula.types.outputs.size(); ++i) {
+    for (std::size_t i = 0; i < outputs; ++i) {
+      results[i].is_known = !unspecified[i] || is_misguarded;
       results[i].is_unspecified_in_formula = unspecified[i];
     }
   };

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "../../formula/graph.hpp"
+#include "../ranges.hpp"
 #include "reference.hpp"
 #include "samples.hpp"
 
@@ -28,7 +29,7 @@ struct Reading {
 class FormulaModel {
  public:
   /// How floating operations round: 0 is to double, 1 is to float32, and a higher number stands
-  /// for float32 calls that are each off by up to 4 ULP.
+  /// for float32 calls that are each off by a few ULP.
   using Rounding = std::uint64_t;
 
   FormulaModel(const formula::Graph& graph, std::vector<ElementType> inputs,
@@ -44,15 +45,24 @@ class FormulaModel {
       } else if (node.op == Op::integer || node.op == Op::integer_attribute) {
         constants_[i] = {node.op == Op::integer ? integer : attributes[integer]};
       }
+      Sources& sources = sources_.emplace_back();
+      sources.inputs = is_input(i) ? only(static_cast<int>(integer)) : 0;
+      for (int k = 0; k < node.arity; ++k) {
+        sources.inputs |= sources_[node.operands[k]].inputs;
+        sources.divisors |= sources_[node.operands[k]].divisors;
+      }
+      sources.divisors |= is_division(node.op) ? sources_[node.operands[1]].inputs : 0;
     }
   }
 
-  /// The literals and the attributes.
+  /// The literals and the attributes, and what the formula computes from those alone.
   [[nodiscard]] std::vector<Exact> constants() const {
+    const Exact zeros[max_inputs] = {};
+    const std::vector<Reading> readings = evaluate(zeros, 0);
     std::vector<Exact> numbers;
     for (int i = 0; i < graph_.nodes.count; ++i) {
-      if (graph_.used[i] && graph_.nodes.items[i].arity == 0 && !is_input(i)) {
-        numbers.push_back(constants_[i].number);
+      if (graph_.used[i] && sources_[i].inputs == 0) {
+        numbers.push_back(readings[i].number);
       }
     }
     return numbers;
@@ -77,7 +87,8 @@ class FormulaModel {
       if (reading.kind == Reading::floating) {
         const int error =
             rounding > 1 && node.arity != 0 ? static_cast<int>(random.next() % 9) - 4 : 0;
-        reading.number = rounded(reading.number, rounding, error);
+        reading.number =
+            rounded(reading.number, rounding, is_approximated(node.op) ? 16 * error : error);
       }
     }
     return readings;
@@ -108,17 +119,44 @@ class FormulaModel {
     });
   }
 
-  /// Whether the formula tests a dividend for 0. That is nearly always a guard that was meant for
-  /// the divisor.
+  [[nodiscard]] bool has_division(std::size_t output) const {
+    return sources_[graph_.results[output]].divisors != 0;
+  }
+
+  /// Whether a `where` avoids a division, or replaces its divisor, by a test of the dividend alone.
+  /// That is nearly always a guard that was meant for the divisor.
   [[nodiscard]] bool guards_a_dividend() const {
-    return any_node([&](const formula::Node& division) {
-      return is_division(division.op) && any_node([&](const formula::Node& node) {
-               return tests_for_zero(node, division.operands[0]);
-             });
+    return any_node([&](const formula::Node& node) {
+      const formula::Node& choice =
+          is_division(node.op) ? graph_.nodes.items[node.operands[1]] : node;
+      if (choice.op != formula::Op::where) {
+        return false;
+      }
+      const InputSet tested = sources_[choice.operands[0]].inputs;
+      const Sources& a = sources_[choice.operands[1]];
+      const Sources& b = sources_[choice.operands[2]];
+      if (is_division(node.op)) {
+        return (tested & sources_[node.operands[0]].inputs) != 0 &&
+               (tested & (a.inputs | b.inputs)) == 0;
+      }
+      const Sources& dividing = a.divisors != 0 ? a : b;
+      return (a.divisors != 0) != (b.divisors != 0) && (tested & dividing.inputs) != 0 &&
+             (tested & dividing.divisors) == 0;
     });
   }
 
  private:
+  /// The inputs that a node depends on, and those that it depends on through a divisor.
+  struct Sources {
+    InputSet inputs = 0;
+    InputSet divisors = 0;
+  };
+
+  /// The functions that a kernel builds from many calls.
+  static bool is_approximated(formula::Op op) {
+    return op == formula::Op::erf || op == formula::Op::tanh || op == formula::Op::pow;
+  }
+
   /// A float such as 0.1F stands for the decimal number that the user typed.
   static Exact as_meant(Exact written) {
     const double decimal = std::strtod(number_text(written, 6).c_str(), nullptr);
@@ -228,19 +266,6 @@ class FormulaModel {
     return op == formula::Op::input || op == formula::Op::scalar;
   }
 
-  [[nodiscard]] bool tests_for_zero(const formula::Node& node, int tested) const {
-    using formula::Op;
-    const auto is_zero = [&](int index) {
-      const formula::Node& other = graph_.nodes.items[index];
-      return other.op == Op::integer && other.number.integer == 0;
-    };
-    if (node.op == Op::equal || node.op == Op::not_equal) {
-      return (node.operands[0] == tested && is_zero(node.operands[1])) ||
-             (node.operands[1] == tested && is_zero(node.operands[0]));
-    }
-    return (node.op == Op::logical_not || node.op == Op::where) && node.operands[0] == tested;
-  }
-
   template <class Test>
   [[nodiscard]] bool any_node(Test test) const {
     for (int i = 0; i < graph_.nodes.count; ++i) {
@@ -253,7 +278,9 @@ class FormulaModel {
 
   const formula::Graph& graph_;
   std::vector<ElementType> inputs_;
-  std::vector<Reading> constants_;  ///< By node.
+  // By node.
+  std::vector<Reading> constants_;
+  std::vector<Sources> sources_;
 };
 
 }  // namespace detail

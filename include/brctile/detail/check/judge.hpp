@@ -166,7 +166,9 @@ class Judge {
       const Miss miss{{arguments, arguments + experiment.inputs.size()}, output, actual};
       if (agrees_in_double(miss, formula_->model, formula_->reference, rule) &&
           is_possible_in_float32(miss, formula_->model, rule)) {
-        return is_ordinary ? Closeness::outlier : Closeness::not_compared;
+        return !is_ordinary                                   ? Closeness::not_compared
+               : rule.accepts_from_rounding(actual, expected) ? Closeness::right
+                                                              : Closeness::outlier;
       }
     }
     return rule.accepts_as_outlier(actual, expected) ? Closeness::outlier : Closeness::wrong;

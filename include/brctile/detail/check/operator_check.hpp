@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -106,15 +107,26 @@ inline gert::TilingContext context_for(const Specification& types, const Operato
 }
 
 /// Launches take ordinary data and edge cases in turn. Small tensors are launched more often, so
-/// that a verdict does not rest on a few elements, and so that all of the user's data is used.
+/// that a verdict does not rest on a few numbers, and so that all of the user's data is used.
 inline std::int64_t launches_for(const OperatorCall& call, const Sampler& sampler) {
   const std::int64_t elems = elems_in(call.outputs[0]);
   std::int64_t launches = elems == 0 ? 1 : 2 * ceil_div(256, elems);
   for (int i = 0; i < call.problem.inputs.size() && elems != 0; ++i) {
     const std::int64_t holds = std::max<std::int64_t>(elems_in(call.problem.inputs[i].shape), 1);
-    launches = std::max(launches, ceil_div(sampler.input(i).data().size(), holds));
+    const std::int64_t affordable = ceil_div(100000, elems);
+    launches = std::max({launches, 2 * std::min(ceil_div(32, holds), affordable),
+                         ceil_div(sampler.input(i).data().size(), holds)});
   }
   return launches;
+}
+
+/// A launch has nothing to compare if an input of one element was, say, a divisor of 0.
+inline bool has_a_result(const Experiment& experiment) {
+  const std::vector<Expected>& results = experiment.expected[0];
+  return experiment.draw.is_ordinary() &&
+         (results.empty() || std::any_of(results.begin(), results.end(), [](const Expected& each) {
+            return each.is_known && std::isfinite(each.number);
+          }));
 }
 
 inline ChipOutcome check_operator_on(const SocSpec& chip, const OperatorUnderTest& tested,
@@ -134,7 +146,9 @@ inline ChipOutcome check_operator_on(const SocSpec& chip, const OperatorUnderTes
     if (tested.tiling(&context) != ge::GRAPH_SUCCESS) {
       return {Verdict::refused, name + ": the tiling function failed"};
     }
-    for (std::int64_t launch = 0; launch < launches_for(call, sampler); ++launch) {
+    const std::int64_t planned = launches_for(call, sampler);
+    bool can_judge = false;
+    for (std::int64_t launch = 0; launch < planned || (!can_judge && launch < 32); ++launch) {
       Experiment& experiment =
           experiments.emplace_back(name, tested.types, call.problem, call.outputs, sampler,
                                    Draw{static_cast<std::uint64_t>(launch), launch % 2 == 1});
@@ -144,6 +158,7 @@ inline ChipOutcome check_operator_on(const SocSpec& chip, const OperatorUnderTes
                               tested.kernel(addresses, context.raw.bytes.data());
                             });
       tested.expect(call.problem, experiment);
+      can_judge = can_judge || has_a_result(experiment);
       for (std::size_t i = 0; i < call.outputs.size() && fault.empty(); ++i) {
         fault = count_mistake(experiment.expected[i].size(), "results of the reference",
                               elems_in(call.outputs[i]), "output elements");

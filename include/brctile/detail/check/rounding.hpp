@@ -55,9 +55,12 @@ inline bool agrees_in_double(const Miss& miss, const FormulaModel& model,
     reference(points[i].data(), &expected[i * max_outputs]);
   });
   for (std::size_t i = 0; i < points.size(); ++i) {
-    const Reading own = model.result(model.evaluate(points[i].data(), 0), miss.output);
+    const Expected own =
+        as_expected(model.result(model.evaluate(points[i].data(), 0), miss.output));
     const Expected& wanted = expected[i * max_outputs + miss.output];
-    if (!wanted.is_known || !rule.accepts(rule.stored(as_expected(own)), wanted)) {
+    // Either of the two may be the one that has not yet rounded a tie.
+    if (!wanted.is_known ||
+        !(rule.accepts(rule.stored(own), wanted) || rule.accepts(rule.stored(wanted), own))) {
       return false;
     }
   }

@@ -26,7 +26,7 @@ inline std::string mistake_in(const ToleranceChoice& choice) {
 struct OutputFacts {
   ElementType type;
   bool wraps;              ///< It comes from integer arithmetic, which does not saturate.
-  bool rounds_only_once;   ///< The kernel computes in float32, whatever this type is.
+  bool is_formula;         ///< A model can then tell what rounding does.
   Exact typical_size = 0;  ///< Of the reference's results.
 };
 
@@ -43,17 +43,18 @@ class OutputRule {
       relative_ = choice.relative;
       absolute_ = choice.absolute;
       ulps_ = choice.ulps;
-    } else if (choice.kind == ToleranceChoice::automatic && facts.rounds_only_once) {
-      relative_ = vendor_rate;
-      absolute_ = 0x1p-16L * facts.typical_size;
-      ulps_ = 1;
     } else {
+      // Large results must not hide the errors of small ones, so the absolute part never exceeds
+      // that of the vendor's standard.
       const Exact size = choice.kind == ToleranceChoice::vendor ? 1 : facts.typical_size;
+      const bool is_modelled = choice.kind == ToleranceChoice::automatic && facts.is_formula;
       relative_ = vendor_rate;
-      absolute_ = vendor_rate * size;
+      absolute_ =
+          is_modelled ? std::min(0x1p-20L * size, 0x1p-13L) : vendor_rate * std::min(size, 1.0L);
       ulps_ = 1;
-      outlier_absolute_ = vendor_limit * size;
-      outlier_ulps_ = 32;
+      cancellation_ = is_modelled ? vendor_rate * std::max(size, 1.0L) : 0;
+      outlier_absolute_ = is_modelled ? 0 : vendor_limit * size;
+      outlier_ulps_ = is_modelled ? 0 : 32;
     }
   }
 
@@ -112,8 +113,15 @@ class OutputRule {
       return error(actual, expected) <= allowed(expected);
     }
     // Near a tie, float32 and double may round to different neighbours.
-    const Exact distance = std::fabs(actual - expected.number);
-    return distance < 1 && distance <= 0.5L + allowed(expected);
+    return std::fabs(actual - expected.number) <= 0.5L + std::min(allowed(expected), 0x1p-4L);
+  }
+
+  /// For a miss that rounding explains: whether any number of elements may miss by so little. That
+  /// is so where terms cancel, and where a tie goes to the other whole number.
+  [[nodiscard]] bool accepts_from_rounding(Exact actual, const Expected& expected) const {
+    const Exact distance = std::fabs(actual - stored(expected));
+    const bool is_next_whole = same_exact(distance, 1) && same_exact(actual, std::trunc(actual));
+    return distance <= cancellation_ || (is_next_whole && type().dtype != DType::boolean);
   }
 
   /// Whether a miss is small enough to be among the 1% that the vendor's standard lets through.
@@ -133,6 +141,7 @@ class OutputRule {
   Exact relative_ = 0;
   Exact absolute_ = 0;
   Exact ulps_ = 0;
+  Exact cancellation_ = 0;
   Exact outlier_absolute_ = 0;
   Exact outlier_ulps_ = 0;
 };

@@ -40,7 +40,12 @@ refused "this architecture cannot" "constexpr V f(V a, V b) { return a * b; } $(
   -D__NPU_ARCH__=2201
 refused "does not have this call" "void k(AscendC::LocalTensor<bfloat16_t> t) { AscendC::Add(t, t, t, 8); }" \
   -D__NPU_ARCH__=2201
-refused "must be 2201 or 3510" "" -D__NPU_ARCH__=2002
+
+# The simulator has an error of its own for another chip.
+errors=$("$compiler" -std=c++17 -fsyntax-only -Iinclude -Iinclude/brctile/sim -D__NPU_ARCH__=2002 \
+  -x c++ -include brctile/device/kernel.hpp /dev/null 2>&1 || true)
+grep -q 'error.*must be 2201 or 3510' <<<"$errors"
+echo "another architecture is refused"
 
 for header in brctile.hpp cann.hpp device/tiling_data.hpp; do
   errors=$("$compiler" -fsyntax-only -Iinclude -x c++ -std=c++11 \

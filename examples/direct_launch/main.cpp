@@ -18,7 +18,7 @@ struct SimulatedStream {
 }  // namespace
 
 #define LAUNCH(kernel, cores, stream, ...) \
-  static_cast<SimulatedStream*>(stream)->launch(cores, [&] { kernel(__VA_ARGS__); })
+  (static_cast<SimulatedStream*>(stream)->launch(cores, [&] { kernel(__VA_ARGS__); }))
 #include "bias_relu.hpp"
 
 namespace {

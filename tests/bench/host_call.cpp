@@ -39,7 +39,10 @@ gert::TilingContext context_with_output(brctile::Problem problem) {
   if (problem.outputs.empty()) {
     problem.outputs.push_back(problem.inputs[0].dtype);
   }
-  return brctile::detail::context_for(problem, brctile::collapse(problem)->output);
+  const brctile::Shape shape = brctile::collapse(problem)->output;
+  return brctile::detail::context_for(
+      problem,
+      std::vector<brctile::detail::Extents>(problem.outputs.size(), {shape.begin(), shape.end()}));
 }
 
 }  // namespace

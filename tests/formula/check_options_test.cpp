@@ -40,7 +40,7 @@ TEST_CASE("The manual's options pass", "[check_options]") {
   const sim::Checked checked = sim::check<normalise, In<float, float>, Out<float>>(
       [](double x, double variance) { return x / std::sqrt(variance + 1e-5); }, options);
 
-  CHECK(why_not(checked) == "");
+  CHECK(pass_or_why(checked) == "pass");
   CHECK((checked.worst_error.ulps > 0.5 && checked.worst_error.ulps <= 3));
 }
 
@@ -52,7 +52,7 @@ TEST_CASE("Each tolerance ends where it says", "[check_options]") {
       {Tolerance::vendor_standard(), 4 * 0x1p-13}, {Tolerance{}, 3 * 0x1p-13 + 3 * 0x1p-20}};
   for (const auto& limit : limits) {
     CAPTURE(limit.second);
-    CHECK(why_not(sum_with_excess(0.98 * limit.second, limit.first)) == "");
+    CHECK(pass_or_why(sum_with_excess(0.98 * limit.second, limit.first)) == "pass");
     CHECK(fails(sum_with_excess(1.02 * limit.second, limit.first)));
   }
 }
@@ -65,7 +65,7 @@ TEST_CASE("The vendor's standard lets a few small misses through", "[check_optio
     return check_in<formulas::add, float>(
         [&](double x, double y) { return x + y + (++calls % one_in == 0 ? size : 0); }, options);
   };
-  CHECK(why_not(with_misses(200, 0.009)) == "");
+  CHECK(pass_or_why(with_misses(200, 0.009)) == "pass");
   CHECK(fails(with_misses(50, 0.009)));
   CHECK(fails(with_misses(200, 0.011)));
 }
@@ -97,7 +97,7 @@ TEST_CASE("An input keeps to its own range, and gets all of its own data", "[che
     seen[1].insert(y);
     return x + y;
   };
-  CHECK(why_not(check_in<formulas::add, int32_t>(recording, options)) == "");
+  CHECK(pass_or_why(check_in<formulas::add, int32_t>(recording, options)) == "pass");
   CHECK(seen[0] == std::set<int32_t>{2, 3, 4, 5, 6, 7, 8, 9});
   CHECK(seen[1] == std::set<int32_t>(data.begin(), data.end()));
 }
@@ -106,7 +106,8 @@ TEST_CASE("A mistake in the options is named", "[check_options]") {
   const auto with_samples = [](int input, Samples samples) {
     CheckOptions options;
     options.inputs[input] = samples;
-    return why_not(check_in<formulas::add, int32_t>(std::plus<int64_t>(), options));
+    return pass_or_why(
+        check_in<formulas::add, int32_t>([](int64_t x, int64_t y) { return x + y; }, options));
   };
   const std::vector<double> none;
   const std::vector<double> fractions = {1, 2.5};
@@ -117,7 +118,7 @@ TEST_CASE("A mistake in the options is named", "[check_options]") {
   CHECK(with_samples(0, Samples::of(fractions)) == "input 0: its data has 2.5, which is no int32");
   CHECK(with_samples(2, Samples::between(0, 1)) ==
         "input 2: it has samples, but there are only 2 inputs");
-  CHECK(contains(why_not(sum_with_excess(0, Tolerance::ulps(-1))), "-1"));
+  CHECK(contains(pass_or_why(sum_with_excess(0, Tolerance::ulps(-1))), "-1"));
 }
 
 TEST_CASE("Options can be constants", "[check_options]") {

@@ -58,7 +58,7 @@ TEST_CASE("A wrong formula fails however small its results are", "[checker]") {
     for (const bool special_values : {false, true}) {
       const CheckOptions options{-size, size, special_values};
       CHECK(fails(check_in<formulas::sub, float>(std::plus<>(), options)));
-      CHECK(why_not(check_in<formulas::sub, float>(std::minus<>(), options)) == "");
+      CHECK(pass_or_why(check_in<formulas::sub, float>(std::minus<>(), options)) == "pass");
     }
   }
 }
@@ -69,7 +69,7 @@ TEST_CASE("A mask's fill value does not hide the other elements' errors", "[chec
       return brctile::sim::check<mine::masked_scale, In<float, bool>, Out<float>>(
           [=](double x, bool mask) { return x * scale + (mask ? fill : 0); }, between(-5, 5), fill);
     };
-    CHECK(why_not(with_scale(0.5)) == "");
+    CHECK(pass_or_why(with_scale(0.5)) == "pass");
     CHECK(fails(with_scale(0.6)));
   }
 }
@@ -86,14 +86,15 @@ TEST_CASE("Right formulas pass where they cancel", "[checker]") {
   const auto gelu = [](double x) { return x * std::erfc(-x / std::sqrt(2.0)) / 2; };
   for (const CheckOptions& options :
        {CheckOptions{}, CheckOptions{-10, 0, true, 1}, between(-1e-4, 1e-4)}) {
-    CHECK(why_not(check_in<mine::product_less, float>(product_less, options)) == "");
-    CHECK(why_not(check_in<mine::exp_less_one, float>([](double x) { return std::expm1(x); },
-                                                      options)) == "");
-    CHECK(why_not(check_in<mine::gelu_by_erf, float>(gelu, options)) == "");
-    CHECK(why_not(check_in<mine::plain_lerp, bfloat16_t>(
-              [](double a, double b, double w) { return a + w * (b - a); }, options)) == "");
+    CHECK(pass_or_why(check_in<mine::product_less, float>(product_less, options)) == "pass");
+    CHECK(pass_or_why(check_in<mine::exp_less_one, float>([](double x) { return std::expm1(x); },
+                                                          options)) == "pass");
+    CHECK(pass_or_why(check_in<mine::gelu_by_erf, float>(gelu, options)) == "pass");
+    CHECK(pass_or_why(check_in<mine::plain_lerp, bfloat16_t>(
+              [](double a, double b, double w) { return a + w * (b - a); }, options)) == "pass");
   }
-  CHECK(why_not(check_in<mine::product_less, float>(product_less, between(-1e6, 1e6))) == "");
+  CHECK(pass_or_why(check_in<mine::product_less, float>(product_less, between(-1e6, 1e6))) ==
+        "pass");
 }
 
 TEST_CASE("A formula fails if rounding ruins many of its results", "[checker]") {
@@ -110,22 +111,22 @@ TEST_CASE("A tolerance that the user sets shows what cancellation loses", "[chec
 }
 
 TEST_CASE("Right formulas pass where float32 cannot follow double", "[checker]") {
-  CHECK(why_not(check_in<mine::pole, float>([](double x) { return 1 / (x - 0.1); })) == "");
+  CHECK(pass_or_why(check_in<mine::pole, float>([](double x) { return 1 / (x - 0.1); })) == "pass");
   // The literal 100 is sampled, and exp(100) overflows float32.
-  CHECK(why_not(check_in<mine::percent, float>(
-            [](double x) { return 100 * std::exp(x) / (1 + std::exp(x)); })) == "");
-  CHECK(why_not(check_in<mine::staircase, float>(
-            [](double x) { return std::floor(x * 0.1 * 100); })) == "");
+  CHECK(pass_or_why(check_in<mine::percent, float>(
+            [](double x) { return 100 * std::exp(x) / (1 + std::exp(x)); })) == "pass");
+  CHECK(pass_or_why(check_in<mine::staircase, float>(
+            [](double x) { return std::floor(x * 0.1 * 100); })) == "pass");
 }
 
 TEST_CASE("The data meets a literal and its neighbours", "[checker]") {
   const auto against = [](auto reference) {
-    const auto integers = check_in<mine::up_to_64000, int32_t, bool>(reference);
+    auto integers = check_in<mine::up_to_64000, int32_t, bool>(reference);
     CHECK(check_in<mine::up_to_64000, float, bool>(reference).verdict == integers.verdict);
     return integers;
   };
-  CHECK(why_not(against([](auto id) { return id <= 64000; })) == "");
-  CHECK(contains(why_not(against([](auto id) { return id < 64000; })), "from inputs 64000"));
+  CHECK(pass_or_why(against([](auto id) { return id <= 64000; })) == "pass");
+  CHECK(contains(pass_or_why(against([](auto id) { return id < 64000; })), "from inputs 64000"));
   CHECK(fails(against([](auto id) { return id <= 64001; })));
 }
 
@@ -136,8 +137,8 @@ TEST_CASE("A bound that float32 cannot hold may be written in either type", "[ch
     for (const double given : {bound, rounded}) {
       for (const double meant : {bound, rounded}) {
         CAPTURE(bound, given, meant);
-        CHECK(why_not(check_in<mine::up_to, float, bool>([=](double x) { return x <= meant; },
-                                                         given)) == "");
+        CHECK(pass_or_why(check_in<mine::up_to, float, bool>([=](double x) { return x <= meant; },
+                                                             given)) == "pass");
       }
       CHECK(
           fails(check_in<mine::up_to, float, bool>([=](double x) { return x < rounded; }, given)));
@@ -159,7 +160,7 @@ TEST_CASE("A scalar input meets an attribute", "[checker]") {
     return brctile::sim::check<mine::warm_up, In<float, int32_t>, Out<float>>(
         [=](double x, int32_t step) { return step < first_live ? 0 : x; }, 2000);
   };
-  CHECK(why_not(against(2001)) == "");
+  CHECK(pass_or_why(against(2001)) == "pass");
   CHECK(fails(against(2000)));
   CHECK(fails(against(2002)));
 }
@@ -167,11 +168,11 @@ TEST_CASE("A scalar input meets an attribute", "[checker]") {
 TEST_CASE("A division's guard is tried with zeros", "[checker]") {
   for (const int fallback : {0, -1}) {
     const auto safe = [=](int32_t x, int32_t y) { return y == 0 ? fallback : x / y; };
-    CHECK(why_not(check_in<mine::guarded, int32_t>(safe, fallback)) == "");
+    CHECK(pass_or_why(check_in<mine::guarded, int32_t>(safe, fallback)) == "pass");
     CHECK(fails(check_in<mine::guarded, int32_t>(safe, 7)));
     CHECK(fails(check_in<mine::misguarded, int32_t>(safe, fallback)));
     // Without a guard, the result for a divisor of 0 is unspecified, and so it is not compared.
-    CHECK(why_not(check_in<formulas::truncate_div, int32_t>(safe)) == "");
+    CHECK(pass_or_why(check_in<formulas::truncate_div, int32_t>(safe)) == "pass");
   }
 }
 
@@ -192,17 +193,17 @@ TEST_CASE("A reference that divides by zero does not end the program", "[checker
   // The C library divides, so that a sanitizer does not stop the test first.
   const auto unguarded = [](int32_t x, int32_t y) { return std::div(x, y).quot; };
   const auto swapped = [](int32_t x, int32_t y) { return std::div(y, x).quot; };
-  CHECK(why_not(check_in<mine::guarded, int32_t>(unguarded, 0)) == "");
+  CHECK(pass_or_why(check_in<mine::guarded, int32_t>(unguarded, 0)) == "pass");
   CHECK(fails(check_in<formulas::truncate_div, int32_t>(swapped)));
 }
 
 TEST_CASE("A check that compares nothing fails", "[checker]") {
   for (const double result : {std::nan(""), 1e300, HUGE_VAL}) {
     const auto checked = check_in<formulas::add, int32_t>([=](int32_t, int32_t) { return result; });
-    CHECK(contains(why_not(checked), "nothing was compared"));
+    CHECK(contains(pass_or_why(checked), "nothing was compared"));
   }
   // Every result overflows, whatever the formula is.
-  CHECK(contains(why_not(check_in<mine::exp_less_one, float>(
+  CHECK(contains(pass_or_why(check_in<mine::exp_less_one, float>(
                      [](double x) { return std::exp(2 * x); }, between(200, 300))),
                  "nothing was compared"));
 }
@@ -217,8 +218,8 @@ TEST_CASE("A quantiser may round a tie either way, and nothing else", "[checker]
     return std::nearbyint(x * scale + offset);
   };
   for (const double scale : {0.1, 0.3, 0.7, 1.1}) {
-    CHECK(why_not(against(unrounded, scale, 0.2)) == "");
-    CHECK(why_not(against(rounded, scale, 0.2)) == "");
+    CHECK(pass_or_why(against(unrounded, scale, 0.2)) == "pass");
+    CHECK(pass_or_why(against(rounded, scale, 0.2)) == "pass");
     CHECK(fails(against([=](double x) { return x * scale + 0.201; }, scale, 0.2)));
     CHECK(fails(against([=](double x) { return std::trunc(x * scale + 0.2); }, scale, 0.2)));
   }
@@ -227,12 +228,12 @@ TEST_CASE("A quantiser may round a tie either way, and nothing else", "[checker]
 TEST_CASE("A quantiser passes however many of its inputs are ties", "[checker]") {
   const auto rounded = [](double x, double scale, double) { return std::nearbyint(x * scale); };
   for (const double scale : {0.3, 1.3}) {
-    CHECK(why_not(check_in<mine::quantise, int32_t, int8_t>(rounded, between(-90, 90), scale, 0)) ==
-          "");
+    CHECK(pass_or_why(check_in<mine::quantise, int32_t, int8_t>(rounded, between(-90, 90), scale,
+                                                                0)) == "pass");
   }
   const auto away_from_zero = [](double x) { return std::round(x * 0.5); };
-  CHECK(why_not(check_in<mine::quantise, int32_t, int8_t>(away_from_zero, between(-90, 90), 0.5,
-                                                          0)) == "");
+  CHECK(pass_or_why(check_in<mine::quantise, int32_t, int8_t>(away_from_zero, between(-90, 90), 0.5,
+                                                              0)) == "pass");
 }
 
 TEST_CASE("A quantiser with large results has no wider ties", "[checker]") {
@@ -240,13 +241,13 @@ TEST_CASE("A quantiser with large results has no wider ties", "[checker]") {
     return check_in<mine::quantise, float, int32_t>([=](double x) { return x * 2e5 + offset; }, 2e5,
                                                     3);
   };
-  CHECK(why_not(with_offset(3)) == "");
+  CHECK(pass_or_why(with_offset(3)) == "pass");
   CHECK(fails(with_offset(3.25)));
 }
 
 TEST_CASE("A quantiser of integers saturates", "[checker]") {
-  CHECK(why_not(check_in<mine::quantise, int32_t, int8_t>([](int32_t x) { return x * 0.5 + 3; },
-                                                          CheckOptions{-900, 900}, 0.5, 3)) == "");
+  CHECK(pass_or_why(check_in<mine::quantise, int32_t, int8_t>(
+            [](int32_t x) { return x * 0.5 + 3; }, CheckOptions{-900, 900}, 0.5, 3)) == "pass");
 }
 
 TEST_CASE("An integer that loses digits in float32 is no rounding error", "[checker]") {

@@ -91,9 +91,9 @@ inline bool fails(const brctile::sim::Checked& checked) {
   return checked.on_2201 == brctile::Verdict::fail && checked.on_3510 == brctile::Verdict::fail;
 }
 
-/// Empty for a check that passes.
-inline std::string why_not(const brctile::sim::Checked& checked) {
-  return checked.ok() ? "" : checked.message.empty() ? "no message" : checked.message;
+/// "pass", or else the message, so that a failed test shows it.
+inline std::string pass_or_why(const brctile::sim::Checked& checked) {
+  return checked.ok() ? "pass" : checked.message;
 }
 
 /// Integers wrap, which C++ promises for unsigned ones only.

@@ -31,7 +31,7 @@ void catch_sign_and_scale(const char* name, Reference reference, double right) {
     const auto with = [&](double planted) {
       return check_in<Formula, T>(reference, between(-size, size), planted);
     };
-    CHECK(why_not(with(right)) == "");
+    CHECK(pass_or_why(with(right)) == "pass");
     CHECK(fails(with(-right)));
     CHECK(fails(with(right * (sizeof(T) == 2 ? 1.02 : 1.001))));
   }
@@ -64,7 +64,7 @@ TEST_CASE("A wrong bound is caught", "[planted_faults]") {
     const CheckOptions options = between(-size, size);
     const auto bound = static_cast<float>(size / 3);
     const auto above = [=](double dy, double x) { return x > bound ? dy : 0; };
-    CHECK(why_not(check_in<formulas::threshold_grad, float>(above, options, bound)) == "");
+    CHECK(pass_or_why(check_in<formulas::threshold_grad, float>(above, options, bound)) == "pass");
     CHECK(fails(check_in<inclusive_threshold, float>(above, options, bound)));
     for (const float direction : {-HUGE_VALF, HUGE_VALF}) {
       CHECK(fails(check_in<formulas::threshold_grad, float>(above, options,
@@ -73,7 +73,8 @@ TEST_CASE("A wrong bound is caught", "[planted_faults]") {
     const auto smooth = [=](double x, double y, double dy) {
       return std::clamp((x - y) / bound, -1.0, 1.0) * dy;
     };
-    CHECK(why_not(check_in<formulas::smooth_l1_loss_grad, float>(smooth, options, bound, 1)) == "");
+    CHECK(pass_or_why(check_in<formulas::smooth_l1_loss_grad, float>(smooth, options, bound, 1)) ==
+          "pass");
     CHECK(fails(check_in<formulas::smooth_l1_loss_grad, float>(smooth, options, bound * 1.01, 1)));
   }
   for (const int32_t bound : {3, 1 << 30}) {

@@ -70,6 +70,9 @@ inline OperatorCall call_for(const OperatorUnderTest& tested, const std::vector<
     input.first_axis = first_axes.empty() ? -1 : first_axes[i];
     call.problem.inputs.push_back(input);
   }
+  for (const ElementType& type : tested.types.outputs) {
+    call.problem.outputs.push_back(type.dtype);
+  }
   for (const Shape& shape : output_shapes) {
     note(shape_mistake(Problem{{{shape}}}));
     note(tested.is_elementwise && shape != output_shapes[0]
@@ -93,15 +96,15 @@ inline std::vector<Shape> filled(std::vector<Shape> shapes) {
   return shapes;
 }
 
-inline gert::TilingContext context_for(const Specification& types, const OperatorCall& call) {
+inline gert::TilingContext context_for(const Problem& problem,
+                                       const std::vector<Extents>& outputs) {
   gert::TilingContext context;
-  for (const Input& input : call.problem.inputs) {
+  for (const Input& input : problem.inputs) {
     context.input({input.shape.begin(), input.shape.end()},
                   static_cast<ge::DataType>(cann_code_of(input.dtype)));
   }
-  for (std::size_t i = 0; i < call.outputs.size(); ++i) {
-    context.output(call.outputs[i],
-                   static_cast<ge::DataType>(cann_code_of(types.outputs[i].dtype)));
+  for (const int i : below(problem.outputs.size())) {
+    context.output(outputs[i], static_cast<ge::DataType>(cann_code_of(problem.outputs[i])));
   }
   return context;
 }
@@ -138,7 +141,7 @@ inline ChipOutcome check_operator_on(const SocSpec& chip, const OperatorUnderTes
     fe::PlatFormInfos platform{
         static_cast<NpuArch>(chip.arch), static_cast<std::uint32_t>(chip.cores),
         static_cast<std::uint64_t>(chip.ub_bytes), static_cast<std::uint64_t>(chip.l2_bytes)};
-    gert::TilingContext context = context_for(tested.types, call);
+    gert::TilingContext context = context_for(call.problem, call.outputs);
     context.platform = &platform;
     if (options.prepare_context) {
       options.prepare_context(context);

@@ -18,35 +18,45 @@ add_library(brctile_operators STATIC ${operator_sources})
 target_compile_definitions(brctile_operators PRIVATE DTYPE_X=half)
 target_link_libraries(brctile_operators PUBLIC brctile::sim_cann)
 
-include(batches.cmake)
-file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp */*_test.cpp)
-set(BRCTILE_TESTS_LEFT_OUT "^$" CACHE STRING "A regular expression for test sources not to build")
-list(FILTER test_sources EXCLUDE REGEX "${BRCTILE_TESTS_LEFT_OUT}")
-brctile_batch(batches ${test_sources}
-  GROUPS /formula/[a-d] /formula/ /kernel/sim_ /kernel/ /planner/ .)
-add_executable(brctile_tests ${batches} support/catch_main.cpp)
-target_link_libraries(brctile_tests PRIVATE brctile_commands brctile_operators)
-set_source_files_properties(support/catch_main.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
-target_compile_definitions(brctile_tests PRIVATE BRCTILE_DETAIL_IN_LINE=
+# Catch2's main() takes long to compile, so all test programs share it.
+add_library(brctile_test_main STATIC support/catch_main.cpp)
+target_compile_options(brctile_test_main PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+target_compile_definitions(brctile_test_main INTERFACE BRCTILE_DETAIL_IN_LINE=
   BRCTILE_DATA_DIR="${BRCTILE_DATA_DIR}" BRCTILE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   BRCTILE_FILE_LIST="${CMAKE_CURRENT_BINARY_DIR}/files.txt" BRCTILE_TEST_VERSION="${PROJECT_VERSION}")
+target_link_libraries(brctile_test_main PUBLIC brctile::sim_cann fmt::fmt-header-only)
 if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
-  target_compile_definitions(brctile_tests PRIVATE BRCTILE_CATCH_V3)
-  target_link_libraries(brctile_tests PRIVATE Catch2::Catch2WithMain)
+  target_compile_definitions(brctile_test_main PUBLIC BRCTILE_CATCH_V3)
+  target_link_libraries(brctile_test_main PUBLIC Catch2::Catch2WithMain)
 else()
-  target_link_libraries(brctile_tests PRIVATE Catch2::Catch2)
+  target_link_libraries(brctile_test_main PUBLIC Catch2::Catch2)
 endif()
 
-include(tags.cmake)
-brctile_read_tags(tags ${test_sources})
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${test_sources})
-foreach(tag ${tags})
-  add_test(NAME ${tag} COMMAND brctile_tests "[${tag}]")
-  set_tests_properties(${tag} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped: .* is not in BRCTILE_DATA_DIR"
-                       ENVIRONMENT ASAN_OPTIONS=allocator_may_return_null=1)
-endforeach()
+option(BRCTILE_BATCH_TESTS "Compile test files in batches; turn it off to rebuild one quickly" ON)
+set(BRCTILE_TESTS_LEFT_OUT "^$" CACHE STRING "A regular expression for test sources not to build")
+include(${Catch2_DIR}/Catch.cmake)
 
-add_test(NAME tag_reader COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/tags_test.cmake)
+# brctile_add_layer_tests(LAYER LIBRARY...): the program brctile_LAYER_tests, from the folder LAYER.
+# The files of a batch share the compiled planner and simulator, and so also their helpers' names.
+function(brctile_add_layer_tests layer)
+  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*_test.cpp)
+  list(FILTER sources EXCLUDE REGEX "${BRCTILE_TESTS_LEFT_OUT}")
+  add_executable(brctile_${layer}_tests ${sources})
+  set_target_properties(brctile_${layer}_tests PROPERTIES UNITY_BUILD ${BRCTILE_BATCH_TESTS}
+                        UNITY_BUILD_BATCH_SIZE 6)
+  target_link_libraries(brctile_${layer}_tests PRIVATE brctile_test_main ${ARGN})
+  catch_discover_tests(brctile_${layer}_tests TEST_PREFIX ${layer}: PROPERTIES LABELS ${layer}
+                       SKIP_REGULAR_EXPRESSION "is.not.in.BRCTILE_DATA_DIR"
+                       ENVIRONMENT ASAN_OPTIONS=allocator_may_return_null=1)
+endfunction()
+
+brctile_add_layer_tests(formula)
+brctile_add_layer_tests(check brctile_operators)
+brctile_add_layer_tests(kernel brctile_operators)
+brctile_add_layer_tests(sim)
+brctile_add_layer_tests(planner)
+brctile_add_layer_tests(cli brctile_commands)
+brctile_add_layer_tests(tree brctile_commands)
 
 foreach(example formula direct_launch own_kernel)
   add_test(NAME example_${example} COMMAND brctile_${example})

@@ -1,5 +1,5 @@
 #include "../../examples/formulas/arithmetic.hpp"
-#include "operator_checks.hpp"
+#include "../support/operator_checks.hpp"
 
 using namespace test;
 

@@ -5,8 +5,7 @@
 
 #include "../../examples/formulas/arithmetic.hpp"
 #include "../../examples/formulas/optimizers.hpp"
-#include "../support/command.hpp"
-#include "operator_checks.hpp"
+#include "../support/operator_checks.hpp"
 #include "register/op_def_registry.h"
 
 using namespace brctile;

@@ -3,7 +3,7 @@
 
 #include <brctile/formula.hpp>
 
-#include "operator_checks.hpp"
+#include "../support/operator_checks.hpp"
 
 using namespace test;
 using brctile::Value;

@@ -1,6 +1,6 @@
 #include "../../examples/formulas/selection.hpp"
 
-#include "operator_checks.hpp"
+#include "../support/operator_checks.hpp"
 
 using namespace test;
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <fstream>
 #include <iterator>
 #include <map>
 #include <sstream>
@@ -40,12 +39,6 @@ inline std::vector<Record> records_of(const std::string& table) {
     }
   }
   return records;
-}
-
-inline std::string read_file(const std::string& path) {
-  std::ostringstream text;
-  text << std::ifstream(path, std::ios::binary).rdbuf();
-  return text.str();
 }
 
 struct Ran {

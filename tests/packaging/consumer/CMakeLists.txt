@@ -18,6 +18,6 @@ target_link_libraries(my_tiler PRIVATE brctile::brctile)
 add_library(my_kernel_test OBJECT kernel.cpp)
 target_link_libraries(my_kernel_test PRIVATE brctile::sim)
 
-if(TARGET brctile_cli OR TARGET brctile_tests OR CMAKE_BUILD_TYPE)
+if(TARGET brctile_cli OR TARGET brctile_planner_tests OR CMAKE_BUILD_TYPE)
   message(FATAL_ERROR "brctile changed more than it should in the project that embeds it")
 endif()

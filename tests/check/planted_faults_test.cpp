@@ -3,7 +3,7 @@
 #include "../../examples/formulas/activations.hpp"
 #include "../../examples/formulas/arithmetic.hpp"
 #include "../../examples/formulas/losses.hpp"
-#include "operator_checks.hpp"
+#include "../support/operator_checks.hpp"
 
 using namespace test;
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "support/command.hpp"
+#include "../support/command.hpp"
 
 namespace {
 

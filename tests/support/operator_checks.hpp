@@ -4,7 +4,7 @@
 #include <cmath>
 #include <tuple>
 
-#include "../support/catch.hpp"
+#include "catch.hpp"
 
 // Runs an example operator in each of its types, against a reference that shares no code with it.
 

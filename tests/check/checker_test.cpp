@@ -5,7 +5,7 @@
 
 #include "../../examples/formulas/activations.hpp"
 #include "../../examples/formulas/arithmetic.hpp"
-#include "operator_checks.hpp"
+#include "../support/operator_checks.hpp"
 
 using namespace test;
 

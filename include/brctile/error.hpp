@@ -68,6 +68,8 @@ enum class Errc : std::uint8_t {
   formula_mixed_signs,
   formula_unsupported,
   formula_too_large,
+  stored_format,
+  stored_formula,
 };
 
 /// A change that would make a refused call succeed.
@@ -93,6 +95,8 @@ struct Error {
   Hint hint{};
   /// For a formula: the operation at fault. It is never null.
   const char* operation = "";
+  /// For a formula: the types of the tensors behind that operation. Bit i stands for `DType` i.
+  std::uint32_t dtypes = 0;
 
   /// True if there is no fault.
   [[nodiscard]] constexpr bool ok() const { return code == Errc::none; }

@@ -10,7 +10,8 @@ namespace detail {
 
 struct Wording {
   Errc code;
-  /// `$` is what was found, `#` what was expected, `@` the dtype found, and `%` the operation.
+  /// `$` is what was found, `#` what was expected, `@` the dtype found, `%` the operation, and `&`
+  /// the types behind it. `^` gives the reason if the dtype found is wider than all of those.
   const char* text;
 };
 
@@ -80,10 +81,14 @@ inline constexpr Wording wordings[] = {
     {Errc::formula_dtype,
      "dtype @; a formula takes bool, integers, float16, bfloat16 and float32, and no intermediate "
      "result"},
-    {Errc::formula_operation, "% is not defined for @"},
-    {Errc::formula_mixed_signs, "% mixes @ with a signed integer, and no type holds both"},
-    {Errc::formula_unsupported, "% on @ cannot be done exactly on DAV_#"},
+    {Errc::formula_operation, "% is not defined for floats, and gets one from &"},
+    {Errc::formula_mixed_signs,
+     "% on & mixes uint64 with a signed integer, and no type holds both"},
+    {Errc::formula_unsupported, "% on & cannot be done exactly on DAV_#^"},
     {Errc::formula_too_large, "the formula needs more than # %; split it into two operators"},
+    {Errc::stored_format, "the stored tiling data says format $, or is damaged; expected format #"},
+    {Errc::stored_formula,
+     "the stored tiling data has the hash $, of another formula or of other types; expected #"},
 };
 
 }  // namespace detail
@@ -125,9 +130,23 @@ class ErrorText {
         append(name_of(static_cast<DType>(error.found)));
       } else if (*pattern == '%') {
         append(error.operation);
+      } else if (*pattern == '&') {
+        append_dtypes(error.dtypes);
+      } else if (*pattern == '^') {
+        const bool is_wider = (error.dtypes >> (error.found & 31) & 1) == 0 &&
+                              size_of(static_cast<DType>(error.found)) == 8;
+        append(is_wider ? ", because its values may need more than 32 bits" : "");
       } else {
         put(*pattern);
       }
+    }
+  }
+
+  constexpr void append_dtypes(std::uint32_t dtypes) {
+    append(dtypes == 0 ? "literals" : "");
+    for (int index = 0; dtypes != 0; ++index, dtypes >>= 1) {
+      append((dtypes & 1) != 0 ? name_of(static_cast<DType>(index)) : "");
+      append((dtypes & 1) != 0 && dtypes > 1 ? " and " : "");
     }
   }
 

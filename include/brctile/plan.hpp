@@ -113,7 +113,7 @@ struct CoreSplit {
 namespace detail {
 
 namespace formula {
-struct Graph;
+struct Written;
 template <auto Formula>
 struct Host;
 }  // namespace formula
@@ -143,7 +143,7 @@ struct Signature {
   // Set by a formula.
   std::uint16_t formula_hash = 0;
   std::int32_t reserved_bytes = 0;
-  const formula::Graph* formula = nullptr;
+  const formula::Written* formula = nullptr;
 };
 
 /// Axes 0 to ub_split_axis, fastest first.

@@ -17,10 +17,8 @@ struct FormulaKernel {
 
   /// A formula with bitwise operations takes no floats.
   static constexpr bool takes_half =
-      brctile::detail::formula::lower(graph,
-                                      brctile::detail::formula::all_inputs(brctile::DType::float16),
-                                      brctile::Arch::dav_3510)
-          .error.ok();
+      brctile::detail::formula::Compiled<
+          Formula, brctile::detail::formula::AllInputs<brctile::DType::float16>>::typed.ok();
   template <int>
   using Element = std::conditional_t<takes_half, half, std::int32_t>;
 

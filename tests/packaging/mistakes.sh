@@ -34,7 +34,7 @@ refused "not floats" "constexpr V f(V a, V b) { return a & b; } $(kernel float)"
 refused "1 to 16 inputs" \
   "constexpr V f(V a, V, V, V, V, V, V, V, V, V, V, V, V, V, V, V, V) { return a; } $(kernel float)"
 refused "too large" \
-  "constexpr V f(V a, V b) { for (int i = 0; i < 200; ++i) a *= b; return a; } $(kernel float)"
+  "constexpr V f(V a, V b) { for (int i = 0; i < 100; ++i) a = tanh(a) * b; return a; } $(kernel float)"
 refused "one type for each input" "constexpr V f(V a) { return a; } $(kernel float)"
 refused "this architecture cannot" "constexpr V f(V a, V b) { return a * b; } $(kernel std::int64_t)" \
   -D__NPU_ARCH__=2201

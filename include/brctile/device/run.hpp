@@ -26,16 +26,19 @@ BRCTILE_DEVICE const Local<std::uint8_t>* buffer_of(
   }
 }
 
-/// Unrolls the steps of `Lowered::program` from `Position` on. Numbers are worked out in a core's
-/// first tile only.
-template <class Lowered, int Position = 0>
+/// A compiler limits how deep templates nest, so the steps are unrolled in groups.
+inline constexpr int steps_in_group = 64;
+
+/// Unrolls the steps of `Lowered::program` from `Position` to the end of its group. Numbers are
+/// worked out in a core's first tile only.
+template <class Lowered, int Position>
 BRCTILE_DEVICE void run_steps([[maybe_unused]] const TileState& state,
                               [[maybe_unused]] const Local<std::uint8_t>* temporaries,
                               [[maybe_unused]] formula::Number* numbers,
                               [[maybe_unused]] const formula::Number* attributes) {
   if constexpr (Position < Lowered::program.length) {
     using formula::Store;
-    constexpr formula::Step step = Lowered::program.steps[Lowered::program.order[Position]];
+    constexpr formula::Step step = Lowered::program.steps[Position];
     using T = typename ElementOf<step.type.kind, step.type.bytes>::type;
     using Result = typename ElementOf<step.result.kind, step.result.bytes>::type;
     // Register 0 stands for an operand that is not a number.
@@ -53,34 +56,59 @@ BRCTILE_DEVICE void run_steps([[maybe_unused]] const TileState& state,
           {buffer_of<step.operands[0].store>(state, temporaries, step.operands[0].index),
            buffer_of<step.operands[1].store>(state, temporaries, step.operands[1].index),
            buffer_of<step.operands[2].store>(state, temporaries, step.operands[2].index)}};
-      vector_step<step.call, T, Result, step.type.kind == formula::Kind::mask, second != 0>(
-          at, step.mode, numbers[first + second]);
+      vector_step<step.op, T, Result, step.type.kind == formula::Kind::mask, second != 0>(
+          at, numbers[first + second]);
     } else if (state.is_first) {
       formula::Number& target = numbers[step.target.index];
-      if constexpr (step.call == formula::Call::literal) {
-        constexpr formula::Number literal = Lowered::program.literals[step.mode];
-        target = formula::Number{literal.real, literal.integer};
-      } else if constexpr (step.call == formula::Call::scalar_input) {
-        target = as_number(from_bits<T>(state.feeds[step.mode].value));
-      } else if constexpr (step.call == formula::Call::attribute) {
-        target = attributes[step.mode];
+      if constexpr (step.op == Op::real || step.op == Op::integer) {
+        target = formula::Number{step.number.real, step.number.integer};
+      } else if constexpr (step.op == Op::scalar) {
+        target = as_number(from_bits<T>(state.feeds[step.number.integer].value));
+      } else if constexpr (step.op == Op::attribute || step.op == Op::integer_attribute) {
+        target = attributes[step.number.integer];
       } else {
-        target =
-            number_step<step.call, step.mode, std::conditional_t<std::is_integral_v<T>, T, float>,
-                        Result>(numbers[first], numbers[second], numbers[step.operands[2].index]);
+        target = number_step<step.op, std::conditional_t<std::is_integral_v<T>, T, float>, Result>(
+            numbers[first], numbers[second], numbers[step.operands[2].index]);
       }
     }
-    run_steps<Lowered, Position + 1>(state, temporaries, numbers, attributes);
+    if constexpr ((Position + 1) % steps_in_group != 0) {
+      run_steps<Lowered, Position + 1>(state, temporaries, numbers, attributes);
+    }
   }
 }
 
-template <class Types>
-struct TypesOf;
-template <template <class...> class List, class... Elements>
-struct TypesOf<List<Elements...>> {
-  static constexpr int count = sizeof...(Elements);
-  static constexpr formula::Type types[count + 1] = {type_of<Elements>..., {}};
-};
+template <class Lowered, int First = 0>
+BRCTILE_DEVICE void run_program(const TileState& state, const Local<std::uint8_t>* temporaries,
+                                formula::Number* numbers, const formula::Number* attributes) {
+  run_steps<Lowered, First>(state, temporaries, numbers, attributes);
+  if constexpr (First + steps_in_group < Lowered::program.length) {
+    run_program<Lowered, First + steps_in_group>(state, temporaries, numbers, attributes);
+  }
+}
+
+/// Whether the plan has temporaries from `Index` on that are large enough for the program.
+template <class Lowered, int Index = 0>
+BRCTILE_DEVICE bool has_temporaries([[maybe_unused]] const LayoutData& layout,
+                                    [[maybe_unused]] std::uint32_t tile_elems) {
+  if constexpr (Index == Lowered::program.temporaries) {
+    return true;
+  } else {
+    constexpr std::uint32_t width = Lowered::program.temporary_bytes[Index];
+    return Index < layout.temporaries &&
+           temporary_span(layout, Index).blocks * std::uint32_t{block_bytes} >=
+               round_up(tile_elems * width, repeat_bytes) &&
+           has_temporaries<Lowered, Index + 1>(layout, tile_elems);
+  }
+}
+
+/// Another release may have planned the formula for other calls. Its plan runs only if it has the
+/// buffers and the free UB that this program needs for a tile of `tile_elems`.
+template <class Lowered>
+BRCTILE_DEVICE bool has_room(const LayoutData& layout, std::uint32_t tile_elems) {
+  constexpr std::int64_t reserved = Lowered::program.reserved_bytes;
+  return has_temporaries<Lowered>(layout, tile_elems) &&
+         (reserved == 0 || layout.total_blocks * block_bytes + reserved <= BRCTILE_DETAIL_UB_BYTES);
+}
 
 /// The compute step of a formula. `Kernel` has a program for each architecture.
 template <class Kernel, int Registers, int Temporaries>
@@ -91,34 +119,51 @@ class FormulaStep {
       : attributes_{both_ways(attributes)...} {}
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void compute(const device::Tile& tile) {
-    const TileState& state = tile.internal();
-    for (int i = 0; i < Temporaries && state.is_first && i < state.layout->temporaries; ++i) {
-      temporaries_[i] = tensor_at<std::uint8_t>(*state.ub, temporary_span(*state.layout, i));
-    }
 #if BRCTILE_DETAIL_HAS_3510
     if (BRCTILE_DETAIL_USES_3510) {
-      return run_steps<typename Kernel::template For<Arch::dav_3510>>(state, temporaries_, numbers_,
-                                                                      attributes_);
+      return compute_with<typename Kernel::template For<Arch::dav_3510>>(tile.internal());
     }
 #endif
 #if BRCTILE_DETAIL_HAS_2201
-    run_steps<typename Kernel::template For<Arch::dav_2201>>(state, temporaries_, numbers_,
-                                                             attributes_);
+    compute_with<typename Kernel::template For<Arch::dav_2201>>(tile.internal());
 #endif
   }
 
  private:
-  /// An `Attribute` may be given as an integer.
+  template <class Lowered>
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void compute_with(const TileState& state) {
+    // A core's first tile may be a tail, and then a later one is larger.
+    if (state.count > checked_elems_) {
+      BRCTILE_DETAIL_REQUIRE(has_room<Lowered>(*state.layout, state.count),
+                             "the plan lacks a temporary or free UB that this formula needs; if "
+                             "another release made it, pass it to brctile::replan");
+      checked_elems_ = state.count;
+      constexpr int count = Lowered::program.temporaries;
+      for (int i = 0; i < count; ++i) {
+        temporaries_[i] = tensor_at<std::uint8_t>(*state.ub, temporary_span(*state.layout, i));
+      }
+    }
+    run_program<Lowered>(state, temporaries_, numbers_, attributes_);
+  }
+
+  /// An integer as a float too. A chip converts only signed integers, so a large uint64 is halved
+  /// first, with the bit that falls off kept for the rounding.
   template <class T>
   static BRCTILE_DEVICE formula::Number both_ways(T attribute) {
     formula::Number number = as_number(attribute);
-    number.real = std::is_integral_v<T> ? static_cast<float>(number.integer) : number.real;
+    if constexpr (std::is_integral_v<T>) {
+      const auto bits = static_cast<std::uint64_t>(number.integer);
+      number.real = std::is_unsigned_v<T> && number.integer < 0
+                        ? 2 * static_cast<float>(static_cast<std::int64_t>(bits >> 1 | (bits & 1)))
+                        : static_cast<float>(number.integer);
+    }
     return number;
   }
 
   formula::Number attributes_[Kernel::attributes + 1];
   formula::Number numbers_[Registers + 1]{};
   Local<std::uint8_t> temporaries_[Temporaries + 1];
+  std::uint32_t checked_elems_ = 0;
 };
 
 template <int Inputs>
@@ -155,8 +200,8 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run(
     [[maybe_unused]] GM_ADDR const (&outputs)[GivenOutputs],
     [[maybe_unused]] Attributes... attributes) {
   namespace kernel = detail::kernel;
-  using Kernel =
-      detail::formula::Kernel<Formula, kernel::TypesOf<Inputs>, kernel::TypesOf<Outputs>>;
+  using Kernel = detail::formula::Kernel<Formula, detail::formula::TypesOf<Inputs>,
+                                         detail::formula::TypesOf<Outputs>>;
   using Call = typename Kernel::template Call<kernel::only_arch, Attributes...>;
   static_cast<void>(sizeof(typename Call::Report));
   if constexpr (Call::is_valid) {

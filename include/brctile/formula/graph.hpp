@@ -1,230 +1,202 @@
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
 
-#include "../device/detail/program.hpp"
+#include "../error.hpp"
+#include "primitives.hpp"
+#include "types.hpp"
 
-// What calling a formula on placeholders records.
+// The one graph that a formula is recorded as, and that every pass takes and returns.
+//
+// Compilers evaluate the operands of a C++ expression in different orders, and the host's compiler
+// is not the kernel's. So no result may depend on the order in which nodes were made.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
-enum class Op : std::uint8_t {
-  none,
-  // Leaves.
-  input,
-  scalar,
-  attribute,
-  integer_attribute,
-  real,
-  integer,
-  // Operations.
-  add,
-  subtract,
-  multiply,
-  divide,
-  negate,
-  less,
-  less_equal,
-  equal,
-  not_equal,
-  logical_and,
-  logical_or,
-  logical_not,
-  bit_and,
-  bit_or,
-  bit_xor,
-  bit_not,
-  where,
-  minimum,
-  maximum,
-  abs,
-  sqrt,
-  exp,
-  log,
-  floor,
-  ceil,
-  trunc,
-  fmod,
-  floor_divide,
-  trunc_divide,
-  erf,
-  tanh,
-  sigmoid,
-  pow,
-};
+/// The index of a node. Node 0 stands for no node.
+using Id = std::uint16_t;
 
-constexpr const char* op_name(Op op) {
-  constexpr const char* names[] = {"converting the result",
-                                   "an input",
-                                   "a scalar",
-                                   "an attribute",
-                                   "an attribute",
-                                   "a literal",
-                                   "a literal",
-                                   "+",
-                                   "-",
-                                   "*",
-                                   "/",
-                                   "-",
-                                   "a comparison",
-                                   "a comparison",
-                                   "==",
-                                   "!=",
-                                   "&&",
-                                   "||",
-                                   "!",
-                                   "&",
-                                   "|",
-                                   "^",
-                                   "~",
-                                   "where",
-                                   "minimum",
-                                   "maximum",
-                                   "abs",
-                                   "sqrt",
-                                   "exp",
-                                   "log",
-                                   "floor",
-                                   "ceil",
-                                   "trunc",
-                                   "fmod",
-                                   "floor_divide",
-                                   "trunc_divide",
-                                   "erf",
-                                   "tanh",
-                                   "sigmoid",
-                                   "pow"};
-  return names[static_cast<int>(op)];
-}
+inline constexpr int max_nodes = 2048;
+
+struct Function;
+
+/// What a node says beyond its operation, as bits.
+enum Mark : std::uint8_t {
+  /// On a rounding: nothing depends on the sign of a result of zero.
+  any_zero = 1,
+  /// On an int64: no tensor has this type. It is so wide only to keep a sum or a product exact.
+  widened = 2,
+  /// After `legalize`: the node is one number for the whole launch, and not a tile.
+  uniform = 4,
+};
 
 struct Node {
-  Op op = Op::none;
-  std::uint8_t arity = 0;
-  std::uint8_t operands[3]{};  ///< Earlier nodes.
-  Number number{};  ///< A literal's value, or in `integer` the index of an input or an attribute.
-  double written = 0;  ///< A floating literal before it was rounded to float32, for `sim::check`.
+  Op op;
+  std::uint8_t marks;
+  Type type;       ///< Of the result. Before the `type` pass, only some nodes have one.
+  Id operands[3];  ///< Earlier nodes.
+  /// An integer literal, or the index of an input or an attribute. On a `copy`, its output.
+  std::int64_t integer;
+  double real;  ///< A floating literal. The `type` pass rounds it to float32.
+  const Function* function;
+  Id origin;  ///< The node of the written formula that this one was made for.
+  Id next;    ///< In its bucket of the hash table.
 };
 
-constexpr bool same_number(const Number& a, const Number& b) {
+constexpr Node make_node(Op op, Type type, Id a = 0, Id b = 0, Id c = 0) {
+  return Node{op, 0, type, {a, b, c}, 0, 0, nullptr, 0, 0};
+}
+
+/// A node without operands: an integer literal, an input or an attribute.
+constexpr Node make_leaf(Op op, Type type, std::int64_t integer) {
+  return Node{op, 0, type, {}, integer, 0, nullptr, 0, 0};
+}
+
+constexpr Node make_real(Type type, double real) {
+  return Node{Op::real, 0, type, {}, 0, real, nullptr, 0, 0};
+}
+
+constexpr bool is_literal(const Node& node) {
+  return node.op == Op::real || node.op == Op::integer;
+}
+
+/// A literal as another type. A floating literal is converted only to a float that holds it.
+constexpr Node converted_literal(const Node& literal, Type to) {
+  const auto bits = static_cast<std::uint64_t>(literal.integer);
+  if (is_float(to)) {
+    return make_real(to, literal.op == Op::real   ? literal.real
+                         : literal.type == uint64 ? static_cast<float>(bits)
+                                                  : static_cast<float>(literal.integer));
+  }
+  return make_leaf(Op::integer, to, is_truth(to) ? bits != 0 : wrapped_to(to, bits));
+}
+
+/// Unlike `==`, it tells 0 from -0, and takes two NaNs for the same.
+constexpr bool same_real(double a, double b) {
   // GCC cannot order a NaN in a constant expression.
-  if (__builtin_isnan(a.real) || __builtin_isnan(b.real)) {
-    return __builtin_isnan(a.real) && __builtin_isnan(b.real);
+  if (__builtin_isnan(a) || __builtin_isnan(b)) {
+    return __builtin_isnan(a) && __builtin_isnan(b);
   }
-  const bool same_real = a.real <= b.real && b.real <= a.real &&
-                         __builtin_copysignf(1, a.real) * __builtin_copysignf(1, b.real) > 0;
-  return a.integer == b.integer && same_real;
+  return a <= b && b <= a && __builtin_copysign(1, a) * __builtin_copysign(1, b) > 0;
 }
 
-/// One field at a time. An optimising GCC 7.3 merges comparisons of neighbouring bytes that are
-/// joined by &&, and then evaluates them wrongly in a constant expression.
-constexpr bool same_node(const Node& a, const Node& b) {
-  if (a.op != b.op) {
-    return false;
-  }
-  for (int i = 0; i < 3; ++i) {
-    if (a.operands[i] != b.operands[i]) {
-      return false;
-    }
-  }
-  return same_number(a.number, b.number);
+/// The small fields of a node in one number. An optimising GCC 7.3 merges comparisons of
+/// neighbouring bytes that are joined by &&, and then evaluates them wrongly at compile time.
+constexpr std::uint64_t key_of(const Node& node) {
+  return std::uint64_t{node.operands[0]} | std::uint64_t{node.operands[1]} << 11 |
+         std::uint64_t{node.operands[2]} << 22 | static_cast<std::uint64_t>(node.op) << 33 |
+         std::uint64_t{node.marks} << 41 | static_cast<std::uint64_t>(node.type.kind) << 49 |
+         std::uint64_t{node.type.bytes} << 57;
 }
+static_assert(max_nodes <= 1 << 11, "key_of has 11 bits for an operand");
 
-template <int Capacity>
-struct Nodes {
-  Node items[Capacity]{};
-  int count = 0;
-  bool overflowed = false;
-
-  /// Equal subexpressions share a node.
-  constexpr std::uint8_t add(const Node& node) {
-    for (int i = 0; i < count; ++i) {
-      if (same_node(items[i], node)) {
-        return static_cast<std::uint8_t>(i);
-      }
-    }
-    if (count == Capacity) {
-      overflowed = true;
-      return 0;
-    }
-    items[count] = node;
-    return static_cast<std::uint8_t>(count++);
-  }
-
-  /// Adds a node of another list, with all that it depends on.
-  template <int Other>
-  constexpr std::uint8_t import(const Nodes<Other>& other, int index) {
-    overflowed = overflowed || other.overflowed;
-    Node node = other.items[index];
-    for (int i = 0; i < node.arity; ++i) {
-      node.operands[i] = import(other, node.operands[i]);
-    }
-    return add(node);
-  }
+/// Why a pass could not make its graph.
+struct Refusal {
+  Errc code = Errc::none;
+  Id origin = 0;  ///< The node of the written formula. It is 0 for the conversion to an output.
+  Type type{};    ///< The type in which the operation would be computed.
 };
 
-inline constexpr int max_nodes = 160;
-
-struct Graph {
-  Nodes<max_nodes> nodes{};
+/// What a graph has besides its nodes.
+struct Interface {
   int inputs = 0;
   int attributes = 0;
   int outputs = 0;
   std::uint32_t scalar_inputs = 0;  ///< A bit for each.
   std::uint32_t integer_attributes = 0;
-  std::uint8_t results[max_outputs]{};
-  bool used[max_nodes]{};  ///< Whether some output depends on the node.
+  Id results[max_outputs]{};
+  /// The first refusal. A graph that has one means nothing, and later passes leave it alone.
+  Refusal refusal{};
+
+  [[nodiscard]] constexpr bool ok() const { return refusal.code == Errc::none; }
+};
+
+/// Every node comes after its operands.
+struct Graph : Interface {
+  Node nodes[max_nodes]{};
+  int count = 1;
+  /// The `origin` that new nodes and refusals get.
+  Id origin = 0;
+
+  constexpr Graph() = default;
+  /// An empty graph for a pass to fill.
+  constexpr explicit Graph(const Interface& interface) : Interface(interface) {}
+
+  /// The node that equals this one, or 0.
+  [[nodiscard]] constexpr Id find(const Node& node) const {
+    const std::uint64_t key = key_of(node);
+    Id id = buckets_[bucket_of(node, key)];
+    while (id != 0 &&
+           !(key_of(nodes[id]) == key && nodes[id].integer == node.integer &&
+             nodes[id].function == node.function && same_real(nodes[id].real, node.real))) {
+      id = nodes[id].next;
+    }
+    return id;
+  }
+
+  /// Equal nodes are shared. Gives 0 if the graph is full.
+  constexpr Id add(const Node& node) {
+    if (const Id found = find(node); found != 0) {
+      return found;
+    }
+    if (count == max_nodes) {
+      refuse(Errc::formula_too_large, {});
+      return 0;
+    }
+    Id& bucket = buckets_[bucket_of(node, key_of(node))];
+    nodes[count] = node;
+    nodes[count].origin = origin;
+    nodes[count].next = bucket;
+    bucket = static_cast<Id>(count++);
+    return bucket;
+  }
+
+  constexpr void refuse(Errc code, Type type) {
+    refusal = ok() ? Refusal{code, origin, type} : refusal;
+  }
+
+ private:
+  static constexpr unsigned bucket_of(const Node& node, std::uint64_t key) {
+    const bool is_moderate = node.op == Op::real && !__builtin_isnan(node.real) &&
+                             node.real > -0x1p32 && node.real < 0x1p32;
+    const auto real = static_cast<std::int64_t>(is_moderate ? node.real * 0x1p30 : 0);
+    const std::uint64_t all = key ^ static_cast<std::uint64_t>(node.integer ^ real);
+    return static_cast<unsigned>(all * 0x9E3779B97F4A7C15 >> 56);
+  }
+
+  Id buckets_[256]{};
+};
+
+/// A formula as it was written. It is kept in the host's program, so it has only its own nodes.
+struct Written : Interface {
+  const Node* nodes = nullptr;
+  int count = 0;
   std::uint64_t hash = 0;
 };
 
-/// A node of a graph. An expression of literals alone has met no graph yet, so it carries its
-/// nodes.
-struct Expression {
-  Graph* graph = nullptr;
-  std::uint8_t node = 0;
-  Nodes<8> own{};
+/// The nodes that some output depends on.
+class Live {
+ public:
+  /// `graph` is a `Graph` or a `Written`.
+  template <class AnyGraph>
+  constexpr explicit Live(const AnyGraph& graph) {
+    for (int i = 0; i < graph.outputs; ++i) {
+      marks_[graph.results[i]] = true;
+    }
+    for (int id = graph.count - 1; id > 0; --id) {
+      if (marks_[id]) {
+        const Id* operands = graph.nodes[id].operands;
+        marks_[operands[0]] = marks_[operands[1]] = marks_[operands[2]] = true;
+      }
+    }
+  }
+
+  constexpr bool operator[](int id) const { return marks_[id]; }
+
+ private:
+  bool marks_[max_nodes]{};
 };
-
-template <class Literal>
-constexpr Expression literal_expression(Literal literal) {
-  Node node;
-  node.op = std::is_integral_v<Literal> ? Op::integer : Op::real;
-  if constexpr (std::is_integral_v<Literal>) {
-    node.number.integer = static_cast<std::int64_t>(literal);
-  } else {
-    node.written = static_cast<double>(literal);
-    node.number.real = literal > 0x1.ffffffp127    ? __builtin_inff()
-                       : literal < -0x1.ffffffp127 ? -__builtin_inff()
-                                                   : static_cast<float>(literal);
-  }
-  Expression expression;
-  expression.own.add(node);
-  return expression;
-}
-
-constexpr std::uint8_t node_in(Graph& graph, const Expression& expression) {
-  return expression.graph != nullptr ? expression.node
-                                     : graph.nodes.import(expression.own, expression.node);
-}
-
-template <class... Operands>
-constexpr Expression combine(Op op, const Operands&... operands) {
-  const Expression* const all[] = {&operands...};
-  Expression result;
-  for (const Expression* operand : all) {
-    result.graph = operand->graph != nullptr ? operand->graph : result.graph;
-  }
-  Node node;
-  node.op = op;
-  for (const Expression* operand : all) {
-    node.operands[node.arity++] = result.graph != nullptr
-                                      ? node_in(*result.graph, *operand)
-                                      : result.own.import(operand->own, operand->node);
-  }
-  result.node = result.graph != nullptr ? result.graph->nodes.add(node) : result.own.add(node);
-  return result;
-}
 
 }  // namespace detail::formula
 BRCTILE_END_NAMESPACE

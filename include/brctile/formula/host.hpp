@@ -12,7 +12,7 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
 template <class Problem>
-constexpr Error check_problem(const Graph& graph, const Problem& problem) {
+constexpr Error check_problem(const Written& graph, const Problem& problem) {
   if (problem.inputs.size() != graph.inputs) {
     return refuse(Errc::formula_inputs, problem.inputs.size(), graph.inputs);
   }
@@ -50,24 +50,25 @@ struct Needs {
   std::uint16_t hash = 0;
 };
 
-constexpr Result<Needs> needs_of(const Graph& graph, const ElementTypes& types, Arch arch) {
-  const Program program = lower(graph, types, arch);
-  Result<Needs> needs = program.error;
+constexpr Result<Needs> needs_of(const Written& graph, const ElementTypes& types,
+                                 const Program& program, const Error& error) {
+  Result<Needs> needs = error;
   for (const int i : below(graph.outputs)) {
-    needs->outputs[i] = dtype_for(program.outputs[i]);
+    needs->outputs[i] = dtype_for(types.outputs[i]);
   }
   for (const int i : below(program.temporaries)) {
     needs->temporaries[i] = dtype_for(Type{Kind::unsigned_integer, program.temporary_bytes[i]});
   }
   needs->temporary_count = program.temporaries;
   needs->reserved_bytes = program.reserved_bytes;
-  needs->hash = hash_of(graph, types.inputs, program.outputs);
+  needs->hash = hash_of(graph, types);
   return needs;
 }
 
 /// With `own_outputs`, the outputs take the formula's own types.
 template <class Signature>
-constexpr ElementTypes types_in(const Graph& graph, const Signature& signature, bool own_outputs) {
+constexpr ElementTypes types_in(const Written& graph, const Signature& signature,
+                                bool own_outputs) {
   ElementTypes types;
   for (const int i : below(graph.inputs)) {
     types.inputs[i] = type_for(signature.inputs[i]);
@@ -87,9 +88,14 @@ constexpr ElementTypes all_inputs(DType dtype) {
   return types;
 }
 
+template <DType Inputs>
+struct AllInputs {
+  static constexpr ElementTypes given = all_inputs(Inputs);
+};
+
 /// `signature` is that of `problem`. `find_needs()` runs only if the problem suits the formula.
 template <class Signature, class Problem, class FindNeeds>
-constexpr Result<Signature> with_needs(Result<Signature> signature, const Graph& graph,
+constexpr Result<Signature> with_needs(Result<Signature> signature, const Written& graph,
                                        const Problem& problem, FindNeeds find_needs) {
   signature.error() = signature.ok() ? check_problem(graph, problem) : signature.error();
   if (!signature.ok()) {
@@ -114,10 +120,13 @@ constexpr Result<Signature> with_needs(Result<Signature> signature, const Graph&
 
 /// Lowers the formula at run time.
 template <class Signature, class Problem>
-constexpr Result<Signature> with_formula(const Result<Signature>& signature, const Graph& graph,
+constexpr Result<Signature> with_formula(const Result<Signature>& signature, const Written& graph,
                                          const Problem& problem, Arch arch) {
   return with_needs(signature, graph, problem, [&] {
-    return needs_of(graph, types_in(graph, *signature, problem.outputs.empty()), arch);
+    const ElementTypes types =
+        with_own_outputs(graph, types_in(graph, *signature, problem.outputs.empty()));
+    const Lowered lowered = lower(graph, types, arch);
+    return needs_of(graph, types, lowered.program, lowered.error);
   });
 }
 
@@ -128,7 +137,7 @@ struct Host {
   static constexpr Result<Signature> complete(const Result<Signature>& signature,
                                               const Problem& problem, Arch arch) {
     static_cast<void>(sizeof(Mistakes<Formula>));
-    const Graph& graph = Recorded<Formula>::graph;
+    const Written& graph = Recorded<Formula>::graph;
     const Result<Needs>* known = known_needs(problem, arch);
     return known != nullptr ? with_needs(signature, graph, problem, [known] { return *known; })
                             : with_formula(signature, graph, problem, arch);
@@ -136,17 +145,18 @@ struct Host {
 
  private:
   template <DType Inputs, Arch Calls>
-  struct Lowered {
-    static constexpr Result<Needs> needs =
-        Recorded<Formula>::is_valid ? needs_of(Recorded<Formula>::graph, all_inputs(Inputs), Calls)
-                                    : Error{Errc::formula_too_large};
+  struct Known {
+    using Passes = Compiled<Formula, AllInputs<Inputs>>;
+    using OnChip = typename Passes::template For<Calls>;
+    static constexpr auto needs =
+        needs_of(Passes::written, Passes::types, OnChip::program, OnChip::error);
   };
 
   template <Arch Calls>
   static constexpr const Result<Needs>* for_inputs(DType dtype) {
-    return dtype == DType::float32    ? &Lowered<DType::float32, Calls>::needs
-           : dtype == DType::float16  ? &Lowered<DType::float16, Calls>::needs
-           : dtype == DType::bfloat16 ? &Lowered<DType::bfloat16, Calls>::needs
+    return dtype == DType::float32    ? &Known<DType::float32, Calls>::needs
+           : dtype == DType::float16  ? &Known<DType::float16, Calls>::needs
+           : dtype == DType::bfloat16 ? &Known<DType::bfloat16, Calls>::needs
                                       : nullptr;
   }
 

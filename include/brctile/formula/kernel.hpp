@@ -23,16 +23,29 @@ constexpr bool has_known_types() {
 }
 
 template <class Inputs, class Outputs>
-constexpr Program lower_for(const Graph& graph, Arch arch, bool possible) {
-  ElementTypes types;
-  for (const int i : below(possible ? Inputs::count : 0)) {
-    types.inputs[i] = Inputs::types[i];
-  }
-  for (const int i : below(possible ? Outputs::count : 0)) {
-    types.outputs[i] = Outputs::types[i];
-  }
-  return possible ? lower(graph, types, arch) : Program{};
-}
+struct KernelTypes {
+  static constexpr ElementTypes given = [] {
+    ElementTypes types;
+    for (const int i : below(Inputs::count)) {
+      types.inputs[i] = Inputs::types[i];
+    }
+    for (const int i : below(Outputs::count)) {
+      types.outputs[i] = Outputs::types[i];
+    }
+    return types;
+  }();
+};
+
+/// In place of `Compiled`, for a kernel that has a mistake of its own.
+struct NotCompiled {
+  static constexpr const Written written{};
+  static constexpr ElementTypes types{};
+  template <Arch Chip>
+  struct For {
+    static constexpr Program program{};
+    static constexpr Error error{};
+  };
+};
 
 template <class... Attributes>
 constexpr bool integers_where_needed(std::uint32_t integer_attributes) {
@@ -53,14 +66,12 @@ struct Kernel {
                                        Outputs::count == Recorded<Formula>::graph.outputs;
   static constexpr bool types_are_known = has_known_types<Inputs, Outputs>();
   static constexpr bool can_lower = is_recorded && counts_agree && types_are_known;
-  static constexpr std::uint16_t hash =
-      can_lower ? hash_of(Recorded<Formula>::graph, Inputs::types, Outputs::types) : 0;
+  using Passes =
+      std::conditional_t<can_lower, Compiled<Formula, KernelTypes<Inputs, Outputs>>, NotCompiled>;
+  static constexpr std::uint16_t hash = hash_of(Passes::written, Passes::types);
 
   template <Arch Chip>
-  struct For {
-    static constexpr Program program =
-        lower_for<Inputs, Outputs>(Recorded<Formula>::graph, Chip, can_lower);
-  };
+  using For = typename Passes::template For<Chip>;
 
   /// One call of `run`. `OnlyArch` is 0 in a build that does not know its chip. There, what one
   /// chip lacks is left for `make_plan` to refuse.
@@ -74,7 +85,7 @@ struct Kernel {
     static constexpr int temporaries = First::program.temporaries > Second::program.temporaries
                                            ? First::program.temporaries
                                            : Second::program.temporaries;
-    static constexpr Errc error = First::program.error.code;
+    static constexpr Errc error = First::error.code;
     static constexpr bool attributes_agree =
         sizeof...(Attributes) == attributes &&
         integers_where_needed<Attributes...>(Recorded<Formula>::graph.integer_attributes);
@@ -84,6 +95,7 @@ struct Kernel {
 
     /// As with `Mistakes`, nothing depends on this struct.
     struct Report : Mistakes<Formula> {
+      static_assert(max_nodes == 2048 && max_temporaries == 16, "a message below states these");
       static_assert(
           !is_recorded || counts_agree,
           "brctile: In and Out list one type for each input and each output of the formula");
@@ -97,8 +109,8 @@ struct Kernel {
       static_assert(error != Errc::formula_mixed_signs,
                     "brctile: no type holds both uint64 and a signed integer");
       static_assert(error != Errc::formula_too_large,
-                    "brctile: the formula is too large; it needs more than 250 steps, 64 literals "
-                    "or 16 temporaries");
+                    "brctile: the formula is too large; it needs more than 2047 steps or 16 "
+                    "temporaries");
       static_assert(error != Errc::formula_unsupported || OnlyArch == 0,
                     "brctile: this architecture cannot do one of the formula's integer operations "
                     "exactly; make_plan names it");

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "graph.hpp"
+#include "function.hpp"
 
 // From a formula's function to its graph, at compile time.
 
@@ -37,43 +37,39 @@ constexpr std::uint64_t digits_of(float real) {
          static_cast<std::uint64_t>(size);
 }
 
-/// Marks the nodes in use and hashes them. Compilers evaluate operands in different orders, and the
-/// host's is not the kernel's, so the hash depends on the graph's structure alone.
-constexpr void finish(Graph& graph) {
+/// Stored plans carry this hash, so it never changes. It depends on the graph's structure alone,
+/// and a function counts by its number and not by its definition.
+constexpr std::uint64_t hash_of(const Graph& graph) {
   std::uint64_t hashes[max_nodes]{};
-  for (int i = 0; i < graph.nodes.count; ++i) {
-    const Node& node = graph.nodes.items[i];
-    hashes[i] =
-        mixed(mixed(mixed(1, static_cast<std::uint64_t>(node.op)), digits_of(node.number.real)),
-              static_cast<std::uint64_t>(node.number.integer));
-    for (int k = 0; k < node.arity; ++k) {
-      hashes[i] = mixed(hashes[i], hashes[node.operands[k]]);
+  for (int id = 1; id < graph.count; ++id) {
+    const Node& node = graph.nodes[id];
+    const std::uint64_t number =
+        node.op == Op::function ? node.function->frozen : primitive_of[node.op].frozen;
+    hashes[id] = mixed(mixed(mixed(1, number), digits_of(to_float(node.real))),
+                       static_cast<std::uint64_t>(node.integer));
+    for (const Id operand : node.operands) {
+      hashes[id] = operand != 0 ? mixed(hashes[id], hashes[operand]) : hashes[id];
     }
   }
-  graph.hash = mixed(1, graph.scalar_inputs);
+  std::uint64_t hash = mixed(1, graph.scalar_inputs);
   for (int i = 0; i < graph.outputs; ++i) {
-    graph.hash = mixed(graph.hash, hashes[graph.results[i]]);
-    graph.used[graph.results[i]] = true;
+    hash = mixed(hash, hashes[graph.results[i]]);
   }
-  for (int i = graph.nodes.count - 1; i >= 0; --i) {
-    for (int k = 0; graph.used[i] && k < graph.nodes.items[i].arity; ++k) {
-      graph.used[graph.nodes.items[i].operands[k]] = true;
-    }
-  }
+  return hash;
 }
 
-constexpr Expression placeholder(Graph& graph, Op source) {
-  const bool is_input = source == Op::input || source == Op::scalar;
-  const int index = is_input ? graph.inputs++ : graph.attributes++;
+constexpr bool is_input_source(Op source) { return source == Op::input || source == Op::scalar; }
+
+/// The formula's next parameter.
+constexpr Value placeholder(Graph& graph, Op source) {
+  const int index = is_input_source(source) ? graph.inputs++ : graph.attributes++;
   graph.scalar_inputs |= source == Op::scalar ? 1U << index : 0;
   graph.integer_attributes |= source == Op::integer_attribute ? 1U << index : 0;
-  Node node;
-  node.op = source;
-  node.number.integer = index;
-  Expression expression;
-  expression.graph = &graph;
-  expression.node = graph.nodes.add(node);
-  return expression;
+  return Access::value_of(expression_in(graph, make_leaf(source, {}, index)));
+}
+
+constexpr void add_result(Graph& graph, const Value& value) {
+  graph.results[graph.outputs++] = node_in(graph, Access::expression_of(value));
 }
 
 /// 0 for a type that is neither a `Value` nor `Values`.
@@ -86,13 +82,13 @@ inline constexpr int outputs_of<Result, std::void_t<decltype(Result::items)>> =
 /// Braces make a compiler evaluate the placeholders from left to right.
 template <class Result, class... Parameters>
 struct Invocation {
-  template <class Function>
-  constexpr Invocation(Function function, const Parameters&... arguments)
+  template <class Callable>
+  constexpr Invocation(Callable function, const Parameters&... arguments)
       : result(function(arguments...)) {}
   Result result;
 };
 
-template <class Function>
+template <class Callable>
 struct Recorder {
   static constexpr bool is_formula = false;
   static constexpr int inputs = 0;
@@ -106,7 +102,7 @@ struct Recorder<Result (*)(Parameters...)> {
   static constexpr bool is_formula =
       outputs != 0 && ((source_of<std::decay_t<Parameters>> != Op::none) && ...);
   static constexpr int inputs =
-      (0 + ... + (source_of<std::decay_t<Parameters>> <= Op::scalar ? 1 : 0));
+      (0 + ... + (is_input_source(source_of<std::decay_t<Parameters>>) ? 1 : 0));
   static constexpr int attributes = static_cast<int>(sizeof...(Parameters)) - inputs;
 
   static constexpr Graph record(Result (*function)(Parameters...)) {
@@ -115,13 +111,12 @@ struct Recorder<Result (*)(Parameters...)> {
         function,
         std::decay_t<Parameters>(placeholder(graph, source_of<std::decay_t<Parameters>>))...};
     if constexpr (source_of<Result> != Op::none) {
-      graph.results[graph.outputs++] = node_in(graph, called.result.internal());
+      add_result(graph, called.result);
     } else {
       for (const auto& output : called.result.items) {
-        graph.results[graph.outputs++] = node_in(graph, output.internal());
+        add_result(graph, output);
       }
     }
-    finish(graph);
     return graph;
   }
 };
@@ -129,11 +124,12 @@ struct Recorder<Result (*)(Parameters...)> {
 template <class Result, class... Parameters>
 struct Recorder<Result (*)(Parameters...) noexcept> : Recorder<Result (*)(Parameters...)> {};
 
-template <class Function>
-inline constexpr bool has_valid_signature =
-    Recorder<Function>::is_formula&& Recorder<Function>::inputs >= 1 &&
-    Recorder<Function>::inputs <= max_inputs&& Recorder<Function>::attributes <=
-        max_attributes&& Recorder<Function>::outputs <= max_outputs;
+template <class Callable>
+inline constexpr bool has_valid_signature = (Recorder<Callable>::is_formula) &&
+                                            (Recorder<Callable>::inputs >= 1) &&
+                                            (Recorder<Callable>::inputs <= max_inputs) &&
+                                            (Recorder<Callable>::attributes <= max_attributes) &&
+                                            (Recorder<Callable>::outputs <= max_outputs);
 
 template <auto Formula>
 constexpr Graph record() {
@@ -144,27 +140,45 @@ constexpr Graph record() {
   }
 }
 
+template <int Count>
+struct TrimmedNodes {
+  Node items[Count]{};
+
+  constexpr explicit TrimmedNodes(const Graph& graph) {
+    for (int id = 0; id < Count; ++id) {
+      items[id] = graph.nodes[id];
+    }
+  }
+};
+
 template <auto Formula>
-struct Recorded {
-  static constexpr Graph graph = record<Formula>();
-  static constexpr bool is_valid = graph.outputs != 0 && !graph.nodes.overflowed;
+class Recorded {
+  static constexpr Graph whole = record<Formula>();
+  static constexpr TrimmedNodes<whole.count> trimmed{whole};
+
+ public:
+  static constexpr Written graph{whole, trimmed.items, whole.count, hash_of(whole)};
+  static constexpr bool is_valid = whole.outputs != 0 && whole.ok();
 };
 
 /// One message for each mistake in a formula. Nothing else depends on this struct, so no other
 /// error follows from one.
 template <auto Formula>
 struct Mistakes {
-  using Function = Recorder<std::decay_t<decltype(Formula)>>;
-  static_assert(Function::is_formula,
+  static_assert(max_inputs == 16 && max_attributes == 8 && max_outputs == 4 && max_nodes == 2048 &&
+                    max_loose_nodes == 8,
+                "the messages below state these limits");
+  using Callable = Recorder<std::decay_t<decltype(Formula)>>;
+  static_assert(Callable::is_formula,
                 "brctile: a formula is a constexpr function that takes Value, Scalar, Attribute or "
                 "IntegerAttribute, and returns Value or Values");
-  static_assert(!Function::is_formula || (Function::inputs >= 1 && Function::inputs <= max_inputs),
+  static_assert(!Callable::is_formula || (Callable::inputs >= 1 && Callable::inputs <= max_inputs),
                 "brctile: a formula has 1 to 16 inputs");
-  static_assert(Function::attributes <= max_attributes,
+  static_assert(Callable::attributes <= max_attributes,
                 "brctile: a formula has at most 8 attributes");
-  static_assert(Function::outputs <= max_outputs, "brctile: a formula has at most 4 outputs");
-  static_assert(!Recorded<Formula>::graph.nodes.overflowed,
-                "brctile: the formula is too large; it may have 160 terms, and 8 in an expression "
+  static_assert(Callable::outputs <= max_outputs, "brctile: a formula has at most 4 outputs");
+  static_assert(Recorded<Formula>::graph.ok(),
+                "brctile: the formula is too large; it may have 2047 terms, and 8 in an expression "
                 "of literals alone");
 };
 

@@ -2,128 +2,170 @@
 
 #include <cstdint>
 
-#include "builder.hpp"
+#include "../detail/ranges.hpp"
+#include "graph.hpp"
+#include "targets.hpp"
 
-// Puts a formula's steps in order, gives each result a buffer by its lifetime, and places barriers.
-// Compilers evaluate operands in different orders, and the host's compiler is not the kernel's. So
-// nothing here may depend on the order in which the steps were made.
+// The back end for calls on UB buffers. It puts the nodes of a legal graph in order, gives each
+// result a buffer by its lifetime, and places barriers.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
-constexpr bool is_step(Place place) {
-  return place.store == Store::number || place.store == Store::unplaced;
-}
+struct Program {
+  Step steps[max_nodes]{};
+  int length = 0;
+  int registers = 0;  ///< Numbered from 1.
+  int temporaries = 0;
+  std::uint8_t temporary_bytes[max_temporaries]{};  ///< For each element.
+  std::int32_t reserved_bytes = 0;                  ///< UB that has to stay free.
+  bool has_room = true;                             ///< False if the temporaries do not suffice.
+};
 
 class Scheduler {
  public:
-  constexpr explicit Scheduler(Program& program) : program_(program) {}
+  constexpr Scheduler(const Graph& graph, const Quirks& quirks, Program& program)
+      : graph_(graph), quirks_(quirks), program_(program) {}
 
-  /// Schedules all that an output needs. `result` is a vector step.
-  constexpr void add_output(Place result, int index) {
-    visit(result.index);
-    places_[result.index] = Place{Store::output, static_cast<std::uint8_t>(index)};
-  }
-
-  [[nodiscard]] constexpr bool is_output(Place place) const {
-    return places_[place.index].store == Store::output;
-  }
-
-  /// False if the temporaries do not suffice.
-  constexpr bool place_all(bool needs_barriers) {
-    for (const int position : below(program_.length)) {
-      const int index = program_.order[position];
-      Step& step = program_.steps[index];
-      if (step.target.store == Store::number) {
-        places_[index] = Place{Store::number, static_cast<std::uint8_t>(++program_.registers)};
-      } else if (places_[index].store == Store::none) {
-        places_[index] = temporary_for(step, position);
-        if (places_[index].index == max_temporaries) {
-          return false;
-        }
-        busy_until_[places_[index].index] = last_use_[index];
-      }
-      step.target = places_[index];
-      for (Place& operand : step.operands) {
-        operand = is_step(operand) ? places_[operand.index] : operand;
-      }
-      step.waits = needs_barriers && depends_on_running_calls(step);
+  constexpr void run() {
+    for (int id = 1; id < graph_.count; ++id) {
+      describe(static_cast<Id>(id));
     }
-    return true;
+    for (const int i : below(graph_.outputs)) {
+      const Id result = facts_[graph_.results[i]].holder;
+      add_in_order(result);
+      facts_[result].place = Place{Store::output, static_cast<std::uint16_t>(i)};
+    }
+    for (int position = 0; position < program_.length && program_.has_room; ++position) {
+      add_step(position);
+    }
+    program_.length = program_.has_room ? program_.length : 0;
   }
 
  private:
-  /// The longest chain of vector steps that ends in this one.
-  constexpr std::uint8_t depth_of(Place place) {
-    if (place.store != Store::unplaced) {
-      return 0;
-    }
-    if (depths_[place.index] == 0) {
-      std::uint8_t deepest = 0;
-      for (const Place operand : program_.steps[place.index].operands) {
-        const std::uint8_t depth = depth_of(operand);
-        deepest = depth > deepest ? depth : deepest;
-      }
-      depths_[place.index] = static_cast<std::uint8_t>(deepest + 1U);
-    }
-    return depths_[place.index];
+  struct Facts {
+    Id holder;               ///< The node itself, or for a view the node whose bits it shows.
+    Id sources[3];           ///< The holders of its operands, in the order of a step.
+    std::uint16_t depth;     ///< The longest chain of vector calls that ends in this node.
+    std::uint16_t last_use;  ///< A position in the order.
+    bool is_ordered;
+    Place place;
+  };
+
+  [[nodiscard]] constexpr bool is_number(Id id) const {
+    return (graph_.nodes[id].marks & uniform) != 0;
   }
 
-  /// Deeper operands go first, so that fewer results wait in buffers.
-  constexpr void visit(int index) {
-    if (visited_[index]) {
+  constexpr void describe(Id id) {
+    const Node& node = graph_.nodes[id];
+    Facts& facts = facts_[id];
+    // On the scalar unit, every float is a float32.
+    const bool is_view = node.op == Op::bit_cast ||
+                         (node.op == Op::convert && is_float(graph_.nodes[node.operands[0]].type));
+    facts.holder = is_view ? facts_[node.operands[0]].holder : id;
+    if (node.op == Op::input) {
+      facts.is_ordered = true;
+      facts.place = Place{Store::input, static_cast<std::uint16_t>(node.integer)};
       return;
     }
-    visited_[index] = true;
-    const Step& step = program_.steps[index];
-    for (;;) {
-      Place next{};
-      for (const Place operand : step.operands) {
-        if (is_step(operand) && !visited_[operand.index] &&
-            (!is_step(next) || depth_of(operand) > depth_of(next))) {
-          next = operand;
+    int deepest = 0;
+    for (int i = 0; i < 3; ++i) {
+      facts.sources[i] = facts_[node.operands[node.op == Op::where ? (i + 1) % 3 : i]].holder;
+      deepest = facts_[facts.sources[i]].depth > deepest ? facts_[facts.sources[i]].depth : deepest;
+    }
+    facts.depth = static_cast<std::uint16_t>(is_number(id) ? 0 : deepest + 1);
+  }
+
+  /// Adds a node after all that it needs. Deeper operands go first, so that fewer results wait in
+  /// buffers. A constant expression may not recurse as deep as a formula is long.
+  constexpr void add_in_order(Id root) {
+    Id path[max_nodes]{root};
+    for (int size = facts_[root].is_ordered ? 0 : 1; size > 0;) {
+      Facts& facts = facts_[path[size - 1]];
+      Id next = 0;
+      for (const Id source : facts.sources) {
+        if (source != 0 && !facts_[source].is_ordered &&
+            (next == 0 || facts_[source].depth > facts_[next].depth)) {
+          next = source;
         }
       }
-      if (!is_step(next)) {
-        break;
+      if (next != 0) {
+        path[size++] = next;
+      } else {
+        for (const Id source : facts.sources) {
+          facts_[source].last_use = static_cast<std::uint16_t>(program_.length);
+        }
+        facts.is_ordered = true;
+        order_[program_.length++] = path[--size];
       }
-      visit(next.index);
     }
-    for (const Place operand : step.operands) {
-      if (is_step(operand)) {
-        last_use_[operand.index] = static_cast<std::uint8_t>(program_.length);
-      }
+  }
+
+  constexpr void add_step(int position) {
+    const Id id = order_[position];
+    const Node& node = graph_.nodes[id];
+    Facts& facts = facts_[id];
+    const Id typed_like = node.operands[0] == 0 || node.op == Op::where ? id : node.operands[0];
+    // A mask's number is all ones or all zeros.
+    const std::int64_t integer = node.type == mask ? -node.integer : node.integer;
+    Step step{node.op,
+              graph_.nodes[typed_like].type,
+              node.type,
+              {},
+              {facts_[facts.sources[0]].place, facts_[facts.sources[1]].place,
+               facts_[facts.sources[2]].place},
+              false,
+              {static_cast<float>(node.real), integer}};
+    if (is_number(id)) {
+      facts.place = Place{Store::number, static_cast<std::uint16_t>(++program_.registers)};
+    } else if (facts.place.store == Store::none) {
+      facts.place = temporary_for(step, position, facts.last_use);
     }
-    program_.order[program_.length++] = static_cast<std::uint8_t>(index);
+    step.target = facts.place;
+    step.waits = quirks_.needs_barriers && depends_on_running_calls(step);
+    if (node.op == Op::where && !is_number(id)) {
+      program_.reserved_bytes = quirks_.select_reserve_bytes;
+    }
+    program_.steps[position] = step;
   }
 
   /// An operand that this step is the last to read may be overwritten, element for element.
-  [[nodiscard]] constexpr bool may_overwrite(const Step& step, int temporary) const {
+  static constexpr bool may_overwrite(const Step& step, int temporary) {
     const Place selector = step.operands[2];
-    const bool is_selector = selector.store == Store::unplaced &&
-                             places_[selector.index].store == Store::temporary &&
-                             places_[selector.index].index == temporary;
-    return step.call != Call::compare && step.type.bytes == step.result.bytes && !is_selector;
+    const bool is_selector = selector.store == Store::temporary && selector.index == temporary;
+    return primitive_of[step.op].typing != Typing::comparison &&
+           step.type.bytes == step.result.bytes && !is_selector;
   }
 
   /// The narrowest free temporary that is wide enough. Else a free one is widened, or one is added.
-  constexpr Place temporary_for(const Step& step, int position) {
+  constexpr Place temporary_for(const Step& step, int position, int last_use) {
     std::uint8_t* bytes = program_.temporary_bytes;
     const int needed = step.result.bytes;
-    const auto waste = [&](int temporary) {
-      return bytes[temporary] >= needed ? bytes[temporary] - needed : 8 + needed - bytes[temporary];
-    };
+    // A mask that meets a number mostly stays as it is, and in its own buffer that takes no call.
+    const Place first = step.operands[0];
+    if (step.type == mask && step.operands[1].store == Store::number &&
+        first.store == Store::temporary && busy_until_[first.index] == position) {
+      busy_until_[first.index] = last_use;
+      return first;
+    }
     int best = program_.temporaries;
-    for (const int i : below(program_.temporaries)) {
-      const bool is_free =
-          busy_until_[i] < position || (busy_until_[i] == position && may_overwrite(step, i));
-      best = is_free && (best == program_.temporaries || waste(i) < waste(best)) ? i : best;
+    int least_waste = 16;
+    for (int i = 0; i < program_.temporaries; ++i) {
+      const int waste = bytes[i] >= needed ? bytes[i] - needed : 8 + needed - bytes[i];
+      if (waste < least_waste &&
+          (busy_until_[i] < position || (busy_until_[i] == position && may_overwrite(step, i)))) {
+        best = i;
+        least_waste = waste;
+      }
     }
-    if (best < max_temporaries) {
-      program_.temporaries += best == program_.temporaries ? 1 : 0;
-      bytes[best] = bytes[best] > needed ? bytes[best] : step.result.bytes;
+    if (best == max_temporaries) {
+      program_.has_room = false;
+      return {};
     }
-    return Place{Store::temporary, static_cast<std::uint8_t>(best)};
+    program_.temporaries += best == program_.temporaries ? 1 : 0;
+    bytes[best] = bytes[best] > needed ? bytes[best] : step.result.bytes;
+    busy_until_[best] = last_use;
+    return Place{Store::temporary, static_cast<std::uint16_t>(best)};
   }
 
   /// Inputs are never written, so they need no bit.
@@ -143,16 +185,25 @@ class Scheduler {
     return depends;
   }
 
+  const Graph& graph_;
+  const Quirks& quirks_;
   Program& program_;
-  bool visited_[max_steps]{};
-  std::uint8_t depths_[max_steps]{};
-  std::uint8_t last_use_[max_steps]{};  ///< A position in the order.
-  Place places_[max_steps]{};
-  std::uint8_t busy_until_[max_temporaries]{};
+  Facts facts_[max_nodes]{};
+  Id order_[max_nodes]{};
+  int busy_until_[max_temporaries]{};
   // The buffers that calls have touched since the last barrier.
   std::uint32_t read_ = 0;
   std::uint32_t written_ = 0;
 };
+
+/// A graph with a refusal gives a program without steps.
+constexpr Program schedule(const Graph& legal, const Target& target) {
+  Program program;
+  if (legal.ok()) {
+    Scheduler(legal, target.quirks, program).run();
+  }
+  return program;
+}
 
 }  // namespace detail::formula
 BRCTILE_END_NAMESPACE

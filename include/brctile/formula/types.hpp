@@ -5,7 +5,7 @@
 #include "../device/detail/program.hpp"
 #include "../dtype.hpp"
 
-// A formula's element types, and the type that two of them combine to.
+// A formula's element types.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
@@ -25,7 +25,7 @@ inline constexpr Type boolean{Kind::boolean, 1};
 inline constexpr Type mask{Kind::mask, 1};
 
 constexpr bool operator==(Type a, Type b) {
-  const bool same_kind = a.kind == b.kind;  // Apart, for the reason that `same_node` gives.
+  const bool same_kind = a.kind == b.kind;  // Apart, for the reason that `key_of` gives.
   return same_kind && a.bytes == b.bytes;
 }
 constexpr bool operator!=(Type a, Type b) { return !(a == b); }
@@ -35,6 +35,7 @@ constexpr bool is_float(Type type) {
 }
 constexpr bool is_signed(Type type) { return type.kind == Kind::signed_integer; }
 constexpr bool is_unsigned(Type type) { return type.kind == Kind::unsigned_integer; }
+constexpr bool is_integer(Type type) { return is_signed(type) || is_unsigned(type); }
 constexpr bool is_truth(Type type) { return type.kind == Kind::boolean || type.kind == Kind::mask; }
 constexpr Type signed_like(Type type) { return Type{Kind::signed_integer, type.bytes}; }
 constexpr Type unsigned_like(Type type) { return Type{Kind::unsigned_integer, type.bytes}; }
@@ -46,6 +47,20 @@ constexpr bool holds(Type wide, Type narrow) {
   }
   return wide.bytes >= narrow.bytes;
 }
+
+using TypeSet = std::uint32_t;
+
+/// Stored plans hash these bits, so they never change.
+template <class... Types>
+constexpr TypeSet set_of(Types... types) {
+  return (0U | ... | (TypeSet{types.bytes} << 4 * static_cast<unsigned>(types.kind)));
+}
+
+/// The types of one call of a formula.
+struct ElementTypes {
+  Type inputs[max_inputs]{};
+  Type outputs[max_outputs]{};  ///< Of kind `other` where the formula's own type is wanted.
+};
 
 struct NamedType {
   DType dtype;
@@ -78,42 +93,39 @@ constexpr DType dtype_for(Type type) {
   return DType::none;
 }
 
-/// How much say a term has in the type of a result.
-enum class Weight : std::uint8_t {
-  tensor,
-  count,    ///< A sum of bools. It takes the other operand's type, and by itself it is a bool.
-  literal,  ///< It takes the other operand's type.
-};
+/// The narrowest integer type that holds both. It is of kind `other` for uint64 with a signed type.
+constexpr Type common_integer(Type a, Type b) {
+  if (holds(a, b) || holds(b, a)) {
+    return holds(a, b) ? a : b;
+  }
+  const int bytes = 2 * (is_unsigned(a) ? a.bytes : b.bytes);
+  return bytes > 8 ? Type{} : Type{Kind::signed_integer, static_cast<std::uint8_t>(bytes)};
+}
 
-/// A term's own type, by PyTorch's rules. A floating term is computed in float32, whichever it has.
-struct Nominal {
-  Type type{};
-  Weight weight = Weight::tensor;
-};
+/// Whether every value of `from` is a value of `to`.
+constexpr bool is_lossless(Type from, Type to) {
+  if (is_truth(from) || is_truth(to)) {
+    return is_truth(from);
+  }
+  return is_float(from) ? to == from || to == float32 : holds(to, from);
+}
 
-/// Of kind `other` for uint64 with a signed type, which no type holds both of.
-constexpr Nominal promote(Nominal a, Nominal b) {
-  if (is_truth(a.type) || is_truth(b.type)) {
-    return is_truth(a.type) ? b : a;
+/// The low bytes of an integer, extended as `type` extends them.
+constexpr std::int64_t wrapped_to(Type type, std::uint64_t bits) {
+  const std::uint64_t top = std::uint64_t{1} << (8 * type.bytes - 1);
+  const std::uint64_t low = bits & (top | (top - 1));
+  return static_cast<std::int64_t>(is_signed(type) ? (low ^ top) - top : low);
+}
+
+/// The nearest float. A plain cast of a larger number is no constant expression.
+template <class Real>
+constexpr float to_float(Real real) {
+  if (__builtin_isnan(real)) {
+    return __builtin_nanf("");
   }
-  const Weight weight = a.weight < b.weight ? a.weight : b.weight;
-  if (is_float(a.type) != is_float(b.type)) {
-    return Nominal{is_float(a.type) ? a.type : b.type,
-                   weight == Weight::count ? Weight::literal : weight};
-  }
-  if ((a.weight == Weight::tensor) != (b.weight == Weight::tensor)) {
-    return a.weight == Weight::tensor ? a : b;
-  }
-  const Weight shared = a.weight > b.weight ? a.weight : b.weight;
-  if (is_float(a.type)) {
-    return Nominal{a.type == b.type ? a.type : float32, shared};
-  }
-  if (holds(a.type, b.type) || holds(b.type, a.type)) {
-    return Nominal{holds(a.type, b.type) ? a.type : b.type, shared};
-  }
-  const int bytes = 2 * (is_unsigned(a.type) ? a.type.bytes : b.type.bytes);
-  return bytes > 8 ? Nominal{}
-                   : Nominal{Type{Kind::signed_integer, static_cast<std::uint8_t>(bytes)}, shared};
+  return real >= 0x1.ffffffp127    ? __builtin_inff()
+         : real <= -0x1.ffffffp127 ? -__builtin_inff()
+                                   : static_cast<float>(real);
 }
 
 }  // namespace detail::formula

@@ -17,9 +17,8 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// Holds every element of every type exactly.
+/// Holds every element of a checked type exactly.
 using Exact = long double;
-static_assert(std::numeric_limits<Exact>::digits >= 64, "checks need a long double with 64 digits");
 
 /// Two NaNs are the same number here.
 inline bool same_exact(Exact a, Exact b) {
@@ -79,6 +78,9 @@ ElementType element_type() {
                               DType::boolean};
   static_assert((sim::detail::set_of<T> & sim::detail::any_type) != 0,
                 "a check takes bool, the integers, half, bfloat16_t, float and double");
+  static_assert(!std::is_integral_v<T> ||
+                    std::numeric_limits<T>::digits <= std::numeric_limits<Exact>::digits,
+                "a check of 64-bit integers needs a long double that holds them");
   using Stored = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>;
   ElementType type{dtypes[sim::detail::type_index<T>],
                    0,

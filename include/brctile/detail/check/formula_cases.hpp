@@ -44,7 +44,7 @@ inline std::vector<CheckCase> check_cases() {
 
 /// `flipped` swaps the two shapes, so that each input is broadcast in some run.
 inline Problem problem_for(const CheckCase& shapes, const Specification& specification,
-                           const formula::Graph& graph, bool flipped) {
+                           const formula::Written& graph, bool flipped) {
   Problem problem;
   bool second = flipped;
   for (const ElementType& type : specification.inputs) {
@@ -79,7 +79,7 @@ struct CheckLaunch {
   Draw draw;
 };
 
-inline std::vector<CheckLaunch> launches_of(const formula::Graph& graph, const Sampler& sampler) {
+inline std::vector<CheckLaunch> launches_of(const formula::Written& graph, const Sampler& sampler) {
   std::vector<CheckLaunch> launches;
   const auto add = [&](const CheckCase& shapes, Policy policy, Draw draw) {
     draw.launch = launches.size();

@@ -16,7 +16,7 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
 struct FormulaUnderTest {
-  const formula::Graph& graph;
+  const formula::Written& graph;
   Specification types;
   std::vector<Exact> attributes;
   ElementReference reference;
@@ -25,7 +25,7 @@ struct FormulaUnderTest {
 };
 
 /// With tight UB if the problem fits that, and else on the chip as it is.
-inline Result<Plan> plan_launch(const formula::Graph& graph, const Problem& problem,
+inline Result<Plan> plan_launch(const formula::Written& graph, const Problem& problem,
                                 const CheckLaunch& launch, const SocSpec& chip) {
   const auto signature = formula::with_formula(signature_of(problem), graph, problem, chip.arch);
   Options options{Policy::reference};

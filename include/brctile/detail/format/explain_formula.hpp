@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
+#include <string_view>
 
 #include "../../formula/host.hpp"
 #include "formatters.hpp"
@@ -18,56 +20,56 @@ inline std::string place_text(const formula::Program& program, formula::Place pl
                                                                : "tmp",
                        place.index);
   }
-  for (const int position : below(program.length)) {
-    const formula::Step& step = program.steps[program.order[position]];
-    if (step.target.store == place.store && step.target.index == place.index &&
-        step.call >= formula::Call::literal) {
-      const formula::Number& literal =
-          program.literals[step.call == formula::Call::literal ? step.mode : 0];
-      return step.call == formula::Call::scalar_input ? fmt::format("in{}", step.mode)
-             : step.call == formula::Call::attribute  ? fmt::format("attribute{}", step.mode)
-             : literal.integer != 0                   ? fmt::format("{}", literal.integer)
-                                                      : fmt::format("{}", literal.real);
-    }
+  using formula::Op;
+  const formula::Step& step =
+      *std::find_if(program.steps, program.steps + program.length, [&](const auto& each) {
+        return each.target.store == place.store && each.target.index == place.index;
+      });
+  if (step.op == Op::real) {
+    return fmt::format("{}", step.number.real);
+  }
+  if (step.op == Op::integer || step.op == Op::scalar || step.op == Op::attribute ||
+      step.op == Op::integer_attribute) {
+    return fmt::format("{}{}",
+                       step.op == Op::integer  ? ""
+                       : step.op == Op::scalar ? "in"
+                                               : "attribute",
+                       step.number.integer);
   }
   return fmt::format("number{}", place.index);
 }
 
 inline std::string step_text(const formula::Program& program, const formula::Step& step) {
-  constexpr const char* comparisons[] = {"LT", "GT", "EQ", "LE", "GE", "NE"};
-  constexpr const char* roundings[] = {"CAST_NONE", "CAST_RINT",  "CAST_FLOOR",
-                                       "CAST_CEIL", "CAST_ROUND", "CAST_TRUNC"};
   const auto type_text = [](formula::Type type) {
     return type == formula::mask ? "mask" : name_of(formula::dtype_for(type));
   };
-  const formula::CallRow row = formula::row_of(step.call);
-  std::string text = fmt::format(
-      "  {} = {}(", place_text(program, step.target),
-      step.operands[1].store == formula::Store::number ? row.name_with_number : row.name);
+  const formula::Primitive& primitive = formula::primitive_of[step.op];
+  const bool has_number = step.operands[1].store == formula::Store::number;
+  if (has_number && step.type == formula::mask) {
+    const std::string target = place_text(program, step.target);
+    const std::string source = place_text(program, step.operands[0]);
+    return fmt::format("  {0} is filled with {1} if {2} is {1}{3}\n", target,
+                       step.op == formula::Op::bit_or, place_text(program, step.operands[1]),
+                       target == source ? "" : ", and else copied from " + source);
+  }
+  std::string text = fmt::format("  {} = {}(", place_text(program, step.target),
+                                 has_number ? primitive.call_with_number : primitive.call);
   for (const formula::Place& operand : step.operands) {
     text += operand.store == formula::Store::none
                 ? ""
                 : (&operand == step.operands ? "" : ", ") + place_text(program, operand);
   }
-  if (step.call == formula::Call::cast) {
-    return text + fmt::format(", {}), {} to {}\n", roundings[step.mode], type_text(step.type),
-                              type_text(step.result));
-  }
-  return text +
-         (step.call == formula::Call::compare ? fmt::format(", {}", comparisons[step.mode]) : "") +
-         fmt::format("), {}\n", type_text(step.type));
+  text += fmt::format("{}{}), {}", *primitive.mode != '\0' ? ", " : "", primitive.mode,
+                      type_text(step.type));
+  return text + (std::string_view(primitive.call) == "Cast"
+                     ? fmt::format(" to {}\n", type_text(step.result))
+                     : "\n");
 }
 
-inline std::string explain_formula(const Plan& plan) {
-  const Signature& signature = plan.internal.signature;
-  if (signature.formula == nullptr) {
-    return "";
-  }
-  const formula::Program program = formula::lower(
-      *signature.formula, formula::types_in(*signature.formula, signature, false), plan.soc.arch);
-  std::string text = "Formula: the vector calls for each tile\n";
+inline std::string program_text(const formula::Program& program) {
+  std::string text;
   for (const int position : below(program.length)) {
-    const formula::Step& step = program.steps[program.order[position]];
+    const formula::Step& step = program.steps[position];
     text += step.target.store == formula::Store::number
                 ? ""
                 : (step.waits ? "  PipeBarrier\n" : "") + step_text(program, step);
@@ -79,6 +81,16 @@ inline std::string explain_formula(const Plan& plan) {
          (program.reserved_bytes != 0
               ? fmt::format("  {} B of UB are left free for Select\n", program.reserved_bytes)
               : "");
+}
+
+inline std::string explain_formula(const Plan& plan) {
+  const Signature& signature = plan.internal.signature;
+  if (signature.formula == nullptr) {
+    return "";
+  }
+  const formula::ElementTypes types = formula::types_in(*signature.formula, signature, false);
+  return "Formula: the vector calls for each tile\n" +
+         program_text(formula::lower(*signature.formula, types, plan.soc.arch).program);
 }
 
 }  // namespace detail

@@ -47,6 +47,13 @@
 #define BRCTILE_DETAIL_CHECK_LOADER(...) static_cast<void>(0)
 #endif
 
+// A simulated chip may have less UB than a real one. Only DAV_2201 needs this figure.
+#ifdef BRCTILE_SIM
+#define BRCTILE_DETAIL_UB_BYTES ::brctile::sim::detail::core().ub_bytes
+#else
+#define BRCTILE_DETAIL_UB_BYTES (192 * 1024)
+#endif
+
 #if defined(ASCENDC_CPU_DEBUG)
 #define BRCTILE_DETAIL_IN_CPU_DEBUGGER true
 #elif defined(BRCTILE_SIM)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "../tiling_data.hpp"
 #include "../type_lists.hpp"
@@ -21,43 +22,83 @@ enum class Kind : std::uint8_t {
   mask,     ///< A bit for each element, as Compare writes it.
 };
 
+// The compiler keeps thousands of the structs in this file. They have no default values, so that an
+// array of them costs nothing in a constant expression until it is filled.
+
 struct Type {
-  Kind kind = Kind::other;
-  std::uint8_t bytes = 0;
+  Kind kind;
+  std::uint8_t bytes;
 };
 
-enum class Call : std::uint8_t {
-  // These run on the scalar unit if all their operands are numbers.
+/// The kernel's headers add the vendor's two 16-bit floats.
+template <class T>
+inline constexpr Type type_of{std::is_same_v<T, bool>    ? Kind::boolean
+                              : std::is_same_v<T, float> ? Kind::ieee_float
+                              : !std::is_integral_v<T>   ? Kind::other
+                              : std::is_signed_v<T>      ? Kind::signed_integer
+                                                         : Kind::unsigned_integer,
+                              sizeof(T)};
+
+/// The types in an `In` or an `Out`.
+template <class Types>
+struct TypesOf;
+template <template <class...> class List, class... Elements>
+struct TypesOf<List<Elements...>> {
+  static constexpr int count = sizeof...(Elements);
+  static constexpr Type types[count + 1] = {type_of<Elements>..., {}};
+};
+
+/// formula/primitives.hpp has a row for each. Their order means nothing.
+enum class Op : std::uint8_t {
+  none,
+  input,
+  scalar,
+  attribute,
+  integer_attribute,
+  real,
+  integer,
+  function,
   add,
-  sub,
-  mul,
-  div,
-  max,
-  min,
+  subtract,
+  multiply,
+  divide,
+  negate,
+  less,
+  less_equal,
+  greater,
+  greater_equal,
+  equal,
+  not_equal,
+  logical_and,
+  logical_or,
+  logical_not,
   bit_and,
   bit_or,
+  bit_xor,
   bit_not,
-  compare,
-  select,
-  cast,
-  // These always run on the vector unit.
+  shift_left,
+  shift_right,
+  where,
+  minimum,
+  maximum,
   abs,
   sqrt,
   exp,
-  ln,
-  shift_left,
-  shift_right,
+  log,
+  floor,
+  ceil,
+  trunc,
+  round,
+  quotient,
+  floored_quotient,
+  remainder,
+  bit_cast,
+  convert,
+  exact_cast,
+  rounding_cast,
   duplicate,
   copy,
-  // These start a number; `Step::mode` says which.
-  literal,
-  scalar_input,
-  attribute,
 };
-
-/// The values of AscendC's CMPMODE and RoundMode.
-enum Comparison : std::uint8_t { less, greater, equal, less_equal, greater_equal, not_equal };
-enum Rounding : std::uint8_t { exact, to_nearest, downwards, upwards, towards_zero = 5 };
 
 enum class Store : std::uint8_t {
   none,
@@ -65,22 +106,11 @@ enum class Store : std::uint8_t {
   input,
   output,
   temporary,
-  unplaced,  ///< A vector that has no buffer yet.
 };
 
 struct Place {
-  Store store = Store::none;
-  std::uint8_t index = 0;
-};
-
-struct Step {
-  Call call{};
-  std::uint8_t mode = 0;
-  Type type{};  ///< Of the operands.
-  Type result{};
-  Place target{};
-  Place operands[3]{};  ///< Select has its mask last.
-  bool waits = false;   ///< It depends on a call since the last barrier.
+  Store store;
+  std::uint16_t index;
 };
 
 /// Every floating number is held as a float, and every other as 64 bits.
@@ -89,8 +119,17 @@ struct Number {
   std::int64_t integer;
 };
 
-inline constexpr int max_steps = 250;
-inline constexpr int max_literals = 64;
+struct Step {
+  Op op;
+  Type type;  ///< Of the operands.
+  Type result;
+  Place target;
+  Place operands[3];  ///< Select has its mask last.
+  bool waits;         ///< It depends on a call since the last barrier.
+  /// A literal's value, or in `integer` the index of a scalar input or of an attribute.
+  Number number;
+};
+
 inline constexpr int max_attributes = 8;
 
 template <auto Formula, class Inputs, class Outputs>

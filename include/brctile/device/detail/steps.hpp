@@ -8,7 +8,20 @@
 
 // What each step of a formula's program calls.
 
+BRCTILE_BEGIN_NAMESPACE
+namespace detail::formula {
+
+template <>
+inline constexpr Type type_of<half>{Kind::ieee_float, 2};
+template <>
+inline constexpr Type type_of<bfloat16_t>{Kind::brain_float, 2};
+
+}  // namespace detail::formula
+BRCTILE_END_NAMESPACE
+
 BRCTILE_DETAIL_BEGIN_KERNEL
+
+using formula::Op;
 
 template <formula::Kind Kind, int Bytes>
 struct ElementOf {
@@ -24,16 +37,6 @@ struct ElementOf {
       std::conditional_t<Kind == formula::Kind::ieee_float || Kind == formula::Kind::brain_float,
                          Floating, Integer>;
 };
-
-template <class T>
-inline constexpr formula::Type type_of{
-    std::is_same_v<T, bool> ? formula::Kind::boolean
-    : std::is_integral_v<T>
-        ? (std::is_signed_v<T> ? formula::Kind::signed_integer : formula::Kind::unsigned_integer)
-    : std::is_same_v<T, bfloat16_t>                       ? formula::Kind::brain_float
-    : std::is_same_v<T, half> || std::is_same_v<T, float> ? formula::Kind::ieee_float
-                                                          : formula::Kind::other,
-    sizeof(T)};
 
 // A 16-bit float goes to and from a float by its bits. A chip has no scalar conversion for
 // bfloat16, and the vendor's CPU debugger turns an infinite half into 65504.
@@ -87,47 +90,64 @@ BRCTILE_DEVICE formula::Number as_number(T element) {
   }
 }
 
-template <int Mode, class T>
+template <Op Which>
+inline constexpr bool is_comparison =
+    Which == Op::less || Which == Op::less_equal || Which == Op::greater ||
+    Which == Op::greater_equal || Which == Op::equal || Which == Op::not_equal;
+
+template <Op Which, class T>
 BRCTILE_DEVICE bool compared(T a, T b) {
-  const bool equal = a <= b && b <= a;
-  const bool outcomes[] = {a < b, b < a, equal, a <= b, b <= a, !equal};
-  return outcomes[Mode];
+  if constexpr (Which == Op::less) {
+    return a < b;
+  } else if constexpr (Which == Op::less_equal) {
+    return a <= b;
+  } else {
+    static_assert(Which == Op::equal || Which == Op::not_equal);
+    return (a <= b && b <= a) == (Which == Op::equal);
+  }
+}
+
+/// `T` is float or an unsigned integer, which wraps.
+template <Op Which, class T>
+BRCTILE_DEVICE T calculated(T a, [[maybe_unused]] T b) {
+  if constexpr (Which == Op::add) {
+    return a + b;
+  } else if constexpr (Which == Op::subtract) {
+    return a - b;
+  } else if constexpr (Which == Op::multiply) {
+    return a * b;
+  } else if constexpr (Which == Op::divide) {
+    return a / b;
+  } else if constexpr (Which == Op::bit_and) {
+    return a & b;
+  } else if constexpr (Which == Op::bit_or) {
+    return a | b;
+  } else {
+    static_assert(Which == Op::bit_not);
+    return ~a;
+  }
 }
 
 /// A step on the scalar unit. `T` is float or an integer. A mask is all ones or all zeros.
-template <formula::Call Call, int Mode, class T, class Result>
+template <Op Which, class T, class Result>
 BRCTILE_DEVICE formula::Number number_step(const formula::Number& first,
                                            const formula::Number& second,
                                            [[maybe_unused]] const formula::Number& mask) {
-  using Wrapping = std::conditional_t<std::is_integral_v<T>, std::uint64_t, T>;
-  const T a = as_element<T>(first);
+  [[maybe_unused]] const T a = as_element<T>(first);
   [[maybe_unused]] const T b = as_element<T>(second);
-  // NOLINTBEGIN(bugprone-signed-char-misuse): an int8 is a number here, and keeps its sign.
-  [[maybe_unused]] const auto x = static_cast<Wrapping>(a);
-  [[maybe_unused]] const auto y = static_cast<Wrapping>(b);
-  // NOLINTEND(bugprone-signed-char-misuse)
-  if constexpr (Call == formula::Call::compare) {
-    return {0, compared<Mode>(a, b) ? -1 : 0};
-  } else if constexpr (Call == formula::Call::select) {
+  if constexpr (is_comparison<Which>) {
+    return {0, compared<Which>(a, b) ? -1 : 0};
+  } else if constexpr (Which == Op::where) {
     return (mask.integer & 1) != 0 ? first : second;
-  } else if constexpr (Call == formula::Call::max || Call == formula::Call::min) {
-    const bool takes_second =
-        (Call == formula::Call::max ? a < b : b < a) || !compared<formula::equal>(b, b);
+  } else if constexpr (Which == Op::maximum || Which == Op::minimum) {
+    const bool takes_second = (Which == Op::maximum ? a < b : b < a) || !compared<Op::equal>(b, b);
     return takes_second ? second : first;
-  } else if constexpr (Call ==
-                       formula::Call::cast) {  // A chip converts only signed integers to float.
+  } else if constexpr (Which == Op::convert) {  // A chip converts only signed integers to float.
     return as_number(static_cast<Result>(static_cast<std::int64_t>(a)));
-  } else if constexpr (Call == formula::Call::bit_and || Call == formula::Call::bit_or ||
-                       Call == formula::Call::bit_not) {
-    return as_number(static_cast<T>(Call == formula::Call::bit_and  ? x & y
-                                    : Call == formula::Call::bit_or ? x | y
-                                                                    : ~x));
-  } else if constexpr (Call == formula::Call::div) {
-    return as_number(a / b);
   } else {
-    return as_number(static_cast<T>(Call == formula::Call::add   ? x + y
-                                    : Call == formula::Call::sub ? x - y
-                                                                 : x * y));
+    using Wrapping = std::conditional_t<std::is_integral_v<T>, std::uint64_t, T>;
+    return as_number(
+        static_cast<T>(calculated<Which>(static_cast<Wrapping>(a), static_cast<Wrapping>(b))));
   }
 }
 
@@ -147,54 +167,54 @@ struct Operands {
   }
 };
 
-template <formula::Call Call, class T>
+template <Op Which, class T>
 BRCTILE_DEVICE void with_tensors(const Operands& at) {
   const Local<T> result = at.result<T>();
   const Local<T> a = at.source<T>(0);
   const auto count = static_cast<std::int32_t>(at.count);
-  if constexpr (Call == formula::Call::abs) {
+  if constexpr (Which == Op::abs) {
     AscendC::Abs(result, a, count);
-  } else if constexpr (Call == formula::Call::sqrt) {
+  } else if constexpr (Which == Op::sqrt) {
     AscendC::Sqrt(result, a, count);
-  } else if constexpr (Call == formula::Call::exp) {
+  } else if constexpr (Which == Op::exp) {
     AscendC::Exp(result, a, count);
-  } else if constexpr (Call == formula::Call::ln) {
+  } else if constexpr (Which == Op::log) {
     AscendC::Ln(result, a, count);
-  } else if constexpr (Call == formula::Call::add) {
+  } else if constexpr (Which == Op::add) {
     AscendC::Add(result, a, at.source<T>(1), count);
-  } else if constexpr (Call == formula::Call::sub) {
+  } else if constexpr (Which == Op::subtract) {
     AscendC::Sub(result, a, at.source<T>(1), count);
-  } else if constexpr (Call == formula::Call::mul) {
+  } else if constexpr (Which == Op::multiply) {
     AscendC::Mul(result, a, at.source<T>(1), count);
-  } else if constexpr (Call == formula::Call::div) {
+  } else if constexpr (Which == Op::divide || Which == Op::quotient) {
     AscendC::Div(result, a, at.source<T>(1), count);
-  } else if constexpr (Call == formula::Call::max) {
+  } else if constexpr (Which == Op::maximum) {
     AscendC::Max(result, a, at.source<T>(1), count);
   } else {
-    static_assert(Call == formula::Call::min);
+    static_assert(Which == Op::minimum);
     AscendC::Min(result, a, at.source<T>(1), count);
   }
 }
 
-template <formula::Call Call, class T>
+template <Op Which, class T>
 BRCTILE_DEVICE void with_number(const Operands& at, T b) {
   const Local<T> result = at.result<T>();
   const Local<T> a = at.source<T>(0);
   const auto count = static_cast<std::int32_t>(at.count);
-  if constexpr (Call == formula::Call::add) {
+  if constexpr (Which == Op::add) {
     AscendC::Adds(result, a, b, count);
-  } else if constexpr (Call == formula::Call::mul) {
+  } else if constexpr (Which == Op::multiply) {
     AscendC::Muls(result, a, b, count);
-  } else if constexpr (Call == formula::Call::max) {
+  } else if constexpr (Which == Op::maximum) {
     AscendC::Maxs(result, a, b, count);
-  } else if constexpr (Call == formula::Call::min) {
+  } else if constexpr (Which == Op::minimum) {
     AscendC::Mins(result, a, b, count);
-  } else if constexpr (Call == formula::Call::shift_left) {
+  } else if constexpr (Which == Op::shift_left) {
     AscendC::ShiftLeft(result, a, b, count);
-  } else if constexpr (Call == formula::Call::shift_right) {
+  } else if constexpr (Which == Op::shift_right) {
     AscendC::ShiftRight(result, a, b, count);
   } else {
-    static_assert(Call == formula::Call::div);
+    static_assert(Which == Op::divide);
 #if BRCTILE_DETAIL_HAS_3510
     AscendC::Divs(result, a, b, count);
 #endif
@@ -202,33 +222,64 @@ BRCTILE_DEVICE void with_number(const Operands& at, T b) {
 }
 
 /// Both chips have these calls for 16-bit lanes, which serve elements of any number of `bits`.
-template <formula::Call Call>
+template <Op Which>
 BRCTILE_DEVICE void on_bits(const Operands& at, std::uint32_t bits) {
   const auto lanes = static_cast<std::int32_t>(units_for(at.count * bits, 16));
-  if constexpr (Call == formula::Call::bit_not) {
+  if constexpr (Which == Op::bit_not) {
     AscendC::Not(at.result<std::uint16_t>(), at.source<std::uint16_t>(0), lanes);
-  } else if constexpr (Call == formula::Call::bit_and) {
+  } else if constexpr (Which == Op::bit_and) {
     AscendC::And(at.result<std::uint16_t>(), at.source<std::uint16_t>(0),
                  at.source<std::uint16_t>(1), lanes);
   } else {  // A copy is x | x, because DAV_2201 has no Copy by count.
     AscendC::Or(at.result<std::uint16_t>(), at.source<std::uint16_t>(0),
-                at.source<std::uint16_t>(Call == formula::Call::copy ? 0 : 1), lanes);
+                at.source<std::uint16_t>(Which == Op::copy ? 0 : 1), lanes);
+  }
+}
+
+/// And or Or of a mask with one truth value. That value either decides every bit or none.
+template <Op Which>
+BRCTILE_DEVICE void mask_with_number(const Operands& at, const formula::Number& truth) {
+  if ((truth.integer != 0) == (Which == Op::bit_or)) {
+    fill(at.target, static_cast<std::uint8_t>(truth.integer), 1, units_for(at.count, 8));
+  } else if (&at.target != at.sources[0]) {
+    on_bits<Op::copy>(at, 1);
   }
 }
 
 /// Compare takes whole repeats, and a formula's buffers have room for them.
 template <class T, bool WithNumber>
-BRCTILE_DEVICE void compare(const Operands& at, int mode,
+BRCTILE_DEVICE void compare(const Operands& at, AscendC::CMPMODE mode,
                             [[maybe_unused]] const formula::Number& b) {
   const std::uint32_t count = round_up(at.count, repeat_bytes / sizeof(T));
   if constexpr (WithNumber) {  // The older spelling of Compares, which every CANN release has.
-    AscendC::CompareScalar(at.result<std::uint8_t>(), at.source<T>(0), as_element<T>(b),
-                           static_cast<AscendC::CMPMODE>(mode), count);
+    AscendC::CompareScalar(at.result<std::uint8_t>(), at.source<T>(0), as_element<T>(b), mode,
+                           count);
   } else {
-    AscendC::Compare(at.result<std::uint8_t>(), at.source<T>(0), at.source<T>(1),
-                     static_cast<AscendC::CMPMODE>(mode), count);
+    AscendC::Compare(at.result<std::uint8_t>(), at.source<T>(0), at.source<T>(1), mode, count);
   }
 }
+
+template <Op Which>
+inline constexpr AscendC::CMPMODE compare_mode = Which == Op::less            ? AscendC::CMPMODE::LT
+                                                 : Which == Op::less_equal    ? AscendC::CMPMODE::LE
+                                                 : Which == Op::greater       ? AscendC::CMPMODE::GT
+                                                 : Which == Op::greater_equal ? AscendC::CMPMODE::GE
+                                                 : Which == Op::equal         ? AscendC::CMPMODE::EQ
+                                                                      : AscendC::CMPMODE::NE;
+
+/// A Cast from float32 to float32 rounds to a whole number.
+template <Op Which>
+inline constexpr bool is_cast =
+    Which == Op::exact_cast || Which == Op::rounding_cast || Which == Op::round ||
+    Which == Op::floor || Which == Op::ceil || Which == Op::trunc;
+
+template <Op Which>
+inline constexpr AscendC::RoundMode round_mode =
+    Which == Op::exact_cast ? AscendC::RoundMode::CAST_NONE
+    : Which == Op::floor    ? AscendC::RoundMode::CAST_FLOOR
+    : Which == Op::ceil     ? AscendC::RoundMode::CAST_CEIL
+    : Which == Op::trunc    ? AscendC::RoundMode::CAST_TRUNC
+                            : AscendC::RoundMode::CAST_RINT;
 
 template <class T, bool WithNumber>
 BRCTILE_DEVICE void select(const Operands& at, [[maybe_unused]] const formula::Number& b) {
@@ -242,28 +293,29 @@ BRCTILE_DEVICE void select(const Operands& at, [[maybe_unused]] const formula::N
 }
 
 /// A step on the vector unit. `number` is its operand in a scalar register, if it has one.
-template <formula::Call Call, class T, class Result, bool OnMasks, bool WithNumber>
-BRCTILE_DEVICE void vector_step(const Operands& at, [[maybe_unused]] int mode,
+template <Op Which, class T, class Result, bool OnMasks, bool WithNumber>
+BRCTILE_DEVICE void vector_step(const Operands& at,
                                 [[maybe_unused]] const formula::Number& number) {
   [[maybe_unused]] constexpr std::uint32_t bits = OnMasks ? 1 : 8 * sizeof(T);
-  if constexpr (Call == formula::Call::cast) {
-    AscendC::Cast(at.result<Result>(), at.source<T>(0), static_cast<AscendC::RoundMode>(mode),
-                  at.count);
-  } else if constexpr (Call == formula::Call::compare) {
-    compare<T, WithNumber>(at, mode, number);
-  } else if constexpr (Call == formula::Call::select) {
+  if constexpr (is_cast<Which>) {
+    AscendC::Cast(at.result<Result>(), at.source<T>(0), round_mode<Which>, at.count);
+  } else if constexpr (is_comparison<Which>) {
+    compare<T, WithNumber>(at, compare_mode<Which>, number);
+  } else if constexpr (Which == Op::where) {
     select<T, WithNumber>(at, number);
-  } else if constexpr (Call == formula::Call::duplicate) {
+  } else if constexpr (Which == Op::duplicate) {
     using Bits = typename ElementOf<formula::Kind::unsigned_integer, sizeof(T)>::type;
     fill(at.target, from_bits<Bits>(as_element<T>(number)), sizeof(T),
          units_for(at.count * bits, 8));
-  } else if constexpr (Call == formula::Call::bit_and || Call == formula::Call::bit_or ||
-                       Call == formula::Call::bit_not || Call == formula::Call::copy) {
-    on_bits<Call>(at, bits);
+  } else if constexpr (OnMasks && WithNumber) {
+    mask_with_number<Which>(at, number);
+  } else if constexpr (Which == Op::bit_and || Which == Op::bit_or || Which == Op::bit_not ||
+                       Which == Op::copy) {
+    on_bits<Which>(at, bits);
   } else if constexpr (WithNumber) {
-    with_number<Call>(at, as_element<T>(number));
+    with_number<Which>(at, as_element<T>(number));
   } else {
-    with_tensors<Call, T>(at);
+    with_tensors<Which, T>(at);
   }
 }
 

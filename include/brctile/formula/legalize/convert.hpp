@@ -12,11 +12,6 @@ namespace detail::formula {
 
 constexpr Lane convert(Lane value, Type to);
 
-constexpr Lane with_range(Lane value, Type range) {
-  value.term.range = range;
-  return value;
-}
-
 /// The type to go through where there is no direct cast. Each holds what both ends do.
 constexpr Type stepping_stone(Type from, Type to) {
   if (from.bytes == 1 || (to.bytes == 1 && (from == int16 || from == float32))) {
@@ -34,15 +29,13 @@ constexpr Lane cast_chain(Lane value, Type to) {
   if (from == to) {
     return value;
   }
-  for (const CastRow& row : cast_rows) {
-    if ((row.from & set_of(from)) != 0 && (row.to & set_of(to)) != 0 &&
-        (row.on_2201 || value.builder->like_3510())) {
-      return value.cast(to, row.mode);
-    }
+  Builder& builder = *value.builder;
+  if (const Op cast = builder.target().cast(from, to); cast != Op::none) {
+    return value.with(builder.apply(cast, to, value.term));
   }
   const Type stone = stepping_stone(from, to);
-  return stone == from ? value.with(value.builder->fail(Errc::formula_unsupported))
-                       : cast_chain(cast_chain(value, stone), to);
+  return stone == from || stone == to ? value.with(builder.refuse(from, to))
+                                      : cast_chain(cast_chain(value, stone), to);
 }
 
 /// Keeps the low bytes of an integer that `type` has, and extends them as `type` would.
@@ -52,18 +45,18 @@ constexpr Lane wrapped(Lane value, Type type) {
   if (places <= 0) {
     return value.view(type);
   }
-  return with_range(
-      ((value << places).view(Type{type.kind, held.bytes}) >> places).view(signed_like(held)),
-      type);
+  return ((value << places).view(Type{type.kind, held.bytes}) >> places)
+      .view(signed_like(held))
+      .with_range(type);
 }
 
-/// The first type that has `call` and holds an integer type exactly. Floats serve only the calls
-/// that cannot round.
-constexpr Type working_type(const Builder& builder, Call call, Type type, bool may_be_float) {
+/// The first type that has a call for `op`, and holds an integer type exactly. Floats serve only
+/// the calls that cannot round.
+constexpr Type working_type(const Target& target, Op op, Type type) {
   const Type wider[] = {float16, int16, float32, int32};
   for (const Type candidate : wider) {
-    if (!builder.has(call, type) && builder.has(call, candidate) && holds(candidate, type) &&
-        (may_be_float || !is_float(candidate))) {
+    if (!target.has(op, type) && target.has(op, candidate) && holds(candidate, type) &&
+        (has_trait(op, never_rounds) || !is_float(candidate))) {
       return candidate;
     }
   }
@@ -76,27 +69,27 @@ constexpr Lane top_bit_flipped(Lane value) {
   return bits + (bits.term.held == int16 ? -0x1p15 : bits.term.held == int32 ? -0x1p31 : -0x1p63);
 }
 
-/// `a` and `b` have one type. The result is a mask.
-constexpr Lane compare(Comparison mode, Lane a, Lane b) {
+/// `op` is `less`, `less_equal`, `equal` or `not_equal`. `a` and `b` have one type, and the result
+/// is a mask.
+constexpr Lane compare(Op op, Lane a, Lane b) {
   Builder& builder = *a.builder;
   const Type type = a.term.held;
-  const bool all_numbers = a.term.is_number() && b.term.is_number();
-  if (mode == not_equal && !builder.like_3510()) {  // There, NE with a NaN gives 0.
-    return ~compare(equal, a, b);
+  if (op == Op::not_equal && builder.target().quirks.not_equal_misses_nan) {
+    return ~compare(Op::equal, a, b);
   }
-  if (all_numbers || builder.has(Call::compare, type) || (type == int32 && mode == equal) ||
-      type.bytes == 8) {
-    return a.with(builder.apply(Call::compare, mode, mask, a.term, b.term));
+  if ((a.is_number() && b.is_number()) || a.has(op, type) || type.bytes == 8) {
+    return a.with(builder.apply(op, mask, a.term, b.term));
   }
   if (is_unsigned(type) && type.bytes > 1) {
-    return mode == equal ? compare(mode, a.view(signed_like(type)), b.view(signed_like(type)))
-                         : compare(mode, top_bit_flipped(a), top_bit_flipped(b));
+    return op == Op::equal ? compare(op, a.view(signed_like(type)), b.view(signed_like(type)))
+                           : compare(op, top_bit_flipped(a), top_bit_flipped(b));
   }
   if (type == int32) {  // a <= b if b is the larger. A float would lose bits.
-    return mode == less ? ~compare(less_equal, b, a) : compare(equal, a.call(Call::max, b), b);
+    return op == Op::less ? ~compare(Op::less_equal, b, a)
+                          : compare(Op::equal, a.call(Op::maximum, b), b);
   }
-  const Type work = working_type(builder, Call::compare, type, true);
-  return compare(mode, convert(a, work), convert(b, work));
+  const Type work = is_float(type) ? float32 : working_type(builder.target(), op, type);
+  return compare(op, convert(a, work), convert(b, work));
 }
 
 /// `a` and `b` have one type, and pass through unchanged.
@@ -106,21 +99,20 @@ constexpr Lane select(Lane condition, Lane a, Lane b) {
   if (type == mask) {
     return (condition & a) | (~condition & b);
   }
-  const bool all_numbers = condition.term.is_number() && a.term.is_number() && b.term.is_number();
-  if (all_numbers || builder.has(Call::select, type) || type.bytes == 8) {
-    return a.with(builder.apply(Call::select, 0, type, a.term, b.term, condition.term));
+  const bool all_numbers = condition.is_number() && a.is_number() && b.is_number();
+  if (all_numbers || a.has(Op::where, type) || type.bytes == 8) {
+    return a.with(builder.choose(condition.term, a.term, b.term));
   }
   if (type.bytes == 1) {
-    return with_range(select(condition, convert(a, float16), convert(b, float16)), type);
+    return select(condition, convert(a, float16), convert(b, float16)).with_range(type);
   }
   // Select only moves bits, so any type may pass as a float of its size.
   const Type carrier = type.bytes == 2 ? float16 : float32;
-  const Number* literal = builder.literal_of(b.term);
-  const Lane first = a.with(viewed(builder.as_vector(a.term), carrier));
-  const Lane second = literal != nullptr && same_number(*literal, Number{})
-                          ? first.constant(0)
-                          : b.with(viewed(builder.as_vector(b.term), carrier));
-  return select(condition, first, second).view(type);
+  const Node literal = builder.literal_of(b.term);
+  const bool is_zero = is_literal(literal) && literal.integer == 0 && same_real(literal.real, 0);
+  const Lane first = a.as_vector().view(carrier);
+  return select(condition, first, is_zero ? first.constant(0) : b.as_vector().view(carrier))
+      .view(type);
 }
 
 /// With the top bit set, the number is halved first. The bit that falls off is kept in the lowest
@@ -128,7 +120,7 @@ constexpr Lane select(Lane condition, Lane a, Lane b) {
 constexpr Lane unsigned_to_float(Lane value) {
   const Lane bits = value.view(signed_like(value.term.held));
   const Lane halved = (value >> 1).view(bits.term.held) | (bits & bits.constant(1));
-  return select(compare(less, bits, bits.constant(0)), convert(halved, float32) * 2,
+  return select(compare(Op::less, bits, bits.constant(0)), convert(halved, float32) * 2,
                 convert(bits, float32));
 }
 
@@ -157,28 +149,29 @@ constexpr Lane float_to_integer(Lane value, Type to) {
   if (is_signed(to)) {
     return cast_chain(value, to);
   }
-  if (to == uint64) {
-    return value.with(value.builder->fail(Errc::formula_unsupported));
+  if (to == uint16) {
+    const Lane wide = cast_chain(value, int32);
+    return convert(
+        wide.call(Op::maximum, wide.constant(0)).call(Op::minimum, wide.constant(0xFFFF)), to);
   }
-  const Lane wide = cast_chain(value, to == uint16 ? int32 : int64);
-  return convert(wide.call(Call::max, wide.constant(0))
-                     .call(Call::min, wide.constant(to == uint16 ? 0xFFFF : 0xFFFFFFFF)),
-                 to);
+  // No cast gives these types. The upper half of their range is moved down into the signed type.
+  const double middle = to == uint32 ? 0x1p31 : 0x1p63;
+  const Lane lower = cast_chain(value, signed_like(to));
+  const Lane upper = cast_chain(value + -middle, signed_like(to)) + -middle;
+  return select(compare(Op::less_equal, value.constant(middle), value), upper,
+                lower.call(Op::maximum, lower.constant(0)))
+      .view(to);
 }
 
 /// On the scalar unit every float is a float32, so only integers take a step.
 constexpr Lane convert_number(Lane value, Type to) {
   Builder& builder = *value.builder;
-  const Number* literal = builder.literal_of(value.term);
-  if (is_float(value.term.held)) {
-    return value.with(Term{value.term.place, to, value.term.range});
+  if (const Node literal = builder.literal_of(value.term); is_literal(literal)) {
+    return value.with(builder.add(converted_literal(literal, to), true));
   }
-  if (literal != nullptr && holds(value.term.held, int32) && is_signed(value.term.held)) {
-    return value.with(builder.literal(
-        is_float(to) ? Number{static_cast<float>(literal->integer), 0} : *literal, to));
-  }
-  return value.with(viewed(
-      builder.emit(Call::cast, 0, is_float(to) ? float32 : to, Store::number, value.term), to));
+  const Node step =
+      make_node(Op::convert, is_float(to) ? float32 : to, builder.node_of(value.term));
+  return value.with(viewed(is_float(value.term.held) ? value.term : builder.add(step, true), to));
 }
 
 /// Integers wrap. A number is converted to a 16-bit float only if that holds it exactly.
@@ -189,19 +182,14 @@ constexpr Lane convert(Lane value, Type to) {
     return value;
   }
   if (to == mask) {
-    const Lane comparable =
-        from == bfloat16 && !value.builder->like_3510() ? convert(value, float32) : value;
-    return compare(not_equal, comparable, comparable.constant(0));
+    return compare(Op::not_equal, value, value.constant(0));
   }
   if (from == mask) {
     const Type work = to.bytes == 8 ? int32 : to;
-    const Lane chosen = select(value, value.with(value.builder->constant(1, work)),
-                               value.with(value.builder->constant(0, work)));
-    return convert(chosen, to);
+    return convert(select(value, value.constant(1, work), value.constant(0, work)), to);
   }
-  if (value.term.is_number() && (!is_float(from) || is_float(to)) &&
-      !(from == uint64 && is_float(to))) {
-    return with_range(convert_number(value, to), !is_float(range) && holds(to, range) ? range : to);
+  if (value.is_number() && (!is_float(from) || is_float(to)) && !(from == uint64 && is_float(to))) {
+    return convert_number(value, to).with_range(!is_float(range) && holds(to, range) ? range : to);
   }
   if (is_float(from) && !is_float(range) && !is_float(to) &&
       !holds(to, range)) {  // An integer in a float.
@@ -217,7 +205,7 @@ constexpr Lane convert(Lane value, Type to) {
       is_float(from) || is_float(to)
           ? cast_chain(value, is_unsigned(to) && to.bytes > 1 ? signed_like(to) : to).view(to)
           : integer_to_integer(value, to);
-  return with_range(result, !is_float(range) && holds(to, range) ? range : to);
+  return result.with_range(!is_float(range) && holds(to, range) ? range : to);
 }
 
 }  // namespace detail::formula

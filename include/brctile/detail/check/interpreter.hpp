@@ -1,0 +1,107 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <iterator>
+#include <vector>
+
+#include "../../formula/graph.hpp"
+#include "elements.hpp"
+#include "meaning.hpp"
+
+// Runs a graph of any pass on the host, for one element. The passes keep the meaning if their
+// graphs give the same bits here.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// An element as it lies in memory, with zeros above it. A truth value is 0 or 1.
+using Bits = std::uint64_t;
+
+inline const ElementType& element_type_of(formula::Type type) {
+  static const ElementType all[] = {
+      element_type<float>(),         element_type<half>(),          element_type<bfloat16_t>(),
+      element_type<bool>(),          element_type<std::int8_t>(),   element_type<std::uint8_t>(),
+      element_type<std::int16_t>(),  element_type<std::uint16_t>(), element_type<std::int32_t>(),
+      element_type<std::uint32_t>(), element_type<std::int64_t>(),  element_type<std::uint64_t>()};
+  const DType dtype = formula::dtype_for(type);
+  return *std::find_if(std::begin(all), std::end(all),
+                       [dtype](const ElementType& each) { return each.dtype == dtype; });
+}
+
+inline Exact number_in(Bits bits, formula::Type type) {
+  return element_type_of(type).read(reinterpret_cast<const std::uint8_t*>(&bits));
+}
+
+inline Bits wrapped_bits(Bits bits, formula::Type type) {
+  return formula::is_truth(type) ? bits & 1 : bits & ~Bits{0} >> (64 - 8 * type.bytes);
+}
+
+/// A float is rounded to even. For any other type the number is whole, and it wraps.
+inline Bits bits_for(Exact number, formula::Type type) {
+  if (!formula::is_float(type)) {
+    return wrapped_bits(low_bits_of(number), type);
+  }
+  Bits bits = 0;
+  element_type_of(type).write(reinterpret_cast<std::uint8_t*>(&bits), number);
+  return bits;
+}
+
+/// What a kernel gets for one element.
+struct Arguments {
+  Bits inputs[max_inputs]{};
+  Exact attributes[formula::max_attributes]{};
+};
+
+inline Bits interpret_leaf(const formula::Node& node, const Arguments& arguments) {
+  using formula::Op;
+  if (node.op == Op::input || node.op == Op::scalar) {
+    return arguments.inputs[node.integer];
+  }
+  if (node.op == Op::integer) {
+    return wrapped_bits(static_cast<Bits>(node.integer), node.type);
+  }
+  return bits_for(node.op == Op::real ? node.real : arguments.attributes[node.integer], node.type);
+}
+
+/// `from` is the type of the first operand.
+inline Bits interpret_operation(formula::Op op, formula::Type from, formula::Type to, Bits a,
+                                Bits b, Bits c) {
+  using formula::Op;
+  if (op == Op::where) {
+    return a != 0 ? b : c;
+  }
+  if (op == Op::bit_cast || op == Op::copy || op == Op::duplicate) {
+    return a;
+  }
+  const Exact x = number_in(a, from);
+  if (op == Op::convert && formula::is_truth(to)) {
+    return same_exact(x, 0) ? 0 : 1;
+  }
+  if (op == Op::convert || op == Op::exact_cast || op == Op::rounding_cast) {
+    const bool wraps = op == Op::convert && !formula::is_float(from);
+    return bits_for(wraps ? x : element_type_of(to).nearest(x), to);
+  }
+  // These results may have more digits than `Exact`.
+  if (formula::is_integer(to) && (op == Op::add || op == Op::subtract || op == Op::multiply)) {
+    return wrapped_bits(op == Op::add ? a + b : op == Op::subtract ? a - b : a * b, to);
+  }
+  return bits_for(meaning_of(op, x, number_in(b, from)), to);
+}
+
+/// The value of each node. The graph comes from the `type` pass or a later one, and has no refusal.
+inline std::vector<Bits> interpret(const formula::Graph& graph, const Arguments& arguments) {
+  std::vector<Bits> values(static_cast<std::size_t>(graph.count));
+  for (int id = 1; id < graph.count; ++id) {
+    const formula::Node& node = graph.nodes[id];
+    const formula::Id* operands = node.operands;
+    values[id] = operands[0] == 0 ? interpret_leaf(node, arguments)
+                                  : interpret_operation(node.op, graph.nodes[operands[0]].type,
+                                                        node.type, values[operands[0]],
+                                                        values[operands[1]], values[operands[2]]);
+  }
+  return values;
+}
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "convert.hpp"
+
+// Exact integer arithmetic in `type`, whichever types the chip has calls for.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail::formula {
+
+/// Add, Sub or Mul. They give the same bits for signed and unsigned types.
+constexpr Lane integer_arithmetic(Op op, Type type, Lane a, Lane b) {
+  if (a.is_number() && b.is_number()) {
+    return convert(a, type).call(op, convert(b, type));
+  }
+  if (const Type same_bits = signed_like(type); a.has(op, same_bits)) {
+    return convert(a, type).view(same_bits).call(op, convert(b, type).view(same_bits)).view(type);
+  }
+  const Type work = working_type(a.builder->target(), op, type);
+  return wrapped(convert(a, work).call(op, convert(b, work)), type);
+}
+
+constexpr Lane integer_extreme(Op op, Type type, Lane a, Lane b) {
+  if (a.is_number() && b.is_number()) {
+    return convert(a, type).call(op, convert(b, type));
+  }
+  if (!a.has(op, type) && is_unsigned(type) && type.bytes > 1) {
+    return top_bit_flipped(
+               top_bit_flipped(convert(a, type)).call(op, top_bit_flipped(convert(b, type))))
+        .view(type);
+  }
+  const Type work = working_type(a.builder->target(), op, type);
+  return convert(a, work).call(op, convert(b, work)).with_range(type);
+}
+
+constexpr Lane integer_negation(Op /*op*/, Type type, Lane a, Lane /*none*/) {
+  return integer_arithmetic(Op::multiply, type, a, convert(a.constant(-1, int32), type));
+}
+
+constexpr Lane integer_abs(Op op, Type type, Lane a, Lane none) {
+  if (is_unsigned(type)) {
+    return a;
+  }
+  if (a.has(op, type) && !a.is_number()) {
+    return convert(a, type).call(op);
+  }
+  return integer_extreme(Op::maximum, type, a, integer_negation(Op::negate, type, a, none));
+}
+
+constexpr Lane integer_comparison(Op op, Type type, Lane a, Lane b) {
+  const Type work = type.bytes == 1 ? working_type(a.builder->target(), op, type) : type;
+  return compare(op, convert(a, work), convert(b, work));
+}
+
+/// -1 for a negative number, and else 0.
+constexpr Lane negative_flag(Lane a) { return a >> (8 * a.term.held.bytes - 1); }
+/// -1 for a negative number, and else 1.
+constexpr Lane direction(Lane a) { return negative_flag(a) * 2 + 1; }
+
+/// DAV_2201 divides only floats. Their quotient is near, and dividing what is left over makes it
+/// the nearest whole number. One step towards zero then gives the truncated one.
+constexpr Lane quotient_through_floats(Lane a, Lane b, int rounds) {
+  const Lane divisor = cast_chain(b.as_vector(), float32);
+  const auto nearest_quotient = [&](Lane dividend) {
+    return cast_chain(cast_chain(dividend.as_vector(), float32) / divisor, int32);
+  };
+  Lane quotient = nearest_quotient(a);
+  for (int round = 1; round < rounds; ++round) {
+    quotient = quotient + nearest_quotient(a - quotient * b);
+  }
+  const Lane overshoots = negative_flag((a - quotient * b) * direction(a));
+  return quotient + overshoots * direction(a) * direction(b);
+}
+
+/// `Op::quotient`, `Op::floored_quotient` or `Op::remainder`.
+constexpr Lane integer_division(Op op, Type type, Lane dividend, Lane divisor) {
+  const Type native = working_type(dividend.builder->target(), Op::quotient, type);
+  const bool is_native = dividend.has(Op::quotient, native);
+  if (!is_native && !holds(int32, type)) {
+    return dividend.with(dividend.builder->refuse(type, type));
+  }
+  const Type work = is_native ? native : int32;
+  const Lane a = convert(dividend, work);
+  const Lane b = convert(divisor, work);
+  const Lane quotient =
+      is_native ? a.call(Op::quotient, b) : quotient_through_floats(a, b, type.bytes == 4 ? 2 : 1);
+  const Lane remainder = a - quotient * b;
+  if (op == Op::remainder) {
+    return remainder.with_range(type);
+  }
+  const bool rounds_down = op == Op::floored_quotient && is_signed(type);
+  return wrapped(rounds_down ? quotient + negative_flag(remainder * direction(b)) : quotient, type);
+}
+
+}  // namespace detail::formula
+BRCTILE_END_NAMESPACE

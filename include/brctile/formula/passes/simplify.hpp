@@ -1,0 +1,185 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../graph.hpp"
+
+// Folds constants, and drops work that no output needs. It never changes the bits of a result.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail::formula {
+
+/// A rule gives the node of `graph` that may stand for `node`, or 0 if it does not apply.
+using Simplification = Id (*)(Graph& graph, const Node& node);
+
+constexpr Id add_simplified(Graph& graph, const Node& node);
+
+constexpr bool is_literal_of(const Node& node, int value) {
+  return node.op == Op::integer ? node.integer == value
+                                : node.op == Op::real && same_real(node.real, value);
+}
+
+constexpr Id fold_conversion(Graph& graph, const Node& node) {
+  const Node& from = graph.nodes[node.operands[0]];
+  if (node.op != Op::convert) {
+    return 0;
+  }
+  if (from.type == node.type) {
+    return node.operands[0];
+  }
+  if (from.op == Op::integer && (node.type == float32 || !is_float(node.type))) {
+    return graph.add(converted_literal(from, node.type));
+  }
+  // Integers wrap, so a detour through a wider integer type changes nothing.
+  const bool is_detour = from.op == Op::convert && is_integer(from.type) && is_integer(node.type) &&
+                         from.type.bytes >= node.type.bytes &&
+                         !is_float(graph.nodes[from.operands[0]].type);
+  return is_detour ? add_simplified(graph, make_node(Op::convert, node.type, from.operands[0])) : 0;
+}
+
+constexpr Id fold_integers(Graph& graph, const Node& node) {
+  const Node& first = graph.nodes[node.operands[0]];
+  const Node& second = graph.nodes[node.operands[node.operands[1] != 0 ? 1 : 0]];
+  if (first.op != Op::integer || second.op != Op::integer) {
+    return 0;
+  }
+  const auto a = static_cast<std::uint64_t>(first.integer);
+  const auto b = static_cast<std::uint64_t>(second.integer);
+  const bool is_less = is_signed(first.type) ? first.integer < second.integer : a < b;
+  const struct {
+    Op op;
+    std::uint64_t result;
+  } results[] = {{Op::add, a + b},      {Op::subtract, a - b},
+                 {Op::multiply, a * b}, {Op::negate, 0 - a},
+                 {Op::less, is_less},   {Op::less_equal, is_less || a == b},
+                 {Op::equal, a == b},   {Op::bit_and, a & b},
+                 {Op::bit_or, a | b},   {Op::bit_not, node.type == boolean ? a ^ 1 : ~a}};
+  for (const auto& row : results) {
+    if (row.op == node.op) {
+      return graph.add(make_leaf(Op::integer, node.type, wrapped_to(node.type, row.result)));
+    }
+  }
+  return 0;
+}
+
+/// A double holds enough digits that rounding its result to float32 rounds correctly.
+constexpr Id fold_reals(Graph& graph, const Node& node) {
+  const Node& a = graph.nodes[node.operands[0]];
+  const Node& b = graph.nodes[node.operands[node.operands[1] != 0 ? 1 : 0]];
+  if (a.op != Op::real || b.op != Op::real || !__builtin_isfinite(a.real) ||
+      !__builtin_isfinite(b.real)) {
+    return 0;
+  }
+  const struct {
+    Op op;
+    double result;
+  } results[] = {{Op::add, a.real + b.real},
+                 {Op::subtract, a.real - b.real},
+                 {Op::multiply, a.real * b.real},
+                 {Op::negate, -a.real}};
+  for (const auto& row : results) {
+    if (row.op == node.op) {
+      return graph.add(make_real(float32, to_float(row.result)));
+    }
+  }
+  return 0;
+}
+
+constexpr Id drop_known_choice(Graph& graph, const Node& node) {
+  const Node& condition = graph.nodes[node.operands[0]];
+  return node.op == Op::where && condition.op == Op::integer
+             ? node.operands[condition.integer != 0 ? 1 : 2]
+             : 0;
+}
+
+/// A floating x + 0 is not among these, because it turns -0 into 0.
+constexpr Id drop_identity(Graph& graph, const Node& node) {
+  for (int side = 0; side < 2 && node.operands[1] != 0; ++side) {
+    const Node& literal = graph.nodes[node.operands[side]];
+    const bool is_zero = !is_float(node.type) && is_literal_of(literal, 0);
+    const bool is_true = node.type == boolean && is_literal_of(literal, 1);
+    if ((node.op == Op::multiply && is_literal_of(literal, 1)) ||
+        ((node.op == Op::add || node.op == Op::bit_or) && is_zero) ||
+        (node.op == Op::bit_and && is_true)) {
+      return node.operands[1 - side];
+    }
+    if (((node.op == Op::multiply || node.op == Op::bit_and) && is_zero) ||
+        (node.op == Op::bit_or && is_true)) {
+      return node.operands[side];
+    }
+  }
+  return 0;
+}
+
+inline constexpr Simplification simplifications[] = {fold_conversion, fold_integers, fold_reals,
+                                                     drop_known_choice, drop_identity};
+
+constexpr Id add_simplified(Graph& graph, const Node& node) {
+  // Every rule but the first needs a literal.
+  if (node.op == Op::convert || is_literal(graph.nodes[node.operands[0]]) ||
+      is_literal(graph.nodes[node.operands[1]])) {
+    for (const Simplification rule : simplifications) {
+      if (const Id simpler = rule(graph, node); simpler != 0) {
+        return simpler;
+      }
+    }
+  }
+  return graph.add(node);
+}
+
+/// The `widened` nodes of which only the low 32 bits reach an output. DAV_2201 can compute those.
+class Narrowable {
+ public:
+  constexpr Narrowable(const Graph& graph, const Live& live) : graph_(graph) {
+    for (int i = 0; i < graph.outputs; ++i) {
+      needs_all_bits_[graph.results[i]] = true;
+    }
+    for (int id = graph.count - 1; id > 0; --id) {
+      const Node& node = graph.nodes[id];
+      const bool drops_bits =
+          node.op == Op::convert && is_integer(node.type) && node.type.bytes <= 4;
+      if (live[id] && !drops_bits && !(*this)[id]) {
+        needs_all_bits_[node.operands[0]] = needs_all_bits_[node.operands[1]] =
+            needs_all_bits_[node.operands[2]] = true;
+      }
+    }
+  }
+
+  constexpr bool operator[](int id) const {
+    const Node& node = graph_.nodes[id];
+    return (node.marks & widened) != 0 && has_trait(node.op, modular) && !needs_all_bits_[id];
+  }
+
+ private:
+  const Graph& graph_;
+  bool needs_all_bits_[max_nodes]{};
+};
+
+constexpr Graph simplify(const Graph& typed) {
+  Graph graph(static_cast<const Interface&>(typed));
+  const Live live(typed);
+  const Narrowable narrowable(typed, live);
+  Id moved[max_nodes]{};
+  for (int id = 1; id < typed.count && graph.ok(); ++id) {
+    if (live[id]) {
+      Node node = typed.nodes[id];
+      graph.origin = node.origin;
+      const bool narrows = narrowable[id];
+      for (Id& operand : node.operands) {
+        operand = narrows && operand != 0 && typed.nodes[operand].type == int64
+                      ? add_simplified(graph, make_node(Op::convert, int32, moved[operand]))
+                      : moved[operand];
+      }
+      node.type = narrows ? int32 : node.type;
+      node.marks &= ~widened;
+      moved[id] = add_simplified(graph, node);
+    }
+  }
+  for (Id& result : graph.results) {
+    result = moved[result];
+  }
+  return graph;
+}
+
+}  // namespace detail::formula
+BRCTILE_END_NAMESPACE

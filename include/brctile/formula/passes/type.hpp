@@ -1,0 +1,346 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../function.hpp"
+#include "interval.hpp"
+
+// The first pass. It replaces each function with its definition, and gives every node a type. After
+// it, the operands of an operation have one type, and every conversion is a node. The values are
+// PyTorch's, and docs/formulas.md states the rules.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail::formula {
+
+/// How much say an integer term has in the type of an operation, from the most to the least.
+enum class Weight : std::uint8_t {
+  tensor,  ///< It keeps its type, and wraps in it.
+  /// It comes from bools and integer literals. PyTorch makes an int64 tensor of that. Here it is an
+  /// int32, unless its interval needs more.
+  exact,
+  literal,  ///< It takes the type of a tensor that it meets.
+};
+
+/// A node of the typed graph, with what only this pass needs to know of it.
+struct Typed {
+  Id id;
+  Type type;
+  Weight weight;
+  Interval interval;
+  /// The type of a tensor that `minimum` or `maximum` has widened, to hold an attribute's value.
+  /// Integer arithmetic takes the term back to that type. It is of kind `other` for any other term.
+  Type widened_from;
+};
+
+class Typer {
+ public:
+  constexpr explicit Typer(Graph& graph) : graph_(graph) {}
+
+  /// Types the live nodes of a formula or of a definition, and puts its results in `results`.
+  /// `given` has a term for each input.
+  template <class AnyGraph>
+  constexpr void type_all(const AnyGraph& from, const Typed* given, Typed* results) {
+    const Live live(from);
+    Typed typed[max_nodes]{};
+    for (int id = 1; id < from.count && graph_.ok(); ++id) {
+      if (live[id]) {
+        const Node& node = from.nodes[id];
+        graph_.origin = std::is_same_v<AnyGraph, Written> ? static_cast<Id>(id) : graph_.origin;
+        typed[id] = node.operands[0] == 0
+                        ? leaf(node, given)
+                        : operation(node, typed[node.operands[0]], typed[node.operands[1]],
+                                    typed[node.operands[2]]);
+      }
+    }
+    for (int i = 0; i < from.outputs; ++i) {
+      results[i] = typed[from.results[i]];
+    }
+  }
+
+  /// A term that may have any value of its type.
+  constexpr Typed make(const Node& node, Weight weight) {
+    return {graph_.add(node), node.type, weight, interval_of(node.type), {}};
+  }
+
+  constexpr Typed convert(const Typed& term, Type to) {
+    if (term.type == to) {
+      return term;
+    }
+    if (is_attribute(term) && to == float32) {  // The kernel has each attribute as a float too.
+      return make(make_leaf(Op::attribute, to, graph_.nodes[term.id].integer), term.weight);
+    }
+    const Typed converted = make(make_node(Op::convert, to, term.id), term.weight);
+    return {converted.id, to, term.weight, fits(term, to) ? term.interval : converted.interval, {}};
+  }
+
+ private:
+  static constexpr bool fits(const Typed& term, Type type) {
+    return is_lossless(term.type, type) || lies_in(term.interval, interval_of(type));
+  }
+  static constexpr bool is_integer_tensor(const Typed& term) {
+    return term.weight == Weight::tensor && is_integer(term.type);
+  }
+  static constexpr Type tensor_type_of(const Typed& term) {
+    return term.widened_from.kind == Kind::other ? term.type : term.widened_from;
+  }
+  static constexpr Weight heavier(const Typed& a, const Typed& b) {
+    return a.weight < b.weight ? a.weight : b.weight;
+  }
+
+  constexpr Typed literal(const Node& node) {
+    const double value = node.type == uint64
+                             ? static_cast<double>(static_cast<std::uint64_t>(node.integer))
+                             : static_cast<double>(node.integer);
+    return {graph_.add(node), node.type, Weight::literal, {value, value}, {}};
+  }
+
+  constexpr Typed truth(bool holds) { return literal(make_leaf(Op::integer, boolean, holds)); }
+
+  constexpr Typed leaf(const Node& node, const Typed* given) {
+    if (node.op == Op::input || node.op == Op::scalar) {
+      return given[node.integer];
+    }
+    if (node.op == Op::attribute || node.op == Op::integer_attribute) {
+      return make(make_leaf(node.op, node.op == Op::attribute ? float32 : int64, node.integer),
+                  Weight::literal);
+    }
+    return literal(node.op == Op::real ? make_real(float32, to_float(node.real))
+                                       : make_leaf(Op::integer, node.type, node.integer));
+  }
+
+  /// An operand that the node lacks has the `id` 0.
+  constexpr Typed operation(const Node& node, const Typed& first, const Typed& second,
+                            const Typed& third) {
+    const Typing typing = primitive_of[node.op].typing;
+    const Typed& a = typing == Typing::choice ? second : first;
+    const Typed& b = typing == Typing::choice ? third : second.id != 0 ? second : first;
+    if (typing == Typing::stated) {
+      return make(make_node(node.op, node.type, a.id), Weight::tensor);
+    }
+    if (typing == Typing::logical || typing == Typing::real) {
+      const Type type = typing == Typing::logical ? boolean : float32;
+      return apply(node.op, convert(a, type), convert(b, type));
+    }
+    if (typing == Typing::comparison || typing == Typing::extreme) {
+      return by_value(node.op, a, b);
+    }
+    const bool as_float = is_float(a.type) || is_float(b.type) ||
+                          (typing == Typing::function && node.function->on_integers == nullptr);
+    const Typed x = as_float ? a : convert(a, tensor_type_of(a));
+    const Typed y = as_float ? b : convert(b, tensor_type_of(b));
+    if (typing == Typing::function) {
+      return expand(*node.function, x, y, as_float);
+    }
+    return apply(node.op, x, y, typing == Typing::choice ? convert(first, boolean) : Typed{},
+                 node.marks);
+  }
+
+  /// Computes in the operands' common type. An operation of one operand gets that as `b` too.
+  constexpr Typed apply(Op op, const Typed& a, const Typed& b, const Typed& condition = {},
+                        std::uint8_t marks = 0) {
+    const Op on_bools = primitive_of[op].on_bools;
+    const bool stays_bool = a.type == boolean && b.type == boolean && on_bools != Op::none;
+    if ((stays_bool && on_bools == Op::copy) ||
+        (has_trait(op, keeps_integers) && !is_float(a.type))) {
+      return a;
+    }
+    Typed common =
+        stays_bool ? Typed{0, boolean, heavier(a, b), {0, 1}, {}} : common_term(op, a, b);
+    const Primitive& primitive = primitive_of[stays_bool ? on_bools : op];
+    if (common.type.kind == Kind::other ||
+        (is_float(common.type) && primitive.typing == Typing::bitwise)) {
+      graph_.refuse(is_float(common.type) ? Errc::formula_operation : Errc::formula_mixed_signs,
+                    is_float(common.type) ? float32 : uint64);
+      return a;
+    }
+    const Id first = convert(a, common.type).id;
+    const Id second = primitive.operands > 1 ? convert(b, common.type).id : 0;
+    const bool compares = primitive.typing == Typing::comparison;
+    Node node = op == Op::where
+                    ? make_node(op, common.type, condition.id, first, second)
+                    : make_node(primitive.op, compares ? boolean : common.type, first, second);
+    // Two literals that a tensor chooses between make a tensor.
+    if (op == Op::where && condition.weight != Weight::literal &&
+        common.weight == Weight::literal) {
+      common.weight = Weight::exact;
+    }
+    node.marks = marks | (node.type == int64 && common.weight == Weight::exact ? widened : 0);
+    return {graph_.add(node),
+            node.type,
+            common.weight,
+            is_integer(node.type) ? common.interval : Interval{0, 1},
+            {}};
+  }
+
+  /// The type, the weight and the interval of an operation's result, without a node.
+  static constexpr Typed common_term(Op op, const Typed& a, const Typed& b) {
+    if (is_float(a.type) || is_float(b.type)) {
+      return {0, float32, heavier(a, b), {}, {}};
+    }
+    if (is_integer_tensor(a) && is_integer_tensor(b)) {
+      const Type type = common_integer(a.type, b.type);
+      return {0, type, Weight::tensor, interval_of(type), {}};
+    }
+    const Typed& tensor = is_integer_tensor(a) ? a : b;
+    const Typed& other = is_integer_tensor(a) ? b : a;
+    if (is_integer_tensor(tensor) && decides_type(tensor, other)) {
+      return {0, tensor.type, Weight::tensor, interval_of(tensor.type), {}};
+    }
+    const Weight weight = heavier(a, b) == Weight::literal ? Weight::literal : Weight::exact;
+    const Type operands = a.type == uint64 || b.type == uint64 ? uint64
+                          : fits(a, int32) && fits(b, int32)   ? int32
+                                                               : int64;
+    const Interval interval = interval_after(op, operands, a.interval, b.interval);
+    const Type type =
+        operands == int32 && !lies_in(interval, interval_of(int32)) ? int64 : operands;
+    return {
+        0, type, weight, lies_in(interval, interval_of(type)) ? interval : interval_of(type), {}};
+  }
+
+  /// Whether an operation is computed in the type of an integer tensor. A tensor of 32 bits decides
+  /// where it can, because DAV_2201 has no wider arithmetic.
+  static constexpr bool decides_type(const Typed& tensor, const Typed& other) {
+    return other.type == boolean || other.weight == Weight::literal || tensor.type.bytes == 8 ||
+           (tensor.type.bytes == 4 && fits(other, tensor.type));
+  }
+
+  [[nodiscard]] constexpr bool is_attribute(const Typed& term) const {
+    return graph_.nodes[term.id].op == Op::integer_attribute;
+  }
+
+  /// Whether `other` is compared in the type of `term`, which may not hold it.
+  [[nodiscard]] constexpr bool is_out_of_type(const Typed& term, const Typed& other) const {
+    if (is_float(term.type) || is_attribute(term) || !is_integer(other.type) ||
+        is_integer_tensor(other)) {
+      return false;
+    }
+    const bool decides =
+        term.type == uint64 ||
+        (is_integer_tensor(term) && (term.type.bytes >= 4 || decides_type(term, other)));
+    return is_attribute(other) || (decides && !fits(other, term.type));
+  }
+
+  /// A term that may lie outside a type, as the nearest value of that type.
+  struct Clamped {
+    Typed term;
+    Typed is_below;
+    Typed is_above;
+  };
+
+  constexpr Clamped clamp(const Typed& term, Type type) {
+    const std::uint64_t top = std::uint64_t{1} << (8 * type.bytes - 1);
+    const std::uint64_t lowest = is_signed(type) ? top : 0;
+    const Typed low = literal(make_leaf(Op::integer, type, wrapped_to(type, lowest)));
+    const Typed high = literal(make_leaf(Op::integer, type, wrapped_to(type, lowest - 1)));
+    const bool may_be_above =
+        term.interval.high > interval_of(type).high && !holds(type, unsigned_like(term.type));
+    Typed is_below = term.interval.low < interval_of(type).low
+                         ? apply(Op::less, term, convert(low, term.type))
+                         : truth(false);
+    Typed is_above = may_be_above ? apply(Op::less, convert(high, term.type), term) : truth(false);
+    if (is_attribute(term)) {  // It may be a uint64 that its 64 signed bits show as negative.
+      const Typed zero = literal(make_leaf(Op::integer, int64, 0));
+      const Typed is_positive = apply(Op::less, zero, convert(term, float32));
+      is_below = apply(Op::bit_and, is_below, apply(Op::bit_not, is_positive, is_positive));
+      const Typed is_huge = apply(Op::bit_and, is_positive, apply(Op::less, term, zero));
+      is_above = type == uint64 ? is_above : apply(Op::bit_or, is_above, is_huge);
+    }
+    const Id inside =
+        graph_.add(make_node(Op::where, type, is_above.id, high.id, convert(term, type).id));
+    return {make(make_node(Op::where, type, is_below.id, low.id, inside), term.weight), is_below,
+            is_above};
+  }
+
+  /// A comparison, `minimum` or `maximum`, in which a literal does not wrap to a tensor's type.
+  constexpr Typed by_value(Op op, const Typed& a, const Typed& b) {
+    if (is_out_of_type(b, a)) {
+      return by_value(primitive_of[op].mirror, b, a);
+    }
+    const auto in_its_type = primitive_of[op].typing == Typing::comparison
+                                 ? &Typer::comparison_by_value
+                                 : &Typer::extreme_by_value;
+    Typed result =
+        is_out_of_type(a, b)
+            ? (this->*in_its_type)(
+                  op, is_integer_tensor(a) || a.type == uint64 ? a : convert(a, int64), b)
+            : apply(op, a, b);
+    if (is_integer_tensor(result)) {
+      result.widened_from = common_integer(tensor_type_of(is_integer_tensor(a) ? a : b),
+                                           tensor_type_of(is_integer_tensor(b) ? b : a));
+    }
+    return result;
+  }
+
+  constexpr Typed comparison_by_value(Op op, const Typed& tensor, const Typed& term) {
+    const Clamped clamped = clamp(term, tensor.type);
+    const bool is_mirrored = op == Op::greater || op == Op::greater_equal;
+    const Typed inside = is_mirrored ? apply(primitive_of[op].mirror, clamped.term, tensor)
+                                     : apply(op, tensor, clamped.term);
+    // The result is wrong only if the tensor equals the end of its type that the term has passed.
+    const Typed passed = op == Op::less || op == Op::greater_equal ? clamped.is_above
+                         : op == Op::less_equal || op == Op::greater
+                             ? clamped.is_below
+                             : apply(Op::bit_or, clamped.is_below, clamped.is_above);
+    return op == Op::less || op == Op::greater || op == Op::not_equal
+               ? apply(Op::bit_or, inside, passed)
+               : apply(Op::bit_and, inside, apply(Op::bit_not, passed, passed));
+  }
+
+  constexpr Typed extreme_by_value(Op op, const Typed& tensor, const Typed& term) {
+    const Interval own = interval_of(tensor.type);
+    const bool is_maximum = op == Op::maximum;
+    if (is_maximum ? term.interval.low > own.high : term.interval.high < own.low) {
+      return {term.id, term.type, Weight::exact, term.interval, {}};
+    }
+    // The result may leave the tensor's type. It gets 32 bits, and saturates beyond those.
+    const bool may_leave = is_maximum ? term.interval.high > own.high : term.interval.low < own.low;
+    const Type type = may_leave && tensor.type.bytes < 4 ? int32 : tensor.type;
+    return apply(op, convert(tensor, type), clamp(term, type).term);
+  }
+
+  /// An operand as a definition gets it. A literal stays one, so that the definition can see it.
+  constexpr Value parameter(Graph& definition, const Typed& operand, int index, bool as_float) {
+    const Node& node = graph_.nodes[operand.id];
+    return Access::value_of(
+        expression_in(definition, !is_literal(node) ? make_leaf(Op::input, {}, index)
+                                  : as_float        ? converted_literal(node, float32)
+                                             : make_leaf(Op::integer, node.type, node.integer)));
+  }
+
+  constexpr Typed expand(const Function& function, const Typed& a, const Typed& b, bool as_float) {
+    Graph definition;
+    const Value result = (as_float ? function.on_floats : function.on_integers)(
+        parameter(definition, a, 0, as_float), parameter(definition, b, 1, as_float));
+    definition.results[definition.outputs++] = node_in(definition, Access::expression_of(result));
+    if (!definition.ok()) {
+      graph_.refuse(definition.refusal.code, a.type);
+    }
+    const Typed given[] = {as_float ? convert(a, float32) : a, as_float ? convert(b, float32) : b};
+    Typed typed{};
+    type_all(definition, given, &typed);
+    return typed;
+  }
+
+  Graph& graph_;
+};
+
+/// `types` has a type for each output.
+constexpr Graph type_pass(const Written& written, const ElementTypes& types) {
+  Graph graph(written);
+  Typer typer(graph);
+  Typed inputs[max_inputs]{};
+  for (int i = 0; i < written.inputs; ++i) {
+    const Op source = (written.scalar_inputs >> i & 1) != 0 ? Op::scalar : Op::input;
+    inputs[i] = typer.make(make_leaf(source, types.inputs[i], i), Weight::tensor);
+  }
+  Typed results[max_outputs]{};
+  typer.type_all(written, inputs, results);
+  graph.origin = 0;
+  for (int i = 0; i < written.outputs && graph.ok(); ++i) {
+    graph.results[i] = typer.convert(results[i], types.outputs[i]).id;
+  }
+  return graph;
+}
+
+}  // namespace detail::formula
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,144 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../device/detail/program.hpp"
+
+// The operations that a graph is made of. Every other function is written with these, in math/.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail::formula {
+
+/// How the `type` pass finds the type of an operation.
+enum class Typing : std::uint8_t {
+  leaf,
+  function,    ///< It is replaced by its definition.
+  arithmetic,  ///< The operands' common type.
+  bitwise,     ///< The same, but not for floats.
+  extreme,     ///< The same, but an integer literal counts by its value.
+  comparison,  ///< A bool. An integer literal counts by its value.
+  choice,      ///< The common type of the last two operands. The first is a condition.
+  logical,     ///< A bool, from operands that are converted to bool.
+  real,        ///< A float32, from operands that are converted to float32.
+  stated,      ///< The node says it.
+};
+
+/// Facts about an operation, as bits.
+enum Trait : std::uint8_t {
+  /// The low bits of an integer result depend only on the low bits of the operands.
+  modular = 1,
+  /// A chip's scalar unit can do it.
+  on_scalar_unit = 2,
+  /// It never rounds a float, so it gives the same bits in 16 bits as in 32.
+  never_rounds = 4,
+  /// It gives an integer or a bool back as it is.
+  keeps_integers = 8,
+};
+
+struct Primitive {
+  Op op;
+  /// What stands for it in the hash of a formula. Stored plans depend on it, so it never changes.
+  /// It is 0 for an operation that only the compiler writes.
+  std::uint8_t frozen;
+  const char* name;  ///< As a user knows it.
+  std::uint8_t operands;
+  Typing typing;
+  unsigned traits;
+  /// The operation that gives the same result with its two operands swapped, if there is one.
+  Op mirror;
+  /// The operation that it is on bools. `copy` gives the operand, and `none` counts with 0 and 1.
+  Op on_bools;
+  const char* call;  ///< The AscendC call, if a chip has one.
+  const char* call_with_number;
+  const char* mode;  ///< The argument that selects it, if a call serves several operations.
+};
+
+// clang-format off
+inline constexpr Primitive primitives[] = {
+    {Op::input, 1, "an input", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
+    {Op::scalar, 2, "a scalar", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
+    {Op::attribute, 3, "an attribute", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
+    {Op::integer_attribute, 4, "an attribute", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
+    {Op::real, 5, "a literal", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
+    {Op::integer, 6, "a literal", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
+    // A function has its own number, name and count of operands.
+    {Op::function, 0, "a function", 0, Typing::function, 0, Op::none, Op::none, "", "", ""},
+
+    {Op::add, 7, "+", 2, Typing::arithmetic, modular | on_scalar_unit, Op::add, Op::none, "Add", "Adds", ""},
+    {Op::subtract, 8, "-", 2, Typing::arithmetic, modular | on_scalar_unit, Op::none, Op::none, "Sub", "", ""},
+    {Op::multiply, 9, "*", 2, Typing::arithmetic, modular | on_scalar_unit, Op::multiply, Op::bit_and, "Mul", "Muls", ""},
+    {Op::divide, 10, "/", 2, Typing::real, on_scalar_unit, Op::none, Op::none, "Div", "Divs", ""},
+    {Op::negate, 11, "-", 1, Typing::arithmetic, modular | never_rounds, Op::none, Op::none, "", "", ""},
+    {Op::minimum, 24, "minimum", 2, Typing::extreme, on_scalar_unit | never_rounds, Op::minimum, Op::bit_and, "Min", "Mins", ""},
+    {Op::maximum, 25, "maximum", 2, Typing::extreme, on_scalar_unit | never_rounds, Op::maximum, Op::bit_or, "Max", "Maxs", ""},
+    {Op::abs, 26, "abs", 1, Typing::arithmetic, never_rounds, Op::none, Op::copy, "Abs", "", ""},
+    {Op::sqrt, 27, "sqrt", 1, Typing::real, 0, Op::none, Op::none, "Sqrt", "", ""},
+    {Op::exp, 28, "exp", 1, Typing::real, 0, Op::none, Op::none, "Exp", "", ""},
+    {Op::log, 29, "log", 1, Typing::real, 0, Op::none, Op::none, "Ln", "", ""},
+    {Op::floor, 30, "floor", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_FLOOR"},
+    {Op::ceil, 31, "ceil", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_CEIL"},
+    {Op::trunc, 32, "trunc", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_TRUNC"},
+    {Op::round, 0, "round", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_RINT"},
+
+    // These three take integers. A divisor of 0 gives an unspecified number.
+    {Op::quotient, 0, "trunc_divide", 2, Typing::arithmetic, 0, Op::none, Op::none, "Div", "", ""},
+    {Op::floored_quotient, 0, "floor_divide", 2, Typing::arithmetic, 0, Op::none, Op::none, "", "", ""},
+    {Op::remainder, 0, "fmod", 2, Typing::arithmetic, 0, Op::none, Op::none, "", "", ""},
+
+    // A formula records `a > b` as `b < a`.
+    {Op::less, 12, "a comparison", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::greater, Op::less, "Compare", "Compares", "LT"},
+    {Op::less_equal, 13, "a comparison", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::greater_equal, Op::less_equal, "Compare", "Compares", "LE"},
+    {Op::greater, 0, "a comparison", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::less, Op::greater, "Compare", "Compares", "GT"},
+    {Op::greater_equal, 0, "a comparison", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::less_equal, Op::greater_equal, "Compare", "Compares", "GE"},
+    {Op::equal, 14, "==", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::equal, Op::equal, "Compare", "Compares", "EQ"},
+    {Op::not_equal, 15, "!=", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::not_equal, Op::bit_xor, "Compare", "Compares", "NE"},
+
+    {Op::logical_and, 16, "&&", 2, Typing::logical, 0, Op::logical_and, Op::bit_and, "", "", ""},
+    {Op::logical_or, 17, "||", 2, Typing::logical, 0, Op::logical_or, Op::bit_or, "", "", ""},
+    {Op::logical_not, 18, "!", 1, Typing::logical, 0, Op::none, Op::bit_not, "", "", ""},
+    {Op::bit_and, 19, "&", 2, Typing::bitwise, modular | on_scalar_unit, Op::bit_and, Op::bit_and, "And", "", ""},
+    {Op::bit_or, 20, "|", 2, Typing::bitwise, modular | on_scalar_unit, Op::bit_or, Op::bit_or, "Or", "", ""},
+    {Op::bit_xor, 21, "^", 2, Typing::bitwise, modular, Op::bit_xor, Op::bit_xor, "", "", ""},
+    {Op::bit_not, 22, "~", 1, Typing::bitwise, modular | on_scalar_unit, Op::none, Op::bit_not, "Not", "", ""},
+    // By a literal. A signed integer keeps its sign when it is shifted right.
+    {Op::shift_left, 0, "<<", 2, Typing::bitwise, 0, Op::none, Op::none, "", "ShiftLeft", ""},
+    {Op::shift_right, 0, ">>", 2, Typing::bitwise, 0, Op::none, Op::none, "", "ShiftRight", ""},
+    {Op::where, 23, "where", 3, Typing::choice, modular | on_scalar_unit | never_rounds, Op::none, Op::where, "Select", "Select", ""},
+
+    // The same bits as another type of the same size.
+    {Op::bit_cast, 0, "bit_cast", 1, Typing::stated, 0, Op::none, Op::none, "", "", ""},
+    // The same value as another type. Integers wrap. A float is rounded to even, and saturates.
+    {Op::convert, 0, "a conversion", 1, Typing::stated, 0, Op::none, Op::none, "", "", ""},
+    // A chip's own conversions, in which integers saturate too.
+    {Op::exact_cast, 0, "a cast", 1, Typing::stated, 0, Op::none, Op::none, "Cast", "", "CAST_NONE"},
+    {Op::rounding_cast, 0, "a cast", 1, Typing::stated, 0, Op::none, Op::none, "Cast", "", "CAST_RINT"},
+    // Fills a tile with a number, and copies a tile.
+    {Op::duplicate, 0, "a fill", 1, Typing::stated, 0, Op::none, Op::none, "Duplicate", "", ""},
+    {Op::copy, 0, "a copy", 1, Typing::stated, 0, Op::none, Op::none, "Or", "", ""},
+};
+// clang-format on
+
+/// Finds the row of a table by its `op`, without a search.
+template <class Row>
+class ByOp {
+ public:
+  template <int Count>
+  constexpr explicit ByOp(const Row (&table)[Count]) {
+    for (const Row& row : table) {
+      rows_[static_cast<int>(row.op)] = row;
+    }
+  }
+
+  /// All zeros for an operation that has no row.
+  constexpr const Row& operator[](Op op) const { return rows_[static_cast<int>(op)]; }
+
+ private:
+  Row rows_[1 + sizeof primitives / sizeof primitives[0]]{};
+};
+
+inline constexpr ByOp<Primitive> primitive_of{primitives};
+
+constexpr bool has_trait(Op op, Trait trait) { return (primitive_of[op].traits & trait) != 0; }
+
+}  // namespace detail::formula
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <type_traits>
+
+#include "expression.hpp"
+
+// `Value`, and the functions that are primitives.
+
+BRCTILE_BEGIN_NAMESPACE
+
+namespace detail::formula {
+struct Access;
+}  // namespace detail::formula
+
+/// A tensor input of any shape that broadcasts, or anything that is computed from the inputs. A
+/// number converts to one.
+class Value {
+  using Op = detail::formula::Op;
+
+ public:
+  constexpr Value() : Value(0) {}
+  template <class Literal, class = std::enable_if_t<std::is_arithmetic_v<Literal>>>
+  constexpr Value(Literal literal) : expression_(detail::formula::literal_expression(literal)) {}
+
+  friend constexpr Value operator+(const Value& a, const Value& b) { return apply(Op::add, a, b); }
+  friend constexpr Value operator-(const Value& a, const Value& b) {
+    return apply(Op::subtract, a, b);
+  }
+  friend constexpr Value operator*(const Value& a, const Value& b) {
+    return apply(Op::multiply, a, b);
+  }
+  friend constexpr Value operator/(const Value& a, const Value& b) {
+    return apply(Op::divide, a, b);
+  }
+  friend constexpr Value operator<(const Value& a, const Value& b) { return apply(Op::less, a, b); }
+  friend constexpr Value operator<=(const Value& a, const Value& b) {
+    return apply(Op::less_equal, a, b);
+  }
+  friend constexpr Value operator>(const Value& a, const Value& b) { return apply(Op::less, b, a); }
+  friend constexpr Value operator>=(const Value& a, const Value& b) {
+    return apply(Op::less_equal, b, a);
+  }
+  friend constexpr Value operator==(const Value& a, const Value& b) {
+    return apply(Op::equal, a, b);
+  }
+  friend constexpr Value operator!=(const Value& a, const Value& b) {
+    return apply(Op::not_equal, a, b);
+  }
+  friend constexpr Value operator&&(const Value& a, const Value& b) {
+    return apply(Op::logical_and, a, b);
+  }
+  friend constexpr Value operator||(const Value& a, const Value& b) {
+    return apply(Op::logical_or, a, b);
+  }
+  friend constexpr Value operator&(const Value& a, const Value& b) {
+    return apply(Op::bit_and, a, b);
+  }
+  friend constexpr Value operator|(const Value& a, const Value& b) {
+    return apply(Op::bit_or, a, b);
+  }
+  friend constexpr Value operator^(const Value& a, const Value& b) {
+    return apply(Op::bit_xor, a, b);
+  }
+  friend constexpr Value operator-(const Value& a) { return apply(Op::negate, a); }
+  friend constexpr Value operator!(const Value& a) { return apply(Op::logical_not, a); }
+  friend constexpr Value operator~(const Value& a) { return apply(Op::bit_not, a); }
+
+  constexpr Value& operator+=(const Value& other) { return *this = *this + other; }
+  constexpr Value& operator-=(const Value& other) { return *this = *this - other; }
+  constexpr Value& operator*=(const Value& other) { return *this = *this * other; }
+  constexpr Value& operator/=(const Value& other) { return *this = *this / other; }
+
+ private:
+  friend struct detail::formula::Access;
+
+  constexpr explicit Value(const detail::formula::Expression& recorded) : expression_(recorded) {}
+
+  template <class... Operands>
+  static constexpr Value apply(Op op, const Operands&... operands) {
+    return Value(
+        detail::formula::combine(detail::formula::make_node(op, {}), operands.expression_...));
+  }
+
+  detail::formula::Expression expression_;
+};
+
+namespace detail::formula {
+
+/// The compiler's way into a `Value`.
+struct Access {
+  static constexpr Value value_of(const Expression& expression) { return Value(expression); }
+  static constexpr const Expression& expression_of(const Value& value) { return value.expression_; }
+};
+
+/// `node` has all but its operands.
+template <class... Operands>
+constexpr Value applied(const Node& node, const Operands&... operands) {
+  return Access::value_of(combine(node, Access::expression_of(operands)...));
+}
+
+template <class... Operands>
+constexpr Value applied(Op op, const Operands&... operands) {
+  return formula::applied(make_node(op, {}), operands...);
+}
+
+}  // namespace detail::formula
+
+constexpr Value abs(const Value& a) {
+  return detail::formula::applied(detail::formula::Op::abs, a);
+}
+constexpr Value sqrt(const Value& a) {
+  return detail::formula::applied(detail::formula::Op::sqrt, a);
+}
+constexpr Value exp(const Value& a) {
+  return detail::formula::applied(detail::formula::Op::exp, a);
+}
+constexpr Value log(const Value& a) {
+  return detail::formula::applied(detail::formula::Op::log, a);
+}
+constexpr Value floor(const Value& a) {
+  return detail::formula::applied(detail::formula::Op::floor, a);
+}
+constexpr Value ceil(const Value& a) {
+  return detail::formula::applied(detail::formula::Op::ceil, a);
+}
+constexpr Value trunc(const Value& a) {
+  return detail::formula::applied(detail::formula::Op::trunc, a);
+}
+
+/// Passes `a` on where the condition holds, and else `b`, unchanged.
+constexpr Value where(const Value& condition, const Value& a, const Value& b) {
+  return detail::formula::applied(detail::formula::Op::where, condition, a, b);
+}
+
+/// These two pass a NaN on.
+constexpr Value minimum(const Value& a, const Value& b) {
+  return detail::formula::applied(detail::formula::Op::minimum, a, b);
+}
+constexpr Value maximum(const Value& a, const Value& b) {
+  return detail::formula::applied(detail::formula::Op::maximum, a, b);
+}
+
+BRCTILE_END_NAMESPACE

@@ -62,6 +62,7 @@ Layer layer_of(const std::string& path) {
                                                  {"/sim/", sim},
                                                  {"/format", format},
                                                  {"/cann", cann},
+                                                 {"/replan", formula},
                                                  {"/formula", formula}};
   for (const auto& mark : marks) {
     if (contains(path, mark.first)) {

@@ -1,0 +1,126 @@
+// The calls, the buffers and the barriers of small formulas, worked out with a pencil.
+
+#include "typed_formula.hpp"
+
+using namespace test;
+
+TEST_CASE("A chain of calls stays in one temporary, with a barrier before each link",
+          "[schedule]") {
+  const TypedFormula chain([](Value x) { return exp(x * 2) + 1; }, {DType::float32});
+  CHECK(chain.listing_on(Arch::dav_2201) == R"(
+  tmp0 = Muls(in0, 2), float32
+  PipeBarrier
+  tmp0 = Exp(tmp0), float32
+  PipeBarrier
+  out0 = Adds(tmp0, 1), float32
+  tmp0 has 4 B for each element
+)");
+  CHECK_FALSE(contains(chain.listing_on(Arch::dav_3510), "PipeBarrier"));
+}
+
+TEST_CASE("Calls that share no buffer have no barrier between them", "[schedule]") {
+  const TypedFormula pair([](Value x, Value y) { return exp(x) * log(y); },
+                          {DType::float32, DType::float32});
+  CHECK(pair.listing_on(Arch::dav_2201) == R"(
+  tmp0 = Exp(in0), float32
+  tmp1 = Ln(in1), float32
+  PipeBarrier
+  out0 = Mul(tmp0, tmp1), float32
+  tmp0 has 4 B for each element
+  tmp1 has 4 B for each element
+)");
+}
+
+TEST_CASE("A buffer is written only after a barrier has ended the calls that read it",
+          "[schedule]") {
+  const TypedFormula twice(
+      [](Value x) {
+        return Values<2>{exp(x) + 1, log(x) + 1};
+      },
+      {DType::float32});
+  CHECK(twice.listing_on(Arch::dav_2201) == R"(
+  tmp0 = Exp(in0), float32
+  PipeBarrier
+  out0 = Adds(tmp0, 1), float32
+  PipeBarrier
+  tmp0 = Ln(in0), float32
+  PipeBarrier
+  out1 = Adds(tmp0, 1), float32
+  tmp0 has 4 B for each element
+)");
+}
+
+TEST_CASE("The deeper operand goes first, so that fewer results wait", "[schedule]") {
+  const TypedFormula nested([](Value x) { return exp(x) + (log(x) + (sqrt(x) + abs(x))); },
+                            {DType::float32});
+  CHECK(nested.listing_on(Arch::dav_3510) == R"(
+  tmp0 = Sqrt(in0), float32
+  tmp1 = Abs(in0), float32
+  tmp0 = Add(tmp0, tmp1), float32
+  tmp1 = Ln(in0), float32
+  tmp0 = Add(tmp1, tmp0), float32
+  tmp1 = Exp(in0), float32
+  out0 = Add(tmp1, tmp0), float32
+  tmp0 has 4 B for each element
+  tmp1 has 4 B for each element
+)");
+}
+
+TEST_CASE("Select leaves UB free on DAV_2201, and its result never overwrites its mask",
+          "[schedule]") {
+  const auto doubled_choice = [](Value x, Value y) { return where(x < y, x, 0) * 2; };
+  CHECK(
+      TypedFormula(doubled_choice, {DType::int8, DType::int8})
+          .listing_on(Arch::dav_3510)
+          .find("\n  tmp0 = Compare(in0, in1, LT), int8\n  tmp1 = Select(in0, 0, tmp0), int8\n") ==
+      0);
+  const TypedFormula of_floats(doubled_choice, {DType::float32, DType::float32});
+  CHECK(contains(of_floats.listing_on(Arch::dav_2201), "8192 B of UB are left free"));
+  CHECK_FALSE(contains(of_floats.listing_on(Arch::dav_3510), "left free"));
+}
+
+TEST_CASE("Each output is written by a call of its own", "[schedule]") {
+  const TypedFormula repeated([](Value x) { return Values<3>{x, -x, -x}; }, {DType::float16});
+  CHECK(repeated.listing_on(Arch::dav_3510) == R"(
+  out0 = Or(in0), float16
+  out1 = Muls(in0, -1), float16
+  out2 = Or(out1), float16
+  It needs no temporary
+)");
+}
+
+TEST_CASE("Literals are folded, equal terms are shared, and numbers take no vector call",
+          "[schedule]") {
+  const TypedFormula folded(
+      [](Value x, Scalar s, Attribute a) {
+        return where(Value(1) < 2, x * 1, log(x)) * (Value(0.5) + 2) + (s * a + 1);
+      },
+      {DType::float32, DType::float32});
+  const std::string listing = folded.listing_on(Arch::dav_3510);
+  CAPTURE(listing);
+  CHECK(listing.find("\n  tmp0 = Muls(in0, 2.5), float32\n  out0 = Adds(tmp0, number") == 0);
+  CHECK(TypedFormula([](Value x) { return exp(x) * exp(x); }, {DType::float32})
+            .listing_on(Arch::dav_3510)
+            .find("\n  tmp0 = Exp(in0), float32\n  out0 = Mul(tmp0, tmp0)") == 0);
+}
+
+TEST_CASE("A formula that needs too many temporaries or steps is refused", "[schedule]") {
+  // All terms are made for the first output, and each waits for the second.
+  const auto waiting = [](Value x) {
+    Values<2> sums{x, x};
+    for (int i = 2; i < 20; ++i) {
+      sums = {sums[0] + x * i, sums[1] - x * i};
+    }
+    return sums;
+  };
+  CHECK(TypedFormula(waiting, {DType::float32}).listing_on(Arch::dav_3510) ==
+        "the formula needs more than 16 temporaries; split it into two operators");
+  const auto long_chain = [](Value x) {
+    for (int i = 0; i < 100; ++i) {
+      x = tanh(x);
+    }
+    return x;
+  };
+  CHECK(TypedFormula(long_chain, {DType::float32}).listing_on(Arch::dav_3510) ==
+        "the formula needs more than 2047 steps; split it into two operators");
+}

@@ -1,0 +1,175 @@
+// The rules for literals, bools and attributes. The values are worked out by hand.
+
+#include <limits>
+
+#include "typed_formula.hpp"
+
+using namespace test;
+
+namespace {
+
+constexpr DType b8 = DType::boolean;
+constexpr DType i8 = DType::int8;
+constexpr DType u8 = DType::uint8;
+constexpr DType i16 = DType::int16;
+constexpr DType i32 = DType::int32;
+constexpr DType u32 = DType::uint32;
+constexpr DType i64 = DType::int64;
+constexpr DType u64 = DType::uint64;
+constexpr DType f16 = DType::float16;
+constexpr DType f32 = DType::float32;
+
+struct Worked {
+  const char* text;
+  TypedFormula formula;
+  std::vector<Exact> arguments;
+  const char* value;
+};
+
+using Types = std::vector<DType>;
+
+// A formula of the tensors c and x, or of x and the attribute n.
+#define OF_C_X(expression, c_type, x_type, output)                                        \
+#expression, TypedFormula([](Value c, [[maybe_unused]] Value x) { return expression; }, \
+                            Types({c_type, x_type}), Types({output}))
+#define OF_X(expression, x_type, output)                                                    \
+#expression,                                                                              \
+      TypedFormula([](Value x, [[maybe_unused]] IntegerAttribute n) { return expression; }, \
+                   Types({x_type}), Types({output}))
+
+void check_on_both_chips(const std::vector<Worked>& cases) {
+  for (const Worked& worked : cases) {
+    CAPTURE(worked.text, worked.arguments);
+    CHECK(worked.formula.value_on(Arch::dav_2201, worked.arguments) == worked.value);
+    CHECK(worked.formula.value_on(Arch::dav_3510, worked.arguments) == worked.value);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("A term of bools and literals does not wrap to a narrow tensor", "[typing]") {
+  check_on_both_chips({
+      {OF_C_X(where(c, 1000, 0) + x, b8, u8, i32), {1, 1}, "1001"},
+      {OF_C_X(where(c, -1, 1) * x, b8, u8, i32), {1, 5}, "-5"},
+      {OF_C_X(where(c, -1, 1) * x, b8, u8, f32), {1, 200}, "-200"},
+      {OF_C_X(c * 256 > x, b8, u8, b8), {1, 5}, "1"},
+      {OF_C_X(c * 40000 + x, b8, i16, i32), {1, 30000}, "70000"},
+      {OF_C_X(c + x, b8, b8, i8), {1, 1}, "2"},
+      {OF_C_X(c - x, b8, b8, i32), {0, 1}, "-1"},
+      {OF_C_X((c + c) * 100 + x, b8, i8, i32), {1, 100}, "300"},
+      // Only the low bits reach the output, so 32 bits are enough: 4e9 - 2^32.
+      {OF_C_X(c * 2000000000 + x * 2000000000, b8, b8, i32), {1, 1}, "-294967296"},
+  });
+}
+
+TEST_CASE("A tensor keeps its type with a literal or a bool, and wraps in it", "[typing]") {
+  check_on_both_chips({
+      {OF_X(x + 1, u8, i32), {255}, "0"},
+      {OF_X(x * 2, i8, i32), {100}, "-56"},
+      {OF_X(x + n, u8, i32), {200, 100}, "44"},
+      {OF_X(-x, i16, i32), {-32768}, "-32768"},
+      {OF_C_X(c + x, b8, u8, i32), {1, 255}, "0"},
+      {OF_C_X(c + x, i8, u8, i32), {127, 255}, "382"},
+  });
+}
+
+TEST_CASE("Bitwise operations on bools and bool literals give bools", "[typing]") {
+  check_on_both_chips({
+      {OF_C_X(~where(c, x, false), b8, b8, i32), {1, 1}, "0"},
+      {OF_C_X(~where(c, x, false), b8, b8, i32), {0, 1}, "1"},
+      {OF_C_X(~(c & true), b8, b8, i32), {1, 0}, "0"},
+      {OF_C_X(~(c ^ true), b8, b8, i32), {1, 0}, "1"},
+      {OF_C_X(~(c & 1), b8, b8, i32), {1, 0}, "-2"},
+  });
+  CHECK(TypedFormula([](Value a) { return a & true; }, {b8}).output_type() == b8);
+  CHECK(
+      TypedFormula([](Value a, Value b) { return ~where(a, b, false); }, {b8, b8}).output_type() ==
+      b8);
+}
+
+TEST_CASE("A comparison, minimum and maximum take an integer by its value", "[typing]") {
+  check_on_both_chips({
+      {OF_X(x < 300, u8, b8), {200}, "1"},
+      {OF_X(x < 256, u8, b8), {255}, "1"},
+      {OF_X(x == 300, u8, b8), {44}, "0"},
+      {OF_X(x == 300, u8, b8), {255}, "0"},
+      {OF_X(x != -1, u8, b8), {0}, "1"},
+      {OF_X(x > -1, u32, b8), {0}, "1"},
+      {OF_X(x <= -3000000000, i32, b8), {-2147483648}, "0"},
+      {OF_X(x < n, u8, b8), {255, 300}, "1"},
+      {OF_X(x >= n, i8, b8), {-128, -129}, "1"},
+      {OF_X(x == n, i32, b8), {-1, 0x1p64L - 1}, "0"},
+      {OF_X(minimum(x, 200), i8, i32), {100}, "100"},
+      {OF_X(maximum(x, 200), i8, i32), {100}, "200"},
+      {OF_X(maximum(x, -1), u8, i32), {7}, "7"},
+      {OF_X(minimum(x, n), i8, i32), {100, 200}, "100"},
+      {OF_X(minimum(x, n), u8, i32), {100, -5}, "-5"},
+      {OF_X(minimum(x, 18446744073709551615ULL), f32, f32), {5}, "5"},
+      {OF_X(minimum(x, n), f32, f32), {5, 0x1p64L - 1}, "5"},
+  });
+}
+
+TEST_CASE("A float goes to an integer output rounded to even, and saturates", "[typing]") {
+  check_on_both_chips({
+      {OF_X(x * 1.0, f32, u32), {3e9}, "3000000000"},
+      {OF_X(x * 1.0, f32, u32), {1e10}, "4294967295"},
+      {OF_X(x * 1.0, f32, u32), {-7}, "0"},
+      {OF_X(x * 0.5, f16, u32), {5}, "2"},
+      {OF_X(x * 0.5, f16, u8), {7}, "4"},
+      {OF_X(x * 1.0, i32, i8), {300}, "127"},
+      {OF_X(x + 0, i32, i8), {300}, "44"},
+  });
+}
+
+TEST_CASE("An output without a type has the type that PyTorch would give it", "[typing]") {
+  const auto sum = [](Value a, Value b) { return a + b; };
+  CHECK(TypedFormula(sum, {i8, u8}).output_type() == i16);
+  CHECK(TypedFormula(sum, {i32, f16}).output_type() == f16);
+  CHECK(TypedFormula(sum, {f16, DType::bfloat16}).output_type() == f32);
+  CHECK(TypedFormula(sum, {b8, b8}).output_type() == b8);
+  CHECK(TypedFormula([](Value a) { return a * 0.5; }, {f16}).output_type() == f16);
+  CHECK(TypedFormula([](Value a) { return a * 0.5; }, {i8}).output_type() == f32);
+  CHECK(TypedFormula([](Value a) { return a / 2; }, {i32}).output_type() == f32);
+  CHECK(TypedFormula([](Value a) { return tanh(a); }, {i32}).output_type() == f32);
+  CHECK(TypedFormula([](Value a) { return fmod(a, 3); }, {i8}).output_type() == i8);
+  CHECK(TypedFormula([](Value a) { return where(a, 1, 2); }, {b8}).output_type() == i64);
+}
+
+TEST_CASE("A refusal names the operation and the types that the user wrote", "[typing]") {
+  const TypedFormula wide([](Value c) { return c * 2000000000 + c * 2000000000; }, {b8}, {f32});
+  CHECK(wide.value_on(Arch::dav_3510, {1}) == "4000000000");
+  CHECK(wide.value_on(Arch::dav_2201, {1}) ==
+        "+ on bool cannot be done exactly on DAV_2201, because its values may need more than 32 "
+        "bits");
+  CHECK(
+      TypedFormula([](Value a, Value b) { return a * b; }, {i32, u32}).listing_on(Arch::dav_2201) ==
+      "* on int32 and uint32 cannot be done exactly on DAV_2201, because its values may need more "
+      "than 32 bits");
+  CHECK(TypedFormula([](Value a, Value b) { return fmod(a, b); }, {u32, u32})
+            .listing_on(Arch::dav_2201) == "fmod on uint32 cannot be done exactly on DAV_2201");
+  CHECK(TypedFormula([](Value a, Value b) { return (a + b) & 1; }, {f16, i8})
+            .listing_on(Arch::dav_3510) ==
+        "& is not defined for floats, and gets one from int8 and float16");
+  CHECK(
+      TypedFormula([](Value a, Value b) { return a - b; }, {u64, i8}).listing_on(Arch::dav_3510) ==
+      "- on int8 and uint64 mixes uint64 with a signed integer, and no type holds both");
+}
+
+TEST_CASE("Every type of input goes to every type of output, or is refused by name", "[typing]") {
+  const Types all = {b8, i8, u8, i16, DType::uint16, i32, u32, i64, u64, f16, DType::bfloat16, f32};
+  for (const DType first : all) {
+    for (const DType second : all) {
+      for (const DType output : all) {
+        CAPTURE(name_of(first), name_of(second), name_of(output));
+        const TypedFormula product([](Value a, Scalar b) { return a * b; }, {first, second},
+                                   {output});
+        for (const Arch arch : {Arch::dav_2201, Arch::dav_3510}) {
+          const std::string value = product.value_on(arch, {1, 1});
+          const bool is_named = contains(value, name_of(first)) && contains(value, name_of(second));
+          CAPTURE(value);
+          CHECK((value == "1" || is_named));
+        }
+      }
+    }
+  }
+}

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -110,10 +109,10 @@ class RandomFormula {
     // With few types in one formula, more formulas are accepted and more elements are equal.
     const compiler::Type usual = random_type();
     for (std::int64_t i = random_.between(1, 3); i > 0; --i) {
-      types.inputs[graph_->inputs] = random_.one_in(2)   ? usual
-                                     : random_.one_in(3) ? compiler::boolean
-                                                         : random_type();
-      add_parameter(graph_->inputs > 0 && random_.one_in(3) ? Op::scalar : Op::input);
+      types.inputs[graph_.inputs] = random_.one_in(2)   ? usual
+                                    : random_.one_in(3) ? compiler::boolean
+                                                        : random_type();
+      add_parameter(graph_.inputs > 0 && random_.one_in(3) ? Op::scalar : Op::input);
     }
     if (random_.one_in(3)) {
       add_parameter(random_.one_in(3) ? Op::attribute : Op::integer_attribute);
@@ -126,12 +125,12 @@ class RandomFormula {
     }
     for (std::int64_t i = random_.one_in(4) ? 2 : 1; i > 0; --i) {
       results_.push_back(results_.empty() ? terms_.size() - 1 : random_term());
-      types.outputs[graph_->outputs] = random_.one_in(3) ? usual : random_type();
+      types.outputs[graph_.outputs] = random_.one_in(3) ? usual : random_type();
       text += "out = t" + std::to_string(results_.back()) + " as " +
-              name_of(types.outputs[graph_->outputs]) + "\n";
-      compiler::add_result(*graph_, values_[results_.back()]);
+              name_of(types.outputs[graph_.outputs]) + "\n";
+      compiler::add_result(graph_, values_[results_.back()]);
     }
-    written = {*graph_, graph_->nodes, graph_->count, 0};
+    written = {graph_, graph_.nodes, 0};
   }
 
   /// They all have the same scalars and attributes.
@@ -203,13 +202,13 @@ class RandomFormula {
   }
 
   void add_parameter(Op source) {
-    const int input = graph_->inputs;
+    const int input = graph_.inputs;
     const bool is_input = compiler::is_input_source(source);
     const compiler::Type type = is_input                  ? types.inputs[input]
                                 : source == Op::attribute ? compiler::float32
                                                           : compiler::int64;
     add(std::string(compiler::primitive_of[source].name) + " of " + name_of(type),
-        compiler::placeholder(*graph_, source),
+        compiler::placeholder(graph_, source),
         [=](const Arguments& arguments, const auto& /*earlier*/) {
           return is_input ? element_of(brctile::detail::number_in(arguments.inputs[input], type),
                                        type, torch::Element::tensor)
@@ -229,7 +228,7 @@ class RandomFormula {
     // A literal that has met no graph can carry only a few operations.
     Value value = literal;
     value = compiler::Access::value_of(
-        compiler::expression_in(*graph_, compiler::Access::expression_of(value).loose[1]));
+        compiler::expression_in(graph_, compiler::Access::expression_of(value).loose[1]));
     add(brctile::detail::number_text(literal, 20) + (std::is_same_v<Literal, bool> ? " (bool)"
                                                      : std::is_integral_v<Literal> ? ""
                                                                                    : " (real)"),
@@ -264,7 +263,8 @@ class RandomFormula {
   }
 
   Random random_;
-  std::unique_ptr<compiler::Graph> graph_ = std::make_unique<compiler::Graph>();
+  std::vector<compiler::Node> nodes_ = std::vector<compiler::Node>(compiler::max_nodes);
+  compiler::Draft graph_{{}, nodes_.data(), compiler::max_nodes};
   std::vector<Value> values_;
   std::vector<Term> terms_;
   std::vector<std::size_t> results_;

@@ -124,3 +124,23 @@ TEST_CASE("A formula that needs too many temporaries or steps is refused", "[sch
   CHECK(TypedFormula(long_chain, {DType::float32}).listing_on(Arch::dav_3510) ==
         "the formula needs more than 2047 steps; split it into two operators");
 }
+
+TEST_CASE("A formula's needs do not depend on the room in which the host lowers it", "[schedule]") {
+  // The lengths lie on both sides of the room that the host tries first.
+  for (int length = 1; length < 80; ++length) {
+    std::vector<compiler::Node> nodes(compiler::max_nodes);
+    compiler::Draft draft({}, nodes.data(), compiler::max_nodes);
+    const Value x = placeholder(draft, compiler::Op::input);
+    Value chain = x;
+    for (int i = 0; i < length; ++i) {
+      chain = chain * x + 1;
+    }
+    add_result(draft, length % 2 == 0 ? chain + x : tanh(chain) + x);
+    const compiler::Written written{draft, nodes.data(), 0};
+    const auto types = with_own_outputs(written, compiler::all_inputs(DType::float16));
+    const auto needs = needs_on(Arch::dav_2201, written, types);
+    CAPTURE(length);
+    REQUIRE(needs.ok());
+    CHECK(needs->temporary_count == lower(written, types, Arch::dav_2201).program.temporaries);
+  }
+}

@@ -28,7 +28,7 @@ class TypedFormula {
                const std::vector<DType>& outputs = {})
       : graph_(std::make_shared<compiler::Graph>(
             compiler::Recorder<decltype(+lambda)>::record(lambda))),
-        written_{*graph_, graph_->nodes, graph_->count, 0} {
+        written_{*graph_, graph_->nodes, 0} {
     std::transform(inputs.begin(), inputs.end(), types_.inputs, compiler::type_for);
     std::transform(outputs.begin(), outputs.end(), types_.outputs, compiler::type_for);
     types_ = with_own_outputs(written_, types_);

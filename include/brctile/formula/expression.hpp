@@ -15,7 +15,7 @@ inline constexpr int max_loose_nodes = 8;
 /// A node of a graph. An expression of literals alone has met no graph yet, so it carries its
 /// nodes, from index 1 on.
 struct Expression {
-  Graph* graph = nullptr;
+  Draft* graph = nullptr;
   Id node = 0;  ///< 0 if the expression has too many nodes to carry.
   Node loose[1 + max_loose_nodes]{};
   Id loose_count = 1;
@@ -58,14 +58,14 @@ constexpr Id import(Expression& to, const Expression& from) {
   return fits ? moved[from.node] : 0;
 }
 
-constexpr Expression expression_in(Graph& graph, const Node& node) {
+constexpr Expression expression_in(Draft& graph, const Node& node) {
   Expression expression;
   expression.graph = &graph;
   expression.node = graph.add(node);
   return expression;
 }
 
-constexpr Id node_in(Graph& graph, const Expression& expression) {
+constexpr Id node_in(Draft& graph, const Expression& expression) {
   Expression in_graph;
   in_graph.graph = &graph;
   return import(in_graph, expression);

@@ -100,6 +100,7 @@ struct Refusal {
 
 /// What a graph has besides its nodes.
 struct Interface {
+  int count = 1;  ///< Of the nodes, node 0 included.
   int inputs = 0;
   int attributes = 0;
   int outputs = 0;
@@ -112,16 +113,30 @@ struct Interface {
   [[nodiscard]] constexpr bool ok() const { return refusal.code == Errc::none; }
 };
 
-/// Every node comes after its operands.
-struct Graph : Interface {
-  Node nodes[max_nodes]{};
-  int count = 1;
+/// Every node comes after its operands. A constant expression has to clear all `Room` nodes, and so
+/// has the host. That is why the host tries a short formula with little room first.
+template <int Room>
+struct GraphOf : Interface {
+  Node nodes[Room]{};
+
+  /// Ends the `Draft` that filled `nodes`.
+  constexpr void finish(const Interface& draft) { static_cast<Interface&>(*this) = draft; }
+};
+
+using Graph = GraphOf<max_nodes>;
+
+/// A graph that is being made, in nodes that it does not own.
+struct Draft : Interface {
+  Node* nodes;
   /// The `origin` that new nodes and refusals get.
   Id origin = 0;
 
-  constexpr Graph() = default;
-  /// An empty graph for a pass to fill.
-  constexpr explicit Graph(const Interface& interface) : Interface(interface) {}
+  /// It starts without nodes. `room` is at least 1.
+  constexpr Draft(const Interface& interface, Node* storage, int room)
+      : Interface(interface), nodes(storage), room_(room) {
+    count = 1;
+    nodes[0] = Node{};
+  }
 
   /// The node that equals this one, or 0.
   [[nodiscard]] constexpr Id find(const Node& node) const {
@@ -140,7 +155,7 @@ struct Graph : Interface {
     if (const Id found = find(node); found != 0) {
       return found;
     }
-    if (count == max_nodes) {
+    if (count == room_) {
       refuse(Errc::formula_too_large, {});
       return 0;
     }
@@ -165,20 +180,20 @@ struct Graph : Interface {
     return static_cast<unsigned>(all * 0x9E3779B97F4A7C15 >> 56);
   }
 
+  int room_;
   Id buckets_[256]{};
 };
 
 /// A formula as it was written. It is kept in the host's program, so it has only its own nodes.
 struct Written : Interface {
   const Node* nodes = nullptr;
-  int count = 0;
   std::uint64_t hash = 0;
 };
 
 /// The nodes that some output depends on.
 class Live {
  public:
-  /// `graph` is a `Graph` or a `Written`.
+  /// `graph` is a `GraphOf`, a `Draft` or a `Written`.
   template <class AnyGraph>
   constexpr explicit Live(const AnyGraph& graph) {
     for (int i = 0; i < graph.outputs; ++i) {

@@ -51,18 +51,32 @@ struct Needs {
 };
 
 constexpr Result<Needs> needs_of(const Written& graph, const ElementTypes& types,
-                                 const Program& program, const Error& error) {
-  Result<Needs> needs = error;
+                                 const Resources& program, const Error& error) {
+  if (!error.ok()) {
+    return error;
+  }
+  Needs needs;
   for (const int i : below(graph.outputs)) {
-    needs->outputs[i] = dtype_for(types.outputs[i]);
+    needs.outputs[i] = dtype_for(types.outputs[i]);
   }
   for (const int i : below(program.temporaries)) {
-    needs->temporaries[i] = dtype_for(Type{Kind::unsigned_integer, program.temporary_bytes[i]});
+    needs.temporaries[i] = dtype_for(Type{Kind::unsigned_integer, program.temporary_bytes[i]});
   }
-  needs->temporary_count = program.temporaries;
-  needs->reserved_bytes = program.reserved_bytes;
-  needs->hash = hash_of(graph, types);
+  needs.temporary_count = program.temporaries;
+  needs.reserved_bytes = program.reserved_bytes;
+  needs.hash = hash_of(graph, types);
   return needs;
+}
+
+/// Most formulas fit this many nodes.
+inline constexpr int usual_nodes = 128;
+
+template <int Room = usual_nodes>
+constexpr Result<Needs> needs_on(Arch arch, const Written& graph, const ElementTypes& types) {
+  const LoweredOf<Room> lowered = lower<Room>(graph, types, arch);
+  return Room < max_nodes && lowered.error.code == Errc::formula_too_large
+             ? needs_on<max_nodes>(arch, graph, types)
+             : needs_of(graph, types, lowered.program, lowered.error);
 }
 
 /// With `own_outputs`, the outputs take the formula's own types.
@@ -102,7 +116,9 @@ constexpr Result<Signature> with_needs(Result<Signature> signature, const Writte
     return signature;
   }
   const Result<Needs> needs = find_needs();
-  signature.error() = needs.error();
+  if (!needs.ok()) {
+    return needs.error();
+  }
   signature->outputs = {needs->outputs, static_cast<unsigned>(graph.outputs)};
   signature->temporaries = {needs->temporaries, static_cast<unsigned>(needs->temporary_count)};
   signature->widths = {};
@@ -123,10 +139,8 @@ template <class Signature, class Problem>
 constexpr Result<Signature> with_formula(const Result<Signature>& signature, const Written& graph,
                                          const Problem& problem, Arch arch) {
   return with_needs(signature, graph, problem, [&] {
-    const ElementTypes types =
-        with_own_outputs(graph, types_in(graph, *signature, problem.outputs.empty()));
-    const Lowered lowered = lower(graph, types, arch);
-    return needs_of(graph, types, lowered.program, lowered.error);
+    return needs_on(arch, graph,
+                    with_own_outputs(graph, types_in(graph, *signature, problem.outputs.empty())));
   });
 }
 

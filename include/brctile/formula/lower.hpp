@@ -43,7 +43,7 @@ constexpr std::uint32_t dtypes_behind(const Written& graph, const ElementTypes& 
 
 /// What went wrong in the passes or in the back end, in the user's terms.
 constexpr Error error_of(const Written& graph, const ElementTypes& types, Arch arch,
-                         const Refusal& refusal, const Program& program) {
+                         const Refusal& refusal, const Resources& program) {
   if (refusal.code == Errc::formula_too_large || !program.has_room) {
     const int limit = program.has_room ? max_nodes - 1 : max_temporaries;
     Error error = refuse(Errc::formula_too_large, limit + 1, limit);
@@ -63,15 +63,19 @@ constexpr Error error_of(const Written& graph, const ElementTypes& types, Arch a
   return error;
 }
 
-struct Lowered {
-  Program program;
+template <int Room>
+struct LoweredOf {
+  ProgramOf<Room> program;
   Error error;
 };
 
+using Lowered = LoweredOf<max_nodes>;
+
 /// `types` has a type for each output.
-constexpr Lowered lower(const Written& graph, const ElementTypes& types, Arch arch) {
-  const Graph legal = legalize(simplify(type_pass(graph, types)), target_of(arch));
-  Lowered lowered{schedule(legal, target_of(arch)), {}};
+template <int Room = max_nodes>
+constexpr LoweredOf<Room> lower(const Written& graph, const ElementTypes& types, Arch arch) {
+  const GraphOf<Room> legal = legalize(simplify(type_pass<Room>(graph, types)), target_of(arch));
+  LoweredOf<Room> lowered{schedule(legal, target_of(arch)), {}};
   lowered.error = error_of(graph, types, arch, legal.refusal, lowered.program);
   return lowered;
 }

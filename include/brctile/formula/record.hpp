@@ -61,14 +61,14 @@ constexpr std::uint64_t hash_of(const Graph& graph) {
 constexpr bool is_input_source(Op source) { return source == Op::input || source == Op::scalar; }
 
 /// The formula's next parameter.
-constexpr Value placeholder(Graph& graph, Op source) {
+constexpr Value placeholder(Draft& graph, Op source) {
   const int index = is_input_source(source) ? graph.inputs++ : graph.attributes++;
   graph.scalar_inputs |= source == Op::scalar ? 1U << index : 0;
   graph.integer_attributes |= source == Op::integer_attribute ? 1U << index : 0;
   return Access::value_of(expression_in(graph, make_leaf(source, {}, index)));
 }
 
-constexpr void add_result(Graph& graph, const Value& value) {
+constexpr void add_result(Draft& graph, const Value& value) {
   graph.results[graph.outputs++] = node_in(graph, Access::expression_of(value));
 }
 
@@ -106,7 +106,8 @@ struct Recorder<Result (*)(Parameters...)> {
   static constexpr int attributes = static_cast<int>(sizeof...(Parameters)) - inputs;
 
   static constexpr Graph record(Result (*function)(Parameters...)) {
-    Graph graph;
+    Graph recorded;
+    Draft graph({}, recorded.nodes, max_nodes);
     const Invocation<Result, std::decay_t<Parameters>...> called{
         function,
         std::decay_t<Parameters>(placeholder(graph, source_of<std::decay_t<Parameters>>))...};
@@ -117,7 +118,8 @@ struct Recorder<Result (*)(Parameters...)> {
         add_result(graph, output);
       }
     }
-    return graph;
+    recorded.finish(graph);
+    return recorded;
   }
 };
 
@@ -157,7 +159,7 @@ class Recorded {
   static constexpr TrimmedNodes<whole.count> trimmed{whole};
 
  public:
-  static constexpr Written graph{whole, trimmed.items, whole.count, hash_of(whole)};
+  static constexpr Written graph{whole, trimmed.items, hash_of(whole)};
   static constexpr bool is_valid = whole.outputs != 0 && whole.ok();
 };
 

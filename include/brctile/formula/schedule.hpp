@@ -12,8 +12,8 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
-struct Program {
-  Step steps[max_nodes]{};
+/// What a program has besides its steps.
+struct Resources {
   int length = 0;
   int registers = 0;  ///< Numbered from 1.
   int temporaries = 0;
@@ -22,9 +22,17 @@ struct Program {
   bool has_room = true;                             ///< False if the temporaries do not suffice.
 };
 
+template <int Room>
+struct ProgramOf : Resources {
+  Step steps[Room]{};
+};
+
+using Program = ProgramOf<max_nodes>;
+
+template <int Room>
 class Scheduler {
  public:
-  constexpr Scheduler(const Graph& graph, const Quirks& quirks, Program& program)
+  constexpr Scheduler(const GraphOf<Room>& graph, const Quirks& quirks, ProgramOf<Room>& program)
       : graph_(graph), quirks_(quirks), program_(program) {}
 
   constexpr void run() {
@@ -79,7 +87,7 @@ class Scheduler {
   /// Adds a node after all that it needs. Deeper operands go first, so that fewer results wait in
   /// buffers. A constant expression may not recurse as deep as a formula is long.
   constexpr void add_in_order(Id root) {
-    Id path[max_nodes]{root};
+    Id path[Room]{root};
     for (int size = facts_[root].is_ordered ? 0 : 1; size > 0;) {
       Facts& facts = facts_[path[size - 1]];
       Id next = 0;
@@ -185,11 +193,11 @@ class Scheduler {
     return depends;
   }
 
-  const Graph& graph_;
+  const GraphOf<Room>& graph_;
   const Quirks& quirks_;
-  Program& program_;
-  Facts facts_[max_nodes]{};
-  Id order_[max_nodes]{};
+  ProgramOf<Room>& program_;
+  Facts facts_[Room]{};
+  Id order_[Room]{};
   int busy_until_[max_temporaries]{};
   // The buffers that calls have touched since the last barrier.
   std::uint32_t read_ = 0;
@@ -197,10 +205,11 @@ class Scheduler {
 };
 
 /// A graph with a refusal gives a program without steps.
-constexpr Program schedule(const Graph& legal, const Target& target) {
-  Program program;
+template <int Room>
+constexpr ProgramOf<Room> schedule(const GraphOf<Room>& legal, const Target& target) {
+  ProgramOf<Room> program;
   if (legal.ok()) {
-    Scheduler(legal, target.quirks, program).run();
+    Scheduler<Room>(legal, target.quirks, program).run();
   }
   return program;
 }

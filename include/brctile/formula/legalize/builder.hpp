@@ -24,7 +24,7 @@ constexpr Term viewed(Term term, Type type) { return Term{term.id, type, type}; 
 
 class Builder {
  public:
-  constexpr Builder(Graph& graph, const Target& chip) : graph_(graph), target_(chip) {}
+  constexpr Builder(Draft& graph, const Target& chip) : graph_(graph), target_(chip) {}
 
   [[nodiscard]] constexpr const Target& target() const { return target_; }
   [[nodiscard]] constexpr bool is_number(const Term& term) const {
@@ -117,7 +117,7 @@ class Builder {
     return node_of(target_.has_with_number(op, term.held) ? term : as_vector(term));
   }
 
-  Graph& graph_;
+  Draft& graph_;
   const Target& target_;
 };
 

@@ -65,9 +65,10 @@ inline constexpr ByOp<RecipeRow> recipes_for{recipe_rows};
 constexpr Type in_ub(Type type) { return type == boolean ? mask : type; }
 constexpr Type in_memory(Type type) { return type == boolean ? uint8 : type; }
 
+template <int Room>
 class Legalizer {
  public:
-  constexpr Legalizer(const Graph& typed, Graph& legal, const Target& target)
+  constexpr Legalizer(const GraphOf<Room>& typed, Draft& legal, const Target& target)
       : typed_(typed), legal_(legal), builder_(legal, target) {}
 
   constexpr void run() {
@@ -158,15 +159,18 @@ class Legalizer {
     return convert(value, to);
   }
 
-  const Graph& typed_;
-  Graph& legal_;
+  const GraphOf<Room>& typed_;
+  Draft& legal_;
   Builder builder_;
-  Term terms_[max_nodes]{};  ///< For each node of the typed graph.
+  Term terms_[Room]{};  ///< For each node of the typed graph.
 };
 
-constexpr Graph legalize(const Graph& typed, const Target& target) {
-  Graph legal(static_cast<const Interface&>(typed));
-  Legalizer(typed, legal, target).run();
+template <int Room>
+constexpr GraphOf<Room> legalize(const GraphOf<Room>& typed, const Target& target) {
+  GraphOf<Room> legal;
+  Draft graph(typed, legal.nodes, Room);
+  Legalizer<Room>(typed, graph, target).run();
+  legal.finish(graph);
   return legal;
 }
 

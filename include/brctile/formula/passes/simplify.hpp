@@ -10,16 +10,16 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
 /// A rule gives the node of `graph` that may stand for `node`, or 0 if it does not apply.
-using Simplification = Id (*)(Graph& graph, const Node& node);
+using Simplification = Id (*)(Draft& graph, const Node& node);
 
-constexpr Id add_simplified(Graph& graph, const Node& node);
+constexpr Id add_simplified(Draft& graph, const Node& node);
 
 constexpr bool is_literal_of(const Node& node, int value) {
   return node.op == Op::integer ? node.integer == value
                                 : node.op == Op::real && same_real(node.real, value);
 }
 
-constexpr Id fold_conversion(Graph& graph, const Node& node) {
+constexpr Id fold_conversion(Draft& graph, const Node& node) {
   const Node& from = graph.nodes[node.operands[0]];
   if (node.op != Op::convert) {
     return 0;
@@ -37,7 +37,7 @@ constexpr Id fold_conversion(Graph& graph, const Node& node) {
   return is_detour ? add_simplified(graph, make_node(Op::convert, node.type, from.operands[0])) : 0;
 }
 
-constexpr Id fold_integers(Graph& graph, const Node& node) {
+constexpr Id fold_integers(Draft& graph, const Node& node) {
   const Node& first = graph.nodes[node.operands[0]];
   const Node& second = graph.nodes[node.operands[node.operands[1] != 0 ? 1 : 0]];
   if (first.op != Op::integer || second.op != Op::integer) {
@@ -63,7 +63,7 @@ constexpr Id fold_integers(Graph& graph, const Node& node) {
 }
 
 /// A double holds enough digits that rounding its result to float32 rounds correctly.
-constexpr Id fold_reals(Graph& graph, const Node& node) {
+constexpr Id fold_reals(Draft& graph, const Node& node) {
   const Node& a = graph.nodes[node.operands[0]];
   const Node& b = graph.nodes[node.operands[node.operands[1] != 0 ? 1 : 0]];
   if (a.op != Op::real || b.op != Op::real || !__builtin_isfinite(a.real) ||
@@ -85,7 +85,7 @@ constexpr Id fold_reals(Graph& graph, const Node& node) {
   return 0;
 }
 
-constexpr Id drop_known_choice(Graph& graph, const Node& node) {
+constexpr Id drop_known_choice(Draft& graph, const Node& node) {
   const Node& condition = graph.nodes[node.operands[0]];
   return node.op == Op::where && condition.op == Op::integer
              ? node.operands[condition.integer != 0 ? 1 : 2]
@@ -93,7 +93,7 @@ constexpr Id drop_known_choice(Graph& graph, const Node& node) {
 }
 
 /// A floating x + 0 is not among these, because it turns -0 into 0.
-constexpr Id drop_identity(Graph& graph, const Node& node) {
+constexpr Id drop_identity(Draft& graph, const Node& node) {
   for (int side = 0; side < 2 && node.operands[1] != 0; ++side) {
     const Node& literal = graph.nodes[node.operands[side]];
     const bool is_zero = !is_float(node.type) && is_literal_of(literal, 0);
@@ -114,7 +114,7 @@ constexpr Id drop_identity(Graph& graph, const Node& node) {
 inline constexpr Simplification simplifications[] = {fold_conversion, fold_integers, fold_reals,
                                                      drop_known_choice, drop_identity};
 
-constexpr Id add_simplified(Graph& graph, const Node& node) {
+constexpr Id add_simplified(Draft& graph, const Node& node) {
   // Every rule but the first needs a literal.
   if (node.op == Op::convert || is_literal(graph.nodes[node.operands[0]]) ||
       is_literal(graph.nodes[node.operands[1]])) {
@@ -130,7 +130,8 @@ constexpr Id add_simplified(Graph& graph, const Node& node) {
 /// The `widened` nodes of which only the low 32 bits reach an output. DAV_2201 can compute those.
 class Narrowable {
  public:
-  constexpr Narrowable(const Graph& graph, const Live& live) : graph_(graph) {
+  template <int Room>
+  constexpr Narrowable(const GraphOf<Room>& graph, const Live& live) : nodes_(graph.nodes) {
     for (int i = 0; i < graph.outputs; ++i) {
       needs_all_bits_[graph.results[i]] = true;
     }
@@ -146,20 +147,22 @@ class Narrowable {
   }
 
   constexpr bool operator[](int id) const {
-    const Node& node = graph_.nodes[id];
+    const Node& node = nodes_[id];
     return (node.marks & widened) != 0 && has_trait(node.op, modular) && !needs_all_bits_[id];
   }
 
  private:
-  const Graph& graph_;
+  const Node* nodes_;
   bool needs_all_bits_[max_nodes]{};
 };
 
-constexpr Graph simplify(const Graph& typed) {
-  Graph graph(static_cast<const Interface&>(typed));
+template <int Room>
+constexpr GraphOf<Room> simplify(const GraphOf<Room>& typed) {
+  GraphOf<Room> simplified;
+  Draft graph(typed, simplified.nodes, Room);
   const Live live(typed);
   const Narrowable narrowable(typed, live);
-  Id moved[max_nodes]{};
+  Id moved[Room]{};
   for (int id = 1; id < typed.count && graph.ok(); ++id) {
     if (live[id]) {
       Node node = typed.nodes[id];
@@ -178,7 +181,8 @@ constexpr Graph simplify(const Graph& typed) {
   for (Id& result : graph.results) {
     result = moved[result];
   }
-  return graph;
+  simplified.finish(graph);
+  return simplified;
 }
 
 }  // namespace detail::formula

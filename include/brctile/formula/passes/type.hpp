@@ -32,16 +32,32 @@ struct Typed {
   Type widened_from;
 };
 
+/// The free part of an array. A definition takes from its front, and gives that back when it ends.
+template <class T>
+struct Spare {
+  T* first;
+  int count;
+
+  [[nodiscard]] constexpr Spare after(int taken) const { return {first + taken, count - taken}; }
+};
+
 class Typer {
  public:
-  constexpr explicit Typer(Graph& graph) : graph_(graph) {}
+  constexpr Typer(Draft& graph, Spare<Typed> terms, Spare<Node> definitions)
+      : graph_(graph), terms_(terms), definitions_(definitions) {}
 
   /// Types the live nodes of a formula or of a definition, and puts its results in `results`.
   /// `given` has a term for each input.
   template <class AnyGraph>
   constexpr void type_all(const AnyGraph& from, const Typed* given, Typed* results) {
+    if (from.count >= terms_.count) {
+      return graph_.refuse(Errc::formula_too_large, {});
+    }
     const Live live(from);
-    Typed typed[max_nodes]{};
+    const Spare<Typed> before = terms_;
+    terms_ = before.after(from.count);
+    Typed* typed = before.first;
+    typed[0] = Typed{};
     for (int id = 1; id < from.count && graph_.ok(); ++id) {
       if (live[id]) {
         const Node& node = from.nodes[id];
@@ -55,6 +71,7 @@ class Typer {
     for (int i = 0; i < from.outputs; ++i) {
       results[i] = typed[from.results[i]];
     }
+    terms_ = before;
   }
 
   /// A term that may have any value of its type.
@@ -299,7 +316,7 @@ class Typer {
   }
 
   /// An operand as a definition gets it. A literal stays one, so that the definition can see it.
-  constexpr Value parameter(Graph& definition, const Typed& operand, int index, bool as_float) {
+  constexpr Value parameter(Draft& definition, const Typed& operand, int index, bool as_float) {
     const Node& node = graph_.nodes[operand.id];
     return Access::value_of(
         expression_in(definition, !is_literal(node) ? make_leaf(Op::input, {}, index)
@@ -308,7 +325,8 @@ class Typer {
   }
 
   constexpr Typed expand(const Function& function, const Typed& a, const Typed& b, bool as_float) {
-    Graph definition;
+    const Spare<Node> before = definitions_;
+    Draft definition({}, before.first, before.count);
     const Value result = (as_float ? function.on_floats : function.on_integers)(
         parameter(definition, a, 0, as_float), parameter(definition, b, 1, as_float));
     definition.results[definition.outputs++] = node_in(definition, Access::expression_of(result));
@@ -317,17 +335,26 @@ class Typer {
     }
     const Typed given[] = {as_float ? convert(a, float32) : a, as_float ? convert(b, float32) : b};
     Typed typed{};
+    definitions_ = before.after(definition.count);
     type_all(definition, given, &typed);
+    definitions_ = before;
     return typed;
   }
 
-  Graph& graph_;
+  Draft& graph_;
+  Spare<Typed> terms_;
+  /// It has more room than `terms_`, so a definition that is reached has room for a node.
+  Spare<Node> definitions_;
 };
 
 /// `types` has a type for each output.
-constexpr Graph type_pass(const Written& written, const ElementTypes& types) {
-  Graph graph(written);
-  Typer typer(graph);
+template <int Room = max_nodes>
+constexpr GraphOf<Room> type_pass(const Written& written, const ElementTypes& types) {
+  GraphOf<Room> typed;
+  Draft graph(written, typed.nodes, Room);
+  Typed terms[Room]{};
+  Node definitions[Room]{};
+  Typer typer(graph, {terms, Room}, {definitions, Room});
   Typed inputs[max_inputs]{};
   for (int i = 0; i < written.inputs; ++i) {
     const Op source = (written.scalar_inputs >> i & 1) != 0 ? Op::scalar : Op::input;
@@ -339,7 +366,8 @@ constexpr Graph type_pass(const Written& written, const ElementTypes& types) {
   for (int i = 0; i < written.outputs && graph.ok(); ++i) {
     graph.results[i] = typer.convert(results[i], types.outputs[i]).id;
   }
-  return graph;
+  typed.finish(graph);
+  return typed;
 }
 
 }  // namespace detail::formula

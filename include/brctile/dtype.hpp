@@ -61,25 +61,10 @@ constexpr const DTypeFacts& facts_of(DType dtype) {
   return dtype_facts[index < dtype_count ? index : 0];
 }
 
-/// It has an entry for every value of a `DType`, so the planner's loops need no range check.
-struct ElementSizes {
-  std::uint8_t bytes[256]{};
-
-  constexpr ElementSizes() {
-    for (int index = 0; index < dtype_count; ++index) {
-      bytes[index] = static_cast<std::uint8_t>(dtype_facts[index].bytes);
-    }
-  }
-};
-
-inline constexpr ElementSizes element_sizes{};
-
 }  // namespace detail
 
 /// Bytes in one element, or 0 for a type that cannot be planned.
-constexpr int size_of(DType dtype) {
-  return detail::element_sizes.bytes[static_cast<std::uint8_t>(dtype)];
-}
+constexpr int size_of(DType dtype) { return detail::facts_of(dtype).bytes; }
 
 constexpr const char* name_of(DType dtype) { return detail::facts_of(dtype).name; }
 

@@ -56,16 +56,20 @@ using UbBuffers = FixedList<UbBuffer, max_outputs + max_temporaries +
 
 /// The buffers in the order of their addresses. It fails where `make_tiling_data` would.
 constexpr Result<UbBuffers> ub_buffers(const Plan& plan) {
-  const Result<device::TilingData<max_inputs>> data = make_tiling_data<max_inputs>(plan);
-  Result<UbBuffers> buffers = data.error();
+  const Result<detail::Layout> layout =
+      plan.internal.complete ? detail::layout_of(plan) : Error{Errc::not_a_plan};
+  if (!layout.ok()) {
+    return layout.error();
+  }
+  UbBuffers buffers;
   const auto add = [&buffers](const char* role, int index, std::int64_t first_block,
                               std::int64_t end_block) {
-    if (buffers.ok() && end_block > first_block) {
-      buffers->push_back({role, index, first_block * detail::block_bytes,
-                          (end_block - first_block) * detail::block_bytes});
+    if (end_block > first_block) {
+      buffers.push_back({role, index, first_block * detail::block_bytes,
+                         (end_block - first_block) * detail::block_bytes});
     }
   };
-  const detail::LayoutData& own = data->layout;
+  const detail::LayoutData& own = layout->own;
   for (const int i : detail::below(own.outputs)) {
     add("output", i, own.output_bounds[i], own.output_bounds[i + 1]);
   }
@@ -74,14 +78,14 @@ constexpr Result<UbBuffers> ub_buffers(const Plan& plan) {
   }
   const char* const roles[] = {"loaded input", "intermediate of input", "expanded input",
                                "offset table of input"};
-  for (const int i : detail::below(data->walk.inputs)) {
+  for (const int i : detail::below(plan.input_count)) {
     for (const int area : detail::below(detail::Area::first_scratch)) {
-      const detail::Span span = data->loads[i].areas[area];
+      const detail::Span span = layout->loads[i].areas[area];
       add(roles[area], i, span.start,
-          span.start + span.blocks * (area == detail::Area::stage ? data->loads[i].slots : 1));
+          span.start + span.blocks * (area == detail::Area::stage ? layout->loads[i].slots : 1));
     }
   }
-  add("scratch", -1, data->loads[0].areas[detail::Area::first_scratch].start, own.total_blocks);
+  add("scratch", -1, layout->loads[0].areas[detail::Area::first_scratch].start, own.total_blocks);
   return buffers;
 }
 

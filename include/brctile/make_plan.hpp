@@ -28,18 +28,7 @@ constexpr Result<Plan> make_plan(const Problem& problem, const SocSpec& spec,
 
 constexpr Result<Collapsed> collapse(const Problem& problem) {
   const Result<detail::Signature> signature = detail::signature_of(problem);
-  if (!signature.ok()) {
-    return signature.error();
-  }
-  const Result<detail::Broadcast> shapes = detail::check_shapes(problem, *signature);
-  const Result<detail::MergedShape> merged =
-      shapes.ok() ? detail::merge_axes(problem, *shapes) : shapes.error();
-  if (!merged.ok()) {
-    return merged.error();
-  }
-  return Collapsed{shapes->output,      merged->elems,
-                   merged->input_count, merged->dims,
-                   merged->pattern,     detail::view_strides_of(problem, shapes->output, *merged)};
+  return signature.ok() ? detail::collapse_shapes(problem, *signature) : signature.error();
 }
 
 /// The largest tiles of at most `max_elem_num` elements. An empty output has none.

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "detail/stored_layout.hpp"
+#include "detail/layout.hpp"
 #include "device/tiling_data.hpp"
 #include "plan.hpp"
 
@@ -58,9 +58,14 @@ constexpr Result<device::TileWalk<Inputs>> make_tile_walk(const Plan& plan) {
 template <int Inputs>
 constexpr Result<device::TilingData<Inputs>> make_tiling_data(const Plan& plan) {
   const Error error = detail::check_holds(plan, Inputs);
-  Result<device::TilingData<Inputs>> data = error.ok() ? detail::store_layout<Inputs>(plan) : error;
+  const Result<detail::Layout> layout = error.ok() ? detail::layout_of(plan) : error;
+  Result<device::TilingData<Inputs>> data = layout.error();
   if (data.ok()) {
     data->walk = detail::walk_of<Inputs>(plan);
+    data->layout = layout->own;
+    for (const int i : detail::below(Inputs)) {
+      data->loads[i] = layout->loads[i];
+    }
   }
   return data;
 }
@@ -76,28 +81,30 @@ constexpr bool is_one_axis(const Plan& plan) {
 /// The small form of tiling data, which `device::for_each_tile` takes too.
 template <int Inputs>
 constexpr Result<device::OneAxisTilingData<Inputs>> make_one_axis_data(const Plan& plan) {
-  Result<device::OneAxisTilingData<Inputs>> data = detail::check_holds(plan, Inputs);
-  if (data.ok() && !is_one_axis(plan)) {
-    data.error() = detail::refuse(Errc::not_one_axis, plan.dims.size(), 1);
+  if (const Error error = detail::check_holds(plan, Inputs); !error.ok()) {
+    return error;
   }
-  if (!data.ok()) {
-    return data;
+  if (!is_one_axis(plan)) {
+    return detail::refuse(Errc::not_one_axis, plan.dims.size(), 1);
   }
-  const auto layout = detail::store_layout<Inputs>(plan);
+  const Result<detail::Layout> layout = detail::layout_of(plan);
+  if (!layout.ok()) {
+    return layout.error();
+  }
   const std::int64_t tile_elems = detail::smaller(plan.ub_former, plan.elems);
-  data.error() = layout.error();
-  data->format = device::one_axis_format;
-  data->formula = plan.internal.signature.formula_hash;
-  data->tile_elems = static_cast<std::uint32_t>(tile_elems);
-  data->elems = plan.elems;
-  data->core_elems = plan.used_cores() == 1 ? plan.elems : plan.block_former * tile_elems;
-  data->layout = layout->layout;
+  device::OneAxisTilingData<Inputs> data{};
+  data.format = device::one_axis_format;
+  data.formula = plan.internal.signature.formula_hash;
+  data.tile_elems = static_cast<std::uint32_t>(tile_elems);
+  data.elems = plan.elems;
+  data.core_elems = plan.used_cores() == 1 ? plan.elems : plan.block_former * tile_elems;
+  data.layout = layout->own;
   for (const int i : detail::below(plan.input_count)) {
     const detail::LoadData& load = layout->loads[i];
     const detail::Span buffer =
         load.areas[load.load == Load::duplicate ? detail::Area::tile : detail::Area::stage];
-    data->inputs[i] = {buffer, load.load, load.tile_bytes,
-                       load.load == Load::copy ? load.slots : std::uint8_t{1}, 0};
+    data.inputs[i] = {buffer, load.load, load.tile_bytes,
+                      load.load == Load::copy ? load.slots : std::uint8_t{1}, 0};
   }
   return data;
 }

@@ -21,7 +21,7 @@ struct Measures {
   std::int64_t ub_bytes = 0;
   /// The elements in a full tile.
   std::int64_t tile_elems = 0;
-  /// What `balanced` makes as small as it can.
+  /// With derived buffers, `balanced` takes the plan for which this is least.
   Cost cost{};
 };
 
@@ -40,7 +40,7 @@ constexpr Measures measure(const Plan& plan) {
   measures.busiest_core_elems = detail::elems_in_first(task, tile, plan.block_former);
   measures.imbalance = static_cast<double>(measures.busiest_core_elems) *
                        static_cast<double>(plan.soc.cores) / static_cast<double>(plan.elems);
-  measures.ub_bytes = evaluation.ub_bytes;
+  measures.ub_bytes = evaluation.layout.ub_bytes;
   measures.tile_elems = tile.elems;
   measures.cost = evaluation.cost;
   return measures;

@@ -31,9 +31,8 @@ namespace detail {
 /// Where each input is broadcast, on the collapsed axes.
 struct Pattern {
   InputSet broadcast_on[max_collapsed_rank]{};
-  InputSet stretched = 0;                        ///< Broadcast on some axis.
-  InputSet views = 0;                            ///< With strides that are not dense.
-  std::uint8_t innermost[max_collapsed_rank]{};  ///< The last output axis that each axis covers.
+  InputSet stretched = 0;  ///< Broadcast on some axis.
+  InputSet views = 0;      ///< With strides that are not dense.
 };
 
 /// One input's stride on each collapsed axis, in elements; 0 where it is broadcast.
@@ -45,8 +44,6 @@ struct Strides {
 struct ViewStrides {
   Strides of[max_inputs]{};
 };
-
-inline constexpr ViewStrides no_view_strides{};
 
 constexpr Strides strides_of(const Dims& dims, const Pattern& pattern, const ViewStrides& views,
                              int input) {

@@ -39,6 +39,9 @@ constexpr std::int64_t align_up(std::int64_t a, std::int64_t unit) {
   return align_down(a + (unit - 1), unit);
 }
 
+/// `align_up` for a `Count`.
+constexpr Count whole_units(Count size, Count unit) { return (size + unit - 1) & ~(unit - 1); }
+
 /// The fewest steps of `size` that end on a multiple of `unit`, a power of two.
 constexpr Count steps_to_align(Count size, Count unit) {
   return size % unit == 0 ? 1 : unit / (size & (0 - size));

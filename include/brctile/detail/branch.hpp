@@ -12,12 +12,12 @@ namespace detail {
 /// CANN's list. It leaves out bool and the 8-bit floats.
 constexpr bool is_narrow(DType dtype) { return dtype >= DType::int8 && dtype <= DType::bfloat16; }
 
-constexpr std::int64_t last_axis_bytes(const MergedShape& shape, DType dtype) {
+constexpr std::int64_t last_axis_bytes(const Collapsed& shape, DType dtype) {
   return shape.dims.back() * size_of(dtype);
 }
 
 /// The first input that is broadcast on an outer axis only and has long rows, or -1.
-constexpr int long_row_input(const MergedShape& shape, const Signature& signature,
+constexpr int long_row_input(const Collapsed& shape, const Signature& signature,
                              const SocSpec& soc) {
   for (const int i :
        Members(shape.pattern.stretched & ~shape.pattern.broadcast_on[shape.dims.size() - 1])) {
@@ -29,8 +29,8 @@ constexpr int long_row_input(const MergedShape& shape, const Signature& signatur
 }
 
 /// The first rule that applies.
-constexpr Reason find_reason(const MergedShape& shape, const Signature& signature,
-                             const SocSpec& soc, Force force) {
+constexpr Reason find_reason(const Collapsed& shape, const Signature& signature, const SocSpec& soc,
+                             Force force) {
   if (shape.dims.size() == 1) {
     return shape.elems == 0 ? Reason::empty_output : Reason::one_axis;
   }

@@ -15,7 +15,8 @@ namespace detail {
 /// 1.57 TB/s. At 1.8 GHz, that is 17 to 18 B a cycle for one core.
 inline constexpr std::uint64_t bytes_per_cycle = 18;
 /// A small call takes 11 ns on DAV_2201 and 24 ns on DAV_3510 in the vendor's data_copy example,
-/// which is 20 and 40 cycles. Starting a vector call takes 22 and 29.
+/// which is 20 and 40 cycles. Starting a vector call takes 22 and 29. One figure in between serves
+/// both chips.
 inline constexpr std::uint64_t cycles_per_call = 28;
 /// The vendor's guide says that a transfer is rounded up to pieces of 128 B or more.
 inline constexpr std::uint32_t burst_bytes = 128;
@@ -26,6 +27,11 @@ inline constexpr std::uint32_t line_bytes = 512;
 /// stream pays this share of it. The share is tuned for balance on real shapes; no vendor figure
 /// gives it.
 inline constexpr double tile_cost_share = 0.5;
+
+constexpr Cost sum_of(const Cost& a, const Cost& b) {
+  return {a.transfers + b.transfers, a.rereads + b.rereads, a.calls + b.calls,
+          a.vector_cycles + b.vector_cycles, a.tiles + b.tiles};
+}
 
 /// What a load does, counted.
 struct Effort {

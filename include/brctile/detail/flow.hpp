@@ -32,11 +32,6 @@ constexpr bool bypasses_l2(const Task& task) {
     return task.options.l2_bypass == L2Bypass::on;
   }
   double bytes = static_cast<double>(task.shape.elems) * task.streams.bytes_per_elem;
-  // A broadcast input has at most half as many elements as the output, each of at most 8 bytes.
-  if (bytes + static_cast<double>(task.shape.elems) * 4 * task.shape.input_count <=
-      static_cast<double>(task.soc.l2_bytes)) {
-    return false;
-  }
   for (const int i : Members(task.stretched())) {
     bytes += static_cast<double>(task.shape.elems) * size_of(task.signature.inputs[i]) /
              times_repeated(task, i);
@@ -56,7 +51,7 @@ constexpr Error with_policy_hint(Error error, const Task& task) {
   if (error.code == Errc::ub_too_small && task.strategy.fits_layout && !task.strategy.searches) {
     Options balanced = task.options;
     balanced.policy = Policy::balanced;
-    const Task other = make_task(task.shape, task.view_strides, task.signature, task.soc, balanced);
+    const Task other = make_task(task.shape, task.signature, task.soc, balanced);
     if (fit_tiles(saving_ub(other)).ok()) {
       error.hint.kind = Hint::Kind::balanced_fits;
     }
@@ -64,18 +59,11 @@ constexpr Error with_policy_hint(Error error, const Task& task) {
   return error;
 }
 
-constexpr Result<Plan> assemble(const Task& task, const Shape& output, const Tiling& tiling) {
+constexpr Result<Plan> assemble(const Task& task, const Tiling& tiling) {
   const TileShape& tile = tiling.tile;
   const int tile_rank = task.shape.dims.size() - tile.ub_split_axis;
   Result<Plan> plan;
-  plan->output = output;
-  plan->elems = task.shape.elems;
-  plan->input_count = task.shape.input_count;
-  plan->dims = task.shape.dims;
-  plan->pattern = task.shape.pattern;
-  for (const int i : Members(task.shape.pattern.views)) {
-    plan->view_strides.of[i] = task.view_strides.of[i];
-  }
+  static_cast<Collapsed&>(*plan) = task.shape;
   static_cast<UbSplit&>(*plan) = tile;
   static_cast<CoreSplit&>(*plan) = tile;
   plan->branch = task.branch;
@@ -98,13 +86,13 @@ constexpr Result<Plan> assemble(const Task& task, const Shape& output, const Til
 }
 
 /// The stages after the branch.
-constexpr Result<Plan> plan_task(const Task& task, const Shape& output) {
+constexpr Result<Plan> plan_task(const Task& task) {
   const Result<Tiling> tiling = fit_tiles(task);
   if (tiling.ok()) {
-    return assemble(task, output, *tiling);
+    return assemble(task, *tiling);
   }
   return task.strategy.fits_layout && !task.strategy.saves_ub
-             ? plan_task(saving_ub(task), output)
+             ? plan_task(saving_ub(task))
              : with_policy_hint(tiling.error(), task);
 }
 
@@ -120,22 +108,13 @@ constexpr Result<Plan> run_stages(const Problem& problem, const Result<Signature
   if (!signature.ok()) {
     return signature.error();
   }
-  const Result<Broadcast> shapes = check_shapes(problem, *signature);
-  if (!shapes.ok()) {
-    return shapes.error();
+  const Result<Collapsed> shape = collapse_shapes(problem, *signature);
+  if (!shape.ok()) {
+    return shape.error();
   }
-  const Result<MergedShape> merged = merge_axes(problem, *shapes);
-  if (!merged.ok()) {
-    return merged.error();
-  }
-  const auto plan_with = [&](const ViewStrides& view_strides) -> Result<Plan> {
-    const Task task = make_task(*merged, view_strides, *signature, soc, options);
-    const Error error = check_chip_can(task, problem);
-    return error.ok() ? plan_task(task, shapes->output) : error;
-  };
-  // Most problems have no views, and the table of their strides is large.
-  return shapes->views == 0 ? plan_with(no_view_strides)
-                            : plan_with(view_strides_of(problem, shapes->output, *merged));
+  const Task task = make_task(*shape, *signature, soc, options);
+  const Error error = check_chip_can(task, problem);
+  return error.ok() ? plan_task(task) : error;
 }
 
 }  // namespace detail

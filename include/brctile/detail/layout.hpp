@@ -39,99 +39,151 @@ constexpr InputSet resident_inputs(const Task& task, const TileShape& tile) {
                             : resident & task.shape.pattern.broadcast_on[tile.ub_split_axis];
 }
 
-/// The bytes of the operator's own buffers.
-constexpr Count output_bytes(const Task& task, const TileShape& tile, DType dtype) {
-  return 2 *
-         whole_units(static_cast<Count>(tile.elems) * size_of(dtype), task.strategy.buffer_granule);
-}
-constexpr Count temporary_bytes(const TileShape& tile, DType dtype) {
-  return whole_units(static_cast<Count>(tile.elems) * size_of(dtype), repeat_bytes);
-}
-
-/// Where one input's own buffers lie.
-struct InputPlace {
-  Count start = 0;
-  Count result_bytes = 0;
-  /// A gap at `start`. It puts this input's tile out of step with the last one.
-  Count stagger = 0;
-  std::uint8_t slots = 2;
+/// Every buffer's place in UB, in the form in which tiling data stores it. Its 16-bit fields mean
+/// something only if `ub_bytes` is within `kernel_budget`.
+struct Layout {
+  LayoutData own{};
+  LoadData loads[max_inputs]{};
+  std::int64_t ub_bytes = 0;  ///< What the buffers take, and what has to stay free beside them.
 };
+
+constexpr std::uint16_t in_blocks(Count bytes) {
+  return static_cast<std::uint16_t>(bytes / block_bytes);
+}
 
 /// Places buffers back to back: the outputs, the temporaries, each input's own buffers, and then
 /// the scratch that the inputs share.
 class Placer {
  public:
-  constexpr Placer(const Task& task, const TileShape& tile)
-      : task_(task), elems_(tile.elems), resident_(resident_inputs(task, tile)) {
+  /// `layout` is empty.
+  constexpr Placer(const Task& task, const TileShape& tile, Layout& layout)
+      : task_(task), layout_(layout), elems_(tile.elems), resident_(resident_inputs(task, tile)) {
+    LayoutData& own = layout_.own;
     for (const DType dtype : task.signature.outputs) {
-      end_ += output_bytes(task, tile, dtype);
+      end_ += 2 * whole_units(elems_ * size_of(dtype), task.strategy.buffer_granule);
+      own.output_bytes[own.outputs++] = static_cast<std::uint8_t>(size_of(dtype));
+      own.output_bounds[own.outputs] = in_blocks(end_);
     }
     for (const DType dtype : task.signature.temporaries) {
-      end_ += temporary_bytes(tile, dtype);
+      own.temporary_bounds[own.temporaries++] = in_blocks(end_);
+      end_ += whole_units(elems_ * size_of(dtype), repeat_bytes);
+      own.temporary_bounds[own.temporaries] = in_blocks(end_);
+    }
+    own.arch = task.soc.arch;
+    own.keep_tiles = task.strategy.keeps_tiles ? 1 : 0;
+  }
+
+  /// Sizes the next input's buffers. `finish` gives them their places.
+  constexpr void add(const LoadPlan& plan) {
+    const int input = static_cast<int>(inputs_++);
+    LoadData& load = layout_.loads[input];
+    describe(load, input, plan);
+    if (plan.load != Load::scalar) {
+      size_areas(load, plan);
+    }
+    gaps_up_to_[input] = in_blocks(gaps_);
+  }
+
+  /// For after the last input.
+  constexpr void finish() {
+    // A tile cannot shrink under a given `buffer_num`, so there gaps are left only if there is
+    // room.
+    const bool staggers =
+        task_.strategy.fits_layout
+            ? !task_.strategy.saves_ub
+            : static_cast<std::int64_t>(end_ + gaps_ + scratch_ + spare_) <= kernel_budget(task_);
+    const Count scratch_start = end_ + (staggers ? gaps_ : 0);
+    for (const int input : below(static_cast<int>(inputs_))) {
+      LoadData& load = layout_.loads[input];
+      Span* const areas = load.areas;
+      const unsigned stage = areas[Area::stage].start + (staggers ? gaps_up_to_[input] : 0U);
+      areas[Area::stage].start = static_cast<std::uint16_t>(stage);
+      back_to_back(areas + Area::prepared, areas + Area::first_scratch,
+                   stage + unsigned{areas[Area::stage].blocks} * load.slots);
+      back_to_back(areas + Area::first_scratch, areas + Area::count, in_blocks(scratch_start));
+    }
+    layout_.own.total_blocks = in_blocks(scratch_start + scratch_);
+    layout_.ub_bytes = static_cast<std::int64_t>(scratch_start + scratch_ + spare_);
+  }
+
+ private:
+  static constexpr void back_to_back(Span* first, const Span* end, unsigned start) {
+    for (; first != end; start += (first++)->blocks) {
+      first->start = static_cast<std::uint16_t>(start);
     }
   }
 
-  /// `start` leaves out the gaps of this input and of the earlier ones.
-  [[nodiscard]] constexpr InputPlace place(int input, const LoadPlan& plan) {
-    InputPlace place{end_, 0, 0, static_cast<std::uint8_t>(contains(resident_, input) ? 1 : 2)};
-    if (plan.load == Load::scalar) {
-      return place;
-    }
-    const Count tile_bytes = elems_ * size_of(task_.signature.in_tile[input]);
+  constexpr void size_areas(LoadData& load, const LoadPlan& plan) {
+    const Count tile_bytes = elems_ * load.tile_bytes;
     const Count* bytes = plan.bytes;
-    place.result_bytes =
+    const Count result =
         whole_units(bytes[plan.result] > tile_bytes ? bytes[plan.result] : tile_bytes,
                     task_.strategy.buffer_granule);
+    for (const int area : below(Area::count)) {
+      load.areas[area].blocks = in_blocks(bytes[area]);
+    }
+    load.areas[plan.result].blocks = in_blocks(result);
     // The areas lie in the order of their indices, and only the stage has several slots.
-    const Count stage =
-        (plan.result == Area::stage ? place.result_bytes : bytes[Area::stage]) * place.slots;
-    const Count prepared =
-        plan.result == Area::prepared ? place.result_bytes : bytes[Area::prepared];
-    const Count expanded = plan.result == Area::tile ? place.result_bytes : bytes[Area::tile];
-    const Count result_start = end_ + (plan.result > Area::stage ? stage : 0) +
-                               (plan.result > Area::prepared ? prepared : 0);
+    const auto size = [&](Area::Index area) { return area == plan.result ? result : bytes[area]; };
+    const Count prepared = end_ + size(Area::stage) * load.slots;
+    const Count tile = prepared + size(Area::prepared);
+    const Count result_start = plan.result == Area::stage  ? end_
+                               : plan.result == Area::tile ? tile
+                                                           : prepared;
+    // A gap puts this input's tile out of step with the last one.
     if (last_tile_ != 0 && tile_bytes > repeat_bytes) {
-      place.stagger =
-          (last_tile_ + bank_period_bytes / 2 - result_start - gaps_) % bank_period_bytes;
-      gaps_ += place.stagger;
+      gaps_ += (last_tile_ + bank_period_bytes / 2 - result_start - gaps_) % bank_period_bytes;
     }
     last_tile_ = result_start + gaps_;
-    end_ += stage + prepared + expanded + bytes[Area::table];
+    end_ = tile + size(Area::tile) + bytes[Area::table];
     const Count scratch = bytes[Area::wide_source] + bytes[Area::blocks] + bytes[Area::padded] +
                           bytes[Area::wide_tile];
     scratch_ = scratch > scratch_ ? scratch : scratch_;
     spare_ = plan.spare_bytes > spare_ ? plan.spare_bytes : spare_;
-    return place;
   }
 
-  // These are for after the last input.
-
-  /// A tile cannot shrink under a given `buffer_num`, so there the gaps are left only if there is
-  /// room.
-  [[nodiscard]] constexpr bool may_stagger() const {
-    return task_.strategy.fits_layout ? !task_.strategy.saves_ub
-                                      : bytes_needed(true) <= kernel_budget(task_);
-  }
-  [[nodiscard]] constexpr Count scratch_start(bool staggers) const {
-    return end_ + (staggers ? gaps_ : 0);
-  }
-  [[nodiscard]] constexpr Count scratch_end(bool staggers) const {
-    return scratch_start(staggers) + scratch_;
-  }
-  [[nodiscard]] constexpr std::int64_t bytes_needed(bool staggers) const {
-    return static_cast<std::int64_t>(scratch_end(staggers) + spare_);
+  constexpr void describe(LoadData& load, int input, const LoadPlan& plan) const {
+    load.areas[Area::stage].start = in_blocks(end_);
+    load.load = plan.load;
+    load.pitch_elems = plan.staging.pitch_elems;
+    load.table_rows = plan.table_rows;
+    load.axis_starts = static_cast<std::uint16_t>(plan.axis_starts);
+    load.source_bytes = static_cast<std::uint8_t>(size_of(task_.signature.inputs[input]));
+    load.tile_bytes = static_cast<std::uint8_t>(size_of(task_.signature.in_tile[input]));
+    load.lane_bytes = static_cast<std::uint8_t>(plan.lane_bytes);
+    load.run_axes = static_cast<std::uint8_t>(plan.staging.run_axes);
+    load.slots = contains(resident_, input) ? 1 : 2;
   }
 
- private:
   const Task& task_;
+  Layout& layout_;
   Count elems_;
   InputSet resident_;
+  unsigned inputs_ = 0;
   Count end_ = 0;
   Count gaps_ = 0;
-  Count last_tile_ = 0;  ///< An output comes first, so no tile starts at 0.
+  std::uint16_t gaps_up_to_[max_inputs]{};  ///< In blocks.
+  Count last_tile_ = 0;                     ///< An output comes first, so no tile starts at 0.
   Count scratch_ = 0;
   Count spare_ = 0;
 };
+
+/// The layout of a plan's own loads. An empty output has no buffers.
+constexpr Result<Layout> layout_of(const Plan& plan) {
+  const Task task = task_of(plan);
+  const TileShape tile = tile_shape_of(plan);
+  Result<Layout> layout;
+  Placer placer(task, tile, *layout);
+  for (const int i : below(plan.elems == 0 ? 0 : plan.input_count)) {
+    placer.add(plan_load(load_site(task, tile, i), kind_of(plan.loads[i])));
+  }
+  placer.finish();
+  layout->own.reserved = plan.bypasses_l2 ? bypass_l2_flag : 0;
+  if (layout->ub_bytes > kernel_budget(task)) {
+    layout.error() = refuse(Errc::layout_too_large, layout->ub_bytes, kernel_budget(task));
+  }
+  return layout;
+}
 
 }  // namespace detail
 BRCTILE_END_NAMESPACE

@@ -24,11 +24,10 @@ struct Streams {
   }
 };
 
-/// The checked, collapsed problem with its chip and its options. No later stage changes it. What
-/// it refers to has to outlive it.
+/// The checked, collapsed problem with its chip and its options. No later stage changes it. It
+/// is a view of a call's arguments or of a plan, because copying those would cost the host time.
 struct Task {
-  MergedShape shape;
-  const ViewStrides& view_strides;
+  const Collapsed& shape;
   const Signature& signature;
   const SocSpec& soc;
   const Options& options;
@@ -47,22 +46,17 @@ struct Task {
   /// The inputs that are broadcast along some axis, and still need a tile.
   [[nodiscard]] constexpr InputSet stretched() const { return shape.pattern.stretched & ~scalars; }
   [[nodiscard]] constexpr Strides strides(int input) const {
-    return strides_of(shape.dims, shape.pattern, view_strides, input);
+    return strides_of(shape.dims, shape.pattern, shape.view_strides, input);
   }
   [[nodiscard]] constexpr bool is_broadcast(int input, int axis) const {
     return contains(shape.pattern.broadcast_on[axis], input);
   }
 };
 
-constexpr Task make_task(const MergedShape& shape, const ViewStrides& view_strides,
-                         const Signature& signature, const SocSpec& soc, const Options& options) {
-  Task task{shape,
-            view_strides,
-            signature,
-            soc,
-            options,
-            chip_of(soc.arch),
-            strategy_for(options, signature.formula_hash != 0)};
+constexpr Task make_task(const Collapsed& shape, const Signature& signature, const SocSpec& soc,
+                         const Options& options) {
+  Task task{shape,   signature,         soc,
+            options, chip_of(soc.arch), strategy_for(options, signature.formula_hash != 0)};
   task.reason = find_reason(shape, signature, soc, options.force);
   task.branch = branch_for(task.reason, options.force);
   const bool keeps_values = task.branch == Branch::one_dim && !signature.expand_scalars;
@@ -89,8 +83,7 @@ constexpr Task make_task(const MergedShape& shape, const ViewStrides& view_strid
 
 /// The task that a plan was made for, or the same with other options.
 constexpr Task task_of(const Plan& plan, const Options& options) {
-  return make_task(MergedShape{plan.dims, plan.pattern, plan.elems, plan.input_count},
-                   plan.view_strides, plan.internal.signature, plan.soc, options);
+  return make_task(plan, plan.internal.signature, plan.soc, options);
 }
 constexpr Task task_of(const Plan& plan) {
   Task task = task_of(plan, plan.options);

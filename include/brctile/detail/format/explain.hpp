@@ -32,8 +32,7 @@ inline std::string explain_collapse(const Plan& plan) {
 inline std::string explain_reason(const Plan& plan) {
   const Signature& signature = plan.internal.signature;
   const int first = first_of(plan.pattern.stretched);
-  const MergedShape shape = task_of(plan).shape;
-  const int long_rows = long_row_input(shape, signature, plan.soc);
+  const int long_rows = long_row_input(plan, signature, plan.soc);
   switch (plan.reason) {
     case Reason::empty_output:
       return "the output is empty, so one core is launched and does nothing";
@@ -49,11 +48,11 @@ inline std::string explain_reason(const Plan& plan) {
     case Reason::long_last_axis:
       return fmt::format(
           "input {} is broadcast on outer axes only, and its last axis has {} B >= {} / 2",
-          long_rows, last_axis_bytes(shape, signature.inputs[long_rows]),
+          long_rows, last_axis_bytes(plan, signature.inputs[long_rows]),
           plan.soc.nddma_cache_bytes);
     case Reason::narrow_aligned:
       return fmt::format("input {} is {}, and the last axis has {} B, a multiple of 32", first,
-                         signature.inputs[first], last_axis_bytes(shape, signature.inputs[first]));
+                         signature.inputs[first], last_axis_bytes(plan, signature.inputs[first]));
     default:
       return fmt::format(
           "no broadcast input has rows of {} B or more, nor is the first narrow with aligned rows",
@@ -88,7 +87,7 @@ inline std::string explain_loads(const Plan& plan) {
 inline std::string explain_advice(const Plan& plan, const Measures& measures) {
   Options balanced = plan.options;
   balanced.policy = Policy::balanced;
-  const Result<Plan> other = plan_task(task_of(plan, balanced), plan.output);
+  const Result<Plan> other = plan_task(task_of(plan, balanced));
   const std::int64_t work = other.ok() ? measure(*other).load_bytes : int64_max;
   if (work > measures.load_bytes - measures.load_bytes / 10) {
     return "";

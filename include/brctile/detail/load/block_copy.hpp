@@ -41,7 +41,8 @@ constexpr Fit row_copy_fits(const LoadSite& site) {
                     has_room_to_pad(site));
 }
 constexpr Fit fill_copy_fits(const LoadSite& site) {
-  return certain_if(published_flow_pads(site) && has_room_to_pad(site));
+  return certain_if(published_flow_pads(site) && site.geometry.strides[0] != 1 &&
+                    has_room_to_pad(site));
 }
 
 /// Rows of a repeat or more always suit it. For shorter ones, another load may be cheaper.

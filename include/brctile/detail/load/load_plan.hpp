@@ -60,18 +60,15 @@ struct LoadPlan {
   Effort each_load{};
   Effort once{};  ///< For each core.
 
-  // Those two as terms of `Cost`, for a core that loads the input `loads` times.
-  [[nodiscard]] constexpr double call_cost(double loads) const {
-    return once.call_bytes() + each_load.call_bytes() * loads;
-  }
-  [[nodiscard]] constexpr double vector_cost(double loads) const {
-    return once.vector_bytes() + each_load.vector_bytes() * loads;
+  /// For a core that loads the input `loads` times.
+  [[nodiscard]] constexpr Cost cost(double loads) const {
+    Cost terms;
+    terms.calls = once.call_bytes() + each_load.call_bytes() * loads;
+    terms.vector_cycles = once.vector_bytes() + each_load.vector_bytes() * loads;
+    return terms;
   }
 };
 
-constexpr std::uint64_t whole_units(std::uint64_t bytes, std::uint64_t unit) {
-  return (bytes + unit - 1) & ~(unit - 1);
-}
 constexpr std::uint64_t whole_blocks(std::uint64_t bytes) {
   return whole_units(bytes, block_bytes);
 }

@@ -29,30 +29,6 @@ constexpr LoadPlan plan_copy(const LoadSite& site, Load load) {
   return plan;
 }
 
-/// The inputs of which each tile is one stretch. They are copied, and need no geometry.
-constexpr InputSet dense_inputs(const Task& task, const TileShape& tile) {
-  const Pattern& pattern = task.shape.pattern;
-  const bool has_split_axis = tile.rows > 1 || tile.row_elems == 1;
-  InputSet others = pattern.views | task.scalars |
-                    (has_split_axis ? pattern.broadcast_on[tile.ub_split_axis] : 0);
-  for (const int axis : between(tile.ub_split_axis, task.shape.dims.size())) {
-    others |= pattern.broadcast_on[axis];
-  }
-  return ~others;
-}
-
-/// What `plan_copy` gives such an input.
-constexpr LoadPlan plan_dense(const Task& task, const TileShape& tile, int input) {
-  const auto elems = static_cast<std::uint32_t>(tile.elems);
-  LoadPlan plan;
-  plan.staging = Staging{elems, 1, elems, 1};
-  plan.each_load.calls = 1;
-  plan.axis_starts = only(task.shape.dims.size()) / 2;
-  plan.bytes[Area::stage] = whole_blocks(Count{elems} * size_of(task.signature.inputs[input]));
-  plan.result = contains(task.signature.prepared, input) ? Area::prepared : Area::stage;
-  return plan;
-}
-
 /// CANN's flow for DAV_2201 covers two axes of 2- or 4-byte elements that lie together in memory.
 constexpr bool in_published_flow(const LoadSite& site) {
   const Geometry& geometry = site.geometry;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 #include "block_copy.hpp"
@@ -41,7 +40,8 @@ inline constexpr LoadKind load_kinds[] = {
      "one DataCopyPad of the whole span, then Gather through an offset table"},
 };
 
-/// `load` is in the table.
+static_assert(sizeof load_kinds / sizeof load_kinds[0] == load_count, "each load has one row");
+
 constexpr const LoadKind& kind_of(Load load) {
   for (const LoadKind& kind : load_kinds) {
     if (kind.load == load) {
@@ -55,14 +55,10 @@ constexpr LoadPlan plan_load(const LoadSite& site, const LoadKind& kind) {
   return kind.plan(site, kind.load);
 }
 
-/// What a load is compared by. Where tiles shrink to fit, a load that takes a share of UB also pays
-/// that share of the tiles' cost. The share is of the chip's usual UB, so that a tile has the same
-/// loads, and the same needs, however much UB there is.
+/// What a load is compared by. Where tiles shrink to fit, a load that takes a share of UB makes the
+/// tiles smaller, so it also pays that share of the tiles' cost. The share is of the chip's usual
+/// UB, so that a tile has the same loads, and the same needs, however much UB there is.
 constexpr double price(const LoadSite& site, const LoadPlan& plan) {
-  const double effort = plan.call_cost(site.loads_per_core) + plan.vector_cost(site.loads_per_core);
-  if (!site.task.strategy.newer_loads) {
-    return effort;
-  }
   Count bytes = 0;
   for (const Count area : plan.bytes) {
     bytes += area;
@@ -70,34 +66,19 @@ constexpr double price(const LoadSite& site, const LoadPlan& plan) {
   if (site.task.strategy.saves_ub) {
     return real(bytes + plan.bytes[Area::stage] + plan.spare_bytes);  // The stage has two slots.
   }
-  const double all_tiles = cost_of_one_tile(site.task) * static_cast<double>(site.tiles_per_core);
-  return effort + all_tiles * real(bytes) / static_cast<double>(site.task.chip.usual_ub_bytes);
-}
-
-/// Bit i stands for row i of `load_kinds`.
-using KindSet = std::uint32_t;
-
-/// The first load that is certain, or else all that are possible. The rows are unrolled, so that
-/// the compiler sees which conditions they share.
-template <std::size_t Row = 0>
-constexpr KindSet suitable_kinds(const LoadSite& site, KindSet possible = 0) {
-  if constexpr (Row == sizeof load_kinds / sizeof load_kinds[0]) {
-    return possible;
-  } else {
-    const Fit fit = load_kinds[Row].fits(site);
-    return fit == Fit::certain ? only(Row)
-                               : suitable_kinds<Row + 1>(
-                                     site, fit == Fit::possible ? possible | only(Row) : possible);
+  Cost cost = plan.cost(site.loads_per_core);
+  if (site.task.strategy.fits_layout) {
+    const double all_tiles = cost_of_one_tile(site.task) * static_cast<double>(site.tiles_per_core);
+    cost.tiles = all_tiles * real(bytes) / static_cast<double>(site.task.chip.usual_ub_bytes);
   }
+  return cost.total();
 }
 
-constexpr bool is_contested(KindSet kinds) { return (kinds & (kinds - 1)) != 0; }
-
-/// A load is chosen for a full tile, and the tail uses the same. Some load suits every site.
-constexpr LoadPlan cheapest_load(const LoadSite& site, KindSet kinds) {
-  LoadPlan cheapest = plan_load(site, load_kinds[lowest(kinds)]);
-  double least = is_contested(kinds) ? price(site, cheapest) : 0;
-  for (const int row : Members(kinds & (kinds - 1))) {
+/// `rows` has a bit for each row of `load_kinds` to compare, and is not empty.
+constexpr LoadPlan cheapest_load(const LoadSite& site, std::uint32_t rows) {
+  LoadPlan cheapest = plan_load(site, load_kinds[lowest(rows)]);
+  double least = price(site, cheapest);
+  for (const int row : Members(rows & (rows - 1))) {
     const LoadPlan plan = plan_load(site, load_kinds[row]);
     if (const double cost = price(site, plan); cost < least) {
       cheapest = plan;
@@ -107,8 +88,18 @@ constexpr LoadPlan cheapest_load(const LoadSite& site, KindSet kinds) {
   return cheapest;
 }
 
+/// The first load that is certain, or else the cheapest of those that are possible. A load is
+/// chosen for a full tile, and the tail uses the same. Some load suits every site.
 constexpr LoadPlan choose_load(const LoadSite& site) {
-  return cheapest_load(site, suitable_kinds(site));
+  std::uint32_t possible = 0;
+  for (const int row : below(load_count)) {
+    const Fit fit = load_kinds[row].fits(site);
+    if (fit == Fit::certain) {
+      return plan_load(site, load_kinds[row]);
+    }
+    possible |= fit == Fit::possible ? only(row) : 0;
+  }
+  return cheapest_load(site, possible);
 }
 
 using Loads = FixedList<Load, max_inputs>;

@@ -19,7 +19,7 @@ struct Broadcast {
   Shape output{};
   /// For each output axis, the inputs whose extent there is not 1.
   std::uint16_t present[max_rank]{};
-  // `check_shapes` adds these.
+  // `collapse_shapes` adds these.
   std::int64_t elems = 0;
   InputSet views = 0;
 };

@@ -34,21 +34,14 @@ constexpr bool views_continue(const Problem& problem, const Shape& output, Input
   return true;
 }
 
-/// The collapsed shape, as the later stages read it.
-struct MergedShape {
-  Dims dims{};
-  Pattern pattern{};
-  std::int64_t elems = 0;
-  int input_count = 0;
-};
-
 /// Drops the axes of extent 1, and merges neighbours along which the same inputs vary. An output of
 /// no or one element has the single axis 0 or 1.
 ///
 /// Law: for every output element, the collapsed strides give each input the offset that naive
 /// broadcasting gives.
-constexpr Result<MergedShape> merge_axes(const Problem& problem, const Broadcast& shapes) {
-  Result<MergedShape> merged;
+constexpr Result<Collapsed> merge_axes(const Problem& problem, const Broadcast& shapes) {
+  Result<Collapsed> merged;
+  merged->output = shapes.output;
   merged->elems = shapes.elems;
   merged->input_count = problem.inputs.size();
   Dims& dims = merged->dims;
@@ -59,13 +52,13 @@ constexpr Result<MergedShape> merge_axes(const Problem& problem, const Broadcast
     return merged;
   }
   int last = -1;
+  int previous = 0;  // The last output axis whose extent is not 1.
   for (const int axis : below(shapes.output.size())) {
     const std::int64_t extent = shapes.output[axis];
     if (extent != 1) {
       const InputSet broadcast = broadcast_along(problem, shapes, axis);
       if (last >= 0 && broadcast == pattern.broadcast_on[last] &&
-          views_continue(problem, shapes.output, shapes.views & ~broadcast, pattern.innermost[last],
-                         axis)) {
+          views_continue(problem, shapes.output, shapes.views & ~broadcast, previous, axis)) {
         dims[last] *= extent;
       } else {
         last = dims.size() < max_collapsed_rank ? dims.size() : last;
@@ -73,25 +66,16 @@ constexpr Result<MergedShape> merge_axes(const Problem& problem, const Broadcast
         pattern.broadcast_on[last] = broadcast;
         pattern.stretched |= broadcast;
       }
-      pattern.innermost[last] = static_cast<std::uint8_t>(axis);
+      previous = axis;
+      for (const int i : Members(shapes.views & ~broadcast)) {
+        merged->view_strides.of[i].on[last] = view_stride(problem.inputs[i], shapes.output, axis);
+      }
     }
   }
   if (dims.requested_size() > max_collapsed_rank) {
     merged.error() = refuse(Errc::collapsed_rank, dims.requested_size(), max_collapsed_rank);
   }
   return merged;
-}
-
-constexpr ViewStrides view_strides_of(const Problem& problem, const Shape& output,
-                                      const MergedShape& merged) {
-  ViewStrides strides;
-  for (const int axis : below(merged.dims.size())) {
-    for (const int i : Members(merged.pattern.views & ~merged.pattern.broadcast_on[axis])) {
-      strides.of[i].on[axis] =
-          view_stride(problem.inputs[i], output, merged.pattern.innermost[axis]);
-    }
-  }
-  return strides;
 }
 
 /// An empty output bounds no input, so then each is counted by itself. A scalar has one element.
@@ -109,25 +93,26 @@ constexpr Error check_input_sizes(const Problem& problem, InputSet inputs) {
   return {};
 }
 
-/// Everything that has to hold before the axes are merged.
-constexpr Result<Broadcast> check_shapes(const Problem& problem, const Signature& signature) {
+/// Checks the shapes, and merges their axes.
+constexpr Result<Collapsed> collapse_shapes(const Problem& problem, const Signature& signature) {
   Result<Broadcast> shapes = broadcast_shapes(problem);
   if (!shapes.ok()) {
-    shapes.error() = with_axis_hint(shapes.error(), problem);
-    return shapes;
+    return with_axis_hint(shapes.error(), problem);
   }
   const Result<std::int64_t> elems = count_elems(shapes->output, signature.widths.widest(), -1);
   if (!elems.ok()) {
-    shapes.error() = elems.error();
-    return shapes;
+    return elems.error();
   }
   const Result<InputSet> views = find_views(problem, *elems == 0);
   const InputSet unbounded =
       *elems == 0 ? first_inputs(problem.inputs.size()) : signature.declared_scalars;
-  shapes.error() = views.ok() ? check_input_sizes(problem, unbounded) : views.error();
+  if (const Error error = views.ok() ? check_input_sizes(problem, unbounded) : views.error();
+      !error.ok()) {
+    return error;
+  }
   shapes->elems = *elems;
   shapes->views = *views;
-  return shapes;
+  return merge_axes(problem, *shapes);
 }
 
 }  // namespace detail

@@ -44,6 +44,9 @@ constexpr std::int64_t small_product(const Shape& shape) {
 constexpr Error check_broadcast_api(const Shape& source, const Shape& target, DType dtype,
                                     Arch arch) {
   const std::int64_t width = size_of(dtype);
+  if (!detail::is_known_arch(static_cast<int>(arch))) {
+    return detail::refuse(Errc::unknown_arch, static_cast<int>(arch));
+  }
   if (width == 0 || width == 8) {
     return detail::refuse(Errc::broadcast_dtype, static_cast<int>(dtype));
   }
@@ -61,7 +64,8 @@ constexpr Error check_broadcast_api(const Shape& source, const Shape& target, DT
     if (source[axis] != 1 && source[axis] != target[axis]) {
       return Error{Errc::shape_mismatch, 0, axis, source[axis], target[axis]};
     }
-    if (detail::chip_of(arch).has_nddma && target[axis] > detail::max_broadcast_extent) {
+    if (detail::chip_of(arch).has_dynamic_broadcast &&
+        target[axis] > detail::max_broadcast_extent) {
       return Error{Errc::broadcast_too_large, -1, axis, target[axis], detail::max_broadcast_extent};
     }
     stretched += source[axis] != target[axis] ? 1 : 0;
@@ -83,7 +87,7 @@ constexpr Result<ScratchRange> broadcast_api_scratch(const Shape& source, const 
     return error;
   }
   ScratchRange range;
-  if (detail::chip_of(arch).has_nddma) {
+  if (detail::chip_of(arch).has_dynamic_broadcast) {
     return range;
   }
   const std::int64_t width = size_of(dtype);

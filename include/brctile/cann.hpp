@@ -128,34 +128,51 @@ Error infer_shape(Context& context, std::initializer_list<int> first_axes = {}) 
   return inferred.error();
 }
 
-/// `read_problem`, `adjust(problem)`, `read_soc` and `make_plan`. `adjust` adds what the context
-/// cannot know, such as temporaries or an input's first axis.
-template <class Platform, class Context, class Adjust = detail::LeaveProblem>
-Result<Plan> plan(const Context& context, Declared declared, const Options& options = {},
-                  Adjust adjust = {}) {
+}  // namespace cann
+
+namespace detail {
+
+/// Reads the problem and the chip, and gives `make(problem, spec)`.
+template <class Platform, class Context, class Make>
+Result<Plan> plan_context(const Context& context, cann::Declared declared, Make make) {
   Result<Problem> problem = cann::read_problem(context, declared);
   const Result<SocSpec> spec = cann::read_soc<Platform>(context);
   if (!problem.ok() || !spec.ok()) {
     return problem.ok() ? spec.error() : problem.error();
   }
-  adjust(*problem);
-  return brctile::make_plan(*problem, *spec, options);
+  return make(*problem, *spec);
+}
+
+}  // namespace detail
+
+namespace cann {
+
+/// `read_problem`, `adjust(problem)`, `read_soc` and `make_plan`. `adjust` adds what the context
+/// cannot know, such as temporaries or an input's first axis.
+template <class Platform, class Context, class Adjust = detail::LeaveProblem>
+Result<Plan> plan(const Context& context, Declared declared, const Options& options = {},
+                  Adjust adjust = {}) {
+  return detail::plan_context<Platform>(context, declared,
+                                        [&](Problem& problem, const SocSpec& spec) {
+                                          adjust(problem);
+                                          return brctile::make_plan(problem, spec, options);
+                                        });
 }
 
 /// The same for a formula.
 template <class Platform, auto Formula, class Context, class Adjust = detail::LeaveProblem>
 Result<Plan> plan(const Context& context, Declared declared,
                   const Options& options = FormulaOptions{}, Adjust adjust = {}) {
-  Result<Problem> problem = cann::read_problem(context, declared);
-  const Result<SocSpec> spec = cann::read_soc<Platform>(context);
-  if (problem.ok() && declared == Declared::unknown) {
-    problem.error() = detail::refuse_views(*problem);
-  }
-  if (!problem.ok() || !spec.ok()) {
-    return problem.ok() ? spec.error() : problem.error();
-  }
-  adjust(*problem);
-  return brctile::make_plan<Formula>(*problem, *spec, options);
+  return detail::plan_context<Platform>(
+      context, declared, [&](Problem& problem, const SocSpec& spec) -> Result<Plan> {
+        if (const Error error =
+                declared == Declared::unknown ? detail::refuse_views(problem) : Error{};
+            !error.ok()) {
+          return error;
+        }
+        adjust(problem);
+        return brctile::make_plan<Formula>(problem, spec, options);
+      });
 }
 
 /// The whole job: `plan`, and then `write_tiling`.
@@ -177,10 +194,10 @@ Result<Tiling*> tile(Context& context, Data Tiling::*member, Declared declared,
 
 // The same two, with `Declared::unknown`.
 
-template <class Platform, class Context, class Tiling, int Inputs,
+template <class Platform, class Context, class Tiling, class Data,
           class Adjust = detail::LeaveProblem>
-Result<Tiling*> tile(Context& context, device::TilingData<Inputs> Tiling::*member,
-                     const Options& options = {}, Adjust adjust = {}) {
+Result<Tiling*> tile(Context& context, Data Tiling::*member, const Options& options = {},
+                     Adjust adjust = {}) {
   return cann::tile<Platform>(context, member, Declared::unknown, options, adjust);
 }
 

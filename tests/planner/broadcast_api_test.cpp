@@ -52,3 +52,9 @@ TEST_CASE("The static Broadcast's constraints are named", "[broadcast_api]") {
   CHECK(check_broadcast_api({1, 1}, {INT64_MAX, 9}, DType::int8, Arch::dav_2201).code ==
         Errc::broadcast_too_large);
 }
+
+TEST_CASE("An unknown architecture is not taken for DAV_2201", "[broadcast_api]") {
+  constexpr auto other = static_cast<Arch>(3003);
+  CHECK(check_broadcast_api({1, 8}, {5, 8}, DType::float32, other).code == Errc::unknown_arch);
+  CHECK(std::string(name_of(other)) == "unknown");
+}

@@ -12,8 +12,10 @@ namespace detail {
 struct Chip {
   Arch arch;
   const char* name;
-  /// NDDMA and the dynamic Broadcast. A chip without them expands tiles by blocks.
+  /// A chip without NDDMA expands tiles by blocks.
   bool has_nddma;
+  /// Its Broadcast takes any axes and needs no scratch, but narrows each extent to 16 bits.
+  bool has_dynamic_broadcast;
   /// The wider set of arithmetic calls, which the chip also keeps in order by itself.
   bool has_3510_calls;
   /// What a transfer costs extra, in bytes, if it does not start on a 512 B line. In the vendor's
@@ -24,11 +26,11 @@ struct Chip {
 };
 
 inline constexpr Chip chips[] = {
-    {Arch::dav_2201, "DAV_2201", false, false, 2048 * 100 / 78 - 2048, 196352},
-    {Arch::dav_3510, "DAV_3510", true, true, 2048 * 100 / 98 - 2048, 253952},
+    {Arch::dav_2201, "DAV_2201", false, false, false, 2048 * 100 / 78 - 2048, 196352},
+    {Arch::dav_3510, "DAV_3510", true, true, true, 2048 * 100 / 98 - 2048, 253952},
 };
 
-/// The first chip if `arch` is unknown.
+/// The first chip if `arch` is unknown. Each entry point has refused such an `arch` by then.
 constexpr const Chip& chip_of(Arch arch) {
   for (const Chip& chip : chips) {
     if (chip.arch == arch) {

@@ -5,8 +5,8 @@
 #include <initializer_list>
 
 #include "brctile.hpp"
-#include "detail/cann/context.hpp"
-#include "detail/cann/infer_shape.hpp"
+#include "cann/context.hpp"
+#include "cann/infer_shape.hpp"
 
 // Opt-in: templates over gert::TilingContext and platform_ascendc::PlatformAscendC. They include
 // no CANN header, and leave the tiling key and the workspace to the operator.

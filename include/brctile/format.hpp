@@ -3,8 +3,8 @@
 #include <string>
 
 #include "brctile.hpp"
-#include "detail/format/explain.hpp"
-#include "detail/format/explain_formula.hpp"
+#include "text/explain.hpp"
+#include "text/explain_formula.hpp"
 
 // Opt-in: needs fmt. It formats shapes, errors, plans and the enumerations that have a name_of.
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "brctile.hpp"
-#include "detail/verify/trial.hpp"
+#include "check/verify/trial.hpp"
 #include "verdict.hpp"
 
 // Opt-in: link brctile::sim.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <brctile/detail/check/interpreter.hpp>
+#include <brctile/check/interpreter.hpp>
 #include <brctile/formula.hpp>
 #include <string>
 #include <vector>

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "../detail/check/formula_check.hpp"
+#include "../check/formula_check.hpp"
 #include "../device/kernel.hpp"
 
 // Opt-in: link brctile::sim. Tests a formula in one line.

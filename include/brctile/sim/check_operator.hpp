@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "../detail/check/operator_check.hpp"
+#include "../check/operator_check.hpp"
 
 // Opt-in: link brctile::sim_cann. Tests an operator's tiling function and its kernel together.
 

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "../check/tiling_data.hpp"
 #include "detail/calls/arithmetic.hpp"
 #include "detail/calls/block_moves.hpp"
 #include "detail/calls/broadcast.hpp"
@@ -16,7 +17,6 @@
 #include "detail/calls/nddma.hpp"
 #include "detail/calls/select.hpp"
 #include "detail/calls/surroundings.hpp"
-#include "detail/tiling_checks.hpp"
 
 #define BRCTILE_SIM 1
 

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "../../sim/checked.hpp"
-#include "../../sim/kernel_operator.h"
-#include "../../soc.hpp"
+#include "../sim/checked.hpp"
+#include "../sim/kernel_operator.h"
+#include "../soc.hpp"
 
 // The chips that a check runs on, and its verdict for each.
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "../../formula/host.hpp"
+#include "../formula/host.hpp"
 #include "formatters.hpp"
 
 // A formula's vector calls and buffers.

@@ -6,13 +6,13 @@
 #include <utility>
 #include <vector>
 
-#include "../../problem.hpp"
-#include "../../sim/device.hpp"
-#include "../../soc.hpp"
-#include "../verify/naive.hpp"
+#include "../problem.hpp"
+#include "../sim/device.hpp"
+#include "../soc.hpp"
 #include "division_trap.hpp"
 #include "reference.hpp"
 #include "samples.hpp"
+#include "verify/naive.hpp"
 
 // One launch of a kernel on generated data, and what the reference expects of it.
 

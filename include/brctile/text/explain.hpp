@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "../../measures.hpp"
+#include "../measures.hpp"
 #include "explain_split.hpp"
 
 BRCTILE_BEGIN_NAMESPACE

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "../../brctile.hpp"
+#include "../brctile.hpp"
 #include "types.hpp"
 
 // Reading tensors from a gert::TilingContext, and writing tiling data to it.

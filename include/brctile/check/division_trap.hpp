@@ -6,7 +6,7 @@
 #include <functional>
 #include <mutex>
 
-#include "../../version.hpp"
+#include "../version.hpp"
 
 // Inputs include zeros, so a user's reference may divide an integer by zero. On x86 that raises a
 // signal, which must not end the user's test program.

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "../../brctile.hpp"
-#include "../../formula.hpp"
+#include "../brctile.hpp"
+#include "../formula.hpp"
 #include "reference.hpp"
 #include "samples.hpp"
 

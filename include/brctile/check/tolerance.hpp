@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string>
 
-#include "../../sim/checked.hpp"
+#include "../sim/checked.hpp"
 #include "reference.hpp"
 
 // Whether one output element is close enough to the reference. docs/checks.md states the rules.

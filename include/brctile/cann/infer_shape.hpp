@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "../../brctile.hpp"
+#include "../brctile.hpp"
 #include "types.hpp"
 
 // Shape inference, in which an extent or a whole rank may be unknown.

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "../../device/geometry.hpp"
-#include "machine/call.hpp"
+#include "../device/geometry.hpp"
+#include "../sim/detail/machine/call.hpp"
 
 // Tiling data that contradicts itself stops the kernel with the cause, before any of it is used. A
 // device skips these checks, because they would cost it time on every launch.

@@ -9,8 +9,8 @@
 #include <string>
 #include <type_traits>
 
-#include "../../dtype.hpp"
-#include "../../sim/kernel_operator.h"
+#include "../dtype.hpp"
+#include "../sim/kernel_operator.h"
 
 // A kernel's element types as values, so that the code of a check is compiled once for all of them.
 

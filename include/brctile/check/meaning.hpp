@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "../../formula/primitives.hpp"
+#include "../formula/primitives.hpp"
 
 // What each primitive means for numbers, before its result is rounded or wraps.
 

@@ -5,9 +5,9 @@
 #include <type_traits>
 #include <utility>
 
-#include "../../error.hpp"
-#include "../../problem.hpp"
-#include "../ranges.hpp"
+#include "../detail/ranges.hpp"
+#include "../error.hpp"
+#include "../problem.hpp"
 
 // CANN's values in our terms, and the calls that only some CANN releases have.
 

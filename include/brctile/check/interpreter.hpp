@@ -5,7 +5,7 @@
 #include <iterator>
 #include <vector>
 
-#include "../../formula/graph.hpp"
+#include "../formula/graph.hpp"
 #include "elements.hpp"
 #include "meaning.hpp"
 

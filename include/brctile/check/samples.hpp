@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "../../sim/checked.hpp"
+#include "../sim/checked.hpp"
 #include "elements.hpp"
 
 // Input data for a check, after the vendor's acceptance standard.

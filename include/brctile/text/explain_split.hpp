@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "../../make_plan.hpp"
+#include "../make_plan.hpp"
 #include "formatters.hpp"
 
 // The arithmetic of the UB split and the core split, with its numbers filled in.

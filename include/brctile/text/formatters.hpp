@@ -7,8 +7,8 @@
 #include <string>
 #include <type_traits>
 
-#include "../../error_text.hpp"
-#include "../../plan.hpp"
+#include "../error_text.hpp"
+#include "../plan.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {

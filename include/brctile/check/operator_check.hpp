@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include "../../brctile.hpp"
-#include "../../sim/check_operator_options.hpp"
+#include "../brctile.hpp"
 #include "../cann/types.hpp"
+#include "../sim/check_operator_options.hpp"
 #include "chips.hpp"
 #include "judge.hpp"
 

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "../../formula/math/division.hpp"
-#include "../ranges.hpp"
+#include "../detail/ranges.hpp"
+#include "../formula/math/division.hpp"
 #include "meaning.hpp"
 #include "reference.hpp"
 #include "samples.hpp"

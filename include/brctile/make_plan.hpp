@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "detail/flow.hpp"
 #include "plan.hpp"
+#include "planner/flow.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "detail/layout.hpp"
 #include "device/tiling_data.hpp"
 #include "plan.hpp"
+#include "planner/layout.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {

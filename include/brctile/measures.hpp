@@ -3,8 +3,8 @@
 #include <cstdint>
 
 #include "cost.hpp"
-#include "detail/evaluate.hpp"
 #include "plan.hpp"
+#include "planner/evaluate.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 

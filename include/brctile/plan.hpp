@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "detail/ranges.hpp"
 #include "options.hpp"
+#include "planner/ranges.hpp"
 #include "problem.hpp"
 #include "soc.hpp"
 

@@ -90,7 +90,7 @@ for release in first second; do
   cp -r "$source_dir/include/brctile" $release
 done
 sed -i 's/_VERSION_PATCH [0-9]*$/_VERSION_PATCH 999/' second/brctile/version.hpp
-sed -i 's/max_cores = 65535/max_cores = 8/' second/brctile/detail/shape/validate.hpp
+sed -i 's/max_cores = 65535/max_cores = 8/' second/brctile/planner/shape/validate.hpp
 for release in first second; do
   cat >$release/library.cpp <<CODE
 #include "brctile/brctile.hpp"

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "../detail/ranges.hpp"
 #include "../formula/math/division.hpp"
+#include "../planner/ranges.hpp"
 #include "meaning.hpp"
 #include "reference.hpp"
 #include "samples.hpp"

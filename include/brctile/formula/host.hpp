@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../detail/arithmetic.hpp"
+#include "../planner/arithmetic.hpp"
 #include "lower.hpp"
 
 // What a formula adds to a problem before it is planned. The planner's types are template

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../detail/ranges.hpp"
+#include "../planner/ranges.hpp"
 #include "graph.hpp"
 #include "targets.hpp"
 

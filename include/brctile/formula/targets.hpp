@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../detail/chip.hpp"
+#include "../planner/chip.hpp"
 #include "primitives.hpp"
 #include "types.hpp"
 

@@ -14,7 +14,7 @@ trap 'rm -rf "$work"' EXIT
 {
   echo '#define __host_aicore__ __attribute__((host, device))'
   grep -rhE '^#include <' include/brctile/sim | sort -u
-  echo '#include "brctile/device/geometry.hpp"'
+  echo '#include "brctile/shared/geometry.hpp"'
   echo '#pragma clang force_cuda_host_device begin'
   echo '#include "brctile/sim/kernel_operator.h"'
   echo '#pragma clang force_cuda_host_device end'
@@ -89,12 +89,12 @@ clean host -DHIDE_SIMULATOR "$work/wide.hpp"
 
 # The check has to notice a call from the wrong side, however deep it lies.
 add=examples/operators/add/op_kernel/add_custom.cpp
-caught device $add include/brctile/device/geometry.hpp \
+caught device $add include/brctile/shared/geometry.hpp \
   's/return count < limit ? count : limit;/return std::min(count, limit);/' min
 caught device $add include/brctile/device/detail/handoff.hpp \
   's/AscendC::WaitFlag/std::abort(), AscendC::WaitFlag/' abort
 caught device "$work/formulas.cpp" include/brctile/device/detail/steps.hpp \
   's/units_for(at.count \* bits, 16)/std::min(at.count, bits)/' min
 caught device "$work/tree/$launch" $launch 's/AscendC::TPipe pipe;/& std::abort();/' abort
-caught host "$work/tree/$launch" include/brctile/device/geometry.hpp \
+caught host "$work/tree/$launch" include/brctile/shared/geometry.hpp \
   's/BRCTILE_DETAIL_SHARED bool can_weave/BRCTILE_DEVICE constexpr bool can_weave/' can_weave

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "../device/type_lists.hpp"
+#include "../shared/type_lists.hpp"
 #include "elements.hpp"
 
 // The user's reference, with its C++ types erased.

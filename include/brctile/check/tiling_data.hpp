@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../device/geometry.hpp"
+#include "../shared/geometry.hpp"
 #include "../sim/detail/machine/call.hpp"
 
 // Tiling data that contradicts itself stops the kernel with the cause, before any of it is used. A

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "detail/annotation.hpp"
+#include "../shared/annotation.hpp"
 #include "tiling_data.hpp"
 
 BRCTILE_BEGIN_NAMESPACE

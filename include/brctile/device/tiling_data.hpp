@@ -2,5 +2,5 @@
 
 // All that host and kernel share.
 
-#include "wire/one_axis.hpp"
-#include "wire/tiles.hpp"
+#include "../shared/format/one_axis.hpp"
+#include "../shared/format/tiles.hpp"

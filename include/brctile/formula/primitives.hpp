@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../device/detail/program.hpp"
+#include "../shared/program.hpp"
 
 // The operations that a graph is made of. Every other function is written with these, in math/.
 

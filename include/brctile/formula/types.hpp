@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "../device/detail/program.hpp"
 #include "../dtype.hpp"
+#include "../shared/program.hpp"
 
 // A formula's element types.
 

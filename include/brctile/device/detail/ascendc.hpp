@@ -4,7 +4,7 @@
 
 #include "kernel_operator.h"
 // The vendor's header defines __aicore__, so it comes first.
-#include "../geometry.hpp"
+#include "../../shared/geometry.hpp"
 
 // The calls that each build has: those of DAV_2201, or those of DAV_3510. The simulator can have
 // both, and then chooses at launch.

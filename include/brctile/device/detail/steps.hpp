@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "../../shared/program.hpp"
 #include "../tile.hpp"
-#include "program.hpp"
 
 // What each step of a formula's program calls.
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../../device/geometry.hpp"
+#include "../../shared/geometry.hpp"
 #include "../cost.hpp"
 
 BRCTILE_BEGIN_NAMESPACE

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "../tiling_data.hpp"
-#include "../type_lists.hpp"
+#include "../device/tiling_data.hpp"
+#include "type_lists.hpp"
 
 // A formula after lowering: the steps that the kernel unrolls. formula/ makes programs, and this
 // file is all that the kernel side knows of it.

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "detail/annotation.hpp"
-#include "tiling_data.hpp"
+#include "../device/tiling_data.hpp"
+#include "annotation.hpp"
 
 // How one input lies in one tile. The host sizes buffers from this geometry and the kernel
 // addresses them by it, so the two cannot disagree.

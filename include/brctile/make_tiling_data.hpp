@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "device/tiling_data.hpp"
 #include "plan.hpp"
 #include "planner/layout.hpp"
+#include "shared/format/one_axis.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {

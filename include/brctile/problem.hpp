@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <initializer_list>
 
-#include "device/tiling_data.hpp"
 #include "dtype.hpp"
 #include "fixed_list.hpp"
+#include "shared/format/tiles.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 

@@ -4,6 +4,7 @@
 
 #include "brctile.hpp"
 #include "formula.hpp"
+#include "shared/format/fields.hpp"
 
 // Opt-in: a new plan from tiling data that was stored.
 
@@ -54,16 +55,6 @@ constexpr Result<Problem> stored_problem(const device::OneAxisTilingData<Inputs>
   return problem;
 }
 
-template <int Inputs>
-constexpr std::uint16_t stored_hash(const device::TilingData<Inputs>& stored) {
-  return stored.walk.reserved;
-}
-
-template <int Inputs>
-constexpr std::uint16_t stored_hash(const device::OneAxisTilingData<Inputs>& stored) {
-  return stored.formula;
-}
-
 }  // namespace detail
 
 /// A plan for the tensors that `stored` was made for, with the buffers that this release's kernel
@@ -91,8 +82,8 @@ constexpr Result<Plan> replan(const Stored& stored, const SocSpec& spec,
   const std::uint16_t hash =
       detail::formula::hash_of(detail::formula::Recorded<Formula>::graph,
                                detail::formula::KernelTypes<InputTypes, OutputTypes>::given);
-  if (detail::stored_hash(stored) != hash) {
-    return detail::refuse(Errc::stored_formula, detail::stored_hash(stored), hash);
+  if (detail::formula_hash_in(stored) != hash) {
+    return detail::refuse(Errc::stored_formula, detail::formula_hash_in(stored), hash);
   }
   return make_plan<Formula>(*problem, spec, options);
 }

@@ -28,7 +28,7 @@ def callgrind(*command: object) -> tuple[str, dict[str, int]]:
 
 
 def is_kernel_source(path: str) -> bool:
-    return "/include/brctile/" in path and "/include/brctile/sim/" not in path
+    return "/include/brctile/" in path and not re.search("/include/brctile/(sim|check)/", path)
 
 
 def host_call(build: pathlib.Path, table: pathlib.Path, soc: str, form: str) -> int:

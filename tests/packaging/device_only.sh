@@ -9,14 +9,14 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 # Like the vendor's header, this one defines __host_aicore__. The standard library is included
-# first, so that it stays on the host. So is the geometry that the simulator shares with the kernel,
+# first, so that it stays on the host. So is what the checks of tiling data share with the kernel,
 # so that it keeps its own marks.
 {
   echo '#define __host_aicore__ __attribute__((host, device))'
   grep -rhE '^#include <' include/brctile/sim | sort -u
-  echo '#include "brctile/shared/geometry.hpp"'
+  printf '#include "brctile/shared/%s.hpp"\n' format/fields load/table
   echo '#pragma clang force_cuda_host_device begin'
-  echo '#include "brctile/sim/kernel_operator.h"'
+  printf '#include "brctile/%s"\n' sim/kernel_operator.h check/tiling_data.hpp
   echo '#pragma clang force_cuda_host_device end'
   printf '%s\n' '#ifdef HIDE_SIMULATOR' '#undef BRCTILE_SIM' '#endif'
   # Clang turns a launch into a call of one of these.
@@ -32,7 +32,7 @@ errors_in() {
     '-D__aicore__=__attribute__((device))' '-D__vector__=__attribute__((global))' -D__global__= \
     '-Dblock_num=get_block_num()' '-Dblock_idx=get_block_idx()' -DDTYPE_X=half \
     -I"$work" -Iinclude/brctile/sim/cann "${@:2}" 2>&1 | grep 'error:' |
-    grep -vE "(brctile/sim|/c\+\+)/.* in __host__ __device__ function" || true
+    grep -vE "(brctile/sim/|check/tiling_data|/c\+\+/).* in __host__ __device__ function" || true
 }
 
 # clean HALF FLAG... FILE
@@ -96,5 +96,5 @@ caught device $add include/brctile/device/detail/handoff.hpp \
 caught device "$work/formulas.cpp" include/brctile/device/detail/steps.hpp \
   's/units_for(at.count \* bits, 16)/std::min(at.count, bits)/' min
 caught device "$work/tree/$launch" $launch 's/AscendC::TPipe pipe;/& std::abort();/' abort
-caught host "$work/tree/$launch" include/brctile/shared/geometry.hpp \
+caught host "$work/tree/$launch" include/brctile/shared/load/weave.hpp \
   's/BRCTILE_DETAIL_SHARED bool can_weave/BRCTILE_DEVICE constexpr bool can_weave/' can_weave

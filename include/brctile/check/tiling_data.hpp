@@ -2,7 +2,8 @@
 
 #include <cstdint>
 
-#include "../shared/geometry.hpp"
+#include "../shared/format/fields.hpp"
+#include "../shared/load/table.hpp"
 #include "../sim/detail/machine/call.hpp"
 
 // Tiling data that contradicts itself stops the kernel with the cause, before any of it is used. A

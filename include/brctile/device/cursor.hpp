@@ -4,6 +4,9 @@
 
 #include "../shared/annotation.hpp"
 #include "tiling_data.hpp"
+#ifdef BRCTILE_SIM
+#include "../check/tiling_data.hpp"
+#endif
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {

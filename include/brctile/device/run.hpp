@@ -166,16 +166,6 @@ class FormulaStep {
   std::uint32_t checked_elems_ = 0;
 };
 
-template <int Inputs>
-BRCTILE_DEVICE std::uint16_t formula_hash_in(const device::TilingData<Inputs>& tiling) {
-  return tiling.walk.reserved;
-}
-
-template <int Inputs>
-BRCTILE_DEVICE std::uint16_t formula_hash_in(const device::OneAxisTilingData<Inputs>& tiling) {
-  return tiling.formula;
-}
-
 // 0 where the chip is not known: on the simulator, and in the host half of a direct launch.
 #if defined(__NPU_ARCH__) || (defined(__CCE_AICORE__) && !defined(BRCTILE_SIM))
 inline constexpr int only_arch = static_cast<int>(BRCTILE_DETAIL_ARCH);
@@ -207,7 +197,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run(
   if constexpr (Call::is_valid) {
     BRCTILE_DETAIL_CHECK_TILING(tiling);
     BRCTILE_DETAIL_REQUIRE(
-        kernel::formula_hash_in(tiling) == Kernel::hash,
+        detail::formula_hash_in(tiling) == Kernel::hash,
         "the host planned another formula, or other types, than this kernel runs");
     kernel::FormulaStep<Kernel, Call::registers, Call::temporaries> step(attributes...);
     kernel::run_plan(pipe, tiling, inputs, outputs, step);

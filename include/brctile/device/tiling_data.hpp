@@ -1,6 +1,6 @@
 #pragma once
 
-// All that host and kernel share.
+// The structs of tiling data alone, for a header that host and kernel both include.
 
 #include "../shared/format/one_axis.hpp"
 #include "../shared/format/tiles.hpp"

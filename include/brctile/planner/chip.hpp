@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../device/tiling_data.hpp"
+#include "../shared/format/tiles.hpp"
 
 // What each architecture can do, as the planner needs to know it.
 

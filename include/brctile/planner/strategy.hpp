@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "../device/tiling_data.hpp"
 #include "../options.hpp"
+#include "../shared/format/tiles.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {

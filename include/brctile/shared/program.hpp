@@ -3,11 +3,11 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "../device/tiling_data.hpp"
+#include "format/tiles.hpp"
 #include "type_lists.hpp"
 
 // A formula after lowering: the steps that the kernel unrolls. formula/ makes programs, and this
-// file is all that the kernel side knows of it.
+// file is all that device/ knows of them.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {

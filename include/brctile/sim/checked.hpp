@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "../device/tiling_data.hpp"
+#include "../shared/format/tiles.hpp"
 #include "../verdict.hpp"
 #include "report.hpp"
 

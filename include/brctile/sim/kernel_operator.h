@@ -5,7 +5,6 @@
 
 #include <cstdint>
 
-#include "../check/tiling_data.hpp"
 #include "detail/calls/arithmetic.hpp"
 #include "detail/calls/block_moves.hpp"
 #include "detail/calls/broadcast.hpp"

@@ -4,7 +4,11 @@
 
 #include "kernel_operator.h"
 // The vendor's header defines __aicore__, so it comes first.
-#include "../../shared/geometry.hpp"
+#include "../../shared/format/fields.hpp"
+#include "../../shared/load/table.hpp"
+#ifdef BRCTILE_SIM
+#include "../../check/tiling_data.hpp"
+#endif
 
 // The calls that each build has: those of DAV_2201, or those of DAV_3510. The simulator can have
 // both, and then chooses at launch.

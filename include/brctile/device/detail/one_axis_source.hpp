@@ -39,8 +39,7 @@ class OneAxisSource {
     const OneAxisInput& input = tiling_.inputs[index];
     feed.width = input.bytes;
     if (input.load == Load::copy) {
-      start_stream(feed, input.buffer, input.slots,
-                   (tiling_.layout.reserved & bypass_l2_flag) != 0);
+      start_stream(feed, input.buffer, input.slots, has_l2_bypass(tiling_.layout));
     } else {
       start_one_value(feed, ub, input.load, input.buffer);
     }

@@ -39,7 +39,7 @@ BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE bool is_read_once(const device::TileWa
 template <int Inputs>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool bypasses_l2(const device::TilingData<Inputs>& tiling,
                                                        std::uint32_t input) {
-  return (tiling.layout.reserved & bypass_l2_flag) != 0 && is_read_once(tiling.walk, input);
+  return has_l2_bypass(tiling.layout) && is_read_once(tiling.walk, input);
 }
 
 /// Follows a plan of any rank, and runs the loaders. Its cursor and its loaders are out of line,

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../../shared/geometry.hpp"
+#include "../../shared/load/table.hpp"
 #include "../cost.hpp"
 
 BRCTILE_BEGIN_NAMESPACE

@@ -17,7 +17,7 @@ constexpr LoadPlan plan_weave(const LoadSite& site, Load load) {
   LoadPlan plan = staged_as_lanes(site, load);
   const Lanes lanes = lanes_from(plan.lane_bytes, geometry.tile_bytes);
   const Weave weave = weave_of(geometry, lanes);
-  if (doubles_bytes(geometry, load)) {
+  if (doubles_bytes(geometry)) {
     plan.bytes[Area::wide_source] = whole_blocks(2 * plan.staging.elems());
     plan.each_load += Effort{4, 0, 4 * repeats_for(plan.bytes[Area::wide_source])};
   }

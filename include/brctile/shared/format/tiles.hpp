@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../../version.hpp"
+#include "../arch.hpp"
 
 // The stored form of a plan. Users store these bytes, so the layout and every enumerator's
 // value are fixed for a given `tiling_format`.
@@ -13,8 +13,6 @@ inline constexpr int max_inputs = 16;
 inline constexpr int max_outputs = 4;
 inline constexpr int max_temporaries = 16;
 inline constexpr int max_collapsed_rank = 9;
-
-enum class Arch : std::uint16_t { dav_2201 = 2201, dav_3510 = 3510 };
 
 /// How an input reaches UB as a dense tile.
 enum class Load : std::uint8_t {

@@ -51,7 +51,7 @@ struct WeaveLoader : CopyLoader {
   }
 
   static BRCTILE_DEVICE Span expand(const Job& job) {
-    if (doubles_bytes(job.axes, Load::weave)) {
+    if (doubles_bytes(job.axes)) {
       const bool is_ready = weave_of(job.axes, job.lanes()).is_ready;
       double_bytes(job, is_ready ? Area::tile : Area::wide_source);
       if (is_ready) {

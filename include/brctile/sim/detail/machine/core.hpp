@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "../../../device/tiling_data.hpp"
+#include "../../../shared/arch.hpp"
 #include "global_memory.hpp"
 #include "pipes.hpp"
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "../../../device/tiling_data.hpp"
+#include "../../../shared/arch.hpp"
 #include "element_types.hpp"
 
 // Sets of element types, and which of them a call takes on each architecture.

@@ -1,0 +1,5 @@
+#pragma once
+
+// `In` and `Out` alone.
+
+#include "../shared/type_lists.hpp"

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <regex>
+#include <set>
 
 #include "../support/command.hpp"
 
@@ -37,63 +39,42 @@ std::string resolve(const std::string& from, std::string relative) {
   return folder + "/" + relative;
 }
 
-enum Layer : unsigned {
-  shared = 1,
-  planner = 2,
-  kernel = 4,
-  sim = 8,
-  format = 16,
-  cann = 32,
-  verify = 64,
-  formula = 128
-};
+/// In the order in which they may include each other.
+const std::vector<std::string> layers = {"shared", "planner", "formula", "device",
+                                         "sim",    "text",    "cann",    "check"};
+constexpr int no_layer = -1;
 
-Layer layer_of(const std::string& path) {
-  const std::pair<const char*, Layer> marks[] = {{"/version.hpp", shared},
-                                                 {"/device/tiling_data.hpp", shared},
-                                                 {"/device/wire/", shared},
-                                                 {"/device/geometry.hpp", shared},
-                                                 {"/annotation.hpp", shared},
-                                                 {"/device/type_lists.hpp", shared},
-                                                 {"/check", verify},
-                                                 {"/verify", verify},
-                                                 {"/verdict", verify},
-                                                 {"/device/", kernel},
-                                                 {"/sim/", sim},
-                                                 {"/format", format},
-                                                 {"/cann", cann},
-                                                 {"/replan", formula},
-                                                 {"/formula", formula}};
-  for (const auto& mark : marks) {
-    if (contains(path, mark.first)) {
-      return mark.second;
+/// An entry point belongs to no layer: a header at the top, or one of the checks' headers in sim/.
+int layer_of(const std::string& header) {
+  for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+    if (starts_with(header, "include/brctile/" + layers[layer] + "/") &&
+        !starts_with(header, "include/brctile/sim/check")) {
+      return static_cast<int>(layer);
     }
   }
-  return planner;
+  return no_layer;
 }
 
-unsigned may_include(Layer layer) {
-  const std::pair<Layer, unsigned> below[] = {{verify, planner | kernel | sim | cann | formula},
-                                              {format, planner | formula},
-                                              {cann, planner},
-                                              {formula, planner | kernel}};
-  unsigned layers = layer | shared;
-  for (const auto& row : below) {
-    layers |= row.first == layer ? row.second : 0U;
+/// Adds all that a header includes, directly or not. A header that is not ours keeps its brackets.
+/// What only a build for the simulator includes is left out.
+void add_includes(const std::string& header, std::set<std::string>& reached) {
+  const std::vector<std::string> lines = test::split(source(header), '\n');
+  for (std::size_t i = 1; i < lines.size(); ++i) {
+    if (starts_with(lines[i], "#include ") && lines[i - 1] != "#ifdef BRCTILE_SIM") {
+      const std::string name = lines[i].substr(10, lines[i].find_first_of("\">", 10) - 10);
+      if (lines[i][9] == '<' || (name == "kernel_operator.h" && !contains(header, "/sim/"))) {
+        reached.insert("<" + name + ">");
+      } else if (reached.insert(resolve(header, name)).second) {
+        add_includes(resolve(header, name), reached);
+      }
+    }
   }
-  return layers;
 }
 
-bool may_include_system(Layer layer, const std::string& name) {
-  const bool freestanding = name == "cstdint" || name == "type_traits";
-  if (layer == shared || layer == kernel) {
-    return freestanding;
-  }
-  if (layer == planner || layer == cann || layer == formula) {
-    return freestanding ||
-           contains(" cstddef cstring initializer_list string_view utility ", " " + name + " ");
-  }
-  return layer == format || !starts_with(name, "fmt/");
+std::set<std::string> reached_from(const std::string& header) {
+  std::set<std::string> reached;
+  add_includes(header, reached);
+  return reached;
 }
 
 std::string without_spaces(std::string text) {
@@ -122,22 +103,44 @@ std::vector<std::string> samples_in(const std::string& language) {
 
 }  // namespace
 
-TEST_CASE("Includes are relative, and point from the outer layers inwards", "[tree]") {
+TEST_CASE("Includes are relative, and reach no later layer", "[tree]") {
   const std::vector<std::string> headers = files_under("include/");
   for (const std::string& header : headers) {
-    const Layer layer = layer_of(header);
-    for (const std::string& line : test::split(source(header), '\n')) {
-      if (!starts_with(line, "#include ")) {
-        continue;
-      }
-      CAPTURE(header, line);
-      const std::string name = line.substr(10, line.find_first_of("\">", 10) - 10);
-      if (line[9] == '<') {
-        CHECK(may_include_system(layer, name));
-      } else if (header != "include/brctile/device/detail/ascendc.hpp" ||
-                 name != "kernel_operator.h") {
-        CHECK(std::count(headers.begin(), headers.end(), resolve(header, name)) == 1);
-        CHECK((may_include(layer) & layer_of(resolve(header, name))) != 0);
+    const int layer = layer_of(header);
+    CAPTURE(header);
+    CHECK((layer != no_layer || std::count(header.begin(), header.end(), '/') == 2 ||
+           contains(header, "/sim/check")));
+    for (const std::string& reached : reached_from(header)) {
+      CAPTURE(reached);
+      CHECK((reached[0] == '<' || std::count(headers.begin(), headers.end(), reached) == 1));
+      CHECK((layer == no_layer || layer_of(reached) <= layer));
+    }
+  }
+}
+
+TEST_CASE("Each part depends on no more than it promises", "[tree]") {
+  const std::string freestanding = " <cstdint> <type_traits> /version.hpp";
+  const std::string small =
+      freestanding + " <cstddef> <cstring> <initializer_list> <string_view> <utility>";
+  const std::string top = " /brctile/[a-z_]+\\.hpp";
+  const std::pair<std::string, std::string> promises[] = {
+      {"shared/", freestanding + " /shared/"},
+      {"device/", freestanding + " /shared/ /device/ <kernel_operator.h>"},
+      {"brctile.hpp", small + top + " /shared/ /planner/"},
+      {"cann.hpp", small + top + " /shared/ /planner/ /brctile/cann/"},
+      {"formula.hpp", small + top + " /shared/ /planner/ /formula/"},
+      // The simulator knows nothing of plans, and only format.hpp needs fmt.
+      {"sim/kernel_operator.h", " <[a-z_.]+> /version.hpp /shared/arch.hpp /sim/"},
+      {"sim/", " <[a-z_.]+> /brctile/"},
+      {"verify.hpp", " <[a-z_.]+> /brctile/"}};
+  for (const auto& promise : promises) {
+    std::string pattern = promise.second.substr(1);
+    std::replace(pattern.begin(), pattern.end(), ' ', '|');
+    const std::regex allowed(pattern);
+    for (const std::string& header : files_under("include/brctile/" + promise.first)) {
+      for (const std::string& reached : reached_from(header)) {
+        CAPTURE(header, reached);
+        CHECK(std::regex_search(reached, allowed));
       }
     }
   }

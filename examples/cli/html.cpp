@@ -43,31 +43,35 @@ std::string shape_table(const brctile::Problem& problem, const Plan& plan) {
                      plan.dims);
 }
 
-/// In the order of `Reason`.
-constexpr const char* questions[] = {"Is the output empty?",
-                                     "Is one axis left?",
-                                     "Is the chip DAV_2201?",
-                                     "Is an intermediate result broadcast in UB?",
-                                     "Did the caller force a branch?",
-                                     "Does a broadcast input have long dense rows?",
-                                     "Is the type narrow and the last axis aligned?",
-                                     "Otherwise?"};
+struct Question {
+  brctile::Reason yes;
+  const char* text;
+};
+
+/// In the order in which the planner asks them.
+constexpr Question questions[] = {
+    {brctile::Reason::empty_output, "Is the output empty?"},
+    {brctile::Reason::one_axis, "Is one axis left?"},
+    {brctile::Reason::no_nddma, "Is the chip DAV_2201?"},
+    {brctile::Reason::intermediate, "Is an intermediate result broadcast in UB?"},
+    {brctile::Reason::forced, "Did the caller force a branch?"},
+    {brctile::Reason::long_last_axis, "Does a broadcast input have long dense rows?"},
+    {brctile::Reason::narrow_aligned, "Is the type narrow and the last axis aligned?"}};
 
 std::string decision_path(const Plan& plan) {
+  const std::string outcome =
+      fmt::format("&rarr; {}: {}.", plan.branch, html_text(brctile::explain_branch(plan)));
   std::string items;
-  int rule = 0;
-  for (const char* question : questions) {
-    const int taken = static_cast<int>(plan.reason);
-    if (rule == taken) {
-      items += fmt::format(R"(<li class="taken">{} Yes &rarr; {}: {}.)", question, plan.branch,
-                           html_text(brctile::explain_branch(plan)));
-    } else {
-      items += std::string(rule < taken ? "<li>" : R"(<li class="unreached">)") + question +
-               (rule < taken ? " No." : "");
-    }
-    ++rule;
+  bool is_decided = false;
+  for (const Question& question : questions) {
+    items += question.yes == plan.reason
+                 ? fmt::format(R"(<li class="taken">{} Yes {})", question.text, outcome)
+             : is_decided ? fmt::format(R"(<li class="unreached">{})", question.text)
+                          : fmt::format("<li>{} No.", question.text);
+    is_decided = is_decided || question.yes == plan.reason;
   }
-  return "<ol>" + items + "</ol>";
+  return "<ol>" + items + (is_decided ? "" : R"(<li class="taken">No rule applies )" + outcome) +
+         "</ol>";
 }
 
 std::string preformatted(const std::string& text) {

@@ -1,10 +1,8 @@
 #include "encoding.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
 #include <cstdint>
-#include <utility>
+#include <cstring>
 
 #include "text.hpp"
 
@@ -34,43 +32,76 @@ int evidence_for_gbk(std::string_view line) {
   return evidence;
 }
 
-bool decode_gbk(std::string& line) {
-  std::string decoded(2 * line.size(), '\0');
-  // GB18030 is GBK with more characters.
-  iconv_t converter = iconv_open("UTF-8", "GB18030");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-    throw BadInput("this system cannot decode GBK; save the table as UTF-8");
-  }
-  char* source = line.data();
-  char* target = decoded.data();
-  std::size_t unread = line.size();
-  std::size_t room = decoded.size();
-  iconv(converter, &source, &unread, &target, &room);
-  iconv_close(converter);
-  decoded.resize(decoded.size() - room);
-  line = std::move(decoded);
-  return unread == 0;
+Converter& from_utf8() {
+  static Converter converter("UTF-8", "UCS-4LE");
+  return converter;
 }
 
 }  // namespace
 
-Encoding guess_encoding(std::string_view sample) {
-  std::string lines(sample);
-  std::replace(lines.begin(), lines.end(), '\r', '\n');
-  int evidence = 0;
-  for (const std::string_view line : split(lines, '\n')) {
-    evidence += evidence_for_gbk(line);
-  }
-  return evidence > 0 ? Encoding::gbk : Encoding::utf8;
+Charset charset_of(Encoding encoding) {
+  // GB18030 is GBK with more characters.
+  return encoding == Encoding::gbk      ? Charset{"GBK", "GB18030"}
+         : encoding == Encoding::latin1 ? Charset{"Latin-1", "ISO-8859-1"}
+                                        : Charset{"UTF-8", "UTF-8"};
 }
 
-bool decode(std::string& line, Encoding encoding) {
-  if (encoding == Encoding::latin1) {
-    for (const char byte : std::exchange(line, {})) {
-      append_utf8(line, static_cast<unsigned char>(byte));
+Encoding guess_encoding(std::string_view sample) {
+  std::string text(sample);
+  std::replace(text.begin(), text.end(), '\r', '\n');
+  const std::vector<std::string_view> lines = split(text, '\n');
+  int evidence = 0;
+  for (const std::string_view line : lines) {
+    evidence += evidence_for_gbk(line);
+  }
+  return evidence > 0 ? Encoding::gbk : is_utf8(lines[0]) ? Encoding::utf8 : Encoding::latin1;
+}
+
+Converter::Converter(const char* from, const char* to) : handle_(iconv_open(to, from)) {
+  if (reinterpret_cast<std::intptr_t>(handle_) == -1) {
+    throw BadInput(std::string("this system's iconv cannot convert ") + from + " to " + to);
+  }
+}
+
+Converter::~Converter() { iconv_close(handle_); }
+
+std::string Converter::take(std::string_view& bytes) {
+  std::string converted(4 * bytes.size(), '\0');
+  char* source = const_cast<char*>(bytes.data());  // iconv only reads it.
+  char* target = converted.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = converted.size();
+  iconv(handle_, &source, &unread, &target, &room);
+  bytes.remove_prefix(bytes.size() - unread);
+  converted.resize(converted.size() - room);
+  return converted;
+}
+
+std::u32string characters_of(std::string_view utf8) {
+  std::u32string characters;
+  while (!utf8.empty()) {
+    const std::string valid = from_utf8().take(utf8);
+    const std::size_t start = characters.size();
+    characters.resize(start + valid.size() / sizeof(char32_t));
+    std::memcpy(&characters[start], valid.data(), valid.size());
+    if (!utf8.empty()) {
+      characters += U'\uFFFD';
+      utf8.remove_prefix(1);
     }
   }
-  return encoding != Encoding::gbk || decode_gbk(line);
+  return characters;
+}
+
+std::string utf8_of(std::u32string_view characters) {
+  static Converter converter("UCS-4LE", "UTF-8");
+  std::string_view bytes(reinterpret_cast<const char*>(characters.data()),
+                         characters.size() * sizeof(char32_t));
+  return converter.take(bytes);
+}
+
+bool is_utf8(std::string_view bytes) {
+  from_utf8().take(bytes);
+  return bytes.empty();
 }
 
 }  // namespace cli

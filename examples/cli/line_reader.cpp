@@ -12,8 +12,7 @@ constexpr std::size_t look_ahead_bytes = 65536;
 
 }  // namespace
 
-LineReader::LineReader(std::istream& stream, Encoding encoding)
-    : source_(*stream.rdbuf()), encoding_(encoding) {
+LineReader::LineReader(std::istream& stream, Encoding encoding) : source_(*stream.rdbuf()) {
   while (read_ahead_.size() < 4 && source_.sgetc() != end_of_file) {
     read_ahead_ += static_cast<char>(source_.sbumpc());
   }
@@ -27,13 +26,20 @@ LineReader::LineReader(std::istream& stream, Encoding encoding)
   }
   // Without a mark, UTF-16 shows in the zero half of its first character.
   const std::size_t zero = read_ahead_.find('\0');
-  if (has_mark("\xFF\xFE") || zero == 1) {
-    units_ = Units::utf16_little;
-  } else if (has_mark("\xFE\xFF") || zero == 0) {
-    units_ = Units::utf16_big;
+  is_big_endian_ = has_mark("\xFE\xFF") || zero == 0;
+  if (is_big_endian_ || has_mark("\xFF\xFE") || zero == 1) {
+    unit_bytes_ = 2;
+    use(is_big_endian_ ? utf16_big : utf16_little);
   } else if (has_mark("\xEF\xBB\xBF")) {
-    encoding_ = Encoding::utf8;
+    use(charset_of(Encoding::utf8));
+  } else if (encoding != Encoding::automatic) {
+    use(charset_of(encoding));
   }
+}
+
+void LineReader::use(Charset charset) {
+  charset_name_ = charset.name;
+  converter_.emplace(charset.for_iconv, "UTF-8");
 }
 
 int LineReader::next_byte() {
@@ -42,72 +48,65 @@ int LineReader::next_byte() {
 }
 
 /// The first line that is not ASCII decides for the whole file, together with what follows it.
-void LineReader::decode_bytes(std::string& line) {
-  if (encoding_ == Encoding::automatic) {
-    // A pipe of UTF-8 is not made to wait for more rows.
-    const bool may_wait = !is_utf8(line);
-    while (read_ahead_.size() < look_ahead_bytes && (may_wait || source_.in_avail() > 0) &&
-           source_.sgetc() != end_of_file) {
-      read_ahead_ += static_cast<char>(source_.sbumpc());
-    }
-    const std::string ahead = read_ahead_.substr(taken_);
-    const bool cut_short = read_ahead_.size() == look_ahead_bytes;
-    encoding_ = guess_encoding(line + '\n' +
-                               (cut_short ? ahead.substr(0, ahead.find_last_of("\r\n")) : ahead));
+Encoding LineReader::guess_from(const std::string& line) {
+  // A pipe of UTF-8 is not made to wait for more rows.
+  const bool may_wait = !is_utf8(line);
+  while (read_ahead_.size() < look_ahead_bytes && (may_wait || source_.in_avail() > 0) &&
+         source_.sgetc() != end_of_file) {
+    read_ahead_ += static_cast<char>(source_.sbumpc());
   }
-  if (!decode(line, encoding_)) {
-    throw BadInput(fmt::format("line {}: the text is not valid GBK; see --encoding", number_));
-  }
+  const std::string ahead = read_ahead_.substr(taken_);
+  const bool cut_short = read_ahead_.size() == look_ahead_bytes;
+  return guess_encoding(line + '\n' +
+                        (cut_short ? ahead.substr(0, ahead.find_last_of("\r\n")) : ahead));
 }
 
-int LineReader::next_unit() {
-  const int first = next_byte();
-  if (units_ == Units::bytes || first == end_of_file) {
-    return first;
-  }
-  const int second = next_byte();
-  if (second == end_of_file) {
-    throw BadInput(fmt::format("line {}: the UTF-16 text ends inside a character", number_));
-  }
-  return units_ == Units::utf16_little ? second << 8 | first : first << 8 | second;
-}
-
-void LineReader::append_utf16(std::string& line, int unit) {
-  if (unit >= 0xD800 && unit <= 0xDFFF) {
-    const int low = unit < 0xDC00 ? next_unit() : 0;
-    if (low < 0xDC00 || low > 0xDFFF) {
-      throw BadInput(fmt::format("line {}: the text is not valid UTF-16", number_));
+int LineReader::next_unit(std::string& line) {
+  int unit = 0;
+  for (std::size_t i = 0; i < unit_bytes_; ++i) {
+    const int byte = next_byte();
+    if (byte == end_of_file) {
+      return end_of_file;
     }
-    unit = 0x10000 + ((unit - 0xD800) << 10) + (low - 0xDC00);
+    line += static_cast<char>(byte);
+    unit = is_big_endian_ ? unit << 8 | byte : unit | byte << 8 * i;
   }
-  append_utf8(line, static_cast<char32_t>(unit));
+  return unit;
 }
 
 bool LineReader::next(std::string& line) {
   line.clear();
   ++number_;
-  int unit = next_unit();
-  unit = after_return_ && unit == '\n' ? next_unit() : unit;
-  if (unit == end_of_file) {
+  int unit = next_unit(line);
+  if (after_return_ && unit == '\n') {
+    line.clear();
+    unit = next_unit(line);
+  }
+  if (line.empty()) {
     return false;
   }
-  for (; unit != end_of_file && unit != '\n' && unit != '\r'; unit = next_unit()) {
+  for (; unit != end_of_file && unit != '\n' && unit != '\r'; unit = next_unit(line)) {
     if (unit == 0) {
       throw BadInput(
           fmt::format("line {}: a NUL character; expected UTF-8 or UTF-16 text", number_));
     }
-    if (units_ == Units::bytes) {
-      line += static_cast<char>(unit);
-    } else {
-      append_utf16(line, unit);
-    }
-    if (line.size() > max_line_bytes) {
+    if (line.size() > max_line_bytes * unit_bytes_) {
       throw BadInput(fmt::format("line {} is longer than 1 MiB", number_));
     }
   }
   after_return_ = unit == '\r';
-  if (units_ == Units::bytes && !is_ascii(line)) {
-    decode_bytes(line);
+  line.resize(line.size() - (unit == end_of_file ? 0 : unit_bytes_));
+  if (!converter_ && !is_ascii(line)) {
+    use(charset_of(guess_from(line)));
+  }
+  if (converter_) {
+    std::string_view rest = line;
+    std::string decoded = converter_->take(rest);
+    if (!rest.empty()) {
+      throw BadInput(
+          fmt::format("line {}: the text is not valid {}; see --encoding", number_, charset_name_));
+    }
+    line = std::move(decoded);
   }
   return true;
 }

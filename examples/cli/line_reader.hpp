@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <istream>
+#include <optional>
 #include <string>
 
 #include "encoding.hpp"
@@ -23,18 +24,19 @@ class LineReader {
   [[nodiscard]] std::int64_t number() const { return number_; }
 
  private:
-  enum class Units { bytes, utf16_little, utf16_big };
-
+  void use(Charset charset);
   int next_byte();
-  int next_unit();
-  void append_utf16(std::string& line, int unit);
-  void decode_bytes(std::string& line);
+  /// Adds a byte or a 16-bit unit to `line`, and gives its value.
+  int next_unit(std::string& line);
+  Encoding guess_from(const std::string& line);
 
   std::streambuf& source_;
   std::string read_ahead_;
   std::size_t taken_ = 0;  ///< Of `read_ahead_`.
-  Units units_ = Units::bytes;
-  Encoding encoding_;
+  std::size_t unit_bytes_ = 1;
+  bool is_big_endian_ = false;
+  const char* charset_name_ = "";
+  std::optional<Converter> converter_;  ///< Empty until the encoding is known.
   std::int64_t number_ = 0;
   bool after_return_ = false;
 };

@@ -3,25 +3,10 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "encoding.hpp"
+
 namespace cli {
 namespace {
-
-/// Takes one character off `text`. A byte that is not UTF-8 is read as Latin-1, which is how
-/// Windows saves `×` and the no-break space.
-char32_t take_character(std::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const std::size_t length = lead < 0xC2 || lead > 0xF4 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  char32_t code = lead & (0x7FU >> length);
-  bool valid = length > 1 && length <= text.size();
-  for (std::size_t i = 1; valid && i < length; ++i) {
-    valid = (text[i] & 0xC0) == 0x80;
-    code = code << 6 | (text[i] & 0x3F);
-  }
-  const char32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-  valid = valid && code >= least[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF);
-  text.remove_prefix(valid ? length : 1);
-  return valid ? code : lead;
-}
 
 bool is_one_of(char32_t code, std::u32string_view set) { return set.find(code) != set.npos; }
 
@@ -85,39 +70,19 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
-void append_utf8(std::string& text, char32_t code) {
-  const int more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  const char32_t lead[] = {0, 0xC0, 0xE0, 0xF0};
-  text += static_cast<char>(lead[more] | code >> (6 * more));
-  for (int i = more - 1; i >= 0; --i) {
-    text += static_cast<char>(0x80 | (code >> (6 * i) & 0x3F));
-  }
-}
-
 bool is_ascii(std::string_view text) {
   return std::all_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x80; });
 }
 
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const std::size_t before = text.size();
-    if (take_character(text) >= 0x80 && before - text.size() == 1) {
-      return false;
-    }
-  }
-  return true;
-}
-
 std::string plain(std::string_view text) {
-  std::string result;
-  while (!text.empty()) {
-    const char32_t typed = take_character(text);
+  std::u32string result;
+  for (const char32_t typed : characters_of(text)) {
     const char32_t code = as_ascii(typed);
     if (code != 0 || typed == 0) {
-      append_utf8(result, code >= U'A' && code <= U'Z' ? code - U'A' + U'a' : code);
+      result += code >= U'A' && code <= U'Z' ? static_cast<char32_t>(code - U'A' + U'a') : code;
     }
   }
-  return std::string(trim(result));
+  return std::string(trim(utf8_of(result)));
 }
 
 std::string plain_name(std::string_view text) {
@@ -157,14 +122,13 @@ std::string suggest(std::string_view typed, const std::vector<std::string>& know
 }
 
 std::string printable(std::string_view text) {
-  std::string result;
-  while (!text.empty()) {
-    const char32_t code = take_character(text);
-    const bool control =
-        code < U' ' || (code >= 0x7F && code <= 0xA0) || is_one_of(code, U"\u2028\u2029");
-    append_utf8(result, control ? U' ' : code);
+  std::u32string result = characters_of(text);
+  for (char32_t& code : result) {
+    const bool is_hidden = code < U' ' || (code >= 0x7F && code <= 0xA0) || code > 0x10FFFF ||
+                           is_one_of(code, U"\u2028\u2029");
+    code = is_hidden ? U' ' : code;
   }
-  return result;
+  return utf8_of(result);
 }
 
 std::string quote(std::string_view text) {

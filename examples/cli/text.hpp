@@ -17,9 +17,7 @@ class BadInput : public std::runtime_error {
 
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
-void append_utf8(std::string& text, char32_t code);
 bool is_ascii(std::string_view text);
-bool is_utf8(std::string_view text);
 
 /// Trimmed and in lower case, with full-width forms, `×` and unusual spaces as plain ASCII.
 std::string plain(std::string_view text);

@@ -156,5 +156,6 @@ TEST_CASE("balanced picks the core counts that were measured on 910B chips", "[m
     }
   }
   CAPTURE(launches, same);
-  CHECK((launches == 73 && same >= 66));
+  CHECK(launches == 73);
+  CHECK(same >= 66);
 }

@@ -99,7 +99,10 @@ TEST_CASE("A file that cannot be read exits with 2 and the cause", "[table]") {
       {"inputs\tdtype\tin_dtypes\n", "two columns give in_dtypes"},
       {"inputs\n\"8\n8\n", "line 2: a quote is never closed"},
       {std::string("inputs\n8\0\n", 10), "line 2: a NUL character"},
-      {"\xFF\xFE" + as_utf16("inputs\n", true) + "8", "ends inside a character"},
+      {"\xFF\xFE" + as_utf16("inputs\n", true) + "8", "line 2: the text is not valid UTF-16"},
+      {"\xFE\xFF" + as_utf16("inputs\n", false) + "\xDC\x01",
+       "line 2: the text is not valid UTF-16"},
+      {"id,inputs\n卷积,8\ncaf\xE9,8\n", "line 3: the text is not valid UTF-8"},
       {"PK\x03\x04....", "save the sheet as CSV"}};
   for (const auto& file : files) {
     const test::Ran ran = batch(file.first);

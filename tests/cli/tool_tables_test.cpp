@@ -66,7 +66,9 @@ c,mul,"((4,), (3, 1))","('int8',)","(3, 4)",int8
 d,mul,"((4,), (3, 1)","('int8',)",ELEWISE,int8
 )csv");
   REQUIRE(rows.size() == 4);
-  CHECK((rows[0].at("id") == "a" && rows[0].at("op") == "add" && rows[0].at("dims") == "7166x20"));
+  CHECK(rows[0].at("id") == "a");
+  CHECK(rows[0].at("op") == "add");
+  CHECK(rows[0].at("dims") == "7166x20");
   CHECK(rows[1].at("strides") == "1;0");
   CHECK(rows[2].at("output") == "3x4");
   CHECK(contains(rows[3].at("error"), "lacks a closing bracket"));
@@ -79,8 +81,10 @@ add,a,"((-1, -1), (-1,))","((6, 20), (20,))","('int8', 'int8')",,"((6, 20),)","(
 less,b,"[[-1], []]","[[9], []]",,['float16'],[[9]],['bool']
 )csv");
   REQUIRE(rows.size() == 2);
-  CHECK((rows[0].at("id") == "a" && rows[0].at("strides") == "20x1;0x1"));
-  CHECK((rows[1].at("op") == "less" && rows[1].at("loads") == "copy;scalar"));
+  CHECK(rows[0].at("id") == "a");
+  CHECK(rows[0].at("strides") == "20x1;0x1");
+  CHECK(rows[1].at("op") == "less");
+  CHECK(rows[1].at("loads") == "copy;scalar");
 }
 
 TEST_CASE("A test table for aclnn or PyTorch says which tensors are outputs", "[tool_tables]") {
@@ -94,7 +98,8 @@ e,aclnnMatmul,"((6, 2), (2, 5), (6, 5))","('float16',)",,"(2,)"
 )csv";
   const auto rows = planned(table);
   REQUIRE(rows.size() == 4);
-  CHECK((rows[0].at("op") == "aclnnAdd" && rows[0].at("strides") == "1x0;0x1"));
+  CHECK(rows[0].at("op") == "aclnnAdd");
+  CHECK(rows[0].at("strides") == "1x0;0x1");
   CHECK(rows[1].at("strides") == "20x1;0x1");
   CHECK(rows[2].at("strides") == "32x1;20x1");
   CHECK(contains(rows[3].at("error"), "an output is a strided view"));
@@ -172,7 +177,9 @@ TEST_CASE("A tool's file that cannot be planned is named, with the one to pass",
   for (const auto& file : files) {
     const test::Ran ran = test::command({"batch", "-"}, file[0]);
     CAPTURE(ran.errors);
-    CHECK((ran.status == 2 && contains(ran.errors, file[1]) && contains(ran.errors, file[2])));
+    CHECK(ran.status == 2);
+    CHECK(contains(ran.errors, file[1]));
+    CHECK(contains(ran.errors, file[2]));
   }
 }
 
@@ -191,7 +198,10 @@ TEST_CASE("GBK and Latin-1 are told apart", "[tool_tables]") {
   CHECK(first_id("\xC6\xAB,4", {"--encoding", "latin-1"}) == "Æ« 4");
   CHECK(first_id("\x81\x40,4", {"--encoding", "gbk"}) == "丂 4");
   const test::Ran cut = test::command({"batch", "-", "--encoding=gbk"}, "id,inputs\n\xC6,4\n");
-  CHECK((cut.status == 2 && contains(cut.errors, "line 2: the text is not valid GBK")));
+  CHECK(cut.status == 2);
+  CHECK(contains(cut.errors, "line 2: the text is not valid GBK"));
+  CHECK(contains(test::command({"batch", "-", "--encoding=utf-8"}, "id,inputs\ncaf\xE9,4\n").errors,
+                 "line 2: the text is not valid UTF-8"));
 }
 
 TEST_CASE("A quote that swallows rows gets a warning", "[tool_tables]") {
@@ -216,7 +226,8 @@ TEST_CASE("Real tables of CANN's tools load", "[real_tool_tables]") {
   CHECK(planned_rows(planned(real("kernel_details_llm_910b.csv"),
                              {"--op", "Add,Mul,Sub,Greater,Equal,NotEqual"})) == 715);
   const auto tests = planned(real("ttk_kernel_add_st.csv"));
-  CHECK((tests.size() > 50 && planned_rows(tests) == static_cast<std::ptrdiff_t>(tests.size())));
+  CHECK(tests.size() > 50);
+  CHECK(planned_rows(tests) == static_cast<std::ptrdiff_t>(tests.size()));
   CHECK(planned(real("kernel_details_flat_mul.csv")).at(0).at("output") == "8192x6x6");
   CHECK(contains(test::command({"batch", "-"}, real("kernel_details_level0.csv")).errors,
                  "has no shapes"));

@@ -60,14 +60,17 @@ target_include_directories(brctile_sim_cann INTERFACE
 # A missing package leaves out what needs it, so that the headers install anywhere.
 if(BRCTILE_BUILD_EXAMPLES OR BRCTILE_BUILD_TESTS)
   find_package(fmt 8 QUIET)
-  if(fmt_FOUND)
-    add_subdirectory(examples)
+  find_package(Iconv QUIET)  # Part of the C library on Linux.
+  set(left_out "The brctile command, the examples and the tests are left out:")
+  if(NOT fmt_FOUND)
+    message(WARNING "${left_out} fmt 8 or later was not found (Debian: libfmt-dev).")
+  elseif(NOT Iconv_FOUND)
+    message(WARNING "${left_out} iconv was not found.")
   else()
-    message(WARNING "The brctile command, the examples and the tests are left out: "
-                    "fmt 8 or later was not found (Debian: libfmt-dev).")
+    add_subdirectory(examples)
   endif()
 endif()
-if(BRCTILE_BUILD_TESTS AND fmt_FOUND)
+if(BRCTILE_BUILD_TESTS AND TARGET brctile_commands)
   find_package(Catch2 QUIET)
   if(Catch2_FOUND)
     enable_testing()

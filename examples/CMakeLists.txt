@@ -6,8 +6,7 @@ add_library(brctile_commands STATIC
   cli/tools/profiler.cpp)
 target_include_directories(brctile_commands PUBLIC cli)
 target_link_libraries(brctile_commands PUBLIC brctile::sim fmt::fmt-header-only)
-find_package(Iconv REQUIRED)  # Part of the C library on Linux.
-target_link_libraries(brctile_commands PRIVATE Iconv::Iconv)
+target_link_libraries(brctile_commands PUBLIC Iconv::Iconv)
 
 if(NOT MSVC)
   # These files do little of the work, and take several times longer to compile at -O3.
@@ -17,7 +16,7 @@ endif()
 
 add_executable(brctile_cli cli/main.cpp)
 set_target_properties(brctile_cli PROPERTIES OUTPUT_NAME brctile)
-add_executable(brctile_bench ../tests/bench/bench.cpp)
+add_executable(brctile_bench bench/main.cpp)
 foreach(program brctile_cli brctile_bench)
   target_link_libraries(${program} PRIVATE brctile_commands)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

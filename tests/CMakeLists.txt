@@ -89,7 +89,8 @@ endif()
 
 # Programs whose exit status is the test.
 foreach(source kernel/broken_sync.cpp packaging/cann_names.cpp compat/v1_planner.cpp
-               compat/v1_kernel.cpp compat/v1_stored_tiling.cpp compat/v1_1_names.cpp)
+               compat/v1_kernel.cpp compat/v1_stored_tiling.cpp compat/v1_1_names.cpp
+               compat/v1_1_temporaries.cpp)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE brctile::sim_cann fmt::fmt-header-only)

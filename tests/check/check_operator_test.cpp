@@ -66,7 +66,8 @@ TEST_CASE("An operator never passes with nothing compared", "[check_operator]") 
   CHECK(test::contains(checked.message, "nothing was compared"));
   CHECK(check_plus<float>({{4, 0}, {1}}, std::minus<>()).verdict == Verdict::fail);
   const sim::Checked empty = check_plus<float>({{4, 0}, {1}}, std::plus<>());
-  CHECK((empty.ok() && empty.compared > 0));
+  CHECK(empty.ok());
+  CHECK(empty.compared > 0);
 }
 
 TEST_CASE("An input of one element gets many values", "[check_operator]") {

@@ -41,7 +41,8 @@ TEST_CASE("The manual's options pass", "[check_options]") {
       [](double x, double variance) { return x / std::sqrt(variance + 1e-5); }, options);
 
   CHECK(pass_or_why(checked) == "pass");
-  CHECK((checked.worst_error.ulps > 0.5 && checked.worst_error.ulps <= 3));
+  CHECK(checked.worst_error.ulps > 0.5);
+  CHECK(checked.worst_error.ulps <= 3);
 }
 
 TEST_CASE("Each tolerance ends where it says", "[check_options]") {

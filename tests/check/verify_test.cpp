@@ -74,8 +74,8 @@ TEST_CASE("Random operators run right, through every load and every width", "[pr
     }
     ++ran;
   }
-  CHECK(loads[0].size() == 13);
-  CHECK(loads[1].size() == 10);  // All but broadcast_api, fill_copy and row_copy.
+  CHECK(loads[0].size() == detail::load_count);
+  CHECK(loads[1].size() == detail::load_count - 3);  // Not broadcast_api, fill_copy or row_copy.
   CHECK(views.size() == 2 * 2 * 4);
 }
 
@@ -109,7 +109,9 @@ TEST_CASE("A view's tail takes the steps of a full tile, even if it is one run",
       {{{3, 1, 2, 1, 16}, DType::uint8, {64, 0, 16, 0, 1}}, {{3, 3, 2, 12, 16}, DType::uint8}}};
   const SocSpec spec{Arch::dav_2201, 1, 24576};
   const Plan plan = test::planned(problem, spec);
-  REQUIRE((plan.loads[0] == Load::block_copy && plan.ub_former == 2 && plan.ub_tail == 1));
+  REQUIRE(plan.loads[0] == Load::block_copy);
+  REQUIRE(plan.ub_former == 2);
+  REQUIRE(plan.ub_tail == 1);
   verified(problem, spec);
 }
 

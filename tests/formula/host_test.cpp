@@ -99,7 +99,9 @@ TEST_CASE("The host names what does not suit a formula", "[formula_host]") {
   const std::string refusal =
       text_of(make_plan<formulas::mul>(problem_of({{8}, {8}}, DType::int64), spec).error());
   CAPTURE(refusal);
-  CHECK((contains(refusal, "*") && contains(refusal, "int64") && contains(refusal, "2201")));
+  CHECK(contains(refusal, "*"));
+  CHECK(contains(refusal, "int64"));
+  CHECK(contains(refusal, "2201"));
 }
 
 TEST_CASE("FormulaOptions keep a formula's policy, and explain says so", "[formula_host]") {
@@ -170,7 +172,8 @@ TEST_CASE("sim::check reports a wrong element, and a refusal", "[formula_host]")
   CHECK(contains(wrong.message, "element"));
   const auto refused = sim::check<formulas::mul, In<std::int64_t, std::int64_t>, Out<std::int64_t>>(
       [](auto x, auto y) { return test::wide(x) * test::wide(y); });
-  CHECK((refused.on_2201 == Verdict::refused && refused.on_3510 == Verdict::pass));
+  CHECK(refused.on_2201 == Verdict::refused);
+  CHECK(refused.on_3510 == Verdict::pass);
 }
 
 TEST_CASE("The docs list the types that each chip refuses", "[formula_host]") {

@@ -104,8 +104,10 @@ TEST_CASE("A direct launch reads its chip from the platform object", "[cann]") {
   fe::PlatFormInfos chip{NpuArch::DAV_3510, 56, 253952, 1 << 20};
   const platform_ascendc::PlatformAscendC platform(&chip);
   for (const Result<SocSpec>& spec : {cann::read_soc(platform), cann::read_soc(&platform)}) {
-    CHECK((spec->arch == Arch::dav_3510 && spec->cores == 56 && spec->ub_bytes == 253952 &&
-           spec->l2_bytes == 1 << 20));
+    CHECK(spec->arch == Arch::dav_3510);
+    CHECK(spec->cores == 56);
+    CHECK(spec->ub_bytes == 253952);
+    CHECK(spec->l2_bytes == 1 << 20);
   }
 }
 

@@ -15,7 +15,8 @@ TEST_CASE("The cost of a dense Add is its traffic and its tiles", "[cost]") {
   options.one_dim_align = 512;
   const Plan plan =
       test::planned(problem_of({{16128}, {16128}}), with_cores(soc::dav_2201, 1), options);
-  REQUIRE((plan.fused_product == 2 && plan.ub_former == 8064));
+  REQUIRE(plan.fused_product == 2);
+  REQUIRE(plan.ub_former == 8064);
   const Cost cost = measure(plan).cost;
   CHECK(std::lround(cost.transfers) == 3 * 16128 * 4);
   CHECK(std::lround(cost.tiles) == 2 * 3 * 1536 / 2);  // Two tiles of three tensors.

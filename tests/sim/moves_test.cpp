@@ -30,7 +30,8 @@ TEST_CASE("DataCopy moves whole blocks in three directions", "[sim_moves]") {
     Bench::settle();
     DataCopy(Bench::global(b.output), b.ub(1), 16);
   });
-  CHECK((by_count.front() == 32 && by_count.back() == 95));
+  CHECK(by_count.front() == 32);
+  CHECK(by_count.back() == 95);
   const Bytes by_blocks = output_of(64, [](Bench& b) {
     DataCopy(b.ub(0), Bench::global(b.input), DataCopyParams{2, 1, 2, 1});
     Bench::settle();
@@ -38,7 +39,8 @@ TEST_CASE("DataCopy moves whole blocks in three directions", "[sim_moves]") {
     Bench::settle();
     DataCopy(Bench::global(b.output), b.ub(1), DataCopyParams{2, 1, 3, 0});
   });
-  CHECK((by_blocks[31] == 31 && by_blocks[32] == 96));
+  CHECK(by_blocks[31] == 31);
+  CHECK(by_blocks[32] == 96);
   trips(Fault::misaligned, "DataCopy",
         [](Bench& b) { DataCopy(b.ub(0), Bench::global(b.input), 9); });
 }

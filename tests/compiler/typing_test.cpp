@@ -173,3 +173,51 @@ TEST_CASE("Every type of input goes to every type of output, or is refused by na
     }
   }
 }
+
+TEST_CASE("A shortcut is taken only where it keeps every bit", "[typing]") {
+  constexpr Exact endless = std::numeric_limits<Exact>::infinity();
+  check_on_both_chips({
+      {OF_X(1 / (x + 0), f32, f32), {-0.0}, "inf"},
+      {OF_X(x * 0 == 0, f32, b8), {endless}, "0"},
+      // The attribute wraps to 8 bits on its way to the output.
+      {OF_X(x * 0 + n, u8, i32), {1, 300}, "44"},
+      // 2^31 + 129 lies just above the middle of two floats.
+      {OF_X(x * 1.0, u32, f32), {2147483777}, "2147483904"},
+      // The half that is nearest to 0.1 is 0.09998, and the largest half is 65504.
+      {OF_X(x < 0.1, f16, b8), {0.1}, "1"},
+      {OF_X(x < 65536, f16, b8), {endless}, "0"},
+      {OF_X(maximum(x, 1.0009765625 + 0x1p-12), f16, f32), {0}, "1.001220703125"},
+  });
+  // The low 32 bits of a quotient depend on all bits of the dividend.
+  const TypedFormula halved(
+      [](Value c) { return trunc_divide(c * 2000000000 + c * 2000000000, 2); }, {b8}, {i32});
+  CHECK(halved.value_on(Arch::dav_3510, {1}) == "2000000000");
+}
+
+TEST_CASE("The interval of an operation holds each of its results", "[typing]") {
+  using compiler::Op;
+  std::vector<compiler::Interval> intervals;
+  for (const double low : {-9, -2, 0, 3}) {
+    for (const double width : {0, 1, 6, 12}) {
+      intervals.push_back({low, low + width});
+    }
+  }
+  for (const Op op : {Op::add, Op::subtract, Op::multiply, Op::negate, Op::abs, Op::minimum,
+                      Op::maximum, Op::quotient, Op::floored_quotient, Op::remainder, Op::bit_and,
+                      Op::bit_or, Op::bit_xor, Op::bit_not}) {
+    int outside = 0;
+    for (const compiler::Interval a : intervals) {
+      for (const compiler::Interval b : intervals) {
+        const compiler::Interval bounds = interval_after(op, compiler::int32, a, b);
+        for (auto x = static_cast<int>(a.low); x <= a.high; ++x) {
+          for (auto y = static_cast<int>(b.low); y <= b.high; ++y) {
+            const Exact result = brctile::detail::meaning_of(op, x, y);
+            outside += result < bounds.low || result > bounds.high ? 1 : 0;
+          }
+        }
+      }
+    }
+    CAPTURE(compiler::primitive_of[op].name);
+    CHECK(outside == 0);
+  }
+}

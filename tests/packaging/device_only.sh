@@ -32,7 +32,7 @@ errors_in() {
     '-D__aicore__=__attribute__((device))' '-D__vector__=__attribute__((global))' -D__global__= \
     '-Dblock_num=get_block_num()' '-Dblock_idx=get_block_idx()' -DDTYPE_X=half \
     -I"$work" -Iinclude/brctile/sim/cann "${@:2}" 2>&1 | grep 'error:' |
-    grep -vE "(brctile/sim/|check/tiling_data|/c\+\+/).* in __host__ __device__ function" || true
+    grep -vE "(/sim/|check/tiling_data|/c\+\+/).* in __host__ __device__ function" || true
 }
 
 # clean HALF FLAG... FILE

@@ -5,7 +5,7 @@
 
 #include "dtype.hpp"
 #include "fixed_list.hpp"
-#include "shared/format/tiles.hpp"
+#include "shared/format/one_axis.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 

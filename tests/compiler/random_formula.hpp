@@ -18,7 +18,7 @@ inline constexpr compiler::Type tensor_types[] = {
     compiler::uint64,  compiler::float16, compiler::bfloat16, compiler::float32};
 
 inline std::string name_of(compiler::Type type) {
-  return std::string(brctile::name_of(compiler::dtype_for(type)));
+  return brctile::name_of(compiler::dtype_for(type));
 }
 
 struct Operation {

@@ -113,6 +113,16 @@ inline constexpr CastRow common_casts[] = {
     {set_of(int64), set_of(int32), Op::exact_cast},
 };
 
+template <int Count>
+constexpr Op cast_in(const CastRow (&rows)[Count], Type from, Type to) {
+  for (const CastRow& row : rows) {
+    if ((row.from & set_of(from)) != 0 && (row.to & set_of(to)) != 0) {
+      return row.op;
+    }
+  }
+  return Op::none;
+}
+
 struct Quirks {
   /// Compare with NE gives 0 if an operand is a NaN.
   bool not_equal_misses_nan = false;
@@ -140,17 +150,6 @@ struct Target {
   [[nodiscard]] constexpr Op cast(Type from, Type to) const {
     const Op common = cast_in(common_casts, from, to);
     return common != Op::none ? common : cast_in(own_casts, from, to);
-  }
-
- private:
-  template <int Count>
-  static constexpr Op cast_in(const CastRow (&rows)[Count], Type from, Type to) {
-    for (const CastRow& row : rows) {
-      if ((row.from & set_of(from)) != 0 && (row.to & set_of(to)) != 0) {
-        return row.op;
-      }
-    }
-    return Op::none;
   }
 };
 

@@ -17,6 +17,13 @@ struct Access;
 class Value {
   using Op = detail::formula::Op;
 
+  // Clang can use this in a constant expression only if it stands before the operators.
+  template <class... Operands>
+  static constexpr Value apply(Op op, const Operands&... operands) {
+    return Value(
+        detail::formula::combine(detail::formula::make_node(op, {}), operands.expression_...));
+  }
+
  public:
   constexpr Value() : Value(0) {}
   template <class Literal, class = std::enable_if_t<std::is_arithmetic_v<Literal>>>
@@ -74,12 +81,6 @@ class Value {
   friend struct detail::formula::Access;
 
   constexpr explicit Value(const detail::formula::Expression& recorded) : expression_(recorded) {}
-
-  template <class... Operands>
-  static constexpr Value apply(Op op, const Operands&... operands) {
-    return Value(
-        detail::formula::combine(detail::formula::make_node(op, {}), operands.expression_...));
-  }
 
   detail::formula::Expression expression_;
 };

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "format/tiles.hpp"
+#include "format/one_axis.hpp"
 #include "type_lists.hpp"
 
 // A formula after lowering: the steps that the kernel unrolls. formula/ makes programs, and this

@@ -50,6 +50,6 @@ echo "another architecture is refused"
 for header in brctile.hpp cann.hpp device/tiling_data.hpp; do
   errors=$("$compiler" -fsyntax-only -Iinclude -x c++ -std=c++11 \
     -include "brctile/$header" /dev/null 2>&1 || true)
-  grep -m 1 'error' <<<"$errors" | grep -q 'COMPILE_OPTIONS -std=c++17'
+  grep -m 1 'error:' <<<"$errors" | grep -q 'COMPILE_OPTIONS -std=c++17'
 done
 echo "C++11 is refused with the fix"

@@ -131,11 +131,14 @@ struct Draft : Interface {
   /// The `origin` that new nodes and refusals get.
   Id origin = 0;
 
-  /// It starts without nodes. `room` is at least 1.
+  /// It starts without nodes and results. `room` is at least 1.
   constexpr Draft(const Interface& interface, Node* storage, int room)
       : Interface(interface), nodes(storage), room_(room) {
     count = 1;
     nodes[0] = Node{};
+    for (Id& result : results) {
+      result = 0;
+    }
   }
 
   /// The node that equals this one, or 0.

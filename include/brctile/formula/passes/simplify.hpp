@@ -178,8 +178,8 @@ constexpr GraphOf<Room> simplify(const GraphOf<Room>& typed) {
       moved[id] = add_simplified(graph, node);
     }
   }
-  for (Id& result : graph.results) {
-    result = moved[result];
+  for (int i = 0; i < typed.outputs; ++i) {
+    graph.results[i] = moved[typed.results[i]];
   }
   simplified.finish(graph);
   return simplified;

@@ -33,7 +33,8 @@ inline constexpr TypeSet scalar_types = arithmetic_types | brain | long_integers
 /// The types of 2 and 4 bytes.
 inline constexpr TypeSet vector_types = floats | brain | short_integers | word_integers;
 inline constexpr TypeSet dma_types = numbers | set_of<double>;
-inline constexpr TypeSet any_type = dma_types | set_of<bool>;
+inline constexpr TypeSet byte_floats = set_of<E4m3, E5m2, Hifloat8>;
+inline constexpr TypeSet any_type = dma_types | byte_floats | set_of<bool>;
 
 namespace rules {
 
@@ -59,6 +60,8 @@ inline constexpr Rule Truncate{"Truncate", {0, floats | brain}};
 
 /// Sets of rounding modes, with a bit for each in the order of `RoundMode`.
 inline constexpr unsigned mode_none = 1;
+inline constexpr unsigned mode_rint = 2;
+inline constexpr unsigned mode_round = 0x10;
 inline constexpr unsigned rounding_modes = 0x3E;
 inline constexpr unsigned mode_trunc = 0x20;
 inline constexpr unsigned mode_odd = 0x40;
@@ -97,6 +100,10 @@ inline constexpr CastRule cast_rules[] = {
     {set_of<std::int64_t>, set_of<double>, 0, rounding_modes},
     {set_of<double>, set_of<BFloat16, float>, 0, rounding_modes},
     {set_of<double>, set_of<std::int32_t, std::int64_t>, 0, mode_trunc},
+    {byte_floats, set_of<float>, 0, mode_none},
+    {set_of<Hifloat8>, set_of<Half>, 0, mode_none},
+    {set_of<float>, set_of<E4m3, E5m2>, 0, mode_rint},
+    {floats, set_of<Hifloat8>, 0, mode_round},
 };
 
 constexpr unsigned cast_modes(TypeSet from, TypeSet to, Arch arch) {

@@ -94,6 +94,8 @@ To convert(From lane, RoundMode mode) {
   const auto value = static_cast<Computed<From>>(lane);
   if constexpr (std::is_integral_v<To>) {
     return to_integer<To>(value, mode);
+  } else if constexpr (sizeof(To) == 1) {  // An 8-bit float has one mode.
+    return To(value);
   } else if constexpr (std::is_same_v<To, From>) {  // Rounds to a whole number.
     return static_cast<To>(round_by(mode, value));
   } else {

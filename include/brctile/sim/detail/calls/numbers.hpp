@@ -33,9 +33,13 @@ bool equal(T a, T b) {
   return std::equal_to<>()(a, b);
 }
 
-/// The vendor does not say what an integer division by zero gives. Here it gives all ones.
+/// The vendor does not say what an integer division by zero gives. Here it gives all ones. So does
+/// a division by the lowest int64, for which the vendor's routine is wrong.
 template <class T>
 T quotient(T a, T b) {
+  if constexpr (std::is_same_v<T, std::int64_t>) {
+    b = b == std::numeric_limits<T>::min() ? 0 : b;
+  }
   if constexpr (std::is_integral_v<T>) {
     if (b == 0 || (std::is_signed_v<T> && b == static_cast<T>(-1))) {
       return static_cast<T>(b == 0 ? ~std::uint64_t{0} : 0 - wrapping(a));

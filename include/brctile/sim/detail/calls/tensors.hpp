@@ -17,6 +17,9 @@
 
 using half = brctile::sim::detail::Half;
 using bfloat16_t = brctile::sim::detail::BFloat16;
+using fp8_e4m3fn_t = brctile::sim::detail::E4m3;
+using fp8_e5m2_t = brctile::sim::detail::E5m2;
+using hifloat8_t = brctile::sim::detail::Hifloat8;
 
 BRCTILE_SIM_BEGIN_ASCENDC
 

@@ -5,6 +5,7 @@
 
 #include "../../../shared/arch.hpp"
 #include "element_types.hpp"
+#include "float8.hpp"
 
 // Sets of element types, and which of them a call takes on each architecture.
 
@@ -15,8 +16,9 @@ namespace sim::detail {
 using TypeSet = std::uint32_t;
 
 inline constexpr const char* type_names[] = {
-    "int8_t",   "uint8_t", "int16_t", "uint16_t", "half",   "bfloat16_t", "int32_t",
-    "uint32_t", "float",   "int64_t", "uint64_t", "double", "bool",       "an unknown type"};
+    "int8_t",  "uint8_t",      "int16_t",    "uint16_t",   "half",           "bfloat16_t",
+    "int32_t", "uint32_t",     "float",      "int64_t",    "uint64_t",       "double",
+    "bool",    "fp8_e4m3fn_t", "fp8_e5m2_t", "hifloat8_t", "an unknown type"};
 
 template <class T, class... Types>
 constexpr int index_among() {
@@ -26,9 +28,9 @@ constexpr int index_among() {
 }
 
 template <class T>
-inline constexpr int type_index =
-    index_among<T, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, Half, BFloat16,
-                std::int32_t, std::uint32_t, float, std::int64_t, std::uint64_t, double, bool>();
+inline constexpr int type_index = index_among<
+    T, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, Half, BFloat16, std::int32_t,
+    std::uint32_t, float, std::int64_t, std::uint64_t, double, bool, E4m3, E5m2, Hifloat8>();
 
 template <class... Types>
 inline constexpr TypeSet set_of = (0U | ... | (1U << type_index<Types>));

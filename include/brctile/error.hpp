@@ -70,6 +70,8 @@ enum class Errc : std::uint8_t {
   formula_too_large,
   stored_format,
   stored_formula,
+  formula_cast,
+  formula_float8,
 };
 
 /// A change that would make a refused call succeed.

@@ -79,13 +79,16 @@ inline constexpr Wording wordings[] = {
     {Errc::formula_inputs, "$ inputs; the formula takes #"},
     {Errc::formula_outputs, "$ outputs; the formula gives #"},
     {Errc::formula_dtype,
-     "dtype @; a formula takes bool, integers, float16, bfloat16 and float32, and no intermediate "
-     "result"},
+     "dtype @; a formula takes bool, integers, float16, bfloat16, float32, float8_e4m3fn, "
+     "float8_e5m2 and hifloat8, and no intermediate result"},
     {Errc::formula_operation, "% is not defined for floats, and gets one from &"},
     {Errc::formula_mixed_signs,
      "% on & mixes uint64 with a signed integer, and no type holds both"},
     {Errc::formula_unsupported, "% on & cannot be done exactly on DAV_#^"},
     {Errc::formula_too_large, "the formula needs more than # %; split it into two operators"},
+    {Errc::formula_cast, "% cannot turn & into @"},
+    {Errc::formula_float8,
+     "a formula on DAV_# cannot take or give @; only DAV_3510 has casts for it"},
     {Errc::stored_format, "the stored tiling data says format $, or is damaged; expected format #"},
     {Errc::stored_formula,
      "the stored tiling data has the hash $, of another formula or of other types; expected #"},

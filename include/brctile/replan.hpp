@@ -67,8 +67,8 @@ constexpr Result<Plan> replan(const Stored& stored, const SocSpec& spec,
   using InputTypes = detail::formula::TypesOf<Inputs>;
   using OutputTypes = detail::formula::TypesOf<Outputs>;
   static_assert(detail::formula::has_known_types<InputTypes, OutputTypes>(),
-                "brctile: a formula takes bool, the integers, half, bfloat16_t and float; for "
-                "the two 16-bit floats, include brctile/device/kernel.hpp first");
+                "brctile: a formula takes bool, the integers, and floats of up to 32 bits; for "
+                "the vendor's own floats, include brctile/device/kernel.hpp first");
   Result<Problem> problem = detail::stored_problem(stored, InputTypes::count);
   if (!problem.ok()) {
     return problem.error();

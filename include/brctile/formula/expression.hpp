@@ -16,7 +16,8 @@ inline constexpr int max_loose_nodes = 8;
 /// nodes, from index 1 on.
 struct Expression {
   Draft* graph = nullptr;
-  Id node = 0;  ///< 0 if the expression has too many nodes to carry.
+  bool has_graph = false;  ///< GCC 7.3 cannot always compare `graph` with null at compile time.
+  Id node = 0;             ///< 0 if the expression has too many nodes to carry.
   Node loose[1 + max_loose_nodes]{};
   Id loose_count = 1;
 };
@@ -39,7 +40,7 @@ constexpr Id add_loose(Expression& expression, const Node& node) {
 
 /// Adds the nodes that `from` carries to the graph of `to`, or else to those that `to` carries.
 constexpr Id import(Expression& to, const Expression& from) {
-  if (from.graph != nullptr) {
+  if (from.has_graph) {
     return from.node;
   }
   Id moved[1 + max_loose_nodes]{};
@@ -49,25 +50,21 @@ constexpr Id import(Expression& to, const Expression& from) {
     for (Id& operand : node.operands) {
       operand = moved[operand];
     }
-    moved[id] = to.graph != nullptr ? to.graph->add(node) : add_loose(to, node);
+    moved[id] = to.has_graph ? to.graph->add(node) : add_loose(to, node);
     fits = fits && moved[id] != 0;
   }
-  if (!fits && to.graph != nullptr) {
+  if (!fits && to.has_graph) {
     to.graph->refuse(Errc::formula_too_large, {});
   }
   return fits ? moved[from.node] : 0;
 }
 
 constexpr Expression expression_in(Draft& graph, const Node& node) {
-  Expression expression;
-  expression.graph = &graph;
-  expression.node = graph.add(node);
-  return expression;
+  return {&graph, true, graph.add(node)};
 }
 
 constexpr Id node_in(Draft& graph, const Expression& expression) {
-  Expression in_graph;
-  in_graph.graph = &graph;
+  Expression in_graph{&graph, true};
   return import(in_graph, expression);
 }
 
@@ -101,16 +98,17 @@ constexpr Expression combine(Node node, const Operands&... operands) {
   const Expression* const all[] = {&operands...};
   Expression result;
   for (const Expression* operand : all) {
-    result.graph = operand->graph != nullptr ? operand->graph : result.graph;
+    if (operand->has_graph) {
+      result.graph = operand->graph;
+      result.has_graph = true;
+    }
   }
   bool fits = true;
   for (unsigned i = 0; i < sizeof...(Operands); ++i) {
     node.operands[i] = import(result, *all[i]);
     fits = fits && node.operands[i] != 0;
   }
-  result.node = !fits                     ? 0
-                : result.graph != nullptr ? result.graph->add(node)
-                                          : add_loose(result, node);
+  result.node = !fits ? 0 : result.has_graph ? result.graph->add(node) : add_loose(result, node);
   return result;
 }
 

@@ -13,15 +13,33 @@ namespace detail::formula {
 /// A function of one operand ignores the second.
 using Definition = Value (*)(const Value& a, const Value& b);
 
+using Real = long double;
+
 struct Function {
   const char* name;
   /// As `Primitive::frozen`, and from the same series of numbers.
   std::uint8_t frozen;
   /// What it means, for `sim::check` to tell rounding from a mistake. No kernel calls it.
-  long double (*meaning)(long double a, long double b);
+  Real (*meaning)(Real a, Real b);
   Definition on_floats;  ///< It gets operands of type float32.
-  /// Null if integers are converted to float32.
-  Definition on_integers = nullptr;
+  Definition on_integers;
+  /// If not, integers are converted to float32. GCC 7.3 cannot always compare the address of a
+  /// function with null in a constant expression.
+  bool takes_integers;
+
+  constexpr Function(const char* known_as, std::uint8_t number, Real (*exact)(Real, Real),
+                     Definition for_floats)
+      : Function(known_as, number, exact, for_floats, for_floats) {
+    takes_integers = false;
+  }
+  constexpr Function(const char* known_as, std::uint8_t number, Real (*exact)(Real, Real),
+                     Definition for_floats, Definition for_integers)
+      : name(known_as),
+        frozen(number),
+        meaning(exact),
+        on_floats(for_floats),
+        on_integers(for_integers),
+        takes_integers(true) {}
 };
 
 template <class... Operands>
@@ -33,21 +51,25 @@ constexpr Value called(const Function& function, const Operands&... operands) {
 
 // What a definition may use beyond the public functions.
 
-/// The literal that an operand of a definition is, or null.
-constexpr const Node* literal_in(const Value& value) {
+/// An operand of a definition. If it is a literal, the definition may look at its value.
+constexpr Node node_of(const Value& value) {
   const Expression& expression = Access::expression_of(value);
-  const Node& node = expression.graph->nodes[expression.node];
-  return is_literal(node) ? &node : nullptr;
+  return expression.graph->nodes[expression.node];
 }
 
-/// For a case that a definition cannot compute. `make_plan` then refuses the function.
-constexpr Value unsupported(const Value& operand) {
-  Access::expression_of(operand).graph->refuse(Errc::formula_unsupported, {});
-  return operand;
+/// The integer type of an operand of a definition. It is of kind `other` if the operand takes the
+/// type of a tensor that it meets.
+constexpr Type type_in(const Value& value) {
+  return is_literal(node_of(value)) ? Type{} : node_of(value).type;
 }
 
-constexpr Value bits_of(const Value& real) {
-  return applied(make_node(Op::bit_cast, uint32), real);
+/// Unlike `cast`, it rounds a float to the nearest integer.
+constexpr Value converted(const Value& x, Type type) {
+  return applied(make_node(Op::convert, type), x);
+}
+
+constexpr Value bits_of(const Value& real, Type type = uint32) {
+  return applied(make_node(Op::bit_cast, type), real);
 }
 constexpr Value real_of(const Value& bits) {
   return applied(make_node(Op::bit_cast, float32), bits);
@@ -58,10 +80,7 @@ constexpr Value real_of(const Value& bits) {
 constexpr Value in_float32(const Value& real) { return real_of(real); }
 
 /// The bits of a float with the lowest `count` set to 0.
-constexpr Value bits_above(const Value& real, int count) {
-  return applied(Op::shift_left, applied(Op::shift_right, bits_of(real), Value(count)),
-                 Value(count));
-}
+constexpr Value bits_above(const Value& real, int count) { return bits_of(real) >> count << count; }
 
 /// `x` with the sign bit of `sign` added to its own.
 constexpr Value with_sign_of(const Value& x, const Value& sign) {
@@ -74,6 +93,24 @@ constexpr Value whole(Op rounding, const Value& x) {
   node.marks = any_zero;
   return applied(node, x);
 }
+
+/// 2 to the power of an int32 from -126 to 127.
+constexpr Value two_to(const Value& exponent) { return real_of((exponent + 127) << 23); }
+
+constexpr Value clamped(const Value& x, double limit) { return maximum(minimum(x, limit), -limit); }
+
+/// Horner's rule, from the highest coefficient down.
+template <int Count>
+constexpr Value polynomial(const Value& x, const double (&coefficients)[Count]) {
+  Value sum = x * coefficients[0] + coefficients[1];
+  for (int i = 2; i < Count; ++i) {
+    sum = sum * x + coefficients[i];
+  }
+  return sum;
+}
+
+inline constexpr double infinity = __builtin_inf();
+inline constexpr double not_a_number = __builtin_nan("");
 
 }  // namespace detail::formula
 BRCTILE_END_NAMESPACE

@@ -36,7 +36,8 @@ struct Node {
   std::uint8_t marks;
   Type type;       ///< Of the result. Before the `type` pass, only some nodes have one.
   Id operands[3];  ///< Earlier nodes.
-  /// An integer literal, or the index of an input or an attribute. On a `copy`, its output.
+  /// An integer literal, or the index of an input or an attribute. On a `copy`, its output. On a
+  /// cast that the user wrote, the `DType`.
   std::int64_t integer;
   double real;  ///< A floating literal. The `type` pass rounds it to float32.
   const Function* function;
@@ -193,19 +194,34 @@ struct Written : Interface {
   std::uint64_t hash = 0;
 };
 
+/// One at a time: GCC 7.3 loses a store to an array if its right side stores to that array too.
+constexpr void mark_operands(bool* marks, const Node& node) {
+  for (const Id operand : node.operands) {
+    marks[operand] = true;
+  }
+}
+
+/// For a graph in which no node stands for one of its operands.
+struct NoChoices {
+  [[nodiscard]] static constexpr Id chosen(const Node& /*node*/) { return 0; }
+};
+
 /// The nodes that some output depends on.
 class Live {
  public:
-  /// `graph` is a `GraphOf`, a `Draft` or a `Written`.
-  template <class AnyGraph>
-  constexpr explicit Live(const AnyGraph& graph) {
+  /// `graph` is a `GraphOf`, a `Draft` or a `Written`. `choices` may be its `OwnTypes`.
+  template <class AnyGraph, class Choices = NoChoices>
+  constexpr explicit Live(const AnyGraph& graph, const Choices& choices = {}) {
     for (int i = 0; i < graph.outputs; ++i) {
       marks_[graph.results[i]] = true;
     }
     for (int id = graph.count - 1; id > 0; --id) {
       if (marks_[id]) {
-        const Id* operands = graph.nodes[id].operands;
-        marks_[operands[0]] = marks_[operands[1]] = marks_[operands[2]] = true;
+        if (const Id chosen = choices.chosen(graph.nodes[id]); chosen != 0) {
+          marks_[chosen] = true;
+        } else {
+          mark_operands(marks_, graph.nodes[id]);
+        }
       }
     }
   }

@@ -91,7 +91,8 @@ struct Kernel {
         integers_where_needed<Attributes...>(Recorded<Formula>::graph.integer_attributes);
     static constexpr bool is_valid =
         can_lower && attributes_agree &&
-        (error == Errc::none || (error == Errc::formula_unsupported && OnlyArch == 0));
+        (error == Errc::none ||
+         ((error == Errc::formula_unsupported || error == Errc::formula_float8) && OnlyArch == 0));
 
     /// As with `Mistakes`, nothing depends on this struct.
     struct Report : Mistakes<Formula> {
@@ -100,12 +101,18 @@ struct Kernel {
           !is_recorded || counts_agree,
           "brctile: In and Out list one type for each input and each output of the formula");
       static_assert(!is_recorded || !counts_agree || types_are_known,
-                    "brctile: a formula takes bool, the integers, half, bfloat16_t and float");
+                    "brctile: a formula takes bool, the integers, half, bfloat16_t, float and the "
+                    "8-bit floats");
       static_assert(
           !can_lower || attributes_agree,
           "brctile: pass one value for each attribute, and an integer for an IntegerAttribute");
       static_assert(error != Errc::formula_operation,
-                    "brctile: & | ^ and ~ take integers and bools, not floats");
+                    "brctile: & | ^ ~ << and >> take integers and bools, not floats");
+      static_assert(
+          error != Errc::formula_cast,
+          "brctile: cast needs a type that formulas take, and bit_cast one of the same size");
+      static_assert(error != Errc::formula_float8 || OnlyArch == 0,
+                    "brctile: only DAV_3510 has the 8-bit floats");
       static_assert(error != Errc::formula_mixed_signs,
                     "brctile: no type holds both uint64 and a signed integer");
       static_assert(error != Errc::formula_too_large,

@@ -21,6 +21,7 @@ enum class Typing : std::uint8_t {
   logical,     ///< A bool, from operands that are converted to bool.
   real,        ///< A float32, from operands that are converted to float32.
   stated,      ///< The node says it.
+  by_type,     ///< It is replaced by one of its operands, which the types decide.
 };
 
 /// Facts about an operation, as bits.
@@ -78,7 +79,7 @@ inline constexpr Primitive primitives[] = {
     {Op::floor, 30, "floor", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_FLOOR"},
     {Op::ceil, 31, "ceil", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_CEIL"},
     {Op::trunc, 32, "trunc", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_TRUNC"},
-    {Op::round, 0, "round", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_RINT"},
+    {Op::round, 40, "round", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_RINT"},
 
     // These three take integers. A divisor of 0 gives an unspecified number.
     {Op::quotient, 0, "trunc_divide", 2, Typing::arithmetic, 0, Op::none, Op::none, "Div", "", ""},
@@ -100,18 +101,24 @@ inline constexpr Primitive primitives[] = {
     {Op::bit_or, 20, "|", 2, Typing::bitwise, modular | on_scalar_unit, Op::bit_or, Op::bit_or, "Or", "", ""},
     {Op::bit_xor, 21, "^", 2, Typing::bitwise, modular, Op::bit_xor, Op::bit_xor, "", "", ""},
     {Op::bit_not, 22, "~", 1, Typing::bitwise, modular | on_scalar_unit, Op::none, Op::bit_not, "Not", "", ""},
-    // By a literal. A signed integer keeps its sign when it is shifted right.
-    {Op::shift_left, 0, "<<", 2, Typing::bitwise, 0, Op::none, Op::none, "", "ShiftLeft", ""},
-    {Op::shift_right, 0, ">>", 2, Typing::bitwise, 0, Op::none, Op::none, "", "ShiftRight", ""},
+    // A signed integer keeps its sign when it is shifted right. A count that is negative, or past the width, shifts all bits out.
+    {Op::shift_left, 41, "<<", 2, Typing::bitwise, on_scalar_unit, Op::none, Op::none, "ShiftLeft", "ShiftLeft", ""},
+    {Op::shift_right, 42, ">>", 2, Typing::bitwise, on_scalar_unit, Op::none, Op::none, "ShiftRight", "ShiftRight", ""},
     {Op::where, 23, "where", 3, Typing::choice, modular | on_scalar_unit | never_rounds, Op::none, Op::where, "Select", "Select", ""},
+    {Op::if_floating, 43, "if_floating", 3, Typing::by_type, 0, Op::none, Op::none, "", "", ""},
+    {Op::if_floating_output, 44, "if_floating_output", 2, Typing::by_type, 0, Op::none, Op::none, "", "", ""},
 
     // The same bits as another type of the same size.
-    {Op::bit_cast, 0, "bit_cast", 1, Typing::stated, 0, Op::none, Op::none, "", "", ""},
+    {Op::bit_cast, 45, "bit_cast", 1, Typing::stated, 0, Op::none, Op::none, "", "", ""},
     // The same value as another type. Integers wrap. A float is rounded to even, and saturates.
-    {Op::convert, 0, "a conversion", 1, Typing::stated, 0, Op::none, Op::none, "", "", ""},
+    {Op::convert, 46, "cast", 1, Typing::stated, 0, Op::none, Op::none, "", "", ""},
     // A chip's own conversions, in which integers saturate too.
     {Op::exact_cast, 0, "a cast", 1, Typing::stated, 0, Op::none, Op::none, "Cast", "", "CAST_NONE"},
     {Op::rounding_cast, 0, "a cast", 1, Typing::stated, 0, Op::none, Op::none, "Cast", "", "CAST_RINT"},
+    {Op::away_cast, 0, "a cast", 1, Typing::stated, 0, Op::none, Op::none, "Cast", "", "CAST_ROUND"},
+    // The two int32 that a 64-bit integer is made of.
+    {Op::low_half, 0, "a split", 1, Typing::stated, 0, Op::none, Op::none, "GatherMask", "", "1"},
+    {Op::high_half, 0, "a split", 1, Typing::stated, 0, Op::none, Op::none, "GatherMask", "", "2"},
     // Fills a tile with a number, and copies a tile.
     {Op::duplicate, 0, "a fill", 1, Typing::stated, 0, Op::none, Op::none, "Duplicate", "", ""},
     {Op::copy, 0, "a copy", 1, Typing::stated, 0, Op::none, Op::none, "Or", "", ""},
@@ -129,7 +136,7 @@ class ByOp {
     }
   }
 
-  /// All zeros for an operation that has no row.
+  /// A default row for an operation that has no row.
   constexpr const Row& operator[](Op op) const { return rows_[static_cast<int>(op)]; }
 
  private:

@@ -53,8 +53,8 @@ inline constexpr CallRow calls_of_2201[] = {
     {Op::ceil, set_of(float32), 0},
     {Op::trunc, set_of(float32), 0},
     {Op::round, set_of(float32), 0},
-    {Op::shift_left, middle_integers, middle_integers},
-    {Op::shift_right, middle_integers, middle_integers},
+    {Op::shift_left, 0, middle_integers},
+    {Op::shift_right, 0, middle_integers},
     {Op::bit_and, any_type, set_of(mask)},
     {Op::bit_or, any_type, set_of(mask)},
     {Op::bit_not, any_type, 0},
@@ -124,6 +124,10 @@ constexpr Op cast_in(const CastRow (&rows)[Count], Type from, Type to) {
 }
 
 struct Quirks {
+  /// There are no calls that compute with 64-bit integers, apart from the bitwise ones and Cast.
+  bool lacks_int64 = false;
+  /// Div gives a wrong int64 if the divisor is the lowest int64.
+  bool misdivides_by_lowest_int64 = false;
   /// Compare with NE gives 0 if an operand is a NaN.
   bool not_equal_misses_nan = false;
   /// A Cast from float32 to a whole float32 turns -0 into 0.
@@ -136,7 +140,7 @@ struct Quirks {
 
 struct Target {
   ByOp<CallRow> calls;
-  CastRow own_casts[2];
+  CastRow own_casts[5];
   Quirks quirks;
 
   [[nodiscard]] constexpr bool has(Op op, Type type) const {
@@ -155,6 +159,7 @@ struct Target {
 
 constexpr Quirks quirks_of_2201() {
   Quirks quirks;
+  quirks.lacks_int64 = true;
   quirks.not_equal_misses_nan = true;
   quirks.rounding_loses_sign_of_zero = true;
   quirks.needs_barriers = true;
@@ -162,12 +167,22 @@ constexpr Quirks quirks_of_2201() {
   return quirks;
 }
 
+constexpr Quirks quirks_of_3510() {
+  Quirks quirks;
+  quirks.misdivides_by_lowest_int64 = true;
+  return quirks;
+}
+
 inline constexpr Target target_2201{ByOp<CallRow>(calls_of_2201), {}, quirks_of_2201()};
 
-inline constexpr Target target_3510{ByOp<CallRow>(calls_of_3510),
-                                    {{set_of(int8, int16), set_of(int16, int32), Op::exact_cast},
-                                     {set_of(int16, int32), set_of(uint8), Op::exact_cast}},
-                                    {}};
+inline constexpr Target target_3510{
+    ByOp<CallRow>(calls_of_3510),
+    {{set_of(int8, int16), set_of(int16, int32), Op::exact_cast},
+     {set_of(int16, int32), set_of(uint8), Op::exact_cast},
+     {set_of(float8_e4m3, float8_e5m2, hifloat8), set_of(float32), Op::exact_cast},
+     {set_of(float32), set_of(float8_e4m3, float8_e5m2), Op::rounding_cast},
+     {set_of(float32), set_of(hifloat8), Op::away_cast}},
+    quirks_of_3510()};
 
 constexpr const Target& target_of(Arch arch) {
   return chip_of(arch).has_3510_calls ? target_3510 : target_2201;

@@ -21,6 +21,9 @@ inline constexpr Type uint64{Kind::unsigned_integer, 8};
 inline constexpr Type float16{Kind::ieee_float, 2};
 inline constexpr Type bfloat16{Kind::brain_float, 2};
 inline constexpr Type float32{Kind::ieee_float, 4};
+inline constexpr Type float8_e4m3{Kind::e4m3, 1};
+inline constexpr Type float8_e5m2{Kind::e5m2, 1};
+inline constexpr Type hifloat8{Kind::hifloat, 1};
 inline constexpr Type boolean{Kind::boolean, 1};
 inline constexpr Type mask{Kind::mask, 1};
 
@@ -30,8 +33,9 @@ constexpr bool operator==(Type a, Type b) {
 }
 constexpr bool operator!=(Type a, Type b) { return !(a == b); }
 
+constexpr bool is_float8(Type type) { return type.kind >= Kind::e4m3; }
 constexpr bool is_float(Type type) {
-  return type.kind == Kind::ieee_float || type.kind == Kind::brain_float;
+  return type.kind == Kind::ieee_float || type.kind == Kind::brain_float || is_float8(type);
 }
 constexpr bool is_signed(Type type) { return type.kind == Kind::signed_integer; }
 constexpr bool is_unsigned(Type type) { return type.kind == Kind::unsigned_integer; }
@@ -48,12 +52,12 @@ constexpr bool holds(Type wide, Type narrow) {
   return wide.bytes >= narrow.bytes;
 }
 
-using TypeSet = std::uint32_t;
+using TypeSet = std::uint64_t;
 
 /// Stored plans hash these bits, so they never change.
 template <class... Types>
 constexpr TypeSet set_of(Types... types) {
-  return (0U | ... | (TypeSet{types.bytes} << 4 * static_cast<unsigned>(types.kind)));
+  return (TypeSet{0} | ... | (TypeSet{types.bytes} << 4 * static_cast<unsigned>(types.kind)));
 }
 
 /// The types of one call of a formula.
@@ -67,12 +71,22 @@ struct NamedType {
   Type type;
 };
 
-inline constexpr NamedType named_types[] = {
-    {DType::float32, float32}, {DType::float16, float16}, {DType::bfloat16, bfloat16},
-    {DType::int32, int32},     {DType::int64, int64},     {DType::boolean, boolean},
-    {DType::boolean, mask},    {DType::int8, int8},       {DType::uint8, uint8},
-    {DType::int16, int16},     {DType::uint16, uint16},   {DType::uint32, uint32},
-    {DType::uint64, uint64}};
+inline constexpr NamedType named_types[] = {{DType::float32, float32},
+                                            {DType::float16, float16},
+                                            {DType::bfloat16, bfloat16},
+                                            {DType::int32, int32},
+                                            {DType::int64, int64},
+                                            {DType::boolean, boolean},
+                                            {DType::boolean, mask},
+                                            {DType::int8, int8},
+                                            {DType::uint8, uint8},
+                                            {DType::int16, int16},
+                                            {DType::uint16, uint16},
+                                            {DType::uint32, uint32},
+                                            {DType::uint64, uint64},
+                                            {DType::float8_e4m3fn, float8_e4m3},
+                                            {DType::float8_e5m2, float8_e5m2},
+                                            {DType::hifloat8, hifloat8}};
 
 /// Of kind `other` if a formula cannot take it.
 constexpr Type type_for(DType dtype) {
@@ -108,6 +122,11 @@ constexpr bool is_lossless(Type from, Type to) {
     return is_truth(from);
   }
   return is_float(from) ? to == from || to == float32 : holds(to, from);
+}
+
+/// The largest finite number of an 8-bit float.
+constexpr double highest_of(Type float8) {
+  return float8 == float8_e4m3 ? 448 : float8 == float8_e5m2 ? 57344 : 32768;
 }
 
 /// The low bytes of an integer, extended as `type` extends them.

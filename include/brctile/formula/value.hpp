@@ -12,9 +12,14 @@ namespace detail::formula {
 struct Access;
 }  // namespace detail::formula
 
+namespace math {
+/// A base of `Value`, so that argument-dependent lookup finds the functions of this namespace.
+struct Argument {};
+}  // namespace math
+
 /// A tensor input of any shape that broadcasts, or anything that is computed from the inputs. A
 /// number converts to one.
-class Value {
+class Value : public math::Argument {
   using Op = detail::formula::Op;
 
   // Clang can use this in a constant expression only if it stands before the operators.
@@ -72,6 +77,15 @@ class Value {
   friend constexpr Value operator!(const Value& a) { return apply(Op::logical_not, a); }
   friend constexpr Value operator~(const Value& a) { return apply(Op::bit_not, a); }
 
+  /// Turns `condition ? a : b` and `if (condition)` into an error that says what to write.
+  template <class Bool, class = std::enable_if_t<std::is_same_v<Bool, bool>>>
+  constexpr explicit operator Bool() const {
+    static_assert(!std::is_same_v<Bool, bool>,
+                  "brctile: a Value cannot decide ?: or if, because each element has its own "
+                  "condition; write where(condition, a, b)");
+    return false;
+  }
+
   constexpr Value& operator+=(const Value& other) { return *this = *this + other; }
   constexpr Value& operator-=(const Value& other) { return *this = *this - other; }
   constexpr Value& operator*=(const Value& other) { return *this = *this * other; }
@@ -93,6 +107,13 @@ struct Access {
   static constexpr const Expression& expression_of(const Value& value) { return value.expression_; }
 };
 
+/// What the functions of `math` take. A `Value` has to be converted to it. So a user's own function
+/// of the same name is always the better match, even if that is a template.
+struct AnyValue : Value {
+  template <class T, class = std::enable_if_t<std::is_convertible_v<const T&, Value>>>
+  constexpr AnyValue(const T& value) : Value(value) {}
+};
+
 /// `node` has all but its operands.
 template <class... Operands>
 constexpr Value applied(const Node& node, const Operands&... operands) {
@@ -105,6 +126,23 @@ constexpr Value applied(Op op, const Operands&... operands) {
 }
 
 }  // namespace detail::formula
+
+namespace math {
+// Each function here is a template, so that it loses a tie too.
+using detail::formula::AnyValue;
+
+/// A count that is negative, or not below the width of the type, shifts all bits out.
+template <class = void>
+constexpr Value operator<<(const AnyValue& x, const AnyValue& count) {
+  return applied(detail::formula::Op::shift_left, x, count);
+}
+/// A signed integer keeps its sign.
+template <class = void>
+constexpr Value operator>>(const AnyValue& x, const AnyValue& count) {
+  return applied(detail::formula::Op::shift_right, x, count);
+}
+
+}  // namespace math
 
 constexpr Value abs(const Value& a) {
   return detail::formula::applied(detail::formula::Op::abs, a);

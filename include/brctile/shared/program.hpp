@@ -20,6 +20,10 @@ enum class Kind : std::uint8_t {
   brain_float,
   boolean,  ///< A byte in memory.
   mask,     ///< A bit for each element, as Compare writes it.
+  // The floats of 8 bits.
+  e4m3,
+  e5m2,
+  hifloat,
 };
 
 // The compiler keeps thousands of the structs in this file. They have no default values, so that an
@@ -30,7 +34,7 @@ struct Type {
   std::uint8_t bytes;
 };
 
-/// The kernel's headers add the vendor's two 16-bit floats.
+/// The kernel's headers add the vendor's floats of 16 and 8 bits.
 template <class T>
 inline constexpr Type type_of{std::is_same_v<T, bool>    ? Kind::boolean
                               : std::is_same_v<T, float> ? Kind::ieee_float
@@ -79,6 +83,8 @@ enum class Op : std::uint8_t {
   shift_left,
   shift_right,
   where,
+  if_floating,
+  if_floating_output,
   minimum,
   maximum,
   abs,
@@ -96,6 +102,9 @@ enum class Op : std::uint8_t {
   convert,
   exact_cast,
   rounding_cast,
+  away_cast,
+  low_half,
+  high_half,
   duplicate,
   copy,
 };

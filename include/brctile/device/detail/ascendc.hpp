@@ -30,6 +30,12 @@
 #define BRCTILE_DETAIL_ARCH ::brctile::Arch::dav_2201
 #endif
 
+#if BRCTILE_DETAIL_HAS_3510 || defined(BRCTILE_SIM)
+#define BRCTILE_DETAIL_HAS_FLOAT8 1
+#else
+#define BRCTILE_DETAIL_HAS_FLOAT8 0
+#endif
+
 #if BRCTILE_DETAIL_HAS_2201 && BRCTILE_DETAIL_HAS_3510
 #define BRCTILE_DETAIL_USES_3510 ::brctile::sim::detail::follows_3510(BRCTILE_DETAIL_ARCH)
 #else

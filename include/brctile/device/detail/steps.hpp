@@ -16,6 +16,16 @@ inline constexpr Type type_of<half>{Kind::ieee_float, 2};
 template <>
 inline constexpr Type type_of<bfloat16_t>{Kind::brain_float, 2};
 
+// For DAV_2201, the vendor's headers make these names mean uint8_t.
+#if BRCTILE_DETAIL_HAS_FLOAT8
+template <>
+inline constexpr Type type_of<fp8_e4m3fn_t>{Kind::e4m3, 1};
+template <>
+inline constexpr Type type_of<fp8_e5m2_t>{Kind::e5m2, 1};
+template <>
+inline constexpr Type type_of<hifloat8_t>{Kind::hifloat, 1};
+#endif
+
 }  // namespace detail::formula
 BRCTILE_END_NAMESPACE
 
@@ -37,6 +47,21 @@ struct ElementOf {
       std::conditional_t<Kind == formula::Kind::ieee_float || Kind == formula::Kind::brain_float,
                          Floating, Integer>;
 };
+
+#if BRCTILE_DETAIL_HAS_FLOAT8
+template <>
+struct ElementOf<formula::Kind::e4m3, 1> {
+  using type = fp8_e4m3fn_t;
+};
+template <>
+struct ElementOf<formula::Kind::e5m2, 1> {
+  using type = fp8_e5m2_t;
+};
+template <>
+struct ElementOf<formula::Kind::hifloat, 1> {
+  using type = hifloat8_t;
+};
+#endif
 
 // A 16-bit float goes to and from a float by its bits. A chip has no scalar conversion for
 // bfloat16, and the vendor's CPU debugger turns an infinite half into 65504.
@@ -142,6 +167,13 @@ BRCTILE_DEVICE formula::Number number_step(const formula::Number& first,
   } else if constexpr (Which == Op::maximum || Which == Op::minimum) {
     const bool takes_second = (Which == Op::maximum ? a < b : b < a) || !compared<Op::equal>(b, b);
     return takes_second ? second : first;
+  } else if constexpr (Which == Op::shift_left || Which == Op::shift_right) {
+    // The count is 0 to the width, and C++ leaves the width itself undefined.
+    const auto places = static_cast<std::uint32_t>(second.integer);
+    return as_number(places == 8 * sizeof(T) ? T{0}
+                     : Which == Op::shift_right
+                         ? static_cast<T>(a >> places)
+                         : static_cast<T>(static_cast<std::uint64_t>(a) << places));
   } else if constexpr (Which == Op::convert) {  // A chip converts only signed integers to float.
     return as_number(static_cast<Result>(static_cast<std::int64_t>(a)));
   } else {
@@ -190,6 +222,12 @@ BRCTILE_DEVICE void with_tensors(const Operands& at) {
     AscendC::Div(result, a, at.source<T>(1), count);
   } else if constexpr (Which == Op::maximum) {
     AscendC::Max(result, a, at.source<T>(1), count);
+#if BRCTILE_DETAIL_HAS_3510
+  } else if constexpr (Which == Op::shift_left) {
+    AscendC::ShiftLeft(result, a, at.source<std::make_signed_t<T>>(1), count);
+  } else if constexpr (Which == Op::shift_right) {
+    AscendC::ShiftRight(result, a, at.source<std::make_signed_t<T>>(1), count);
+#endif
   } else {
     static_assert(Which == Op::minimum);
     AscendC::Min(result, a, at.source<T>(1), count);
@@ -270,16 +308,17 @@ inline constexpr AscendC::CMPMODE compare_mode = Which == Op::less            ? 
 /// A Cast from float32 to float32 rounds to a whole number.
 template <Op Which>
 inline constexpr bool is_cast =
-    Which == Op::exact_cast || Which == Op::rounding_cast || Which == Op::round ||
-    Which == Op::floor || Which == Op::ceil || Which == Op::trunc;
+    Which == Op::exact_cast || Which == Op::rounding_cast || Which == Op::away_cast ||
+    Which == Op::round || Which == Op::floor || Which == Op::ceil || Which == Op::trunc;
 
 template <Op Which>
 inline constexpr AscendC::RoundMode round_mode =
-    Which == Op::exact_cast ? AscendC::RoundMode::CAST_NONE
-    : Which == Op::floor    ? AscendC::RoundMode::CAST_FLOOR
-    : Which == Op::ceil     ? AscendC::RoundMode::CAST_CEIL
-    : Which == Op::trunc    ? AscendC::RoundMode::CAST_TRUNC
-                            : AscendC::RoundMode::CAST_RINT;
+    Which == Op::exact_cast  ? AscendC::RoundMode::CAST_NONE
+    : Which == Op::away_cast ? AscendC::RoundMode::CAST_ROUND
+    : Which == Op::floor     ? AscendC::RoundMode::CAST_FLOOR
+    : Which == Op::ceil      ? AscendC::RoundMode::CAST_CEIL
+    : Which == Op::trunc     ? AscendC::RoundMode::CAST_TRUNC
+                             : AscendC::RoundMode::CAST_RINT;
 
 template <class T, bool WithNumber>
 BRCTILE_DEVICE void select(const Operands& at, [[maybe_unused]] const formula::Number& b) {
@@ -290,6 +329,13 @@ BRCTILE_DEVICE void select(const Operands& at, [[maybe_unused]] const formula::N
     AscendC::Select(at.result<T>(), at.source<std::uint8_t>(2), at.source<T>(0), at.source<T>(1),
                     AscendC::SELMODE::VSEL_TENSOR_TENSOR_MODE, at.count);
   }
+}
+
+/// GatherMask's pattern 1 keeps the even words, and its pattern 2 the odd ones.
+BRCTILE_DEVICE void keep_halves(const Operands& at, std::uint8_t pattern) {
+  std::uint64_t kept = 0;
+  AscendC::GatherMask(at.result<std::uint32_t>(), at.source<std::uint32_t>(0), pattern, true,
+                      2 * at.count, AscendC::GatherMaskParams{1, 1, 0, 0}, kept);
 }
 
 /// A step on the vector unit. `number` is its operand in a scalar register, if it has one.
@@ -303,6 +349,8 @@ BRCTILE_DEVICE void vector_step(const Operands& at,
     compare<T, WithNumber>(at, compare_mode<Which>, number);
   } else if constexpr (Which == Op::where) {
     select<T, WithNumber>(at, number);
+  } else if constexpr (Which == Op::low_half || Which == Op::high_half) {
+    keep_halves(at, Which == Op::low_half ? 1 : 2);
   } else if constexpr (Which == Op::duplicate) {
     using Bits = typename ElementOf<formula::Kind::unsigned_integer, sizeof(T)>::type;
     fill(at.target, from_bits<Bits>(as_element<T>(number)), sizeof(T),

@@ -93,7 +93,7 @@ class Builder {
         target_.has_with_number(op, a.held)) {
       return apply(primitive_of[op].mirror, result, b, a);
     }
-    if (!target_.has(op, a.held)) {
+    if (!target_.has(op, a.held) && !(is_number(b) && target_.has_with_number(op, a.held))) {
       return refuse(a.held, result);
     }
     return add(make_node(op, result, node_of(as_vector(a)), last_operand(op, b)), false);
@@ -145,7 +145,9 @@ struct Lane {
   [[nodiscard]] constexpr Lane as_vector() const { return with(builder->as_vector(term)); }
   /// A float's bits are reached in UB only.
   [[nodiscard]] constexpr Lane view(Type type) const {
-    return with(viewed(is_float(type) != is_float(term.held) ? as_vector().term : term, type));
+    return with(viewed(
+        (is_float(type) || is_float(term.held)) && type != term.held ? as_vector().term : term,
+        type));
   }
   [[nodiscard]] constexpr Lane with_range(Type range) const {
     return with(Term{term.id, term.held, range});

@@ -129,6 +129,9 @@ constexpr Lane integer_to_integer(Lane value, Type to) {
   if (from.bytes == to.bytes) {
     return value.view(to);
   }
+  if (from == uint16 && to.bytes == 8) {  // Not every chip can shift the sign away in 64 bits.
+    return convert(convert(value, int32), to);
+  }
   // Casts know the unsigned types of one byte only, and they saturate.
   const Type source = from.bytes == 1 ? from : signed_like(from);
   const Type target = to.bytes == 1 ? to : signed_like(to);

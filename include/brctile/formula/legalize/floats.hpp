@@ -69,5 +69,14 @@ constexpr Lane float_rounding(Op op, Type type, Lane a, Lane none) {
   return (rounded.view(uint32) | convert(a, float32).view(uint32) >> 31 << 31).view(float32);
 }
 
+/// Whether Cast itself saturates depends on a register that any code on the core may set. So the
+/// value is limited first.
+constexpr Lane saturated_float8(Lane value, Type to) {
+  const double highest = highest_of(to);
+  return cast_chain(
+      value.call(Op::minimum, value.constant(highest)).call(Op::maximum, value.constant(-highest)),
+      to);
+}
+
 }  // namespace detail::formula
 BRCTILE_END_NAMESPACE

@@ -71,6 +71,19 @@ constexpr Lane quotient_through_floats(Lane a, Lane b, int rounds) {
   return quotient + overshoots * direction(a) * direction(b);
 }
 
+/// The chip's own Div.
+constexpr Lane native_quotient(Lane a, Lane b) {
+  const Lane quotient = a.call(Op::quotient, b);
+  const Node literal = b.builder->literal_of(b.term);
+  if (!a.builder->target().quirks.misdivides_by_lowest_int64 || a.term.held != int64 ||
+      (is_literal(literal) && literal.integer != INT64_MIN)) {
+    return quotient;
+  }
+  const Lane lowest = a.constant(-0x1p63);
+  return select(compare(Op::equal, b, lowest), convert(compare(Op::equal, a, lowest), int64),
+                quotient);
+}
+
 /// `Op::quotient`, `Op::floored_quotient` or `Op::remainder`.
 constexpr Lane integer_division(Op op, Type type, Lane dividend, Lane divisor) {
   const Type native = working_type(dividend.builder->target(), Op::quotient, type);
@@ -82,7 +95,7 @@ constexpr Lane integer_division(Op op, Type type, Lane dividend, Lane divisor) {
   const Lane a = convert(dividend, work);
   const Lane b = convert(divisor, work);
   const Lane quotient =
-      is_native ? a.call(Op::quotient, b) : quotient_through_floats(a, b, type.bytes == 4 ? 2 : 1);
+      is_native ? native_quotient(a, b) : quotient_through_floats(a, b, type.bytes == 4 ? 2 : 1);
   const Lane remainder = a - quotient * b;
   if (op == Op::remainder) {
     return remainder.with_range(type);

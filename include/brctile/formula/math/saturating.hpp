@@ -7,18 +7,6 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
-constexpr Value clamped(const Value& x, double limit) { return maximum(minimum(x, limit), -limit); }
-
-/// Horner's rule, from the highest coefficient down.
-template <int Count>
-constexpr Value polynomial(const Value& x, const double (&coefficients)[Count]) {
-  Value sum = x * coefficients[0] + coefficients[1];
-  for (int i = 2; i < Count; ++i) {
-    sum = sum * x + coefficients[i];
-  }
-  return sum;
-}
-
 /// x P(x^2) / Q(x^2), for an odd function that has reached 1 at `limit`. Unlike a form built on
 /// Exp, it keeps its relative accuracy near 0.
 template <int Above, int Below>
@@ -33,7 +21,7 @@ constexpr Value odd_rational(const Value& argument, double limit, const double (
 // Eigen's, where each quotient is above 1, so that a large argument gives exactly 1.
 
 inline constexpr Function erf_function{
-    "erf", 36, [](long double x, long double) { return __builtin_erfl(x); },
+    "erf", 36, [](Real x, Real) { return __builtin_erfl(x); },
     [](const Value& x, const Value&) {
       constexpr double numerator[] = {-2.72614225801306e-10, 2.77068142495902e-08,
                                       -2.10102402082508e-06, -5.69250639462346e-05,
@@ -46,7 +34,7 @@ inline constexpr Function erf_function{
     }};
 
 inline constexpr Function tanh_function{
-    "tanh", 37, [](long double x, long double) { return __builtin_tanhl(x); },
+    "tanh", 37, [](Real x, Real) { return __builtin_tanhl(x); },
     [](const Value& x, const Value&) {
       constexpr double numerator[] = {
           -2.76076847742355e-16, 2.00018790482477e-13, -8.60467152213735e-11, 5.12229709037114e-08,
@@ -57,7 +45,7 @@ inline constexpr Function tanh_function{
     }};
 
 inline constexpr Function sigmoid_function{
-    "sigmoid", 38, [](long double x, long double) { return 1 / (1 + __builtin_expl(-x)); },
+    "sigmoid", 38, [](Real x, Real) { return 1 / (1 + __builtin_expl(-x)); },
     [](const Value& x, const Value&) { return 1 / (exp(x * -1) + 1); }};
 
 }  // namespace detail::formula

@@ -57,6 +57,11 @@ constexpr Interval interval_after(Op op, Type type, Interval a, Interval b) {
     const double size = largest_size(a) < largest_size(b) ? largest_size(a) : largest_size(b);
     return {a.low >= 0 ? 0 : -size, size};
   }
+  if (op == Op::shift_left || op == Op::shift_right) {
+    const double most_places = op == Op::shift_right || b.high < 0 ? 0 : b.high < 63 ? b.high : 63;
+    const auto factor = static_cast<double>(std::uint64_t{1} << static_cast<int>(most_places));
+    return hull({a.low * factor, a.high * factor}, {0, 0});
+  }
   if (op == Op::bit_and && (a.low >= 0 || b.low >= 0)) {
     return {0, a.low >= 0 && (b.low < 0 || a.high < b.high) ? a.high : b.high};
   }

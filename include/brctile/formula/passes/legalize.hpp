@@ -1,7 +1,7 @@
 #pragma once
 
 #include "../legalize/floats.hpp"
-#include "../legalize/integers.hpp"
+#include "../legalize/shifts.hpp"
 
 // The last pass. It gives a graph in which every node is one call of a chip, a step on its scalar
 // unit, or a view of another node's bits.
@@ -29,34 +29,36 @@ constexpr Lane mask_comparison(Op op, Type /*type*/, Lane a, Lane b) {
   return op == Op::less ? ~a & b : op == Op::less_equal ? ~a | b : ~(a ^ b);
 }
 
-/// A primitive without a recipe for some kind of type is the chip's own call.
+/// For a kind of type that has no recipe, the primitive is the chip's own call.
 struct RecipeRow {
-  Op op;
-  Recipe on_floats;
-  Recipe on_integers;
-  Recipe on_masks;
+  Op op = Op::none;
+  Recipe on_floats = float_call;
+  Recipe on_integers = plain_call;
+  Recipe on_masks = plain_call;
 };
 
 inline constexpr RecipeRow recipe_rows[] = {
-    {Op::add, nullptr, integer_arithmetic, nullptr},
-    {Op::subtract, nullptr, integer_arithmetic, nullptr},
-    {Op::multiply, nullptr, integer_arithmetic, nullptr},
-    {Op::negate, float_negation, integer_negation, nullptr},
-    {Op::minimum, nullptr, integer_extreme, nullptr},
-    {Op::maximum, nullptr, integer_extreme, nullptr},
-    {Op::abs, float_abs, integer_abs, nullptr},
-    {Op::floor, float_rounding, nullptr, nullptr},
-    {Op::ceil, float_rounding, nullptr, nullptr},
-    {Op::trunc, float_rounding, nullptr, nullptr},
-    {Op::round, float_rounding, nullptr, nullptr},
-    {Op::quotient, nullptr, integer_division, nullptr},
-    {Op::floored_quotient, nullptr, integer_division, nullptr},
-    {Op::remainder, nullptr, integer_division, nullptr},
+    {Op::add, float_call, integer_arithmetic},
+    {Op::subtract, float_call, integer_arithmetic},
+    {Op::multiply, float_call, integer_arithmetic},
+    {Op::negate, float_negation, integer_negation},
+    {Op::minimum, float_call, integer_extreme},
+    {Op::maximum, float_call, integer_extreme},
+    {Op::abs, float_abs, integer_abs},
+    {Op::floor, float_rounding},
+    {Op::ceil, float_rounding},
+    {Op::trunc, float_rounding},
+    {Op::round, float_rounding},
+    {Op::quotient, float_call, integer_division},
+    {Op::floored_quotient, float_call, integer_division},
+    {Op::remainder, float_call, integer_division},
     {Op::less, float_comparison, integer_comparison, mask_comparison},
     {Op::less_equal, float_comparison, integer_comparison, mask_comparison},
     {Op::equal, float_comparison, integer_comparison, mask_comparison},
-    {Op::not_equal, float_comparison, integer_comparison, nullptr},
-    {Op::bit_xor, nullptr, exclusive_or, exclusive_or},
+    {Op::not_equal, float_comparison, integer_comparison},
+    {Op::shift_left, float_call, integer_shift},
+    {Op::shift_right, float_call, integer_shift},
+    {Op::bit_xor, float_call, exclusive_or, exclusive_or},
 };
 
 inline constexpr ByOp<RecipeRow> recipes_for{recipe_rows};
@@ -77,6 +79,9 @@ class Legalizer {
       if (live[id]) {
         const Node& node = typed_.nodes[id];
         legal_.origin = node.origin;
+        if (is_float8(node.type) && builder_.target().cast(node.type, float32) == Op::none) {
+          return legal_.refuse(Errc::formula_float8, node.type);
+        }
         terms_[id] = (node.operands[0] == 0 ? leaf(node) : operation(node)).term;
       }
     }
@@ -105,6 +110,10 @@ class Legalizer {
 
   constexpr Lane leaf(Node node) {
     const Type type = node.type;
+    if (node.op == Op::scalar && is_float8(type)) {  // The scalar unit only moves its bits.
+      node.type = uint8;
+      return Lane{&builder_, builder_.add(node, true)}.view(type);
+    }
     node.type = is_literal(node) ? in_ub(type) : in_memory(type);
     return convert(Lane{&builder_, builder_.add(node, node.op != Op::input)}, in_ub(type));
   }
@@ -124,18 +133,23 @@ class Legalizer {
     if (node.op == Op::bit_cast) {
       return convert(a, type).view(node.type);
     }
-    const RecipeRow& row = recipes_for[node.op];
-    const Recipe recipe = (node.marks & any_zero) != 0 ? nullptr
-                          : is_float(type)             ? row.on_floats
-                          : type == mask               ? row.on_masks
-                                                       : row.on_integers;
-    return (recipe != nullptr ? recipe
-            : is_float(type)  ? float_call
-                              : plain_call)(node.op, type, a, b);
+    if (primitive_of[node.op].typing == Typing::stated) {
+      return a.with(builder_.apply(node.op, node.type, convert(a, type).term));
+    }
+    const RecipeRow& row = recipes_for[(node.marks & any_zero) != 0 ? Op::none : node.op];
+    const Recipe recipe = is_float(type) ? row.on_floats
+                          : type == mask ? row.on_masks
+                                         : row.on_integers;
+    return recipe(node.op, type, a, b);
   }
 
   /// `value` is that of the node `from`.
   constexpr Lane conversion(const Node& from, Lane value, Type to) {
+    // The 8-bit floats have casts to and from float32, and no other call.
+    value = is_float8(from.type) ? cast_chain(value, float32) : value;
+    if (is_float8(to)) {
+      return saturated_float8(convert(value, float32), to);
+    }
     if (is_lossless(in_ub(from.type), to)) {
       return value;
     }

@@ -4,8 +4,9 @@
 
 #include "../function.hpp"
 
-// The type that an output has if the problem names none. Kernels are built for these types, so the
-// rule stays as it is. It has no effect on how a formula is computed.
+// The type that PyTorch would give each term. An output has it if the problem names none. Kernels
+// are built for these types, so the rule stays as it is. Only `if_floating` and `bit_cast` let it
+// affect how a formula is computed.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
@@ -56,10 +57,13 @@ constexpr OwnType own_type_of(const Node& node, const OwnType* earlier) {
   if (primitive.typing == Typing::comparison || primitive.typing == Typing::logical) {
     return {boolean, Say::tensor};
   }
+  if (primitive.typing == Typing::stated) {
+    return {node.type, Say::tensor};
+  }
   const Id* operands = node.operands + (primitive.typing == Typing::choice ? 1 : 0);
   const OwnType both = promote(earlier[operands[0]], earlier[operands[operands[1] != 0 ? 1 : 0]]);
   if (primitive.typing == Typing::real ||
-      (node.op == Op::function && node.function->on_integers == nullptr)) {
+      (node.op == Op::function && !node.function->takes_integers)) {
     return is_float(both.type) ? both : OwnType{float32, both.say};
   }
   if (is_truth(both.type) && primitive.on_bools == Op::none) {
@@ -68,13 +72,36 @@ constexpr OwnType own_type_of(const Node& node, const OwnType* earlier) {
   return both;
 }
 
+class OwnTypes {
+ public:
+  constexpr OwnTypes(const Written& graph, const ElementTypes& types)
+      : has_floating_output_(types.outputs[0].kind == Kind::other || is_float(types.outputs[0])) {
+    for (int id = 1; id < graph.count; ++id) {
+      const Node& node = graph.nodes[id];
+      own_[id] = node.operands[0] == 0 ? own_type_of_leaf(node, types)
+                 : chosen(node) != 0   ? own_[chosen(node)]
+                                       : own_type_of(node, own_);
+    }
+  }
+
+  constexpr const OwnType& operator[](Id id) const { return own_[id]; }
+
+  /// The operand that a node of `Typing::by_type` stands for. It is 0 for any other node.
+  [[nodiscard]] constexpr Id chosen(const Node& node) const {
+    if (node.op == Op::if_floating) {
+      return node.operands[is_float(own_[node.operands[0]].type) ? 1 : 2];
+    }
+    return node.op == Op::if_floating_output ? node.operands[has_floating_output_ ? 0 : 1] : 0;
+  }
+
+ private:
+  bool has_floating_output_;
+  OwnType own_[max_nodes]{};
+};
+
 /// `types`, with the formula's own type for each output that has none.
 constexpr ElementTypes with_own_outputs(const Written& graph, ElementTypes types) {
-  OwnType own[max_nodes]{};
-  for (int id = 1; id < graph.count; ++id) {
-    const Node& node = graph.nodes[id];
-    own[id] = node.operands[0] == 0 ? own_type_of_leaf(node, types) : own_type_of(node, own);
-  }
+  const OwnTypes own(graph, types);
   for (int i = 0; i < graph.outputs; ++i) {
     const OwnType result = own[graph.results[i]];
     if (types.outputs[i].kind == Kind::other) {

@@ -70,16 +70,25 @@ constexpr Id fold_reals(Draft& graph, const Node& node) {
       !__builtin_isfinite(b.real)) {
     return 0;
   }
+  const bool has_fraction = a.real > -0x1p23 && a.real < 0x1p23;
+  const double truncated =
+      !has_fraction ? a.real : __builtin_copysign(static_cast<int>(a.real), a.real);
   const struct {
     Op op;
     double result;
   } results[] = {{Op::add, a.real + b.real},
                  {Op::subtract, a.real - b.real},
                  {Op::multiply, a.real * b.real},
-                 {Op::negate, -a.real}};
+                 {Op::negate, -a.real},
+                 {Op::trunc, truncated},
+                 {Op::less, a.real < b.real ? 1. : 0.},
+                 {Op::equal, a.real <= b.real && b.real <= a.real ? 1. : 0.},
+                 {Op::not_equal, a.real < b.real || b.real < a.real ? 1. : 0.}};
   for (const auto& row : results) {
     if (row.op == node.op) {
-      return graph.add(make_real(float32, to_float(row.result)));
+      return graph.add(node.type == boolean
+                           ? make_leaf(Op::integer, boolean, row.result > 0 ? 1 : 0)
+                           : make_real(float32, to_float(row.result)));
     }
   }
   return 0;
@@ -140,8 +149,7 @@ class Narrowable {
       const bool drops_bits =
           node.op == Op::convert && is_integer(node.type) && node.type.bytes <= 4;
       if (live[id] && !drops_bits && !(*this)[id]) {
-        needs_all_bits_[node.operands[0]] = needs_all_bits_[node.operands[1]] =
-            needs_all_bits_[node.operands[2]] = true;
+        mark_operands(needs_all_bits_, node);
       }
     }
   }

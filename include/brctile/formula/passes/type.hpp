@@ -4,6 +4,7 @@
 
 #include "../function.hpp"
 #include "interval.hpp"
+#include "own_type.hpp"
 
 // The first pass. It replaces each function with its definition, and gives every node a type. After
 // it, the operands of an operation have one type, and every conversion is a node. The values are
@@ -43,8 +44,8 @@ struct Spare {
 
 class Typer {
  public:
-  constexpr Typer(Draft& graph, Spare<Typed> terms, Spare<Node> definitions)
-      : graph_(graph), terms_(terms), definitions_(definitions) {}
+  constexpr Typer(Draft& graph, const OwnTypes& own, Spare<Typed> terms, Spare<Node> definitions)
+      : graph_(graph), own_(own), terms_(terms), definitions_(definitions) {}
 
   /// Types the live nodes of a formula or of a definition, and puts its results in `results`.
   /// `given` has a term for each input.
@@ -53,7 +54,7 @@ class Typer {
     if (from.count >= terms_.count) {
       return graph_.refuse(Errc::formula_too_large, {});
     }
-    const Live live(from);
+    const Live live(from, own_);
     const Spare<Typed> before = terms_;
     terms_ = before.after(from.count);
     Typed* typed = before.first;
@@ -62,10 +63,13 @@ class Typer {
       if (live[id]) {
         const Node& node = from.nodes[id];
         graph_.origin = std::is_same_v<AnyGraph, Written> ? static_cast<Id>(id) : graph_.origin;
-        typed[id] = node.operands[0] == 0
-                        ? leaf(node, given)
-                        : operation(node, typed[node.operands[0]], typed[node.operands[1]],
-                                    typed[node.operands[2]]);
+        // Apart, for the reason that `mark_operands` gives.
+        const Typed term = node.operands[0] == 0 ? leaf(node, given)
+                           : own_.chosen(node) != 0
+                               ? typed[own_.chosen(node)]
+                               : operation(node, typed[node.operands[0]], typed[node.operands[1]],
+                                           typed[node.operands[2]]);
+        typed[id] = term;
       }
     }
     for (int i = 0; i < from.outputs; ++i) {
@@ -132,7 +136,7 @@ class Typer {
     const Typed& a = typing == Typing::choice ? second : first;
     const Typed& b = typing == Typing::choice ? third : second.id != 0 ? second : first;
     if (typing == Typing::stated) {
-      return make(make_node(node.op, node.type, a.id), Weight::tensor);
+      return cast(node, a);
     }
     if (typing == Typing::logical || typing == Typing::real) {
       const Type type = typing == Typing::logical ? boolean : float32;
@@ -142,7 +146,7 @@ class Typer {
       return by_value(node.op, a, b);
     }
     const bool as_float = is_float(a.type) || is_float(b.type) ||
-                          (typing == Typing::function && node.function->on_integers == nullptr);
+                          (typing == Typing::function && !node.function->takes_integers);
     const Typed x = as_float ? a : convert(a, tensor_type_of(a));
     const Typed y = as_float ? b : convert(b, tensor_type_of(b));
     if (typing == Typing::function) {
@@ -150,6 +154,25 @@ class Typer {
     }
     return apply(node.op, x, y, typing == Typing::choice ? convert(first, boolean) : Typed{},
                  node.marks);
+  }
+
+  /// The result counts as a tensor of the node's type.
+  constexpr Typed cast(const Node& node, const Typed& term) {
+    const Type to = node.type;
+    // A term may be computed in more bits than PyTorch gives it, and a literal has no size.
+    const Type from = term.type.bytes == to.bytes                              ? term.type
+                      : term.weight != Weight::tensor && is_integer(term.type) ? signed_like(to)
+                      : node.op == Op::bit_cast ? own_[node.operands[0]].type
+                                                : to;
+    const bool has_bits = from.bytes == to.bytes && from != boolean && to != boolean;
+    if (to.kind == Kind::other || (node.op == Op::bit_cast && !has_bits)) {
+      graph_.refuse(Errc::formula_cast, to);
+      return term;
+    }
+    const Id id = node.op == Op::bit_cast
+                      ? graph_.add(make_node(node.op, to, convert(term, from).id))
+                      : convert(term, to).id;
+    return {id, to, Weight::tensor, interval_of(to), {}};
   }
 
   /// Computes in the operands' common type. An operation of one operand gets that as `b` too.
@@ -222,7 +245,7 @@ class Typer {
   }
 
   [[nodiscard]] constexpr bool is_attribute(const Typed& term) const {
-    return graph_.nodes[term.id].op == Op::integer_attribute;
+    return term.weight != Weight::tensor && graph_.nodes[term.id].op == Op::integer_attribute;
   }
 
   /// Whether `other` is compared in the type of `term`, which may not hold it.
@@ -316,11 +339,16 @@ class Typer {
   }
 
   /// An operand as a definition gets it. A literal stays one, so that the definition can see it.
+  /// Any other operand shows its type if that has a say in integer arithmetic.
   constexpr Value parameter(Draft& definition, const Typed& operand, int index, bool as_float) {
     const Node& node = graph_.nodes[operand.id];
+    const Type shown = operand.weight == Weight::literal || !is_integer(operand.type) ? Type{}
+                       : operand.weight == Weight::exact                              ? int64
+                                                         : operand.type;
     return Access::value_of(
-        expression_in(definition, !is_literal(node) ? make_leaf(Op::input, {}, index)
-                                  : as_float        ? converted_literal(node, float32)
+        expression_in(definition, !is_literal(node) || operand.weight != Weight::literal
+                                      ? make_leaf(Op::input, shown, index)
+                                  : as_float ? converted_literal(node, float32)
                                              : make_leaf(Op::integer, node.type, node.integer)));
   }
 
@@ -342,6 +370,7 @@ class Typer {
   }
 
   Draft& graph_;
+  const OwnTypes& own_;  ///< Of the written formula. No definition has a node that needs them.
   Spare<Typed> terms_;
   /// It has more room than `terms_`, so a definition that is reached has room for a node.
   Spare<Node> definitions_;
@@ -354,7 +383,8 @@ constexpr GraphOf<Room> type_pass(const Written& written, const ElementTypes& ty
   Draft graph(written, typed.nodes, Room);
   Typed terms[Room]{};
   Node definitions[Room]{};
-  Typer typer(graph, {terms, Room}, {definitions, Room});
+  const OwnTypes own(written, types);
+  Typer typer(graph, own, {terms, Room}, {definitions, Room});
   Typed inputs[max_inputs]{};
   for (int i = 0; i < written.inputs; ++i) {
     const Op source = (written.scalar_inputs >> i & 1) != 0 ? Op::scalar : Op::input;

@@ -5,6 +5,7 @@
 #include "passes/legalize.hpp"
 #include "passes/own_type.hpp"
 #include "passes/simplify.hpp"
+#include "passes/split_int64.hpp"
 #include "passes/type.hpp"
 #include "record.hpp"
 #include "schedule.hpp"
@@ -35,7 +36,7 @@ constexpr std::uint32_t dtypes_behind(const Written& graph, const ElementTypes& 
                (typing == Typing::comparison || typing == Typing::logical)) {
       dtypes |= bit_of(boolean);
     } else if (reached[id]) {
-      reached[node.operands[0]] = reached[node.operands[1]] = reached[node.operands[2]] = true;
+      mark_operands(reached, node);
     }
   }
   return dtypes;
@@ -54,8 +55,9 @@ constexpr Error error_of(const Written& graph, const ElementTypes& types, Arch a
     return {};
   }
   const Node& node = graph.nodes[refusal.origin];
-  Error error =
-      refuse(refusal.code, static_cast<int>(dtype_for(refusal.type)), static_cast<int>(arch));
+  const std::int64_t dtype =
+      refusal.code == Errc::formula_cast ? node.integer : static_cast<int>(dtype_for(refusal.type));
+  Error error = refuse(refusal.code, dtype, static_cast<int>(arch));
   error.operation = refusal.origin == 0       ? "the conversion to an output"
                     : node.op == Op::function ? node.function->name
                                               : primitive_of[node.op].name;
@@ -74,8 +76,10 @@ using Lowered = LoweredOf<max_nodes>;
 /// `types` has a type for each output.
 template <int Room = max_nodes>
 constexpr LoweredOf<Room> lower(const Written& graph, const ElementTypes& types, Arch arch) {
-  const GraphOf<Room> legal = legalize(simplify(type_pass<Room>(graph, types)), target_of(arch));
-  LoweredOf<Room> lowered{schedule(legal, target_of(arch)), {}};
+  const Target& target = target_of(arch);
+  const GraphOf<Room> legal =
+      legalize(split_int64(simplify(type_pass<Room>(graph, types)), target), target);
+  LoweredOf<Room> lowered{schedule(legal, target), {}};
   lowered.error = error_of(graph, types, arch, legal.refusal, lowered.program);
   return lowered;
 }
@@ -91,7 +95,8 @@ struct Compiled {
 
   template <Arch Chip>
   struct For {
-    static constexpr Graph legal = legalize(simplified, target_of(Chip));
+    static constexpr Graph split = split_int64(simplified, target_of(Chip));
+    static constexpr Graph legal = legalize(split, target_of(Chip));
     static constexpr Program program = schedule(legal, target_of(Chip));
     static constexpr Error error = error_of(written, types, Chip, legal.refusal, program);
   };

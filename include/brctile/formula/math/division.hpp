@@ -2,7 +2,7 @@
 
 #include "../function.hpp"
 
-// Whole quotients, and the remainder.
+// Whole quotients, and remainders.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
@@ -12,7 +12,7 @@ constexpr Value leading_digits(const Value& x) { return real_of(bits_above(x, 12
 
 /// Long division, in two rounds that each take 12 digits of the quotient and subtract exactly. So
 /// the result is exact while the quotient is below 2^23.
-constexpr Value float_remainder(const Value& dividend, const Value& divisor) {
+constexpr Value short_remainder(const Value& dividend, const Value& divisor) {
   const Value a = abs(in_float32(dividend));
   const Value b = abs(in_float32(divisor));
   const Value high = leading_digits(b);
@@ -28,26 +28,83 @@ constexpr Value float_remainder(const Value& dividend, const Value& divisor) {
   return with_sign_of(where(a < b, a, rest), dividend);
 }
 
+/// A positive float as `digits` * 2^(`exponent` - 150). Both are int32.
+struct FloatParts {
+  Value digits;
+  Value exponent;
+};
+
+constexpr FloatParts parts_of(const Value& x) {
+  const Value exponent = maximum(bits_of(x, int32) >> 23, 1);
+  return {bits_of(x, int32) - ((exponent - 1) << 23), exponent};
+}
+
+/// An int32 that equals x * y modulo m. Its size is at most m / 2 + x * y / 2^22. Floats estimate
+/// the quotient, and the integers may wrap because their difference is small.
+constexpr Value modular_product(const Value& x, const Value& y, const Value& m) {
+  return x * y - converted(converted(x, float32) * y / m, int32) * m;
+}
+
+/// Exact for all operands. The dividend is its digits times a power of two, and that power is taken
+/// modulo the divisor's digits by squaring. A product with 1 brings a number back to m / 2.
+constexpr Value float_remainder(const Value& dividend, const Value& divisor) {
+  const Value size = abs(in_float32(dividend));
+  const Value limit = abs(in_float32(divisor));
+  const FloatParts a = parts_of(size);
+  const FloatParts b = parts_of(limit);
+  const Value gap = a.exponent - b.exponent;
+  Value rest = converted(two_to(gap >> 4), int32);
+  for (int round = 0; round < 2; ++round) {
+    rest = modular_product(rest, rest, b.digits);
+    rest = modular_product(modular_product(rest, rest, b.digits), 1, b.digits);
+  }
+  rest = modular_product(rest, converted(two_to(gap - (gap >> 4 << 4)), int32), b.digits);
+  rest = modular_product(modular_product(rest, a.digits, b.digits), 1, b.digits);
+  const Value reduced = (rest + ((rest >> 31) & b.digits)) * 0x1p-23 * real_of(b.exponent << 23);
+  const Value checked = where(limit > 0 && size < infinity, reduced, not_a_number);
+  return with_sign_of(where(size < limit, size, checked), dividend);
+}
+
+/// Whether a quotient that was rounded towards zero lies above the floor.
+constexpr Value overshoots(const Value& rest, const Value& divisor) {
+  return real_of(bits_of(rest) + bits_above(divisor, 31)) < 0;  // Adding a sign bit flips a sign.
+}
+
 /// PyTorch's rule, which is the floor of the exact quotient and not of the rounded one.
 constexpr Value float_floor_divide(const Value& a, const Value& b) {
   const Value rest = float_remainder(a, b);
-  const Value truncated = whole(Op::round, (a - rest) / b);
-  const Value signs_differ = (rest < 0 && b > 0) || (rest > 0 && b < 0);
-  const Value floored = with_sign_of(abs(where(signs_differ, truncated + -1, truncated)), a / b);
-  return where(b == 0, a / b, floored);
+  const Value truncated = (a - rest) / b;
+  const Value near = where(overshoots(rest, b), truncated - 1, truncated);
+  const Value below = whole(Op::floor, near);
+  const Value floored = where(near - below > 0.5, below + 1, below);
+  return where(b == 0, a / b, with_sign_of(abs(floored), a / b));
 }
 
 inline constexpr Function fmod_function{
-    "fmod", 33, [](long double a, long double b) { return __builtin_fmodl(a, b); }, float_remainder,
+    "fmod", 33, [](Real a, Real b) { return __builtin_fmodl(a, b); }, float_remainder,
     [](const Value& a, const Value& b) { return applied(Op::remainder, a, b); }};
 
+inline constexpr Function fast_fmod_function{"fast_fmod", 75, fmod_function.meaning,
+                                             short_remainder, fmod_function.on_integers};
+
+inline constexpr Function remainder_function{
+    "remainder", 76,
+    [](Real a, Real b) {
+      const Real rest = __builtin_fmodl(a, b);
+      return rest * b < 0 ? rest + b : rest;
+    },
+    [](const Value& a, const Value& b) {
+      const Value rest = float_remainder(a, b);
+      return where(overshoots(rest, b), rest + b, rest);
+    },
+    [](const Value& a, const Value& b) { return a - applied(Op::floored_quotient, a, b) * b; }};
+
 inline constexpr Function floor_divide_function{
-    "floor_divide", 34, [](long double a, long double b) { return __builtin_floorl(a / b); },
-    float_floor_divide,
+    "floor_divide", 34, [](Real a, Real b) { return __builtin_floorl(a / b); }, float_floor_divide,
     [](const Value& a, const Value& b) { return applied(Op::floored_quotient, a, b); }};
 
 inline constexpr Function trunc_divide_function{
-    "trunc_divide", 35, [](long double a, long double b) { return __builtin_truncl(a / b); },
+    "trunc_divide", 35, [](Real a, Real b) { return __builtin_truncl(a / b); },
     [](const Value& a, const Value& b) { return trunc(a / b); },
     [](const Value& a, const Value& b) { return applied(Op::quotient, a, b); }};
 
@@ -67,5 +124,21 @@ constexpr Value floor_divide(const Value& a, const Value& b) {
 constexpr Value trunc_divide(const Value& a, const Value& b) {
   return called(detail::formula::trunc_divide_function, a, b);
 }
+
+namespace math {
+
+/// The remainder, with the sign of `b`.
+template <class = void>
+constexpr Value remainder(const AnyValue& a, const AnyValue& b) {
+  return called(detail::formula::remainder_function, a, b);
+}
+
+/// `fmod` in fewer calls. On floats, it is exact only while the quotient is below 2^23.
+template <class = void>
+constexpr Value fast_fmod(const AnyValue& a, const AnyValue& b) {
+  return called(detail::formula::fast_fmod_function, a, b);
+}
+
+}  // namespace math
 
 BRCTILE_END_NAMESPACE

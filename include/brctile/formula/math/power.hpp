@@ -19,44 +19,77 @@ constexpr Value whole_power(const Value& x, std::uint64_t exponent) {
 /// exp(y log |x|), with the signs and the special cases of C's pow.
 constexpr Value real_power(const Value& x, const Value& y) {
   const Value size = abs(in_float32(x));
-  const Value unsigned_power = where(y == 0 || size == 1, 1.0, exp(y * log(size)));
   const Value is_whole = whole(Op::trunc, y) == y;
+  // A whole power of a whole number is whole, so rounding removes the error while that is below
+  // 1/2.
+  const Value are_whole = is_whole && whole(Op::trunc, size) == size;
+  const Value near = exp(where(are_whole, abs(y), y) * log(size));
+  const Value rounded = whole(Op::round, near);
+  const Value general = where(are_whole, where(y < 0, 1 / rounded, rounded), near);
+  const Value unsigned_power = where(y == 1 || size == 1, size, where(y != 0, general, 1.0));
   const Value is_odd = is_whole && whole(Op::trunc, y * 0.5) != y * 0.5;
-  const Value has_no_root = !is_whole && x < 0 && x > -__builtin_inf();
-  return where(has_no_root, __builtin_nan(""),
+  const Value has_no_root = !is_whole && x < 0 && x > -infinity;
+  return where(has_no_root, not_a_number,
                where(is_odd, with_sign_of(unsigned_power, x), unsigned_power));
 }
 
 constexpr Value float_power(const Value& x, const Value& y) {
   constexpr int most_squared = 16;
-  const Node* literal = literal_in(y);
-  for (int exponent = 0; literal != nullptr && exponent <= most_squared; ++exponent) {
-    if (same_real(literal->real, exponent)) {
+  const Node literal = node_of(y);
+  for (int exponent = 0; is_literal(literal) && exponent <= most_squared; ++exponent) {
+    if (same_real(literal.real, exponent)) {
       return exponent == 0 ? 1.0 : whole_power(x, exponent);
     }
-    if (same_real(literal->real, -exponent)) {
+    if (same_real(literal.real, -exponent)) {
       return 1 / whole_power(x, exponent);
     }
   }
   return real_power(x, y);
 }
 
-constexpr Value integer_power(const Value& x, const Value& y) {
-  const Node* literal = literal_in(y);
-  if (literal == nullptr || literal->integer < 0) {
-    return unsupported(x);
+/// x^n modulo 2^bits, for any n. After k squarings an odd number is 1 + d, where d is a multiple of
+/// 2^(k + 2). Once d^4 wraps to 0, four terms of the binomial series give the rest of the power.
+constexpr Value wrapping_power(const Value& x, const Value& n, int bits) {
+  const int squarings = bits > 32 ? 14 : 6;
+  Value square = x;
+  Value result = 1;
+  // From the highest bit down, so that no square has to be kept.
+  for (int place = squarings - 1; place >= 0; --place) {
+    result = result * result * where((n & (1 << place)) != 0, x, 1);
+    square = square * square;
   }
-  // The result has the type of x, whatever the exponent is. Adding 0 makes an integer of a bool.
-  return literal->integer == 0 ? x * 0 + 1 : whole_power(x + 0, literal->integer);
+  const Value rest = n >> squarings;
+  const Value d = square - 1;
+  constexpr std::uint64_t third = 0xAAAAAAAAAAAAAAAB;  // 3 times this wraps to 1.
+  const Value series = 1 + rest * (d + (rest - 1) * (d >> 1) * d * (1 + (rest - 2) * d * third));
+  // An even number has become 0 by now.
+  return result * where(rest == 0 || (x & 1) != 0, series, 0);
+}
+
+constexpr Value integer_power(const Value& x, const Value& y) {
+  const Node literal = node_of(y);
+  if (is_literal(literal) && literal.integer >= 0) {
+    // The result has the type of x, whatever the exponent is. Adding 0 makes an integer of a bool.
+    return literal.integer == 0 ? x * 0 + 1 : whole_power(x + 0, literal.integer);
+  }
+  const Type first = type_in(x).kind != Kind::other ? type_in(x) : type_in(y);
+  const Type second = type_in(y).kind != Kind::other ? type_in(y) : first;
+  const Type type = first.kind == Kind::other ? int64 : common_integer(first, second);
+  if (type.kind == Kind::other) {
+    return x * y;  // It is refused, for the same reason as this product is.
+  }
+  const Value base = converted(x, type);
+  // As in PyTorch, a negative power of any number but 1 and -1 is 0.
+  return where(y < 0 && abs(base) != 1, 0,
+               wrapping_power(base, converted(y, type), 8 * type.bytes));
 }
 
 inline constexpr Function pow_function{
-    "pow", 39, [](long double x, long double y) { return __builtin_powl(x, y); }, float_power,
-    integer_power};
+    "pow", 39, [](Real x, Real y) { return __builtin_powl(x, y); }, float_power, integer_power};
 
 }  // namespace detail::formula
 
-/// On integers, the exponent has to be a literal that is not negative.
+/// On integers it is exact, and wraps around.
 constexpr Value pow(const Value& a, const Value& b) {
   return called(detail::formula::pow_function, a, b);
 }

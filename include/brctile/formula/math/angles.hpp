@@ -1,0 +1,144 @@
+#pragma once
+
+#include "../function.hpp"
+
+// The circular functions and their inverses. The coefficients are our own fits, which make the
+// largest relative error as small as it can be.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail::formula {
+
+inline constexpr double pi = 3.141592653589793;
+
+/// x - turns * pi, where `turns` is a multiple of 1/2 and below 2^19. No call fuses a product with
+/// a sum, so pi is cut into pieces, and `turns` too, such that the products that matter are exact.
+constexpr Value less_turns(const Value& x, const Value& turns) {
+  constexpr double pieces[] = {0x1.922p1, -0x1.2aeep-17, -0x1.e973dcp-34};
+  const Value many = real_of(bits_above(turns, 14));
+  return x - many * pieces[0] - (turns - many) * pieces[0] - turns * pieces[1] - turns * pieces[2];
+}
+
+/// The sine of `rest` + `turns` * pi, for a whole number of turns. The fit reaches past pi / 2,
+/// because the turns of a large argument may be rounded to the wrong side.
+constexpr Value sine_after(const Value& turns, const Value& rest) {
+  constexpr double fit[] = {2.57603705e-06, -0.000197955776, 0.00833286801, -0.166666516, 1};
+  const Value sine = clamped(rest * polynomial(rest * rest, fit), 1);
+  return real_of(bits_of(sine, int32) + (converted(turns, int32) << 31));
+}
+
+inline constexpr Function sin_function{"sin", 57, [](Real x, Real) { return __builtin_sinl(x); },
+                                       [](const Value& x, const Value&) {
+                                         const Value turns = whole(Op::round, x * (1 / pi));
+                                         return where(x == 0, x,
+                                                      sine_after(turns, less_turns(x, turns)));
+                                       }};
+
+inline constexpr Function cos_function{
+    "cos", 58, [](Real x, Real) { return __builtin_cosl(x); },
+    [](const Value& x, const Value&) {
+      const Value turns = whole(Op::round, x * (1 / pi) + 0.5);
+      // The fit stops a little short of 1, and a rotation by no angle should change nothing.
+      return where(abs(x) < 0x1p-12, 1.0, sine_after(turns, less_turns(x, turns - 0.5)));
+    }};
+
+inline constexpr Function tan_function{
+    "tan", 59, [](Real x, Real) { return __builtin_tanl(x); },
+    [](const Value& x, const Value&) {
+      // Lambert's continued fraction, cut after five terms.
+      constexpr double numerator[] = {1.0 / 945, -1.0 / 9, 1};
+      constexpr double denominator[] = {1.0 / 63, -4.0 / 9, 1};
+      const Value turns = whole(Op::round, x * (2 / pi)) * 0.5;
+      const Value rest = clamped(less_turns(x, turns), 1);
+      const Value tangent =
+          rest * polynomial(rest * rest, numerator) / polynomial(rest * rest, denominator);
+      return where(x == 0, x, where(whole(Op::trunc, turns) == turns, tangent, -1 / tangent));
+    }};
+
+/// For a number from 0 to 1.
+constexpr Value small_arc_tangent(const Value& x) {
+  constexpr double numerator[] = {0.138545125, 0.900719318, 1};
+  constexpr double denominator[] = {0.0124968925, 0.349924098, 1.2340512, 1};
+  return x * (polynomial(x * x, numerator) / polynomial(x * x, denominator));
+}
+
+/// The angle of a point in the first quadrant. `ratio` is its smaller coordinate over its larger.
+constexpr Value angle_from(const Value& ratio, const Value& is_steep) {
+  const Value angle = small_arc_tangent(ratio);
+  return where(is_steep, -angle + pi / 2, angle);
+}
+
+/// The same for a point that is neither 0 nor infinite in both coordinates.
+constexpr Value angle_of(const Value& y, const Value& x) {
+  return angle_from(minimum(x, y) / maximum(x, y), y > x);
+}
+
+/// The other coordinate of a point on the unit circle.
+constexpr Value on_circle(const Value& x) { return sqrt((-x + 1) * (x + 1)); }
+
+inline constexpr Function asin_function{
+    "asin", 60, [](Real x, Real) { return __builtin_asinl(x); },
+    [](const Value& x, const Value&) { return with_sign_of(angle_of(abs(x), on_circle(x)), x); }};
+
+inline constexpr Function acos_function{"acos", 61, [](Real x, Real) { return __builtin_acosl(x); },
+                                        [](const Value& x, const Value&) {
+                                          const Value angle = angle_of(on_circle(x), abs(x));
+                                          return where(x < 0, -angle + pi, angle);
+                                        }};
+
+inline constexpr Function atan_function{
+    "atan", 62, [](Real x, Real) { return __builtin_atanl(x); },
+    [](const Value& x, const Value&) { return with_sign_of(angle_of(abs(x), 1.0), x); }};
+
+inline constexpr Function atan2_function{
+    "atan2", 63, [](Real y, Real x) { return __builtin_atan2l(y, x); },
+    [](const Value& y, const Value& x) {
+      const Value smaller = minimum(abs(x), abs(y));
+      // Two zeros count as the ratio 0, and two infinities as 1.
+      const Value ratio =
+          where(abs(x) == abs(y), where(smaller > 0, 1.0, 0.0), smaller / maximum(abs(x), abs(y)));
+      const Value angle = angle_from(ratio, abs(y) > abs(x));
+      return with_sign_of(where((bits_of(x) >> 31) == 0, angle, -angle + pi), y);
+    }};
+
+}  // namespace detail::formula
+
+namespace math {
+
+template <class = void>
+constexpr Value sin(const AnyValue& x) {
+  return called(detail::formula::sin_function, x);
+}
+
+template <class = void>
+constexpr Value cos(const AnyValue& x) {
+  return called(detail::formula::cos_function, x);
+}
+
+template <class = void>
+constexpr Value tan(const AnyValue& x) {
+  return called(detail::formula::tan_function, x);
+}
+
+template <class = void>
+constexpr Value asin(const AnyValue& x) {
+  return called(detail::formula::asin_function, x);
+}
+
+template <class = void>
+constexpr Value acos(const AnyValue& x) {
+  return called(detail::formula::acos_function, x);
+}
+
+template <class = void>
+constexpr Value atan(const AnyValue& x) {
+  return called(detail::formula::atan_function, x);
+}
+
+template <class = void>
+constexpr Value atan2(const AnyValue& y, const AnyValue& x) {
+  return called(detail::formula::atan2_function, y, x);
+}
+
+}  // namespace math
+
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,129 @@
+#pragma once
+
+#include "../function.hpp"
+
+// Roots, exponentials and logarithms.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail::formula {
+
+inline constexpr double ln_2 = 0.6931471805599453;
+
+/// log(1 + x) for a finite x. The quotient makes up for the rounding of the sum.
+constexpr Value log_of_one_plus(const Value& x) {
+  const Value sum = x + 1;
+  return where(sum == 1, x, log(sum) * (x / (sum - 1)));
+}
+
+inline constexpr Function rsqrt_function{"rsqrt", 49,
+                                         [](Real x, Real) { return 1 / __builtin_sqrtl(x); },
+                                         [](const Value& x, const Value&) { return 1 / sqrt(x); }};
+
+inline constexpr Function hypot_function{
+    "hypot", 50, [](Real x, Real y) { return __builtin_hypotl(x, y); },
+    [](const Value& x, const Value& y) {
+      // The squares themselves would overflow or vanish long before the result does.
+      const Value longer = maximum(abs(x), abs(y));
+      const Value ratio = minimum(abs(x), abs(y)) / longer;
+      const Value length = where(longer == 0, longer, longer * sqrt(ratio * ratio + 1));
+      return where(abs(x) == infinity || abs(y) == infinity, infinity, length);
+    }};
+
+inline constexpr Function exp2_function{"exp2", 51, [](Real x, Real) { return __builtin_exp2l(x); },
+                                        [](const Value& argument, const Value&) {
+                                          const Value x = clamped(argument, 200);
+                                          const Value nearest = whole(Op::round, x);
+                                          // One float cannot hold the whole power at either end of
+                                          // the range, so there are two.
+                                          const Value exponent = converted(nearest, int32);
+                                          const Value part = exponent >> 1;
+                                          return exp((x - nearest) * ln_2) * two_to(part) *
+                                                 two_to(exponent - part);
+                                        }};
+
+inline constexpr Function expm1_function{
+    "expm1", 52, [](Real x, Real) { return __builtin_expm1l(x); },
+    [](const Value& x, const Value&) {
+      constexpr double taylor[] = {1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 0.5, 1};
+      return where(abs(x) < 0.25, x * polynomial(x, taylor), exp(x) - 1);
+    }};
+
+inline constexpr Function log2_function{
+    "log2", 53, [](Real x, Real) { return __builtin_log2l(x); },
+    [](const Value& x, const Value&) {
+      // The exponent is taken from the bits, so that a power of two gives a whole number.
+      constexpr int bits_of_root_of_half = 0x3F3504F3;
+      const Value is_normal = x >= 0x1p-126 && x < infinity;
+      const Value exponent = where(is_normal, (bits_of(x, int32) - bits_of_root_of_half) >> 23, 0);
+      return log(real_of(bits_of(x, int32) - (exponent << 23))) * (1 / ln_2) + exponent;
+    }};
+
+inline constexpr Function log10_function{
+    "log10", 54, [](Real x, Real) { return __builtin_log10l(x); },
+    [](const Value& x, const Value&) { return log(x) * 0.4342944819032518; }};
+
+inline constexpr Function log1p_function{
+    "log1p", 55, [](Real x, Real) { return __builtin_log1pl(x); },
+    [](const Value& x, const Value&) { return where(x == infinity, x, log_of_one_plus(x)); }};
+
+inline constexpr Function logaddexp_function{
+    "logaddexp", 56,
+    [](Real x, Real y) {
+      return (x < y ? y : x) +
+             __builtin_log1pl(__builtin_expl(x <= y && y <= x ? 0 : -__builtin_fabsl(x - y)));
+    },
+    [](const Value& x, const Value& y) {
+      const Value distance = where(x != y, abs(x - y), 0);  // Equal infinities have no difference.
+      return maximum(x, y) + log_of_one_plus(exp(-distance));
+    }};
+
+}  // namespace detail::formula
+
+namespace math {
+
+template <class = void>
+constexpr Value rsqrt(const AnyValue& x) {
+  return called(detail::formula::rsqrt_function, x);
+}
+
+template <class = void>
+constexpr Value hypot(const AnyValue& x, const AnyValue& y) {
+  return called(detail::formula::hypot_function, x, y);
+}
+
+/// It is exact for a whole number.
+template <class = void>
+constexpr Value exp2(const AnyValue& x) {
+  return called(detail::formula::exp2_function, x);
+}
+
+template <class = void>
+constexpr Value expm1(const AnyValue& x) {
+  return called(detail::formula::expm1_function, x);
+}
+
+/// It is exact for a power of two.
+template <class = void>
+constexpr Value log2(const AnyValue& x) {
+  return called(detail::formula::log2_function, x);
+}
+
+template <class = void>
+constexpr Value log10(const AnyValue& x) {
+  return called(detail::formula::log10_function, x);
+}
+
+template <class = void>
+constexpr Value log1p(const AnyValue& x) {
+  return called(detail::formula::log1p_function, x);
+}
+
+/// log(exp(x) + exp(y))
+template <class = void>
+constexpr Value logaddexp(const AnyValue& x, const AnyValue& y) {
+  return called(detail::formula::logaddexp_function, x, y);
+}
+
+}  // namespace math
+
+BRCTILE_END_NAMESPACE

@@ -39,25 +39,31 @@ struct ElementType {
   Exact highest;
   Exact (*read)(const std::uint8_t* bytes);
   void (*write)(std::uint8_t* bytes, Exact number);
+  /// Of an 8-bit float, whose digits may depend on the exponent: the exponent of the last digit.
+  int (*last_digit)(int exponent) = nullptr;
 
   [[nodiscard]] bool is_floating() const { return digits != 0; }
+  [[nodiscard]] bool is_float8() const { return last_digit != nullptr; }
   [[nodiscard]] std::int64_t bytes() const { return size_of(dtype); }
   [[nodiscard]] std::string text(Exact element) const {
     return number_text(element, is_floating() ? 9 : 20);
   }
 
-  /// The nearest element. An integer saturates, and is 0 for a NaN.
+  /// The nearest element. An integer saturates, and is 0 for a NaN. An 8-bit float saturates too.
   [[nodiscard]] Exact nearest(Exact number) const {
     if (!is_floating()) {
       return std::isnan(number) ? 0 : std::clamp(std::nearbyint(number), lowest, highest);
     }
     std::uint8_t element[8];
-    write(element, number);
+    write(element, is_float8() ? std::clamp(number, lowest, highest) : number);
     return read(element);
   }
 
   /// The ULP: the distance between the elements that have the size of this finite number.
   [[nodiscard]] Exact last_place(Exact number) const {
+    if (is_float8()) {
+      return std::ldexp(Exact{1}, last_digit(std::clamp(std::ilogb(number), -30, max_exponent)));
+    }
     return is_floating()
                ? std::ldexp(Exact{1}, std::max(std::ilogb(number), 2 - max_exponent) + 1 - digits)
                : 1;
@@ -72,12 +78,14 @@ struct ElementType {
 template <class T>
 ElementType element_type() {
   // In the order of the simulator's type_index.
-  constexpr DType dtypes[] = {DType::int8,    DType::uint8,    DType::int16,  DType::uint16,
-                              DType::float16, DType::bfloat16, DType::int32,  DType::uint32,
-                              DType::float32, DType::int64,    DType::uint64, DType::float64,
-                              DType::boolean};
-  static_assert((sim::detail::set_of<T> & sim::detail::any_type) != 0,
-                "a check takes bool, the integers, half, bfloat16_t, float and double");
+  constexpr DType dtypes[] = {
+      DType::int8,    DType::uint8,         DType::int16,       DType::uint16,
+      DType::float16, DType::bfloat16,      DType::int32,       DType::uint32,
+      DType::float32, DType::int64,         DType::uint64,      DType::float64,
+      DType::boolean, DType::float8_e4m3fn, DType::float8_e5m2, DType::hifloat8};
+  static_assert(
+      (sim::detail::set_of<T> & sim::detail::any_type) != 0,
+      "a check takes bool, the integers, half, bfloat16_t, float, double and the 8-bit floats");
   static_assert(!std::is_integral_v<T> ||
                     std::numeric_limits<T>::digits <= std::numeric_limits<Exact>::digits,
                 "a check of 64-bit integers needs a long double that holds them");
@@ -98,6 +106,14 @@ ElementType element_type() {
   if constexpr (std::is_integral_v<T>) {
     type.lowest = std::numeric_limits<T>::lowest();
     type.highest = std::numeric_limits<T>::max();
+  } else if constexpr (sizeof(T) == 1) {
+    type.last_digit = T::last_place;
+    type.digits = 1 - T::last_place(0);
+    type.highest = std::is_same_v<T, fp8_e4m3fn_t> ? 448
+                   : std::is_same_v<T, fp8_e5m2_t> ? 57344
+                                                   : 32768;
+    type.max_exponent = std::ilogb(type.highest) + 1;
+    type.lowest = -type.highest;
   } else {
     type.digits = std::is_same_v<T, half>         ? 11
                   : std::is_same_v<T, bfloat16_t> ? 8

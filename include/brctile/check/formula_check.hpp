@@ -96,7 +96,7 @@ inline ChipOutcome check_formula_on(const SocSpec& chip, const FormulaUnderTest&
 
 inline sim::Checked check_formula(const FormulaUnderTest& formula, const sim::CheckOptions& options,
                                   int built_for) {
-  const FormulaModel model(formula.graph, formula.types.inputs, formula.attributes);
+  const FormulaModel model(formula.graph, formula.types, formula.attributes);
   const ElementReference reference = without_bad_divisions(formula, model);
   const Sampler sampler(formula.types.inputs, options, model.constants());
   for (const std::string& mistake : {sampler.mistake(), mistake_in(options.tolerance.internal)}) {

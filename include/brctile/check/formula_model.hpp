@@ -4,12 +4,12 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
-#include <utility>
 #include <vector>
 
 #include "../formula/math/division.hpp"
+#include "../formula/passes/own_type.hpp"
 #include "../planner/ranges.hpp"
-#include "meaning.hpp"
+#include "interpreter.hpp"
 #include "reference.hpp"
 #include "samples.hpp"
 
@@ -33,9 +33,13 @@ class FormulaModel {
   /// for float32 calls that are each off by a few ULP.
   using Rounding = std::uint64_t;
 
-  FormulaModel(const formula::Written& graph, std::vector<ElementType> inputs,
+  FormulaModel(const formula::Written& graph, const Specification& types,
                const std::vector<Exact>& attributes)
-      : graph_(graph), live_(graph), inputs_(std::move(inputs)), constants_(graph.count) {
+      : graph_(graph),
+        own_(graph, formula_types(types)),
+        live_(graph, own_),
+        inputs_(types.inputs),
+        constants_(graph.count) {
     using formula::Op;
     for (int i = 0; i < graph.count; ++i) {
       const formula::Node& node = graph.nodes[i];
@@ -48,7 +52,8 @@ class FormulaModel {
       }
       Sources& sources = sources_.emplace_back();
       sources.inputs = is_input(i) ? only(static_cast<int>(integer)) : 0;
-      for (const formula::Id operand : node.operands) {
+      for (formula::Id operand : node.operands) {
+        operand = own_.chosen(node) != 0 ? own_.chosen(node) : operand;
         sources.inputs |= sources_[operand].inputs;
         sources.divisors |= sources_[operand].divisors;
       }
@@ -81,6 +86,10 @@ class FormulaModel {
         reading = {arguments[node.integer], type.is_floating()             ? Reading::floating
                                             : type.dtype == DType::boolean ? Reading::boolean
                                                                            : Reading::integer};
+      } else if (own_.chosen(node) != 0) {
+        reading = readings[own_.chosen(node)];
+      } else if (formula::primitive_of[node.op].typing == formula::Typing::stated) {
+        reading = cast(node, readings[node.operands[0]]);
       } else if (node.operands[0] != 0) {
         reading = apply(node, readings);
       }
@@ -151,6 +160,33 @@ class FormulaModel {
     InputSet divisors = 0;
   };
 
+  static formula::ElementTypes formula_types(const Specification& types) {
+    const auto type_of = [](const ElementType& type) { return formula::type_for(type.dtype); };
+    formula::ElementTypes result;
+    std::transform(types.inputs.begin(), types.inputs.end(), result.inputs, type_of);
+    std::transform(types.outputs.begin(), types.outputs.end(), result.outputs, type_of);
+    return result;
+  }
+
+  [[nodiscard]] Reading cast(const formula::Node& node, const Reading& operand) const {
+    const formula::Type to = node.type;
+    const formula::Type own = own_[node.operands[0]].type;
+    const bool is_floating = operand.kind == Reading::floating;
+    const formula::Type from =
+        !is_floating ? (operand.number < 0 ? formula::int64 : formula::uint64)
+        : node.op == formula::Op::bit_cast && own.bytes == to.bytes ? own
+                                                                    : formula::float32;
+    if (to.kind == formula::Kind::other) {  // It is refused, or `if_floating` leaves it out.
+      return operand;
+    }
+    const Bits bits = interpret_operation(node.op, from, to, bits_for(operand.number, from), 0, 0);
+    return {number_in(bits, to),
+            is_float(to)   ? Reading::floating
+            : is_truth(to) ? Reading::boolean
+                           : Reading::integer,
+            operand.is_unspecified};
+  }
+
   /// A float such as 0.1F stands for the decimal number that the user typed.
   static Exact as_meant(Exact written) {
     const double decimal = std::strtod(number_text(written, 6).c_str(), nullptr);
@@ -168,13 +204,15 @@ class FormulaModel {
 
   static bool is_division(const formula::Node& node) {
     return node.function == &formula::fmod_function ||
+           node.function == &formula::fast_fmod_function ||
+           node.function == &formula::remainder_function ||
            node.function == &formula::floor_divide_function ||
            node.function == &formula::trunc_divide_function;
   }
 
   static bool gives_float(const formula::Node& node) {
     return formula::primitive_of[node.op].typing == formula::Typing::real ||
-           (node.function != nullptr && node.function->on_integers == nullptr);
+           (node.function != nullptr && !node.function->takes_integers);
   }
 
   static bool is_integer_division(const formula::Node& node, const std::vector<Reading>& readings) {
@@ -235,6 +273,7 @@ class FormulaModel {
   }
 
   const formula::Written& graph_;
+  formula::OwnTypes own_;
   formula::Live live_;
   std::vector<ElementType> inputs_;
   // By node.

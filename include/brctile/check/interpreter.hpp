@@ -23,7 +23,8 @@ inline const ElementType& element_type_of(formula::Type type) {
       element_type<float>(),         element_type<half>(),          element_type<bfloat16_t>(),
       element_type<bool>(),          element_type<std::int8_t>(),   element_type<std::uint8_t>(),
       element_type<std::int16_t>(),  element_type<std::uint16_t>(), element_type<std::int32_t>(),
-      element_type<std::uint32_t>(), element_type<std::int64_t>(),  element_type<std::uint64_t>()};
+      element_type<std::uint32_t>(), element_type<std::int64_t>(),  element_type<std::uint64_t>(),
+      element_type<fp8_e4m3fn_t>(),  element_type<fp8_e5m2_t>(),    element_type<hifloat8_t>()};
   const DType dtype = formula::dtype_for(type);
   return *std::find_if(std::begin(all), std::end(all),
                        [dtype](const ElementType& each) { return each.dtype == dtype; });
@@ -74,12 +75,15 @@ inline Bits interpret_operation(formula::Op op, formula::Type from, formula::Typ
   if (op == Op::bit_cast || op == Op::copy || op == Op::duplicate) {
     return a;
   }
+  if (op == Op::low_half || op == Op::high_half) {
+    return wrapped_bits(op == Op::low_half ? a : a >> 32, to);
+  }
   const Exact x = number_in(a, from);
   if (op == Op::convert && formula::is_truth(to)) {
     return same_exact(x, 0) ? 0 : 1;
   }
-  if (op == Op::convert || op == Op::exact_cast || op == Op::rounding_cast) {
-    const bool wraps = op == Op::convert && !formula::is_float(from);
+  if (formula::primitive_of[op].typing == formula::Typing::stated) {
+    const bool wraps = op == Op::convert && !formula::is_float(from) && !formula::is_float(to);
     return bits_for(wraps ? x : element_type_of(to).nearest(x), to);
   }
   // These results may have more digits than `Exact`.

@@ -46,6 +46,9 @@ Real on_truths(Real a, Real b) {
 /// Unlike a / b, it is exact for integers of 64 bits.
 inline Real quotient(Real a, Real b) { return (a - std::fmod(a, b)) / b; }
 
+/// A count outside 0 to 63 shifts all bits out of any type.
+inline int places(Real count) { return count >= 0 && count < 64 ? static_cast<int>(count) : 64; }
+
 inline constexpr Meaning rows[] = {
     {Op::add, with<std::plus<>>},
     {Op::subtract, with<std::minus<>>},
@@ -79,9 +82,8 @@ inline constexpr Meaning rows[] = {
     {Op::bit_or, on_bits<std::bit_or<>>},
     {Op::bit_xor, on_bits<std::bit_xor<>>},
     {Op::bit_not, [](Real a, Real) { return -1 - a; }},
-    {Op::shift_left, [](Real a, Real b) { return std::ldexp(a, static_cast<int>(b)); }},
-    {Op::shift_right,
-     [](Real a, Real b) { return std::floor(std::ldexp(a, -static_cast<int>(b))); }},
+    {Op::shift_left, [](Real a, Real b) { return std::ldexp(a, places(b)); }},
+    {Op::shift_right, [](Real a, Real b) { return std::floor(std::ldexp(a, -places(b))); }},
 };
 
 inline constexpr formula::ByOp<Meaning> by_op{rows};

@@ -43,6 +43,10 @@ class OutputRule {
       relative_ = choice.relative;
       absolute_ = choice.absolute;
       ulps_ = choice.ulps;
+    } else if (facts.type.is_float8()) {
+      // A whole ULP would pass the wrong rounding. So only near a tie is either neighbour right.
+      absolute_ = 0x1p-21L * facts.typical_size;
+      ulps_ = 0.5L + 0x1p-10L;
     } else {
       // Large results must not hide the errors of small ones, so the absolute part never exceeds
       // that of the vendor's standard.
@@ -84,7 +88,9 @@ class OutputRule {
 
   /// The number from which an error is measured.
   [[nodiscard]] Exact target(const Expected& expected) const {
-    return type().is_floating() ? expected.number : stored(expected);
+    return type().is_float8()     ? std::clamp(expected.number, type().lowest, type().highest)
+           : type().is_floating() ? expected.number
+                                  : stored(expected);
   }
 
   /// Infinite if only one of the two is a NaN, or if the reference's result is infinite.
@@ -92,13 +98,12 @@ class OutputRule {
     if (!std::isfinite(actual) && same_exact(actual, stored(expected))) {
       return 0;
     }
-    const bool has_no_distance =
-        std::isnan(actual) || (type().is_floating() && !std::isfinite(expected.number));
+    const bool has_no_distance = std::isnan(actual) || !std::isfinite(target(expected));
     return has_no_distance ? HUGE_VALL : std::fabs(bounded(actual) - target(expected));
   }
 
   [[nodiscard]] Exact allowed(const Expected& expected) const {
-    const Exact size = std::fabs(expected.number);
+    const Exact size = std::fabs(type().is_floating() ? target(expected) : expected.number);
     return std::max(relative_ * size + absolute_, ulps_ * type().last_place(size));
   }
 

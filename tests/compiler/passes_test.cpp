@@ -26,8 +26,10 @@ std::string element_text(Bits bits, Type type) {
 Bits converted(const torch::Element& element, Type type) {
   const bool is_real = element.category == torch::Element::floating;
   if (is_float(type) || is_truth(type)) {
-    return is_truth(type) ? (element.is_true() ? 1 : 0)
-                          : brctile::detail::bits_for(element.as_float(), type);
+    const float limit = is_float8(type) ? static_cast<float>(highest_of(type)) : HUGE_VALF;
+    return is_truth(type)
+               ? (element.is_true() ? 1 : 0)
+               : brctile::detail::bits_for(std::clamp(element.as_float(), -limit, limit), type);
   }
   const torch::Range range = torch::range_of(8 * type.bytes, is_signed(type));
   const float finite = std::isnan(element.real) ? 0 : std::clamp(element.real, -1e30F, 1e30F);
@@ -57,6 +59,7 @@ struct Tally {
   int formulas = 0;
   int on_chips = 0;
   int known_elements = 0;
+  int too_wide = 0;  ///< Those that need more temporaries than a plan can have.
 };
 
 class Trial {
@@ -74,13 +77,17 @@ class Trial {
       if (const std::vector<Bits> values = interpret(typed, element); is_specified(typed, values)) {
         elements_.push_back(element);
         outputs_.push_back({values[typed.results[0]], values[typed.results[1]]});
-        compare_with_pytorch();
+        compare_with_pytorch(typed);
       }
     }
     const Graph simplified = simplify(typed);
     compare("simplify", simplified);
     for (const Arch arch : {Arch::dav_2201, Arch::dav_3510}) {
-      compare_on(arch, legalize(simplified, target_of(arch)));
+      const Graph split = split_int64(simplified, target_of(arch));
+      if (split.ok()) {
+        compare("split_int64", split);
+      }
+      compare_on(arch, legalize(split, target_of(arch)));
     }
     return difference_;
   }
@@ -102,10 +109,12 @@ class Trial {
         ", and the type pass " + element_text(outputs_[element][output], type);
   }
 
-  void compare_with_pytorch() {
+  void compare_with_pytorch(const Graph& typed) {
     const std::vector<torch::Element> expected = formula_.expected(elements_.back());
     for (int i = 0; i < formula_.written.outputs; ++i) {
-      if (expected[i].is_known) {
+      // An 8-bit input that is only passed on is not converted, so its infinity does not saturate.
+      const Node& result = typed.nodes[typed.results[i]];
+      if (expected[i].is_known && !(is_float8(result.type) && result.operands[0] == 0)) {
         ++tally_.known_elements;
         compare("PyTorch", elements_.size() - 1, i,
                 converted(expected[i], formula_.types.outputs[i]));
@@ -125,15 +134,26 @@ class Trial {
   void compare_on(Arch arch, const Graph& legal) {
     const std::string chip(brctile::name_of(arch));
     if (!legal.ok() || elements_.empty()) {
-      // Only DAV_2201 lacks something: arithmetic on 64 bits, and the division of uint32.
+      // Only DAV_2201 lacks something: the 8-bit floats, and the division of uint32 and of 64 bits.
+      // A power of 64-bit tensors is too long for it.
+      const Function* function = formula_.written.nodes[legal.refusal.origin].function;
+      const bool divides = function == &fmod_function || function == &floor_divide_function ||
+                           function == &trunc_divide_function || function == &remainder_function;
       const bool may_refuse =
-          arch == Arch::dav_2201 && (legal.refusal.type.bytes == 8 || legal.refusal.type == uint32);
+          arch == Arch::dav_2201 &&
+          (legal.refusal.code == brctile::Errc::formula_float8 ||
+           legal.refusal.code == brctile::Errc::formula_too_large ||
+           (divides && (legal.refusal.type.bytes == 8 || legal.refusal.type == uint32)));
       difference_ += legal.ok() || may_refuse ? "" : formula_.text + chip + " refuses it";
       return;
     }
     ++tally_.on_chips;
     compare("legalize for " + chip, legal);
     const Simulated simulated = run_program(formula_.written, formula_.types, arch, elements_);
+    if (contains(simulated.fault, "temporaries")) {
+      ++tally_.too_wide;
+      return;
+    }
     if (!simulated.fault.empty()) {
       difference_ += formula_.text + chip + ": " + simulated.fault;
       return;
@@ -167,6 +187,7 @@ TEST_CASE("Every pass keeps the meaning of random formulas", "[passes]") {
   // Most formulas are accepted, and PyTorch's value is known for most elements.
   CHECK(tally.formulas > count * 3 / 4);
   CHECK(tally.on_chips > count * 5 / 4);
+  CHECK(tally.too_wide <= count / 200);
   CHECK(tally.known_elements > count * 25);
 }
 

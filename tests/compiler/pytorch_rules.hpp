@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <brctile/dtype.hpp>
 #include <cmath>
 #include <cstdint>
 #include <functional>
@@ -299,5 +300,61 @@ inline Element floor_divide(const Element& a, const Element& b) {
   return divided(
       a, b, [](Whole x, Whole y) { return x / y - (x % y != 0 && (x < 0) != (y < 0) ? 1 : 0); });
 }
+
+inline Element remainder(const Element& a, const Element& b) {
+  return divided(a, b, [](Whole x, Whole y) { return (x % y + y) % y; });
+}
+
+/// A count outside the type's width shifts all bits out.
+inline Element operator<<(const Element& a, const Element& b) {
+  return arithmetic(a, b, false, std::plus<>(),
+                    [](Whole x, Whole y) { return y < 0 || y > 63 ? 0 : x * (Whole{1} << y); });
+}
+inline Element operator>>(const Element& a, const Element& b) {
+  return arithmetic(a, b, false, std::plus<>(),
+                    [](Whole x, Whole y) { return x >> (y < 0 || y > 63 ? 64 : y); });
+}
+
+inline Element round(const Element& a) {
+  return rounded(a, [](float x) { return std::nearbyint(x); });
+}
+inline Element sign(const Element& a) {
+  return arithmetic(a, a, false, [](auto x, auto) -> decltype(x) {
+    return x > 0 ? 1 : x < 0 ? -1 : 0;
+  });
+}
+
+inline Element pow(const Element& a, const Element& b) {
+  Element result = arithmetic(a, b, false, std::plus<>(), [&](Whole x, Whole y) -> Whole {
+    std::uint64_t power = 1;
+    for (int place = 63; place >= 0; --place) {
+      power *= power * ((y >> place & 1) != 0 ? static_cast<std::uint64_t>(x) : 1);
+    }
+    return b.whole < 0 && x != 1 && x != -1 ? 0 : power;
+  });
+  // PyTorch raises an error for an exponent that the tensor's type does not hold.
+  result.is_known = result.is_known && result.category != Element::floating &&
+                    result.origin == Element::tensor && result.type.has(b.whole);
+  return result;
+}
+
+inline Element if_floating(const Element& x, const Element& a, const Element& b) {
+  return x.category == Element::floating ? a : b;
+}
+
+/// To an integer type. A float saturates here, where PyTorch promises nothing.
+inline Element cast(const Element& a, brctile::DType dtype) {
+  Element result;
+  result.type = range_of(8 * size_of(dtype), name_of(dtype)[0] == 'i');
+  result.is_known = a.is_known;
+  const float finite = std::isnan(a.real) ? 0 : std::clamp(a.real, -1e30F, 1e30F);
+  return with_whole(result,
+                    a.category == Element::floating
+                        ? std::clamp(static_cast<Whole>(finite), result.type.low, result.type.high)
+                        : a.whole);
+}
+
+/// Between integer types of one size.
+inline Element bit_cast(const Element& a, brctile::DType dtype) { return cast(a, dtype); }
 
 }  // namespace test::torch

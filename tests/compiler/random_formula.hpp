@@ -13,9 +13,10 @@
 namespace test {
 
 inline constexpr compiler::Type tensor_types[] = {
-    compiler::boolean, compiler::int8,    compiler::uint8,    compiler::int16,
-    compiler::uint16,  compiler::int32,   compiler::uint32,   compiler::int64,
-    compiler::uint64,  compiler::float16, compiler::bfloat16, compiler::float32};
+    compiler::boolean,     compiler::int8,        compiler::uint8,    compiler::int16,
+    compiler::uint16,      compiler::int32,       compiler::uint32,   compiler::int64,
+    compiler::uint64,      compiler::float16,     compiler::bfloat16, compiler::float32,
+    compiler::float8_e4m3, compiler::float8_e5m2, compiler::hifloat8};
 
 inline std::string name_of(compiler::Type type) {
   return brctile::name_of(compiler::dtype_for(type));
@@ -74,6 +75,17 @@ inline const std::vector<Operation>& operations() {
       OPERATION(fmod(a, b)),
       OPERATION(trunc_divide(a, b)),
       OPERATION(floor_divide(a, b)),
+      OPERATION(remainder(a, b)),
+      OPERATION(a << b),
+      OPERATION(a >> b),
+      OPERATION(round(a)),
+      OPERATION(sign(a)),
+      OPERATION(pow(a, b)),
+      OPERATION(if_floating(c, a, b)),
+      OPERATION(cast(a, brctile::DType::uint8)),
+      OPERATION(cast(a, brctile::DType::int32)),
+      OPERATION(cast(a, brctile::DType::int64)),
+      OPERATION(bit_cast(cast(a, brctile::DType::uint16), brctile::DType::int16)),
       {"pow(a, 3)", [](auto& a, auto&, auto&) { return pow(a, 3); },
        [](auto& a, auto&, auto&) {
          const auto base = a.category == torch::Element::boolean ? -(-a) : a;
@@ -187,7 +199,9 @@ class RandomFormula {
     return element;
   }
 
-  compiler::Type random_type() { return tensor_types[random_.between(0, 11)]; }
+  compiler::Type random_type() {
+    return tensor_types[random_.between(0, random_.one_in(4) ? 14 : 11)];
+  }
 
   /// The latest term is the likeliest, so that most terms reach an output.
   std::size_t random_term() {

@@ -13,8 +13,9 @@ using namespace brctile;
 using namespace detail::formula;
 namespace kernel = detail::kernel;
 
-constexpr Type all_types[] = {int8,   int16,  int32,   int64,    uint8,   uint16,
-                              uint32, uint64, float16, bfloat16, float32, mask};
+constexpr Type all_types[] = {int8,    int16,  int32,       int64,       uint8,
+                              uint16,  uint32, uint64,      float16,     bfloat16,
+                              float32, mask,   float8_e4m3, float8_e5m2, hifloat8};
 
 template <std::size_t Index>
 using Element = typename kernel::ElementOf<all_types[Index].kind, all_types[Index].bytes>::type;
@@ -57,9 +58,12 @@ template <Op Which, std::size_t Index>
 void run_typed(const Job& job) {
   using T = Element<Index>;
   constexpr Type type = all_types[Index];
-  constexpr bool is_mask = type == mask;
-  if constexpr (Which == Op::exact_cast || Which == Op::rounding_cast || Which == Op::convert) {
+  [[maybe_unused]] constexpr bool is_mask = type == mask;
+  if constexpr (Which == Op::exact_cast || Which == Op::rounding_cast || Which == Op::away_cast ||
+                Which == Op::convert) {
     run_conversion<Which, Index>(job);
+  } else if constexpr (Which == Op::low_half || Which == Op::high_half) {
+    kernel::vector_step<Which, std::int64_t, std::int32_t, false, false>(*job.at, {});
   } else if (job.at == nullptr) {
     using Scalar = std::conditional_t<std::is_integral_v<T>, T, float>;
     constexpr bool is_bitwise = primitive_of[Which].typing == Typing::bitwise;
@@ -73,7 +77,8 @@ void run_typed(const Job& job) {
     if constexpr (target_3510.has_with_number(Which, type)) {
       kernel::vector_step<Which, T, T, is_mask, true>(*job.at, *job.numbers[1]);
     }
-  } else if constexpr (target_3510.has(Which, type) && *primitive_of[Which].call != '\0') {
+  } else if constexpr (target_3510.has(Which, type) && *primitive_of[Which].call != '\0' &&
+                       !(is_float8(type) && Which == Op::duplicate)) {
     kernel::vector_step<Which, T, T, is_mask, false>(*job.at, *job.numbers[0]);
   }
 }

@@ -59,6 +59,8 @@ TEST_CASE("A term of bools and literals does not wrap to a narrow tensor", "[typ
       {OF_C_X((c + c) * 100 + x, b8, i8, i32), {1, 100}, "300"},
       // Only the low bits reach the output, so 32 bits are enough: 4e9 - 2^32.
       {OF_C_X(c * 2000000000 + x * 2000000000, b8, b8, i32), {1, 1}, "-294967296"},
+      {OF_C_X(c * 2000000000 + x * 2000000000, b8, b8, f32), {1, 1}, "4000000000"},
+      {OF_C_X(c << 40, b8, b8, i64), {1, 1}, "1099511627776"},
   });
 }
 
@@ -136,15 +138,21 @@ TEST_CASE("An output without a type has the type that PyTorch would give it", "[
 }
 
 TEST_CASE("A refusal names the operation and the types that the user wrote", "[typing]") {
-  const TypedFormula wide([](Value c) { return c * 2000000000 + c * 2000000000; }, {b8}, {f32});
-  CHECK(wide.value_on(Arch::dav_3510, {1}) == "4000000000");
-  CHECK(wide.value_on(Arch::dav_2201, {1}) ==
-        "+ on bool cannot be done exactly on DAV_2201, because its values may need more than 32 "
+  CHECK(TypedFormula([](Value c) { return fmod(c * 2000000000 + c * 2000000000, 7); }, {b8}, {f32})
+            .listing_on(Arch::dav_2201) ==
+        "fmod on bool cannot be done exactly on DAV_2201, because its values may need more than 32 "
         "bits");
-  CHECK(
-      TypedFormula([](Value a, Value b) { return a * b; }, {i32, u32}).listing_on(Arch::dav_2201) ==
-      "* on int32 and uint32 cannot be done exactly on DAV_2201, because its values may need more "
-      "than 32 bits");
+  CHECK(TypedFormula([](Value a, Value b) { return floor_divide(a, b); }, {i32, u32})
+            .listing_on(Arch::dav_2201) ==
+        "floor_divide on int32 and uint32 cannot be done exactly on DAV_2201, because its values "
+        "may need more than 32 bits");
+  CHECK(TypedFormula([](Value a) { return bit_cast(a, i32); }, {f16}).listing_on(Arch::dav_3510) ==
+        "bit_cast cannot turn float16 into int32");
+  CHECK(TypedFormula([](Value a) { return cast(a, DType::float64) * 2; }, {i8}, {f32})
+            .listing_on(Arch::dav_3510) == "cast cannot turn int8 into float64");
+  CHECK(TypedFormula([](Value a) { return a; }, {f32}, {DType::hifloat8})
+            .listing_on(Arch::dav_2201) ==
+        "a formula on DAV_2201 cannot take or give hifloat8; only DAV_3510 has casts for it");
   CHECK(TypedFormula([](Value a, Value b) { return fmod(a, b); }, {u32, u32})
             .listing_on(Arch::dav_2201) == "fmod on uint32 cannot be done exactly on DAV_2201");
   CHECK(TypedFormula([](Value a, Value b) { return (a + b) & 1; }, {f16, i8})
@@ -219,5 +227,64 @@ TEST_CASE("The interval of an operation holds each of its results", "[typing]") 
     }
     CAPTURE(compiler::primitive_of[op].name);
     CHECK(outside == 0);
+  }
+}
+
+TEST_CASE("cast and bit_cast give what PyTorch's to and view give", "[typing]") {
+  check_on_both_chips({
+      {OF_X(cast(x, i32), f32, f32), {-2.75}, "-2"},
+      {OF_X(cast(x, i8), f16, i32), {300}, "127"},
+      {OF_X(cast(x, u32), f32, i64), {-5}, "0"},
+      {OF_X(cast(x, i64), f32, i64), {std::nanl("")}, "0"},
+      {OF_X(cast(x, u8), i32, i32), {300}, "44"},
+      {OF_X(cast(x, i32) * x, u8, i32), {200}, "40000"},
+      {OF_X(cast(x, b8) + 1, f32, i32), {0.25}, "2"},
+      {OF_X(cast(n, i64) + x, u8, i32), {200, 100}, "300"},
+      {OF_X(cast(x, f16) - 2048, f32, f32), {2049}, "0"},
+      {OF_X(x == brctile::math::cast(0.1, f16), f16, b8), {0.1}, "1"},
+      {OF_X(x == 0.1, f16, b8), {0.1}, "0"},
+      {OF_X(bit_cast(x, i32), f32, i32), {1}, "1065353216"},
+      {OF_X(bit_cast(x * 2, DType::uint16), f16, i32), {0.5}, "15360"},
+      {OF_X(bit_cast(x, DType::bfloat16), f16, f32), {1.875}, "1"},
+      {OF_X(x * brctile::math::bit_cast(0xC0000000, f32), f32, f32), {3}, "-6"},
+      {OF_X(bit_cast(x, u64), i64, u64), {-1}, "18446744073709551615"},
+  });
+}
+
+TEST_CASE("Only the branch for a formula's types is compiled", "[typing]") {
+  check_on_both_chips({
+      {OF_X(if_floating(x, x / 2, x >> 1), f16, f32), {5}, "2.5"},
+      {OF_X(if_floating(x, x / 2, x >> 1), i32, i32), {2000000001}, "1000000000"},
+      {OF_X(if_floating_output(x / 2, trunc_divide(x, 2)), i32, f32), {7}, "3.5"},
+      {OF_X(if_floating_output(x / 2, trunc_divide(x, 2)), i32, i32), {7}, "3"},
+  });
+  const auto halved = [](Value x) { return if_floating(x, x / 2, x >> 1); };
+  CHECK(TypedFormula(halved, {i8}).output_type() == i8);
+  CHECK(TypedFormula(halved, {f16}).output_type() == f16);
+}
+
+TEST_CASE("Remainders, quotients and powers are right where short cuts go wrong", "[typing]") {
+  check_on_both_chips({
+      {OF_C_X(fmod(c, x), f32, f32, f32), {1e10, 7}, "4"},
+      {OF_C_X(remainder(c, x), f32, f32, f32), {-1e10, 3}, "2"},
+      {OF_C_X(floor_divide(c, x), f32, f32, f32), {3e38, 0.5}, "inf"},
+      {OF_C_X(pow(c, x), f32, f32, f32), {1.7F, 1}, "1.7000000476837158203"},
+      {OF_C_X(pow(c, x), f32, f32, f32), {-4, -3}, "-0.015625"},
+      {OF_C_X(pow(c, x), i32, i32, i32), {3, 19}, "1162261467"},
+      {OF_C_X(pow(c, x), i8, i8, i8), {-1, -3}, "-1"},
+      {OF_C_X(pow(c, x), i8, i8, i8), {2, -1}, "0"},
+      {OF_X(exp2(x), f32, f32), {40}, "1099511627776"},
+      {OF_X(log2(x), f32, f32), {0x1p-100}, "-100"},
+      {OF_X(cos(x), f32, f32), {0}, "1"},
+      {OF_X(erfc(x), f32, f32), {0}, "1"},
+      {OF_X(abs(sin(x)) <= 1 && abs(cos(x)) <= 1, f32, b8), {3.4e38}, "1"},
+  });
+  const TypedFormula power([](Value x, Value y) { return pow(x, y); }, {f32, f32});
+  for (const int base : {2, 3, 5, 6, 7, 9, 13, 15, 39, 40, 255, 256, 65535}) {
+    for (std::int64_t exponent = 1, whole = base; whole <= 65536; ++exponent, whole *= base) {
+      CHECK(power.value_on(Arch::dav_2201,
+                           {static_cast<Exact>(base), static_cast<Exact>(exponent)}) ==
+            std::to_string(whole));
+    }
   }
 }

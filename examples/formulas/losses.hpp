@@ -26,7 +26,8 @@ constexpr Value kl_div_grad_of_logs(Value dy, Value x, Value target, Attribute s
 }
 
 constexpr Value kl_div_target_grad(Value dy, Value x, Value target, Attribute scale) {
-  return scale * dy * (log(target) - x + 1);
+  // As in CANN, a target of 0 or infinity gives a NaN.
+  return scale * dy * (log(target) - x + target / target);  // NOLINT(misc-redundant-expression)
 }
 constexpr Value kl_div_target_grad_of_logs(Value dy, Value x, Value target, Attribute scale) {
   return scale * dy * exp(target) * (target - x + 1);
@@ -46,18 +47,15 @@ constexpr Value mse_loss_grad(Value x, Value target, Value dy, Attribute scale) 
 constexpr Value smooth_l1_loss_grad(Value x, Value target, Value dy, Attribute sigma,
                                     Attribute scale) {
   return dy * scale *
-         where(abs(x - target) < sigma, (x - target) / sigma, sign_of_difference(x, target));
+         where(abs(x - target) > sigma, sign_of_difference(x, target), (x - target) / sigma);
 }
 
 // SigmoidCrossEntropyWithLogitsV2, with and without `weight` and `pos_weight`.
 
 constexpr Value logits_loss_pos(Value x, Value target, Value pos_weight) {
-  const Value log_sigmoid = minimum(x, 0) - log(1 + exp(-abs(x)));
-  return (1 - target) * x - (1 + (pos_weight - 1) * target) * log_sigmoid;
+  return (1 - target) * x + (1 + (pos_weight - 1) * target) * softplus(-x);
 }
-constexpr Value logits_loss(Value x, Value target) {
-  return (1 - target) * x - minimum(x, 0) + log(1 + exp(-abs(x)));
-}
+constexpr Value logits_loss(Value x, Value target) { return (1 - target) * x + softplus(-x); }
 constexpr Value logits_loss_weighted(Value x, Value target, Value weight) {
   return weight * logits_loss(x, target);
 }

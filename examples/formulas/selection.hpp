@@ -1,7 +1,6 @@
 #pragma once
 
 #include <brctile/formula.hpp>
-#include <limits>
 
 // Comparisons, logic, and the operators that choose between values.
 
@@ -22,9 +21,8 @@ constexpr Value greater_equal(Value x, Value y) { return x >= y; }
 constexpr Value is_close(Value x, Value y, Attribute rtol, Attribute atol,
                          IntegerAttribute equal_nan) {
   const Value distance = abs(1.0 * x - y);  // In float32, so that integers cannot wrap.
-  const Value is_finite = distance <= std::numeric_limits<float>::max();
-  return x == y || (is_finite && distance <= atol + rtol * abs(1.0 * y)) ||
-         (equal_nan && x != x && y != y);  // NOLINT(misc-redundant-expression): true for a NaN.
+  return x == y || (isfinite(y) && distance <= atol + rtol * abs(1.0 * y)) ||
+         (equal_nan && isnan(x) && isnan(y));
 }
 
 constexpr Value logical_and(Value x, Value y) { return x && y; }
@@ -33,14 +31,15 @@ constexpr Value bitwise_and(Value x, Value y) { return x & y; }
 constexpr Value bitwise_or(Value x, Value y) { return x | y; }
 constexpr Value bitwise_xor(Value x, Value y) { return x ^ y; }
 
+/// For an unsigned type and a count past the width, this gives 0 where CANN gives the top bit.
+constexpr Value right_shift(Value x, Value count) { return x >> maximum(count, 0); }
+
 constexpr Value larger(Value x, Value y) { return maximum(x, y); }
 constexpr Value smaller(Value x, Value y) { return minimum(x, y); }
 constexpr Value clip_by_value(Value x, Value low, Value high) {
   return maximum(minimum(x, high), low);
 }
-constexpr Value clip_by_value_v2(Value x, Value low, Value high) {
-  return minimum(maximum(x, low), high);
-}
+constexpr Value clip_by_value_v2(Value x, Value low, Value high) { return clamp(x, low, high); }
 
 /// SelectV2. Also Select, whose host sets the condition's `first_axis` to 0.
 constexpr Value select(Value condition, Value x, Value y) { return where(condition, x, y); }

@@ -33,8 +33,20 @@ TEST_CASE("GELU and its gradients pass", "[formula_activations]") {
   });
 }
 
+TEST_CASE("Mish and ELU pass, and GELU keeps its digits in the tail", "[formula_activations]") {
+  check_all<formulas::mish>("mish", Floats{},
+                            [](double x) { return x * std::tanh(std::log1p(std::exp(x))); });
+  check_all<formulas::elu>(
+      "elu", Floats{}, [](double x) { return 1.5 * (x > 0 ? x : 0.75 * std::expm1(2 * x)); }, 0.75,
+      1.5, 2);
+  CheckOptions tail = between(-5.5, -1);
+  tail.tolerance = brctile::sim::Tolerance::within(0x1p-14, 0);
+  check_all<formulas::bias_gelu>(
+      "bias_gelu", Each<float>{}, [](double x, double bias) { return gelu(x + bias); }, tail);
+}
+
 TEST_CASE("The rectifiers and their gradients pass", "[formula_activations]") {
-  const auto above_two = [](auto dy, auto x) { return x > 2 ? dy : 0; };
+  const auto above_two = [](auto dy, auto x) { return x <= 2 ? 0 : dy; };
   check_all<formulas::leaky_relu_grad>(
       "leaky_relu_grad", Floats{}, [](double dy, double x) { return x > 0 ? dy : 0.1 * dy; }, 0.1);
   check_all<formulas::logsigmoid_grad>("logsigmoid_grad", Floats{}, [](double dy, double x) {
@@ -45,7 +57,7 @@ TEST_CASE("The rectifiers and their gradients pass", "[formula_activations]") {
                                      [](double dy, double x) { return dy / (1 + std::exp(-x)); });
   check_all<formulas::relu_grad>("relu_grad",
                                  Each<half, bfloat16_t, float, int8_t, int32_t, uint8_t, int64_t>{},
-                                 [](auto dy, auto x) { return dy * (x > 0 ? 1 : 0); });
+                                 [](auto dy, auto x) { return dy * (x <= 0 ? 0 : 1); });
   check_all<formulas::relu6_grad>("relu6_grad", Floats{},
                                   [](double dy, double x) { return x > 0 && x < 6 ? dy : 0; });
   check_all<formulas::threshold_grad>("threshold_grad", Floats{}, above_two, 2.0);

@@ -30,6 +30,12 @@ TEST_CASE("The fused sums and products pass", "[formula_arithmetic]") {
                             });
   check_all<formulas::axpy>(
       "axpy", Floats{}, [](double x, double y) { return x + 1.7 * y; }, 1.7);
+  check_all<formulas::axpy>(
+      "axpy", Each<int32_t>{},
+      [](int32_t x, int32_t y) {
+        return std::trunc(static_cast<float>(x) + 1.5F * static_cast<float>(y));
+      },
+      1.5);
   check_all<formulas::axpy_of_integers>(
       "axpy", Each<int32_t>{}, [](int32_t x, int32_t y) { return wide(x) - 3 * wide(y); }, -3);
   check_all<formulas::axpy_v2>(
@@ -49,14 +55,27 @@ TEST_CASE("The fused sums and products pass", "[formula_arithmetic]") {
   });
 }
 
-TEST_CASE("Lerp, Pow and LogAddExp pass", "[formula_arithmetic]") {
+TEST_CASE("Lerp, Pow, Atan2 and LogAddExp pass", "[formula_arithmetic]") {
   // The formula measures from the nearer end, so it meets inf - inf at other inputs.
   check_all<formulas::lerp>(
       "lerp", Floats{}, [](double a, double b, double w) { return a + w * (b - a); },
       between(-5, 5));
   check_all<formulas::power>("pow", Floats{}, [](double x, double y) { return std::pow(x, y); });
+  check_all<formulas::power>(
+      "pow", Each<int32_t, int8_t, uint8_t, int16_t>{}, [](int64_t x, int64_t y) {
+        uint64_t result = y < 0 && x != 1 && x != -1 ? 0 : 1;
+        for (uint64_t square = x, bits = y; bits != 0; bits /= 2, square *= square) {
+          result *= bits % 2 != 0 ? square : 1;
+        }
+        return result;
+      });
+  check_all<formulas::atan2>("atan2", Floats{},
+                             [](double y, double x) { return std::atan2(y, x); });
   check_all<formulas::log_add_exp>(
       "log_add_exp", Floats{},
-      [](double x, double y) { return std::log2(std::exp2(2 * x + 0.5) + std::exp2(2 * y + 0.5)); },
+      [](double x, double y) {
+        return largest(x, y) +
+               std::log2(1 + std::exp2(0.5 - (same(x, y) ? 0 : 2 * std::fabs(x - y))));
+      },
       std::log(2.0), 2, 0.5);
 }

@@ -22,7 +22,7 @@ TEST_CASE("IsClose passes, with and without equal NaNs", "[formula_comparison]")
   for (const int equal_nan : {0, 1}) {
     const auto close = [=](double x, double y) {
       const double distance = std::fabs(x - y);
-      return same(x, y) || (std::isfinite(distance) && distance <= 0.5 + 0.25 * std::fabs(y)) ||
+      return same(x, y) || (std::isfinite(y) && distance <= 0.5 + 0.25 * std::fabs(y)) ||
              (equal_nan != 0 && std::isnan(x) && std::isnan(y));
     };
     check_all<formulas::is_close, bool>("is_close", Each<half, bfloat16_t, float, int32_t, bool>{},

@@ -15,12 +15,11 @@ using test::text_of;
 
 namespace {
 
-constexpr Value larger(Value x, Value y) { return maximum(x, y); }
-constexpr Value ordered(Value x, Value y) { return x < y; }
-constexpr Value chosen(Value x, Value y) { return where(x == y, x, y); }
-constexpr Value bitwise(Value x, Value y) { return x ^ y; }
+constexpr Value all_but_division(Value x, Value y) {
+  return where(x < y || x == y, maximum(x + y, x - y), x * y) / y;
+}
+constexpr Value bitwise(Value x, Value y) { return (x ^ y) >> 1; }
 constexpr Value divided(Value x, Value y) { return floor_divide(x, y); }
-constexpr Value ratio(Value x, Value y) { return x / y; }
 
 struct Tiling {
   device::TilingData<2> broadcast;
@@ -97,9 +96,9 @@ TEST_CASE("The host names what does not suit a formula", "[formula_host]") {
   CHECK(make_plan<formulas::addcmul>(problem_of({{8}, {8}, {8}, {8}}), spec).error().code ==
         Errc::not_a_scalar);
   const std::string refusal =
-      text_of(make_plan<formulas::mul>(problem_of({{8}, {8}}, DType::int64), spec).error());
+      text_of(make_plan<formulas::mod>(problem_of({{8}, {8}}, DType::int64), spec).error());
   CAPTURE(refusal);
-  CHECK(contains(refusal, "*"));
+  CHECK(contains(refusal, "fmod"));
   CHECK(contains(refusal, "int64"));
   CHECK(contains(refusal, "2201"));
 }
@@ -170,8 +169,8 @@ TEST_CASE("sim::check reports a wrong element, and a refusal", "[formula_host]")
   const auto wrong = sim::check<formulas::add, In<float, float>, Out<float>>(std::minus<>());
   CHECK(wrong.verdict == Verdict::fail);
   CHECK(contains(wrong.message, "element"));
-  const auto refused = sim::check<formulas::mul, In<std::int64_t, std::int64_t>, Out<std::int64_t>>(
-      [](auto x, auto y) { return test::wide(x) * test::wide(y); });
+  const auto refused = sim::check<formulas::mod, In<std::int64_t, std::int64_t>, Out<std::int64_t>>(
+      std::modulus<>());
   CHECK(refused.on_2201 == Verdict::refused);
   CHECK(refused.on_3510 == Verdict::pass);
 }
@@ -179,11 +178,10 @@ TEST_CASE("sim::check reports a wrong element, and a refusal", "[formula_host]")
 TEST_CASE("The docs list the types that each chip refuses", "[formula_host]") {
   const std::string page = test::read_file(BRCTILE_SOURCE_DIR "/docs/formulas.md");
   for (const std::string& row :
-       {refused_row<formulas::add>("`+`"), refused_row<formulas::sub>("`-`"),
-        refused_row<formulas::mul>("`*`"), refused_row<ratio>("`/`"),
-        refused_row<larger>("`minimum`, `maximum`"), refused_row<ordered>("`<`, `<=`, `>`, `>=`"),
-        refused_row<chosen>("`==`, `!=`, `where`"), refused_row<bitwise>("Bitwise operations"),
-        refused_row<divided>("`floor_divide`, `trunc_divide`, `fmod`")}) {
+       {refused_row<all_but_division>("Arithmetic, comparisons, `minimum`, `maximum` and `where`"),
+        refused_row<bitwise>("Bitwise operations and shifts"),
+        refused_row<divided>("`floor_divide`, `trunc_divide`, `fmod`, `remainder`"),
+        refused_row<formulas::power>("`pow` with an exponent that is no literal")}) {
     CAPTURE(row);
     CHECK(contains(page, row));
   }

@@ -25,8 +25,6 @@ double logits_slope(double x, double y, double dy, double weight, double pos) {
 TEST_CASE("The gradients of the losses pass", "[formula_losses]") {
   // BCE is defined for probabilities. At 0 and 1 the formula limits the divisor, as PyTorch does.
   const CheckOptions probabilities = between(0.01, 0.99);
-  // For a NaN, the formula's sign is 0, while the reference's std::clamp passes the NaN on.
-  const CheckOptions finite = between(-5, 5);
   check_all<formulas::bce_grad>(
       "bce_grad", Floats{}, [](double x, double y, double dy) { return bce(x, y, dy, 1); },
       probabilities, scale);
@@ -38,7 +36,11 @@ TEST_CASE("The gradients of the losses pass", "[formula_losses]") {
       [](double dy, double, double y) { return -std::exp(y) * dy * scale; }, scale);
   check_all<formulas::kl_div_target_grad>(
       "kl_div_target_grad", Floats{},
-      [](double dy, double x, double y) { return (std::log(y) + 1 - x) * dy * scale; }, scale);
+      [](double dy, double x, double y) {
+        const double g = dy * scale;
+        return g * (std::log(y) - x + (std::isnormal(y) ? 1 : NAN));
+      },
+      scale);
   check_all<formulas::kl_div_target_grad_of_logs>(
       "kl_div_target_grad", Floats{},
       [](double dy, double x, double y) { return std::exp(y) * (y + 1 - x) * dy * scale; }, scale);
@@ -56,7 +58,7 @@ TEST_CASE("The gradients of the losses pass", "[formula_losses]") {
       [](double x, double y, double dy) {
         return std::clamp((x - y) / 1.5, -1.0, 1.0) * dy * scale;
       },
-      finite, 1.5, scale);
+      1.5, scale);
 }
 
 TEST_CASE("Cross entropy with logits passes with each set of optional inputs", "[formula_losses]") {

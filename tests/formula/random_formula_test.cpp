@@ -84,7 +84,7 @@ void check_seed() {
                            .value;
                      },
                      options),
-                 "random", sizeof(T) == 8);
+                 "random");
 }
 
 template <int... Seeds>

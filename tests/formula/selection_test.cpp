@@ -31,6 +31,11 @@ TEST_CASE("The logical and the bitwise operators pass", "[formula_selection]") {
                                    std::bit_and<>());
   check_all<formulas::bitwise_or>("bitwise_or", Integers{}, std::bit_or<>());
   check_all<formulas::bitwise_xor>("bitwise_xor", Integers{}, std::bit_xor<>());
+  check_all<formulas::right_shift>("right_shift", Integers{}, [](auto x, auto count) {
+    const auto places = count > 0 ? std::min<uint64_t>(count, 64) : 0;
+    using Long = std::conditional_t<std::is_signed_v<decltype(x)>, int64_t, uint64_t>;
+    return Long{x} >> (places / 2) >> (places - places / 2);
+  });
 }
 
 TEST_CASE("Maximum, Minimum and the clips pass", "[formula_selection]") {

@@ -84,7 +84,7 @@ for first in brctile/brctile.hpp brctile/formula.hpp kernel_operator.h; do
 done
 
 # The host half does not know the chip, so it must accept a kernel that only DAV_3510 can run.
-sed 's/bias_relu_kernel<float>/bias_relu_kernel<std::int64_t>/' $launch >"$work/wide.hpp"
+sed -e 's/bias_relu_kernel<float>/bias_relu_kernel<std::int64_t>/' -e 's/maximum(x + bias, 0)/fmod(x, bias)/' $launch >"$work/wide.hpp"
 clean host -DHIDE_SIMULATOR "$work/wide.hpp"
 
 # The check has to notice a call from the wrong side, however deep it lies.

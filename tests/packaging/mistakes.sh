@@ -36,8 +36,12 @@ refused "1 to 16 inputs" \
 refused "too large" \
   "constexpr V f(V a, V b) { for (int i = 0; i < 100; ++i) a = tanh(a) * b; return a; } $(kernel float)"
 refused "one type for each input" "constexpr V f(V a) { return a; } $(kernel float)"
-refused "this architecture cannot" "constexpr V f(V a, V b) { return a * b; } $(kernel std::int64_t)" \
+refused "this architecture cannot" "constexpr V f(V a, V b) { return fmod(a, b); } $(kernel std::int64_t)" \
   -D__NPU_ARCH__=2201
+refused "only DAV_3510" "constexpr V f(V a, V b) { return a * b; } $(kernel hifloat8_t)" \
+  -D__NPU_ARCH__=2201
+refused "same size" "constexpr V f(V a, V) { return bit_cast(a, DType::int32); } $(kernel half)"
+refused "write where" "constexpr V f(V a, V b) { return a < b ? a : b; } $(kernel float)"
 refused "does not have this call" "void k(AscendC::LocalTensor<bfloat16_t> t) { AscendC::Add(t, t, t, 8); }" \
   -D__NPU_ARCH__=2201
 

@@ -21,13 +21,6 @@ struct Each {};
 
 using Floats = Each<half, bfloat16_t, float>;
 
-// The tests of the sanitizer and old-compiler builds take the first type of each list.
-#ifdef BRCTILE_TEST_FEWER_TYPES
-inline constexpr bool fewer_types = true;
-#else
-inline constexpr bool fewer_types = false;
-#endif
-
 template <class T, class Seen>
 using Same = T;
 
@@ -38,13 +31,10 @@ List<Same<T, std::integral_constant<std::size_t, Index>>...> repeated(
 template <template <class...> class List, class T, int Count>
 using Repeated = decltype(repeated<List, T>(std::make_index_sequence<Count>{}));
 
-/// DAV_2201 may refuse 64-bit integers, and nothing else.
-inline void require_passes(const brctile::sim::Checked& checked, const char* name,
-                           bool may_be_refused) {
+inline void require_passes(const brctile::sim::Checked& checked, const char* name) {
   CAPTURE(name, checked.message);
   CHECK(checked.on_3510 == brctile::Verdict::pass);
-  CHECK((checked.on_2201 == brctile::Verdict::pass ||
-         (may_be_refused && checked.on_2201 == brctile::Verdict::refused)));
+  CHECK(checked.on_2201 == brctile::Verdict::pass);
 }
 
 /// `Form<T>` has the `Inputs` and `Outputs` for one type.
@@ -55,7 +45,7 @@ void check_forms(const char* name, Each<First, Others...> /*types*/, Reference r
   require_passes(
       brctile::sim::check<Formula, typename Form<First>::Inputs, typename Form<First>::Outputs>(
           reference, extras...),
-      name, sizeof(First) == 8);
+      name);
   if constexpr (!fewer_types && sizeof...(Others) != 0) {
     check_forms<Formula, Form>(name, Each<Others...>{}, reference, extras...);
   }

@@ -64,6 +64,23 @@ class Value : public math::Argument {
   friend constexpr Value operator||(const Value& a, const Value& b) {
     return apply(Op::logical_or, a, b);
   }
+  // Without these four, the conversion to bool below would let C++'s own && and || compete.
+  template <class Literal, class = std::enable_if_t<std::is_arithmetic_v<Literal>>>
+  friend constexpr Value operator&&(const Value& a, Literal b) {
+    return a && Value(b);
+  }
+  template <class Literal, class = std::enable_if_t<std::is_arithmetic_v<Literal>>>
+  friend constexpr Value operator&&(Literal a, const Value& b) {
+    return Value(a) && b;
+  }
+  template <class Literal, class = std::enable_if_t<std::is_arithmetic_v<Literal>>>
+  friend constexpr Value operator||(const Value& a, Literal b) {
+    return a || Value(b);
+  }
+  template <class Literal, class = std::enable_if_t<std::is_arithmetic_v<Literal>>>
+  friend constexpr Value operator||(Literal a, const Value& b) {
+    return Value(a) || b;
+  }
   friend constexpr Value operator&(const Value& a, const Value& b) {
     return apply(Op::bit_and, a, b);
   }
@@ -108,7 +125,7 @@ struct Access {
 };
 
 /// What the functions of `math` take. A `Value` has to be converted to it. So a user's own function
-/// of the same name is always the better match, even if that is a template.
+/// of the same name that takes a `Value` is the better match, even if it is a template.
 struct AnyValue : Value {
   template <class T, class = std::enable_if_t<std::is_convertible_v<const T&, Value>>>
   constexpr AnyValue(const T& value) : Value(value) {}

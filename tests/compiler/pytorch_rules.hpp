@@ -305,14 +305,19 @@ inline Element remainder(const Element& a, const Element& b) {
   return divided(a, b, [](Whole x, Whole y) { return (x % y + y) % y; });
 }
 
-/// A count outside the type's width shifts all bits out.
+/// A count outside the type's width shifts all bits out. A Python number counts by its value.
+inline Whole places(const Element& count, Whole wrapped) {
+  const Whole given = count.origin == Element::python ? count.whole : wrapped;
+  return given < 0 || given > 63 ? 64 : given;
+}
 inline Element operator<<(const Element& a, const Element& b) {
-  return arithmetic(a, b, false, std::plus<>(),
-                    [](Whole x, Whole y) { return y < 0 || y > 63 ? 0 : x * (Whole{1} << y); });
+  return arithmetic(a, b, false, std::plus<>(), [&](Whole x, Whole y) {
+    return places(b, y) == 64 ? 0 : x * (Whole{1} << places(b, y));
+  });
 }
 inline Element operator>>(const Element& a, const Element& b) {
   return arithmetic(a, b, false, std::plus<>(),
-                    [](Whole x, Whole y) { return x >> (y < 0 || y > 63 ? 64 : y); });
+                    [&](Whole x, Whole y) { return x >> places(b, y); });
 }
 
 inline Element round(const Element& a) {

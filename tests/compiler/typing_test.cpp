@@ -273,12 +273,20 @@ TEST_CASE("Remainders, quotients and powers are right where short cuts go wrong"
       {OF_C_X(pow(c, x), i32, i32, i32), {3, 19}, "1162261467"},
       {OF_C_X(pow(c, x), i8, i8, i8), {-1, -3}, "-1"},
       {OF_C_X(pow(c, x), i8, i8, i8), {2, -1}, "0"},
+      {OF_X(pow(x, n), u8, u8), {4, 256}, "0"},
+      {OF_X(pow(x, n), i32, i32), {-1, 0x1p40L + 1}, "-1"},
+      {OF_X(x << 256, u8, u8), {4}, "0"},
+      {OF_X(x >> n, i8, i8), {-4, 256}, "-1"},
+      {OF_X((true && x) || (x && 0) || false || (0.0 || x), f32, b8), {2}, "1"},
       {OF_X(exp2(x), f32, f32), {40}, "1099511627776"},
       {OF_X(log2(x), f32, f32), {0x1p-100}, "-100"},
       {OF_X(cos(x), f32, f32), {0}, "1"},
       {OF_X(erfc(x), f32, f32), {0}, "1"},
       {OF_X(abs(sin(x)) <= 1 && abs(cos(x)) <= 1, f32, b8), {3.4e38}, "1"},
   });
+  // The order of an odd number divides 2^62, so this power is 3^39.
+  CHECK(TypedFormula([](Value x, Value y) { return pow(x, y); }, {i64, i64})
+            .value_on(Arch::dav_3510, {3, 0x1p62L + 39}) == "4052555153018976267");
   const TypedFormula power([](Value x, Value y) { return pow(x, y); }, {f32, f32});
   for (const int base : {2, 3, 5, 6, 7, 9, 13, 15, 39, 40, 255, 256, 65535}) {
     for (std::int64_t exponent = 1, whole = base; whole <= 65536; ++exponent, whole *= base) {

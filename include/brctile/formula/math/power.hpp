@@ -47,23 +47,32 @@ constexpr Value float_power(const Value& x, const Value& y) {
   return real_power(x, y);
 }
 
-/// x^n modulo 2^bits, for any n. After k squarings an odd number is 1 + d, where d is a multiple of
-/// 2^(k + 2). Once d^4 wraps to 0, four terms of the binomial series give the rest of the power.
-constexpr Value wrapping_power(const Value& x, const Value& n, int bits) {
-  const int squarings = bits > 32 ? 14 : 6;
+/// The number that wraps to 1 when it is multiplied by `odd`. Each step doubles its right bits.
+constexpr std::uint64_t inverse_of(std::uint64_t odd) {
+  std::uint64_t inverse = odd;
+  for (int step = 0; step < 5; ++step) {
+    inverse *= 2 - odd * inverse;
+  }
+  return inverse;
+}
+
+/// x^n in an integer type of `bytes`, if x is odd or n is below 64. For an odd x, x^64 is 1 + d,
+/// where d is a multiple of 256. So the binomial series of its power has one term for each byte.
+constexpr Value wrapping_power(const Value& x, const Value& n, int bytes) {
   Value square = x;
-  Value result = 1;
+  Value low_power = 1;
   // From the highest bit down, so that no square has to be kept.
-  for (int place = squarings - 1; place >= 0; --place) {
-    result = result * result * where((n & (1 << place)) != 0, x, 1);
+  for (int place = 5; place >= 0; --place) {
+    low_power = low_power * low_power * where((converted(n, int32) & (1 << place)) != 0, x, 1);
     square = square * square;
   }
-  const Value rest = n >> squarings;
-  const Value d = square - 1;
-  constexpr std::uint64_t third = 0xAAAAAAAAAAAAAAAB;  // 3 times this wraps to 1.
-  const Value series = 1 + rest * (d + (rest - 1) * (d >> 1) * d * (1 + (rest - 2) * d * third));
-  // An even number has become 0 by now.
-  return result * where(rest == 0 || (x & 1) != 0, series, 0);
+  Value series = 1;
+  for (int term = bytes - 1; term > 0; --term) {
+    const int twos = term % 4 == 0 ? 2 : term % 2 == 0 ? 1 : 0;
+    const Value d_over_term = ((square - 1) >> twos) * inverse_of(term >> twos);
+    series = 1 + series * ((n >> 6) - (term - 1)) * d_over_term;
+  }
+  return low_power * series;
 }
 
 constexpr Value integer_power(const Value& x, const Value& y) {
@@ -79,9 +88,10 @@ constexpr Value integer_power(const Value& x, const Value& y) {
     return x * y;  // It is refused, for the same reason as this product is.
   }
   const Value base = converted(x, type);
-  // As in PyTorch, a negative power of any number but 1 and -1 is 0.
-  return where(y < 0 && abs(base) != 1, 0,
-               wrapping_power(base, converted(y, type), 8 * type.bytes));
+  // As in PyTorch, a negative power of any number but 1 and -1 is 0. So is a high power of an even
+  // one.
+  const Value is_zero = (y < 0 && abs(base) != 1) || (y >= 64 && (base & 1) == 0);
+  return where(is_zero, 0, wrapping_power(base, converted(y, type), type.bytes));
 }
 
 inline constexpr Function pow_function{

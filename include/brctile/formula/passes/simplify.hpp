@@ -49,11 +49,17 @@ constexpr Id fold_integers(Draft& graph, const Node& node) {
   const struct {
     Op op;
     std::uint64_t result;
-  } results[] = {{Op::add, a + b},      {Op::subtract, a - b},
-                 {Op::multiply, a * b}, {Op::negate, 0 - a},
-                 {Op::less, is_less},   {Op::less_equal, is_less || a == b},
-                 {Op::equal, a == b},   {Op::bit_and, a & b},
-                 {Op::bit_or, a | b},   {Op::bit_not, node.type == boolean ? a ^ 1 : ~a}};
+  } results[] = {{Op::add, a + b},
+                 {Op::subtract, a - b},
+                 {Op::multiply, a * b},
+                 {Op::negate, 0 - a},
+                 {Op::less, is_less},
+                 {Op::less_equal, is_less || a == b},
+                 {Op::equal, a == b},
+                 {Op::minimum, is_less ? a : b},
+                 {Op::bit_and, a & b},
+                 {Op::bit_or, a | b},
+                 {Op::bit_not, node.type == boolean ? a ^ 1 : ~a}};
   for (const auto& row : results) {
     if (row.op == node.op) {
       return graph.add(make_leaf(Op::integer, node.type, wrapped_to(node.type, row.result)));
@@ -109,6 +115,8 @@ constexpr Id drop_identity(Draft& graph, const Node& node) {
     const bool is_true = node.type == boolean && is_literal_of(literal, 1);
     if ((node.op == Op::multiply && is_literal_of(literal, 1)) ||
         ((node.op == Op::add || node.op == Op::bit_or) && is_zero) ||
+        ((node.op == Op::subtract || node.op == Op::shift_left || node.op == Op::shift_right) &&
+         is_zero && side == 1) ||
         (node.op == Op::bit_and && is_true)) {
       return node.operands[1 - side];
     }

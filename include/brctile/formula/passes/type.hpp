@@ -152,8 +152,18 @@ class Typer {
     if (typing == Typing::function) {
       return expand(*node.function, x, y, as_float);
     }
+    if ((node.op == Op::shift_left || node.op == Op::shift_right) && is_integer_tensor(x) &&
+        y.weight == Weight::literal && is_integer(y.type) && !fits(y, x.type)) {
+      return apply(node.op, x, unwrapped_count(y));
+    }
     return apply(node.op, x, y, typing == Typing::choice ? convert(first, boolean) : Typed{},
                  node.marks);
+  }
+
+  /// A count of places that still shifts all bits out after it has wrapped to a tensor's type.
+  constexpr Typed unwrapped_count(const Typed& count) {
+    const Typed most = literal(make_leaf(Op::integer, uint64, 64));
+    return apply(Op::minimum, convert(count, uint64), most);
   }
 
   /// The result counts as a tensor of the node's type.

@@ -121,6 +121,7 @@ constexpr Row rows[] = {
     ROW(log10(x), std::log10(x), 3),
     ROW(log1p(x), std::log1p(x), 3),
     ROW(logaddexp(x, y), log_of_sum(x, y), 40, Range{0, endless}, everything, tails),
+    ROW(logaddexp(x, y), log_of_sum(x, y), 4, Range{-endless, -2}, Range{-endless, -2}),
     ROW(sin(x), std::sin(x), 4, small),
     ROW(sin(x), std::sin(x), 4, rotary, everything, 1),
     ROW(cos(x), std::cos(x), 4, small),
@@ -240,18 +241,19 @@ std::vector<Bits> results_of(const Built& row, Arch arch, const Floats& x, const
   return simulated.outputs[0];
 }
 
+bool is_everything(Range range) { return std::isinf(range.low) && std::isinf(range.high); }
+
 std::string range_text(const char* name, Range range) {
-  return std::isinf(range.low) ? "" : fmt::format("{} from {} to {}", name, range.low, range.high);
+  return is_everything(range) ? "" : fmt::format("{} from {} to {}", name, range.low, range.high);
 }
 
 std::string line_of(const Built& row) {
-  const std::string y = range_text(", y", row.y);
-  const std::string range = std::isinf(row.x.low) ? "All" : range_text("x", row.x) + y;
-  std::string line = fmt::format(
-      "| `{}` | {} | {} |", row.call, range,
-      row.ulps <= 0         ? "0"
-      : row.least_size >= 1 ? fmt::format("{} ULP of 1", row.ulps)
-                            : fmt::format("{}{}", row.ulps, row.least_size >= tails ? " \\*" : ""));
+  const std::string range =
+      is_everything(row.x) ? "All" : range_text("x", row.x) + range_text(", y", row.y);
+  const std::string error =
+      row.least_size >= 1 ? fmt::format("Absolute: 2^{}", std::log2(row.ulps) - 23)
+                          : fmt::format("{}{}", row.ulps, row.least_size >= tails ? " \\*" : "");
+  std::string line = fmt::format("| `{}` | {} | {} |", row.call, range, error);
   for (const compiler::Program* program : row.programs) {
     line +=
         fmt::format(" {} |", std::count_if(program->steps, program->steps + program->length,
@@ -335,6 +337,18 @@ TEST_CASE("Any two functions fit in one formula", "[accuracy]") {
       CHECK(needs_on(Arch::dav_2201, written,
                      with_own_outputs(written, compiler::all_inputs(DType::bfloat16)))
                 .ok());
+    }
+  }
+}
+
+TEST_CASE("Two functions of integers fit too, if need be by repeating work", "[accuracy]") {
+  for (const DType dtype : {DType::int8, DType::uint16, DType::int32}) {
+    const TypedFormula nested([](Value x, Value y) { return pow(pow(x, y), y); }, {dtype, dtype});
+    const TypedFormula summed([](Value x, Value y) { return pow(x, y) + pow(y, x); },
+                              {dtype, dtype});
+    for (const Arch arch : {Arch::dav_2201, Arch::dav_3510}) {
+      CHECK(nested.value_on(arch, {3, 2}) == "81");
+      CHECK(summed.value_on(arch, {3, 2}) == "17");
     }
   }
 }

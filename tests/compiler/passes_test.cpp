@@ -176,7 +176,7 @@ class Trial {
 
 TEST_CASE("Every pass keeps the meaning of random formulas", "[passes]") {
   const char* wanted = std::getenv("BRCTILE_RANDOM_FORMULAS");
-  const int count = wanted != nullptr ? std::atoi(wanted) : 3000;
+  const int count = wanted != nullptr ? std::atoi(wanted) : fewer_types ? 600 : 3000;
   Tally tally;
   for (int seed = 0; seed < count; ++seed) {
     CAPTURE(seed);

@@ -26,19 +26,16 @@ BRCTILE_DEVICE const Local<std::uint8_t>* buffer_of(
   }
 }
 
-/// A compiler limits how deep templates nest, so the steps are unrolled in groups.
-inline constexpr int steps_in_group = 64;
-
-/// Unrolls the steps of `Lowered::program` from `Position` to the end of its group. Numbers are
-/// worked out in a core's first tile only.
-template <class Lowered, int Position>
+/// Unrolls the steps of `Steps::group` from `Position` on. Numbers are worked out in a core's first
+/// tile only.
+template <class Steps, int Position>
 BRCTILE_DEVICE void run_steps([[maybe_unused]] const TileState& state,
                               [[maybe_unused]] const Local<std::uint8_t>* temporaries,
                               [[maybe_unused]] formula::Number* numbers,
                               [[maybe_unused]] const formula::Number* attributes) {
-  if constexpr (Position < Lowered::program.length) {
+  if constexpr (Position < Steps::group.length) {
     using formula::Store;
-    constexpr formula::Step step = Lowered::program.steps[Position];
+    constexpr formula::Step step = Steps::group.steps[Position];
     using T = typename ElementOf<step.type.kind, step.type.bytes>::type;
     using Result = typename ElementOf<step.result.kind, step.result.bytes>::type;
     // Register 0 stands for an operand that is not a number.
@@ -71,18 +68,17 @@ BRCTILE_DEVICE void run_steps([[maybe_unused]] const TileState& state,
             numbers[first], numbers[second], numbers[step.operands[2].index]);
       }
     }
-    if constexpr ((Position + 1) % steps_in_group != 0) {
-      run_steps<Lowered, Position + 1>(state, temporaries, numbers, attributes);
-    }
+    run_steps<Steps, Position + 1>(state, temporaries, numbers, attributes);
   }
 }
 
 template <class Lowered, int First = 0>
 BRCTILE_DEVICE void run_program(const TileState& state, const Local<std::uint8_t>* temporaries,
                                 formula::Number* numbers, const formula::Number* attributes) {
-  run_steps<Lowered, First>(state, temporaries, numbers, attributes);
-  if constexpr (First + steps_in_group < Lowered::program.length) {
-    run_program<Lowered, First + steps_in_group>(state, temporaries, numbers, attributes);
+  using Steps = formula::GroupOf<Lowered, First>;
+  run_steps<Steps, 0>(state, temporaries, numbers, attributes);
+  if constexpr (!Steps::group.is_last) {
+    run_program<Lowered, First + formula::StepGroup::room>(state, temporaries, numbers, attributes);
   }
 }
 

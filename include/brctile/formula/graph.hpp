@@ -108,6 +108,9 @@ struct Interface {
   std::uint32_t scalar_inputs = 0;  ///< A bit for each.
   std::uint32_t integer_attributes = 0;
   Id results[max_outputs]{};
+  /// If set, no work is shared between two nodes of the written formula. That takes more calls, but
+  /// fewer results have to wait in temporaries.
+  bool repeats_work = false;
   /// The first refusal. A graph that has one means nothing, and later passes leave it alone.
   Refusal refusal{};
 
@@ -145,10 +148,12 @@ struct Draft : Interface {
   /// The node that equals this one, or 0.
   [[nodiscard]] constexpr Id find(const Node& node) const {
     const std::uint64_t key = key_of(node);
+    const bool may_share = !repeats_work || node.operands[0] == 0;
     Id id = buckets_[bucket_of(node, key)];
     while (id != 0 &&
            !(key_of(nodes[id]) == key && nodes[id].integer == node.integer &&
-             nodes[id].function == node.function && same_real(nodes[id].real, node.real))) {
+             nodes[id].function == node.function && same_real(nodes[id].real, node.real) &&
+             (may_share || nodes[id].origin == origin))) {
       id = nodes[id].next;
     }
     return id;

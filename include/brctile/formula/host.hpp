@@ -152,9 +152,9 @@ struct Host {
                                               const Problem& problem, Arch arch) {
     static_cast<void>(sizeof(Mistakes<Formula>));
     const Written& graph = Recorded<Formula>::graph;
-    const Result<Needs>* known = known_needs(problem, arch);
-    return known != nullptr ? with_needs(signature, graph, problem, [known] { return *known; })
-                            : with_formula(signature, graph, problem, arch);
+    const Result<Needs> known = known_needs(problem, arch);
+    return known.ok() ? with_needs(signature, graph, problem, [&known] { return known; })
+                      : with_formula(signature, graph, problem, arch);
   }
 
  private:
@@ -166,30 +166,30 @@ struct Host {
         needs_of(Passes::written, Passes::types, OnChip::program, OnChip::error);
   };
 
+  static constexpr Error not_known{Errc::formula_dtype};
+
   template <Arch Calls>
-  static constexpr const Result<Needs>* for_inputs(DType dtype) {
-    return dtype == DType::float32    ? &Known<DType::float32, Calls>::needs
-           : dtype == DType::float16  ? &Known<DType::float16, Calls>::needs
-           : dtype == DType::bfloat16 ? &Known<DType::bfloat16, Calls>::needs
-                                      : nullptr;
+  static constexpr Result<Needs> for_inputs(DType dtype) {
+    return dtype == DType::float32    ? Known<DType::float32, Calls>::needs
+           : dtype == DType::float16  ? Known<DType::float16, Calls>::needs
+           : dtype == DType::bfloat16 ? Known<DType::bfloat16, Calls>::needs
+                                      : not_known;
   }
 
-  /// Null if the problem has other types, or if the formula is refused.
+  /// An error if the problem has other types, or if the formula is refused.
   template <class Problem>
-  static constexpr const Result<Needs>* known_needs(const Problem& problem, Arch arch) {
+  static constexpr Result<Needs> known_needs(const Problem& problem, Arch arch) {
     const DType dtype = problem.inputs[0].dtype;
+    const Result<Needs> known = chip_of(arch).has_3510_calls ? for_inputs<Arch::dav_3510>(dtype)
+                                                             : for_inputs<Arch::dav_2201>(dtype);
+    bool suits = true;
     for (const auto& input : problem.inputs) {
-      if (input.dtype != dtype) {
-        return nullptr;
-      }
+      suits = suits && input.dtype == dtype;
     }
-    const Result<Needs>* known = chip_of(arch).has_3510_calls ? for_inputs<Arch::dav_3510>(dtype)
-                                                              : for_inputs<Arch::dav_2201>(dtype);
-    bool suits = known != nullptr && known->ok();
     for (const int i : below(problem.outputs.size())) {
-      suits = suits && problem.outputs[i] == (*known)->outputs[i];
+      suits = suits && problem.outputs[i] == known->outputs[i];
     }
-    return suits ? known : nullptr;
+    return suits ? known : not_known;
   }
 };
 

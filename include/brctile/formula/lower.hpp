@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "passes/legalize.hpp"
 #include "passes/own_type.hpp"
@@ -65,6 +66,11 @@ constexpr Error error_of(const Written& graph, const ElementTypes& types, Arch a
   return error;
 }
 
+constexpr Written repeating_work(Written graph, bool repeats) {
+  graph.repeats_work = repeats;
+  return graph;
+}
+
 template <int Room>
 struct LoweredOf {
   ProgramOf<Room> program;
@@ -73,7 +79,8 @@ struct LoweredOf {
 
 using Lowered = LoweredOf<max_nodes>;
 
-/// `types` has a type for each output.
+/// `types` has a type for each output. If the temporaries do not suffice, a second attempt repeats
+/// work instead of keeping its results.
 template <int Room = max_nodes>
 constexpr LoweredOf<Room> lower(const Written& graph, const ElementTypes& types, Arch arch) {
   const Target& target = target_of(arch);
@@ -81,25 +88,37 @@ constexpr LoweredOf<Room> lower(const Written& graph, const ElementTypes& types,
       legalize(split_int64(simplify(type_pass<Room>(graph, types)), target), target);
   LoweredOf<Room> lowered{schedule(legal, target), {}};
   lowered.error = error_of(graph, types, arch, legal.refusal, lowered.program);
+  if (!lowered.program.has_room && !graph.repeats_work) {
+    lowered = lower<Room>(repeating_work(graph, true), types, arch);
+  }
   return lowered;
 }
 
+/// The view lives as long as `graph` does.
+constexpr Written as_written(const Graph& graph) { return {graph, graph.nodes}; }
+
 /// `lower` for a formula and for `Types::given` that are known at compile time. A compiler limits
 /// the work for one constant, so each pass makes a constant of its own.
-template <auto Formula, class Types>
+template <auto Formula, class Types, bool RepeatsWork = false>
 struct Compiled {
   static constexpr const Written& written = Recorded<Formula>::graph;
-  static constexpr ElementTypes types = with_own_outputs(written, Types::given);
-  static constexpr Graph typed = type_pass(written, types);
-  static constexpr Graph simplified = simplify(typed);
+  static constexpr ElementTypes types =
+      with_own_outputs(as_written(own_copy(Recorded<Formula>::whole)), Types::given);
+  static constexpr Graph typed =
+      type_pass(repeating_work(as_written(own_copy(Recorded<Formula>::whole)), RepeatsWork), types);
+  static constexpr Graph simplified = simplify(own_copy(typed));
 
   template <Arch Chip>
-  struct For {
-    static constexpr Graph split = split_int64(simplified, target_of(Chip));
-    static constexpr Graph legal = legalize(split, target_of(Chip));
-    static constexpr Program program = schedule(legal, target_of(Chip));
+  struct Attempt {
+    static constexpr Graph split = split_int64(own_copy(simplified), target_of(Chip));
+    static constexpr Graph legal = legalize(own_copy(split), own_copy(target_of(Chip)));
+    static constexpr Program program = schedule(own_copy(legal), target_of(Chip));
     static constexpr Error error = error_of(written, types, Chip, legal.refusal, program);
   };
+
+  template <Arch Chip>
+  using For = std::conditional_t<Attempt<Chip>::program.has_room, Attempt<Chip>,
+                                 typename Compiled<Formula, Types, true>::template Attempt<Chip>>;
 };
 
 /// What the tiling data carries, so that a kernel can tell that it was planned for. It is never 0.

@@ -142,6 +142,13 @@ constexpr Graph record() {
   }
 }
 
+/// GCC 7.3 copies a whole constant each time that a part of it is read. So a function that reads
+/// much of one gets a copy of its own.
+template <class Constant>
+constexpr Constant own_copy(const Constant& constant) {
+  return constant;
+}
+
 template <int Count>
 struct TrimmedNodes {
   Node items[Count]{};
@@ -154,12 +161,10 @@ struct TrimmedNodes {
 };
 
 template <auto Formula>
-class Recorded {
+struct Recorded {
   static constexpr Graph whole = record<Formula>();
-  static constexpr TrimmedNodes<whole.count> trimmed{whole};
-
- public:
-  static constexpr Written graph{whole, trimmed.items, hash_of(whole)};
+  static constexpr TrimmedNodes<whole.count> trimmed{own_copy(whole)};
+  static constexpr Written graph{whole, trimmed.items, hash_of(own_copy(whole))};
   static constexpr bool is_valid = whole.outputs != 0 && whole.ok();
 };
 

@@ -139,6 +139,31 @@ struct Step {
   Number number;
 };
 
+/// A kernel unrolls a program in groups, because a compiler limits how deep templates nest. And
+/// GCC 7.3 copies a whole constant for each use, so each group is a constant of its own.
+struct StepGroup {
+  static constexpr int room = 32;
+  Step steps[room];
+  int length;
+  bool is_last;
+};
+
+template <class Program>
+constexpr StepGroup group_from(Program program, int first) {
+  StepGroup group{};
+  group.is_last = program.length - first <= StepGroup::room;
+  group.length = group.is_last ? program.length - first : StepGroup::room;
+  for (int i = 0; i < group.length; ++i) {
+    group.steps[i] = program.steps[first + i];
+  }
+  return group;
+}
+
+template <class Lowered, int First>
+struct GroupOf {
+  static constexpr StepGroup group = group_from(Lowered::program, First);
+};
+
 inline constexpr int max_attributes = 8;
 
 template <auto Formula, class Inputs, class Outputs>

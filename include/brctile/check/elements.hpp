@@ -54,8 +54,13 @@ struct ElementType {
     if (!is_floating()) {
       return std::isnan(number) ? 0 : std::clamp(std::nearbyint(number), lowest, highest);
     }
+    return converted(is_float8() ? std::clamp(number, lowest, highest) : number);
+  }
+
+  /// What C++'s conversion gives. Unlike `nearest`, it keeps an infinity if the type has one.
+  [[nodiscard]] Exact converted(Exact number) const {
     std::uint8_t element[8];
-    write(element, is_float8() ? std::clamp(number, lowest, highest) : number);
+    write(element, number);
     return read(element);
   }
 

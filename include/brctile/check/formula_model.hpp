@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "../formula/math/angles.hpp"
 #include "../formula/math/division.hpp"
 #include "../formula/passes/own_type.hpp"
 #include "../planner/ranges.hpp"
@@ -71,6 +72,10 @@ class FormulaModel {
         numbers.push_back(readings[i].number);
       }
     }
+    // Only at a tie do the ways of rounding differ.
+    if (any_node([](const formula::Node& node) { return node.op == formula::Op::round; })) {
+      numbers.insert(numbers.end(), {0.5, 1.5, 2.5});
+    }
     return numbers;
   }
 
@@ -125,6 +130,17 @@ class FormulaModel {
       return is_integer_division(node, readings) &&
              same_exact(readings[node.operands[1]].number, -1) &&
              (same_exact(dividend, -0x1p31L) || same_exact(dividend, -0x1p63L));
+    });
+  }
+
+  /// Whether sin, cos or tan gets an angle for which the manual promises no digits.
+  [[nodiscard]] bool has_too_large_angle(const Exact* arguments) const {
+    const std::vector<Reading> readings = evaluate(arguments, 0);
+    return any_node([&](const formula::Node& node) {
+      const Exact angle = std::fabs(readings[node.operands[0]].number);
+      return (node.function == &formula::sin_function || node.function == &formula::cos_function ||
+              node.function == &formula::tan_function) &&
+             angle > 0x1p20L && std::isfinite(angle);
     });
   }
 

@@ -163,6 +163,9 @@ class Judge {
         (choice_.kind == ToleranceChoice::automatic && std::isfinite(actual));
     if (formula_ != nullptr && fault_.empty() && (!is_ordinary || may_be_outlier)) {
       const Exact* arguments = experiment.arguments_of(index);
+      if (!is_ordinary && formula_->model.has_too_large_angle(arguments)) {
+        return Closeness::not_compared;
+      }
       const Miss miss{{arguments, arguments + experiment.inputs.size()}, output, actual};
       if (agrees_in_double(miss, formula_->model, formula_->reference, rule) &&
           is_possible_in_float32(miss, formula_->model, rule)) {

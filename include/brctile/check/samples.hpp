@@ -174,7 +174,8 @@ class InputSampler {
   /// Adds those of the numbers that the input may take, each once.
   void keep(std::vector<Exact>& kept, const std::vector<Exact>& numbers) const {
     for (const Exact number : numbers) {
-      const Exact element = type_.nearest(number);
+      const Exact element = std::isinf(number) && type_.is_floating() ? type_.converted(number)
+                                                                      : type_.nearest(number);
       const bool is_new = std::none_of(kept.begin(), kept.end(), [&](Exact other) {
         return same_exact(other, element) && std::signbit(other) == std::signbit(element);
       });

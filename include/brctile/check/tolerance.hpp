@@ -95,7 +95,8 @@ class OutputRule {
 
   /// Infinite if only one of the two is a NaN, or if the reference's result is infinite.
   [[nodiscard]] Exact error(Exact actual, const Expected& expected) const {
-    if (!std::isfinite(actual) && same_exact(actual, stored(expected))) {
+    if (!std::isfinite(actual) &&
+        (same_exact(actual, stored(expected)) || same_exact(actual, expected.number))) {
       return 0;
     }
     const bool has_no_distance = std::isnan(actual) || !std::isfinite(target(expected));
@@ -108,7 +109,9 @@ class OutputRule {
   }
 
   [[nodiscard]] bool accepts(Exact actual, const Expected& expected) const {
-    if (same_exact(actual, stored(expected))) {
+    // An 8-bit infinity that is only passed on does not saturate.
+    if (same_exact(actual, stored(expected)) ||
+        (type().is_float8() && same_exact(actual, expected.number))) {
       return true;
     }
     if (!std::isfinite(expected.number) || type().dtype == DType::boolean) {

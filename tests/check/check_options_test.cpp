@@ -123,6 +123,8 @@ TEST_CASE("A mistake in the options is named", "[check_options]") {
 }
 
 TEST_CASE("Options can be constants", "[check_options]") {
-  constexpr CheckOptions options{-1, 1, false, 7, {}, Tolerance::ulps(2), {Samples::between(0, 1)}};
+  constexpr CheckOptions options{-1, 1, false, 7, {}, Tolerance::ulps(2)};
+  constexpr CheckOptions as_in_release_1_1{-1, 1, false, 8};
+  STATIC_REQUIRE(as_in_release_1_1.seed == 8);
   STATIC_REQUIRE(options.seed == 7);
 }

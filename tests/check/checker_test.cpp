@@ -209,9 +209,9 @@ TEST_CASE("A check that compares nothing fails", "[checker]") {
 }
 
 TEST_CASE("A quantiser may round a tie either way, and nothing else", "[checker]") {
-  const auto against = [](auto reference, double scale, double offset) {
-    return check_in<mine::quantise, half, int8_t>(reference, CheckOptions{-120, 120}, scale,
-                                                  offset);
+  const auto against = [](auto reference, double factor, double addend) {
+    return check_in<mine::quantise, half, int8_t>(reference, CheckOptions{-120, 120}, factor,
+                                                  addend);
   };
   const auto unrounded = [](double x, double scale, double offset) { return x * scale + offset; };
   const auto rounded = [](double x, double scale, double offset) {

@@ -38,7 +38,7 @@ struct Ladder {
 };
 
 template <class T>
-Ladder ladder_of(bool negative) {
+Ladder ladder_of([[maybe_unused]] bool negative) {
   if constexpr (std::is_integral_v<T>) {
     using Limits = std::numeric_limits<T>;
     const auto top = static_cast<std::uint64_t>(Limits::max());

@@ -88,9 +88,10 @@ struct CheckOptions {
   bool special_values = true;
   std::uint64_t seed = 0;
   Rules rules{};
-  Tolerance tolerance{};
+  // With braces in place of these parentheses, GCC 7.3 would not let the options be a constant.
+  Tolerance tolerance = Tolerance();
   /// For each input, a range or data of its own.
-  std::array<Samples, max_inputs> inputs{};
+  std::array<Samples, max_inputs> inputs = std::array<Samples, max_inputs>();
 };
 
 /// The largest distance between an output element and the reference, in three measures. Each may

@@ -123,7 +123,8 @@ inline void require_cast(const Call& call, int from, int to, RoundMode mode) {
 
 /// The vendor checks the pair of types at run time, so a wrong pair compiles in any build.
 template <class To, class From, class Form>
-void cast(Region dst, Region src, RoundMode mode, const Form& form) {
+void cast([[maybe_unused]] Region dst, [[maybe_unused]] Region src, [[maybe_unused]] RoundMode mode,
+          [[maybe_unused]] const Form& form) {
   Call call("Cast", vector_pipe);
   constexpr bool scaled = std::is_same_v<From, std::int32_t> && std::is_same_v<To, Half>;
   if constexpr (!scaled) {

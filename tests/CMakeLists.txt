@@ -113,13 +113,16 @@ if(UNIX AND NOT CMAKE_CROSSCOMPILING)
   endif()
 endif()
 
-# Always compiled, so that they cannot rot; tests/fuzz/run.sh links and runs them.
+# A whole build compiles them, so that they cannot rot; tests/fuzz/run.sh links and runs them.
 foreach(target fuzz_table fuzz_arguments fuzz_plan)
   if(BRCTILE_FUZZ)
     add_executable(${target} fuzz/${target}.cpp)
     target_link_options(${target} PRIVATE -fsanitize=fuzzer)
   else()
     add_library(${target} OBJECT fuzz/${target}.cpp)
+    if(NOT BRCTILE_TESTS_LEFT_OUT STREQUAL "^$")
+      set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
   endif()
   target_link_libraries(${target} PRIVATE brctile_commands)
 endforeach()

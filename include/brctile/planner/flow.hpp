@@ -63,7 +63,15 @@ constexpr Result<Plan> assemble(const Task& task, const Tiling& tiling) {
   const TileShape& tile = tiling.tile;
   const int tile_rank = task.shape.dims.size() - tile.ub_split_axis;
   Result<Plan> plan;
-  static_cast<Collapsed&>(*plan) = task.shape;
+  plan->output = task.shape.output;
+  plan->elems = task.shape.elems;
+  plan->input_count = task.shape.input_count;
+  plan->dims = task.shape.dims;
+  plan->pattern = task.shape.pattern;
+  // The table of strides is large, and only the views have an entry.
+  for (const int i : Members(task.shape.pattern.views)) {
+    plan->view_strides.of[i] = task.shape.view_strides.of[i];
+  }
   static_cast<UbSplit&>(*plan) = tile;
   static_cast<CoreSplit&>(*plan) = tile;
   plan->branch = task.branch;

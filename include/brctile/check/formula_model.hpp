@@ -52,7 +52,7 @@ class FormulaModel {
         constants_[i] = {node.op == Op::integer ? integer : attributes[integer]};
       }
       Sources& sources = sources_.emplace_back();
-      sources.inputs = is_input(i) ? only(static_cast<int>(integer)) : 0;
+      sources.inputs = formula::is_input_source(node.op) ? only(static_cast<int>(integer)) : 0;
       for (formula::Id operand : node.operands) {
         operand = own_.chosen(node) != 0 ? own_.chosen(node) : operand;
         sources.inputs |= sources_[operand].inputs;
@@ -86,7 +86,7 @@ class FormulaModel {
     for (int i = 1; i < graph_.count; ++i) {
       const formula::Node& node = graph_.nodes[i];
       Reading& reading = readings[i];
-      if (is_input(i)) {
+      if (formula::is_input_source(node.op)) {
         const ElementType& type = inputs_[node.integer];
         reading = {arguments[node.integer], type.is_floating()             ? Reading::floating
                                             : type.dtype == DType::boolean ? Reading::boolean
@@ -271,11 +271,6 @@ class FormulaModel {
     reading.is_unspecified = a.is_unspecified || b.is_unspecified ||
                              (is_integer_division(node, readings) && same_exact(b.number, 0));
     return reading;
-  }
-
-  [[nodiscard]] bool is_input(int index) const {
-    const formula::Op op = graph_.nodes[index].op;
-    return op == formula::Op::input || op == formula::Op::scalar;
   }
 
   template <class Test>

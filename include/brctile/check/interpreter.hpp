@@ -56,7 +56,7 @@ struct Arguments {
 
 inline Bits interpret_leaf(const formula::Node& node, const Arguments& arguments) {
   using formula::Op;
-  if (node.op == Op::input || node.op == Op::scalar) {
+  if (formula::is_input_source(node.op)) {
     return arguments.inputs[node.integer];
   }
   if (node.op == Op::integer) {

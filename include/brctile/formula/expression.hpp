@@ -25,9 +25,7 @@ struct Expression {
 /// Equal nodes are shared, as in a graph. Gives 0 if there is no room.
 constexpr Id add_loose(Expression& expression, const Node& node) {
   for (Id id = 1; id < expression.loose_count; ++id) {
-    const Node& other = expression.loose[id];
-    if (key_of(other) == key_of(node) && other.integer == node.integer &&
-        other.function == node.function && same_real(other.real, node.real)) {
+    if (same_node(expression.loose[id], node)) {
       return id;
     }
   }
@@ -92,7 +90,7 @@ constexpr Expression literal_expression(Literal literal) {
   return expression;
 }
 
-/// `node` has all but its operands.
+/// Records an operation. `node` is complete except for its operands.
 template <class... Operands>
 constexpr Expression combine(Node node, const Operands&... operands) {
   const Expression* const all[] = {&operands...};

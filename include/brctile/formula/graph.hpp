@@ -92,6 +92,12 @@ constexpr std::uint64_t key_of(const Node& node) {
 }
 static_assert(max_nodes <= 1 << 11, "key_of has 11 bits for an operand");
 
+/// Whether two nodes compute the same value. `origin` and `next` do not count.
+constexpr bool same_node(const Node& a, const Node& b) {
+  return key_of(a) == key_of(b) && a.integer == b.integer && a.function == b.function &&
+         same_real(a.real, b.real);
+}
+
 /// Why a pass could not make its graph.
 struct Refusal {
   Errc code = Errc::none;
@@ -147,13 +153,9 @@ struct Draft : Interface {
 
   /// The node that equals this one, or 0.
   [[nodiscard]] constexpr Id find(const Node& node) const {
-    const std::uint64_t key = key_of(node);
     const bool may_share = !repeats_work || node.operands[0] == 0;
-    Id id = buckets_[bucket_of(node, key)];
-    while (id != 0 &&
-           !(key_of(nodes[id]) == key && nodes[id].integer == node.integer &&
-             nodes[id].function == node.function && same_real(nodes[id].real, node.real) &&
-             (may_share || nodes[id].origin == origin))) {
+    Id id = buckets_[bucket_of(node)];
+    while (id != 0 && !(same_node(nodes[id], node) && (may_share || nodes[id].origin == origin))) {
       id = nodes[id].next;
     }
     return id;
@@ -168,7 +170,7 @@ struct Draft : Interface {
       refuse(Errc::formula_too_large, {});
       return 0;
     }
-    Id& bucket = buckets_[bucket_of(node, key_of(node))];
+    Id& bucket = buckets_[bucket_of(node)];
     nodes[count] = node;
     nodes[count].origin = origin;
     nodes[count].next = bucket;
@@ -181,11 +183,11 @@ struct Draft : Interface {
   }
 
  private:
-  static constexpr unsigned bucket_of(const Node& node, std::uint64_t key) {
+  static constexpr unsigned bucket_of(const Node& node) {
     const bool is_moderate = node.op == Op::real && !__builtin_isnan(node.real) &&
                              node.real > -0x1p32 && node.real < 0x1p32;
     const auto real = static_cast<std::int64_t>(is_moderate ? node.real * 0x1p30 : 0);
-    const std::uint64_t all = key ^ static_cast<std::uint64_t>(node.integer ^ real);
+    const std::uint64_t all = key_of(node) ^ static_cast<std::uint64_t>(node.integer ^ real);
     return static_cast<unsigned>(all * 0x9E3779B97F4A7C15 >> 56);
   }
 

@@ -147,5 +147,7 @@ inline constexpr ByOp<Primitive> primitive_of{primitives};
 
 constexpr bool has_trait(Op op, Trait trait) { return (primitive_of[op].traits & trait) != 0; }
 
+constexpr bool is_input_source(Op source) { return source == Op::input || source == Op::scalar; }
+
 }  // namespace detail::formula
 BRCTILE_END_NAMESPACE

@@ -58,8 +58,6 @@ constexpr std::uint64_t hash_of(const Graph& graph) {
   return hash;
 }
 
-constexpr bool is_input_source(Op source) { return source == Op::input || source == Op::scalar; }
-
 /// The formula's next parameter.
 constexpr Value placeholder(Draft& graph, Op source) {
   const int index = is_input_source(source) ? graph.inputs++ : graph.attributes++;

@@ -211,5 +211,12 @@ constexpr Lane convert(Lane value, Type to) {
   return result.with_range(!is_float(range) && holds(to, range) ? range : to);
 }
 
+/// Converts the operands to `type`, and makes the primitive's own call. A primitive of one operand
+/// ignores `b`.
+constexpr Lane plain_call(Op op, Type type, Lane a, Lane b) {
+  return primitive_of[op].operands == 2 ? convert(a, type).call(op, convert(b, type))
+                                        : convert(a, type).call(op);
+}
+
 }  // namespace detail::formula
 BRCTILE_END_NAMESPACE

@@ -39,7 +39,7 @@ constexpr Lane float_call(Op op, Type /*type*/, Lane a, Lane b) {
   const bool is_binary = primitive_of[op].operands == 2;
   const Type work =
       has_trait(op, never_rounds) ? float_type_for(op, a, is_binary ? b : a) : float32;
-  return is_binary ? convert(a, work).call(op, convert(b, work)) : convert(a, work).call(op);
+  return plain_call(op, work, a, b);
 }
 
 constexpr Lane float_negation(Op /*op*/, Type /*type*/, Lane a, Lane /*none*/) {

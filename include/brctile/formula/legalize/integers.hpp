@@ -10,18 +10,18 @@ namespace detail::formula {
 /// Add, Sub or Mul. They give the same bits for signed and unsigned types.
 constexpr Lane integer_arithmetic(Op op, Type type, Lane a, Lane b) {
   if (a.is_number() && b.is_number()) {
-    return convert(a, type).call(op, convert(b, type));
+    return plain_call(op, type, a, b);
   }
   if (const Type same_bits = signed_like(type); a.has(op, same_bits)) {
     return convert(a, type).view(same_bits).call(op, convert(b, type).view(same_bits)).view(type);
   }
   const Type work = working_type(a.builder->target(), op, type);
-  return wrapped(convert(a, work).call(op, convert(b, work)), type);
+  return wrapped(plain_call(op, work, a, b), type);
 }
 
 constexpr Lane integer_extreme(Op op, Type type, Lane a, Lane b) {
   if (a.is_number() && b.is_number()) {
-    return convert(a, type).call(op, convert(b, type));
+    return plain_call(op, type, a, b);
   }
   if (!a.has(op, type) && is_unsigned(type) && type.bytes > 1) {
     return top_bit_flipped(
@@ -29,7 +29,7 @@ constexpr Lane integer_extreme(Op op, Type type, Lane a, Lane b) {
         .view(type);
   }
   const Type work = working_type(a.builder->target(), op, type);
-  return convert(a, work).call(op, convert(b, work)).with_range(type);
+  return plain_call(op, work, a, b).with_range(type);
 }
 
 constexpr Lane integer_negation(Op /*op*/, Type type, Lane a, Lane /*none*/) {
@@ -41,7 +41,7 @@ constexpr Lane integer_abs(Op op, Type type, Lane a, Lane none) {
     return a;
   }
   if (a.has(op, type) && !a.is_number()) {
-    return convert(a, type).call(op);
+    return plain_call(op, type, a, none);
   }
   return integer_extreme(Op::maximum, type, a, integer_negation(Op::negate, type, a, none));
 }

@@ -15,12 +15,6 @@ namespace detail::formula {
 /// `type` is that of the operands in the typed graph. `b` is no node for an operation of one.
 using Recipe = Lane (*)(Op op, Type type, Lane a, Lane b);
 
-/// The primitive's own call, in the operands' type.
-constexpr Lane plain_call(Op op, Type type, Lane a, Lane b) {
-  return primitive_of[op].operands == 2 ? convert(a, type).call(op, convert(b, type))
-                                        : convert(a, type).call(op);
-}
-
 constexpr Lane exclusive_or(Op /*op*/, Type type, Lane a, Lane b) {
   return convert(a, type) ^ convert(b, type);
 }
@@ -168,7 +162,7 @@ class Legalizer {
     if (is_float(from.type) &&
         (from.op == Op::add || from.op == Op::subtract || from.op == Op::multiply) &&
         float_type_for(from.op, a, b) == to) {
-      return convert(a, to).call(from.op, convert(b, to));
+      return plain_call(from.op, to, a, b);
     }
     return convert(value, to);
   }

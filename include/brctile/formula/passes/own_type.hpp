@@ -42,7 +42,7 @@ constexpr OwnType promote(OwnType a, OwnType b) {
 }
 
 constexpr OwnType own_type_of_leaf(const Node& node, const ElementTypes& types) {
-  if (node.op == Op::input || node.op == Op::scalar) {
+  if (is_input_source(node.op)) {
     return {types.inputs[node.integer], Say::tensor};
   }
   if (node.op == Op::integer && node.type == boolean) {

@@ -97,8 +97,8 @@ constexpr LoweredOf<Room> lower(const Written& graph, const ElementTypes& types,
 /// The view lives as long as `graph` does.
 constexpr Written as_written(const Graph& graph) { return {graph, graph.nodes}; }
 
-/// `lower` for a formula and for `Types::given` that are known at compile time. A compiler limits
-/// the work for one constant, so each pass makes a constant of its own.
+/// Does at compile time what `lower` does, for the element types in `Types::given`. A C++ compiler
+/// limits the work for one constant, so each pass makes a constant of its own.
 template <auto Formula, class Types, bool RepeatsWork = false>
 struct Compiled {
   static constexpr const Written& written = Recorded<Formula>::graph;

@@ -149,7 +149,8 @@ class Scheduler {
   constexpr Place temporary_for(const Step& step, int position, int last_use) {
     std::uint8_t* bytes = program_.temporary_bytes;
     const int needed = step.result.bytes;
-    // A mask that meets a number mostly stays as it is, and in its own buffer that takes no call.
+    // And or Or of a mask with one truth value often leaves the mask unchanged. If the result takes
+    // the mask's own buffer, that case needs no call.
     const Place first = step.operands[0];
     if (step.type == mask && step.operands[1].store == Store::number &&
         first.store == Store::temporary && busy_until_[first.index] == position) {

@@ -28,7 +28,8 @@ inline constexpr Type boolean{Kind::boolean, 1};
 inline constexpr Type mask{Kind::mask, 1};
 
 constexpr bool operator==(Type a, Type b) {
-  const bool same_kind = a.kind == b.kind;  // Apart, for the reason that `key_of` gives.
+  // GCC 7.3 evaluates the two comparisons wrongly at compile time if they are in one expression.
+  const bool same_kind = a.kind == b.kind;
   return same_kind && a.bytes == b.bytes;
 }
 constexpr bool operator!=(Type a, Type b) { return !(a == b); }

@@ -131,7 +131,7 @@ struct AnyValue : Value {
   constexpr AnyValue(const T& value) : Value(value) {}
 };
 
-/// `node` has all but its operands.
+/// Records an operation. `node` is complete except for its operands.
 template <class... Operands>
 constexpr Value applied(const Node& node, const Operands&... operands) {
   return Access::value_of(combine(node, Access::expression_of(operands)...));

@@ -84,7 +84,7 @@ class Placer {
     gaps_up_to_[input] = in_blocks(gaps_);
   }
 
-  /// For after the last input.
+  /// Gives the inputs' buffers their places. Call it after `add` for the last input.
   constexpr void finish() {
     // A tile cannot shrink under a given `buffer_num`, so there gaps are left only if there is
     // room.

@@ -20,8 +20,8 @@ constexpr Value whole_power(const Value& x, std::uint64_t exponent) {
 constexpr Value real_power(const Value& x, const Value& y) {
   const Value size = abs(in_float32(x));
   const Value is_whole = whole(Op::trunc, y) == y;
-  // A whole power of a whole number is whole, so rounding removes the error while that is below
-  // 1/2.
+  // A whole power of a whole number is whole. So rounding makes it exact, as long as the error of
+  // exp and log is below 1/2.
   const Value are_whole = is_whole && whole(Op::trunc, size) == size;
   const Value near = exp(where(are_whole, abs(y), y) * log(size));
   const Value rounded = whole(Op::round, near);
@@ -47,7 +47,8 @@ constexpr Value float_power(const Value& x, const Value& y) {
   return real_power(x, y);
 }
 
-/// The number that wraps to 1 when it is multiplied by `odd`. Each step doubles its right bits.
+/// The number that wraps to 1 when it is multiplied by `odd`. Each step doubles the number of low
+/// bits that are correct.
 constexpr std::uint64_t inverse_of(std::uint64_t odd) {
   std::uint64_t inverse = odd;
   for (int step = 0; step < 5; ++step) {

@@ -63,7 +63,7 @@ class Typer {
       if (live[id]) {
         const Node& node = from.nodes[id];
         graph_.origin = std::is_same_v<AnyGraph, Written> ? static_cast<Id>(id) : graph_.origin;
-        // Apart, for the reason that `mark_operands` gives.
+        // The term is stored in a second statement, because GCC 7.3 may otherwise lose the store.
         const Typed term = node.operands[0] == 0 ? leaf(node, given)
                            : own_.chosen(node) != 0
                                ? typed[own_.chosen(node)]
@@ -118,7 +118,7 @@ class Typer {
   constexpr Typed truth(bool holds) { return literal(make_leaf(Op::integer, boolean, holds)); }
 
   constexpr Typed leaf(const Node& node, const Typed* given) {
-    if (node.op == Op::input || node.op == Op::scalar) {
+    if (is_input_source(node.op)) {
       return given[node.integer];
     }
     if (node.op == Op::attribute || node.op == Op::integer_attribute) {
@@ -160,7 +160,8 @@ class Typer {
                  node.marks);
   }
 
-  /// A count of places that still shifts all bits out after it has wrapped to a tensor's type.
+  /// Limits the count of a shift to 64. A larger count could wrap to a small one in the tensor's
+  /// type, and would then not shift all bits out.
   constexpr Typed unwrapped_count(const Typed& count) {
     const Typed most = literal(make_leaf(Op::integer, uint64, 64));
     return apply(Op::minimum, convert(count, uint64), most);
@@ -185,7 +186,7 @@ class Typer {
     return {id, to, Weight::tensor, interval_of(to), {}};
   }
 
-  /// Computes in the operands' common type. An operation of one operand gets that as `b` too.
+  /// Computes in the operands' common type. If the operation has one operand, `b` is `a`.
   constexpr Typed apply(Op op, const Typed& a, const Typed& b, const Typed& condition = {},
                         std::uint8_t marks = 0) {
     const Op on_bools = primitive_of[op].on_bools;

@@ -11,8 +11,7 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// The stored axes are the collapsed ones, so each input becomes a view of those. A last axis of
-/// extent 1 is added, because DAV_2201 refuses a view whose own last axis has gaps.
+/// The stored axes are the collapsed ones, so each input becomes a view of those.
 template <int Inputs>
 constexpr Result<Problem> stored_problem(const device::TilingData<Inputs>& stored, int inputs) {
   const device::TileWalk<Inputs>& walk = stored.walk;
@@ -23,12 +22,10 @@ constexpr Result<Problem> stored_problem(const device::TilingData<Inputs>& store
     return refuse(Errc::formula_inputs, walk.inputs, inputs);
   }
   Problem problem;
-  Shape output(walk.dims, walk.rank);
-  output.push_back(1);
+  const Shape output(walk.dims, walk.rank);
   problem.output_shape = output;
   for (const int i : below(inputs)) {
     Input input{output, {}, Shape(walk.strides[i], walk.rank)};
-    input.strides.push_back(0);
     for (const int axis : below(walk.rank)) {
       input.shape[axis] = input.strides[axis] == 0 ? 1 : input.shape[axis];
     }

@@ -115,6 +115,21 @@ TEST_CASE("A view's tail takes the steps of a full tile, even if it is one run",
   verified(problem, spec);
 }
 
+TEST_CASE("The last axis of an input may have any stride", "[verify]") {
+  for (const DType dtype : {DType::int8, DType::float16, DType::float32, DType::int64}) {
+    for (const std::int64_t stride : {2, 3, 16, 33, 1000}) {
+      CAPTURE(name_of(dtype), stride);
+      verify_everywhere(Problem{{{{5, 700}, dtype, {700 * stride + 1, stride}}}}, 2);
+    }
+    verify_everywhere(Problem{{{{300, 70}, dtype, {1, 300}}}}, 2);
+  }
+  // One channel of 1000 RGB pixels is one transfer, from the first pixel to the last.
+  const sim::Counters red =
+      verified(Problem{{{{1000}, DType::uint8, {3}}}}, with_cores(soc::dav_2201, 1));
+  CHECK(red.gm_read_bytes == 999 * 3 + 1);
+  CHECK(red.gm_bursts == 2);
+}
+
 TEST_CASE("Short rows share their cycles", "[verify]") {
   const auto cycles = [](const Problem& problem) {
     return verified(problem, with_cores(soc::dav_2201, 1), test::balanced).expand_cycles;

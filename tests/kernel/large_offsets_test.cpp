@@ -18,9 +18,6 @@ std::set<Load> verify_large(const Problem& problem, std::int64_t cores) {
   std::set<Load> loads;
   for (const SocSpec& spec : {soc::dav_2201, soc::dav_3510}) {
     for (const Options& options : {Options{}, test::balanced}) {
-      if (make_plan(problem, spec).error().code == Errc::strided_last_axis) {
-        continue;  // Only DAV_3510 takes such a view.
-      }
       const Plan plan = test::planned(problem, test::with_cores(spec, cores), options);
       const Verification result = verify(problem, plan);
       CAPTURE(name_of(spec.arch), name_of(options.policy), result.message);

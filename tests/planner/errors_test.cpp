@@ -102,10 +102,6 @@ TEST_CASE("A view that cannot run says what to do", "[errors]") {
   CHECK(view_refusal({INT64_MAX, 1}) ==
         "input 0, axis 0: stride 9223372036854775807 spreads the view over 1099511627776 bytes or "
         "more; make the input contiguous");
-  CHECK(
-      view_refusal({1, 4}) ==
-      "input 0, axis 1: stride 4 on the last axis; DAV_2201 needs 0 or 1 there, so make the input "
-      "contiguous");
 }
 
 TEST_CASE("The chip is checked", "[errors]") {

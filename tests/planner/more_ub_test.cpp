@@ -45,7 +45,7 @@ TEST_CASE("More UB never turns a plan into a refusal", "[more_ub]") {
     made.options.force = Force::automatic;
     for (Input& input : made.problem.inputs) {
       input.dtype = random.pick({DType::int8, DType::float16, input.dtype});
-      input.strides = test::random_strides(random, input.shape, false);
+      input.strides = test::random_strides(random, input.shape);
     }
     REQUIRE(refused_after_a_plan(made, 352) == 0);
   }

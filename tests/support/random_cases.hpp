@@ -58,9 +58,9 @@ inline brctile::Shape random_shape(Random& random, std::int64_t max_elems) {
   return shape;
 }
 
-/// Slices, expands, overlaps and, if the last axis may be strided, transposes.
-inline brctile::Shape random_strides(Random& random, const brctile::Shape& shape,
-                                     bool strided_last) {
+/// Slices, expands, overlaps and transposes.
+inline brctile::Shape random_strides(Random& random, const brctile::Shape& shape) {
+  const bool strided_last = random.one_in(2);
   brctile::Shape strides = shape;
   int order[brctile::max_rank] = {};
   for (int i = 0; i < shape.size(); ++i) {
@@ -116,7 +116,7 @@ inline Case random_case(Random& random, std::int64_t max_elems) {
   const bool on_3510 = made.soc.arch == brctile::Arch::dav_3510;
   for (brctile::Input& input : made.problem.inputs) {
     if (random.one_in(4)) {
-      input.strides = random_strides(random, input.shape, on_3510);
+      input.strides = random_strides(random, input.shape);
     }
     if (random.one_in(8)) {
       input.intermediate = random_dtype(random);

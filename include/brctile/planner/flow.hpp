@@ -11,13 +11,7 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-constexpr Error check_chip_can(const Task& task, const Problem& problem) {
-  if (task.chip.has_nddma) {
-    return {};
-  }
-  if (const Error error = check_last_axes(problem, task.shape.pattern.views); !error.ok()) {
-    return error;
-  }
+constexpr Error check_chip_can(const Task& task) {
   if (task.reason == Reason::no_nddma && task.options.force == Force::nddma) {
     return refuse(Errc::nddma_unavailable, static_cast<int>(task.soc.arch),
                   static_cast<int>(Arch::dav_3510));
@@ -121,7 +115,7 @@ constexpr Result<Plan> run_stages(const Problem& problem, const Result<Signature
     return shape.error();
   }
   const Task task = make_task(*shape, *signature, soc, options);
-  const Error error = check_chip_can(task, problem);
+  const Error error = check_chip_can(task);
   return error.ok() ? plan_task(task) : error;
 }
 

@@ -11,18 +11,25 @@ namespace detail {
 inline constexpr std::uint32_t gather_table_lanes = 512;
 /// The vendor's published rate.
 inline constexpr std::uint64_t gather_lanes_per_cycle = 5;
-/// `span_gather` reads at most this many times the elements that it needs.
+/// Where a view has rows, `span_gather` reads at most this many times the elements that it needs.
 inline constexpr std::uint64_t max_span_waste = 2;
 
 constexpr Fit gather_fits(const LoadSite& site) {
   return possible_if(site.geometry.is_broadcast || !stages_densely(site.geometry));
 }
 
+/// Single elements would each take a transfer and a block of UB. So for those, a span may have up
+/// to a block for each.
+constexpr bool is_span_short(const Geometry& geometry) {
+  const std::uint64_t waste =
+      geometry.strides[0] > 1 ? block_bytes / geometry.source_bytes : max_span_waste;
+  return reach_of(geometry) <= waste * geometry.source_elems;
+}
+
 constexpr Fit span_gather_fits(const LoadSite& site) {
-  const Geometry& geometry = site.geometry;
-  return possible_if(site.task.strategy.newer_loads && !geometry.is_one_run() &&
+  return possible_if(site.task.strategy.newer_loads && !site.geometry.is_one_run() &&
                      !site.task.chip.has_nddma && !site.is_prepared &&
-                     reach_of(geometry) <= max_span_waste * geometry.source_elems);
+                     is_span_short(site.geometry));
 }
 
 constexpr LoadPlan plan_gather(const LoadSite& site, Load load) {

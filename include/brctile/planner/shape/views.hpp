@@ -58,17 +58,5 @@ constexpr Result<InputSet> find_views(const Problem& problem, bool empty) {
   return views;
 }
 
-/// A chip without NDDMA moves whole runs, so it would need a burst for each element of a strided
-/// last axis.
-constexpr Error check_last_axes(const Problem& problem, InputSet views) {
-  for (const int i : Members(views)) {
-    const Input& input = problem.inputs[i];
-    if (input.shape.back() > 1 && input.strides.back() > 1) {
-      return Error{Errc::strided_last_axis, i, input.shape.size() - 1, input.strides.back(), 1};
-    }
-  }
-  return {};
-}
-
 }  // namespace detail
 BRCTILE_END_NAMESPACE

@@ -72,6 +72,16 @@ enum class Errc : std::uint8_t {
   stored_formula,
   formula_cast,
   formula_float8,
+  output_stride_lists,
+  output_overlap,
+  tiling_outputs,
+  odd_extent,
+  index_axis,
+  index_extent,
+  needs_view_format,
+  other_formula,
+  output_may_be_copy,
+  in_place_parts,
 };
 
 /// A change that would make a refused call succeed.
@@ -99,6 +109,7 @@ struct Error {
   const char* operation = "";
   /// For a formula: the types of the tensors behind that operation. Bit i stands for `DType` i.
   std::uint32_t dtypes = 0;
+  int output = -1;  ///< -1 if no single output is at fault.
 
   /// True if there is no fault.
   [[nodiscard]] constexpr bool ok() const { return code == Errc::none; }
@@ -134,6 +145,13 @@ namespace detail {
 /// An error that belongs to no input or axis.
 constexpr Error refuse(Errc code, std::int64_t found, std::int64_t expected = 0) {
   return Error{code, -1, -1, found, expected};
+}
+
+/// The same error, for an output.
+constexpr Error in_output(Error error, int output) {
+  error.input = -1;
+  error.output = output;
+  return error;
 }
 
 }  // namespace detail

@@ -11,7 +11,8 @@ namespace detail {
 struct Wording {
   Errc code;
   /// `$` is what was found, `#` what was expected, `@` the dtype found, `%` the operation, and `&`
-  /// the types behind it. `^` gives the reason if the dtype found is wider than all of those.
+  /// the types behind it. `^` gives the reason if the dtype found is wider than all of those. `~`
+  /// is "input" or "output". `*` says so if the operation is one that cuts tensors into parts.
   const char* text;
 };
 
@@ -22,18 +23,17 @@ inline constexpr Wording wordings[] = {
     {Errc::temporary_count, "$ temporaries; expected at most #"},
     {Errc::rank_too_high, "rank $; expected at most #"},
     {Errc::negative_extent, "extent $ is negative; resolve unknown extents before tiling"},
-    {Errc::shape_mismatch, "extent $ must be 1 or #"},
+    {Errc::shape_mismatch, "extent $ must be 1 or #*"},
     {Errc::output_rank, "rank $ is above the declared output's rank #"},
-    {Errc::output_mismatch, "extent $ does not broadcast to the declared output's extent #"},
+    {Errc::output_mismatch, "extent $ does not broadcast to the declared output's extent #*"},
     {Errc::size_overflow, "extent $ makes the size in bytes overflow int64; expected at most #"},
     {Errc::collapsed_rank, "$ axes are left after collapse; expected at most #"},
     {Errc::input_dtype, "dtype @ is not supported; expected elements of 1, 2, 4 or 8 bytes"},
     {Errc::output_dtype, "output dtype @ is not supported; expected 1, 2, 4 or 8 bytes"},
     {Errc::temporary_dtype, "temporary dtype @ is not supported; expected 1, 2, 4 or 8 bytes"},
     {Errc::stride_count, "$ strides; expected one for each of its # axes"},
-    {Errc::negative_stride, "stride $ is negative; make the input contiguous"},
-    {Errc::view_too_wide,
-     "stride $ spreads the view over # bytes or more; make the input contiguous"},
+    {Errc::negative_stride, "stride $ is negative; make the ~ contiguous"},
+    {Errc::view_too_wide, "stride $ spreads the view over # bytes or more; make the ~ contiguous"},
     {Errc::strided_last_axis, "stride $ on the last axis was refused by an earlier release"},
     {Errc::unknown_soc, "no SoC preset has this name; expected one of soc::presets"},
     {Errc::unknown_arch, "architecture $ is not supported; expected 2201 or 3510"},
@@ -63,7 +63,9 @@ inline constexpr Wording wordings[] = {
     {Errc::missing_tensor, "the tiling context has no shape or description for tensor $"},
     {Errc::cann_dtype, "ge::DataType $ is not supported; expected elements of 1, 2, 4 or 8 bytes"},
     {Errc::outputs_differ, "output $ has another shape than output 0; expected one shape"},
-    {Errc::output_view, "output $ is a strided view; expected a contiguous output"},
+    {Errc::output_view,
+     "output $ is a strided view, which format # cannot hold; use make_tiling_for<F> or "
+     "make_view_tiling_data"},
     {Errc::block_dim_refused, "the tiling context refused a block count of $"},
     {Errc::not_a_plan, "the plan is not one that make_plan accepted"},
     {Errc::first_axis, "first_axis $; expected 0 to #, or -1 to align on the last axis"},
@@ -91,6 +93,21 @@ inline constexpr Wording wordings[] = {
     {Errc::stored_format, "the stored tiling data says format $, or is damaged; expected format #"},
     {Errc::stored_formula,
      "the stored tiling data has the hash $, of another formula or of other types; expected #"},
+    {Errc::output_stride_lists, "output_strides has $ entries; expected none, or #"},
+    {Errc::output_overlap, "stride $ makes two elements overlap; give each its own place"},
+    {Errc::tiling_outputs, "the plan has $ outputs; the tiling struct holds #"},
+    {Errc::odd_extent, "the last extent is $; % needs an even one"},
+    {Errc::index_axis, "Index<$> names an axis that the broadcast shape lacks; its rank is #"},
+    {Errc::index_extent,
+     "extent $ is too long for an Index, which is an int32; expected at most #"},
+    {Errc::needs_view_format,
+     "% needs format $, not format #; use make_tiling_for<F> and device::TilingFor<F>"},
+    {Errc::other_formula, "the plan was not made for this formula"},
+    {Errc::output_may_be_copy,
+     "it is a view with the strides of input $, so CANN may pass a dense copy for both; declare "
+     "that input IgnoreContiguous"},
+    {Errc::in_place_parts,
+     "it is updated in place, so it must be cut into the same parts as output $"},
 };
 
 }  // namespace detail
@@ -99,9 +116,9 @@ inline constexpr Wording wordings[] = {
 class ErrorText {
  public:
   constexpr explicit ErrorText(const Error& error) {
-    if (error.input >= 0) {
-      append("input ");
-      append_number(error.input);
+    if (error.input >= 0 || error.output >= 0) {
+      append(error.input >= 0 ? "input " : "output ");
+      append_number(error.input >= 0 ? error.input : error.output);
       append(error.axis >= 0 ? ", " : ": ");
     } else if (error.axis >= 0) {
       append("output, ");
@@ -132,6 +149,10 @@ class ErrorText {
         append(name_of(static_cast<DType>(error.found)));
       } else if (*pattern == '%') {
         append(error.operation);
+      } else if (*pattern == '~') {
+        append(error.output >= 0 ? "output" : "input");
+      } else if (*pattern == '*') {
+        fill_in(*error.operation == '\0' ? "" : ", after % has halved a last extent", error);
       } else if (*pattern == '&') {
         append_dtypes(error.dtypes);
       } else if (*pattern == '^') {

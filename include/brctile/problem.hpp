@@ -55,6 +55,8 @@ struct Problem {
   OptionalShape output_shape{};
   /// Gives scalar inputs a tile too, for a compute step that has no scalar form.
   bool expand_scalars = false;
+  /// Empty, or for each output its strides in elements. An empty `Shape` means dense.
+  FixedList<Shape, max_outputs> output_strides{};
 };
 
 BRCTILE_END_NAMESPACE

@@ -4,3 +4,4 @@
 
 #include "../shared/format/one_axis.hpp"
 #include "../shared/format/tiles.hpp"
+#include "../shared/format/views.hpp"

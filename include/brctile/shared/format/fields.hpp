@@ -4,6 +4,7 @@
 
 #include "../annotation.hpp"
 #include "one_axis.hpp"
+#include "views.hpp"
 
 // What the stored formats say without a field of that name.
 
@@ -28,6 +29,29 @@ template <int Inputs>
 BRCTILE_DETAIL_SHARED std::uint16_t formula_hash_in(
     const device::OneAxisTilingData<Inputs>& tiling) {
   return tiling.formula;
+}
+
+template <int Inputs, int Outputs>
+BRCTILE_DETAIL_SHARED std::uint16_t formula_hash_in(
+    const device::ViewTilingData<Inputs, Outputs>& tiling) {
+  return formula_hash_in(tiling.tiles);
+}
+
+/// The inputs whose load brings whole pairs, for themselves and for the next input.
+template <int Inputs>
+BRCTILE_DETAIL_SHARED std::uint32_t pairs_in(const device::TilingData<Inputs>& tiling) {
+  std::uint32_t pairs = 0;
+  for (int i = 1; i < Inputs; ++i) {
+    pairs |= tiling.loads[i].load == Load::paired ? 1U << (i - 1) : 0;
+  }
+  return pairs;
+}
+
+/// Whether an output's store writes whole pairs.
+template <int Inputs, int Outputs>
+BRCTILE_DETAIL_SHARED bool stores_pairs(const device::ViewTilingData<Inputs, Outputs>& tiling,
+                                        std::uint32_t output) {
+  return output + 1 < Outputs && tiling.stores[output + 1].steps.load == Load::paired;
 }
 
 }  // namespace detail

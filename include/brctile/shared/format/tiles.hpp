@@ -29,6 +29,7 @@ enum class Load : std::uint8_t {
   gather = 10,        ///< Any rank: Gather through an offset table built once per core.
   span_gather = 11,   ///< A view whose rows overlap or nearly touch: one DataCopyPad, then Gather.
   weave = 12,         ///< Rows that repeat a short unit: Brcb, then GatherMask with a bit pattern.
+  paired = 13,        ///< The odd elements of `Pairs`. They come with the even ones.
 };
 
 namespace detail {
@@ -36,7 +37,7 @@ namespace detail {
 inline constexpr const char* load_names[] = {
     "copy",          "scalar",      "nddma",     "nddma_loop", "ub_dynamic",
     "broadcast_api", "fill_copy",   "duplicate", "row_copy",   "block_copy",
-    "gather",        "span_gather", "weave"};
+    "gather",        "span_gather", "weave",     "paired"};
 inline constexpr unsigned load_count = sizeof load_names / sizeof load_names[0];
 
 }  // namespace detail

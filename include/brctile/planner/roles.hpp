@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../shared/format/tiles.hpp"
+#include "ranges.hpp"
+
+// An operand is what a compute step reads or writes as one tile: a whole tensor, one part of a
+// tensor, or an index. The planner numbers them all in one range, with the outputs after the
+// inputs.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+inline constexpr int max_operands = max_inputs + max_outputs;
+inline constexpr InputSet all_outputs = first_inputs(max_outputs) << max_inputs;
+
+constexpr int output_operand(int output) { return static_cast<int>(unsigned{max_inputs} + output); }
+
+/// The operands that are not whole tensors. A second part follows its first part directly.
+struct Roles {
+  InputSet second_halves = 0;
+  InputSet odd_elements = 0;
+  InputSet indices = 0;
+  std::int8_t axes[max_inputs]{};  ///< For each index, as the user wrote it.
+
+  [[nodiscard]] constexpr InputSet seconds() const { return second_halves | odd_elements; }
+  [[nodiscard]] constexpr InputSet parts() const { return seconds() | seconds() >> 1; }
+  [[nodiscard]] constexpr bool any() const { return (seconds() | indices) != 0; }
+  [[nodiscard]] constexpr bool is_in_pairs(int operand) const {
+    return contains(odd_elements | odd_elements >> 1, operand);
+  }
+
+  /// The type that the user wrote, for an operand that is not a whole tensor.
+  [[nodiscard]] constexpr const char* type_name(int operand) const {
+    return contains(indices, operand) ? "Index" : is_in_pairs(operand) ? "Pairs" : "Halves";
+  }
+
+  /// The position of an operand's tensor among the input tensors, or among the output tensors. For
+  /// an index, it is that of the last tensor before it, or -1.
+  [[nodiscard]] constexpr int tensor_of(int operand) const {
+    int tensor = -1;
+    for (const int i : starting_at(operand < max_inputs ? 0 : max_inputs, operand + 1)) {
+      tensor += contains(seconds() | indices, i) ? 0 : 1;
+    }
+    return tensor;
+  }
+};
+
+/// All the operands of a formula.
+struct Outline : Roles {
+  int inputs = 0;
+  int outputs = 0;
+
+  [[nodiscard]] constexpr InputSet operands() const {
+    return first_inputs(inputs) | first_inputs(outputs) << max_inputs;
+  }
+  [[nodiscard]] constexpr int input_tensors() const { return tensor_of(inputs - 1) + 1; }
+  [[nodiscard]] constexpr int output_tensors() const {
+    return outputs == 0 ? 0 : tensor_of(output_operand(outputs - 1)) + 1;
+  }
+};
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

@@ -40,7 +40,7 @@ constexpr Measures measure(const Plan& plan) {
   measures.busiest_core_elems = detail::elems_in_first(task, tile, plan.block_former);
   measures.imbalance = static_cast<double>(measures.busiest_core_elems) *
                        static_cast<double>(plan.soc.cores) / static_cast<double>(plan.elems);
-  measures.ub_bytes = evaluation.layout.ub_bytes;
+  measures.ub_bytes = evaluation.ub_bytes;
   measures.tile_elems = tile.elems;
   measures.cost = evaluation.cost;
   return measures;

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "options.hpp"
-#include "planner/ranges.hpp"
+#include "planner/roles.hpp"
 #include "problem.hpp"
 #include "soc.hpp"
 
@@ -32,7 +32,7 @@ namespace detail {
 struct Pattern {
   InputSet broadcast_on[max_collapsed_rank]{};
   InputSet stretched = 0;  ///< Broadcast on some axis.
-  InputSet views = 0;      ///< With strides that are not dense.
+  InputSet views = 0;      ///< The operands whose strides are not dense.
 };
 
 /// One input's stride on each collapsed axis, in elements; 0 where it is broadcast.
@@ -40,9 +40,9 @@ struct Strides {
   std::int64_t on[max_collapsed_rank]{};
 };
 
-/// Only the views have an entry. The strides of any other input follow from the pattern.
+/// Only the views have an entry. The strides of any other operand follow from the pattern.
 struct ViewStrides {
-  Strides of[max_inputs]{};
+  Strides of[max_operands]{};
 };
 
 constexpr Strides strides_of(const Dims& dims, const Pattern& pattern, const ViewStrides& views,
@@ -65,9 +65,9 @@ constexpr Strides strides_of(const Dims& dims, const Pattern& pattern, const Vie
 
 /// The fewest axes that address the same elements as the original shapes.
 struct Collapsed {
-  Shape output{};  ///< Before collapse.
-  std::int64_t elems = 0;
-  int input_count = 0;
+  Shape output{};          ///< Before collapse. For an output with parts, that of the whole tensor.
+  std::int64_t elems = 0;  ///< Of the output, or of one of its parts.
+  int input_count = 0;     ///< Each part of a tensor, and each index, counts as an input here.
   Dims dims{};
 
   /// An input's stride on each of `dims`, in elements; 0 where it is broadcast.
@@ -134,13 +134,15 @@ struct Signature {
   FixedList<DType, max_outputs> outputs{};
   FixedList<DType, max_temporaries> temporaries{};
   Widths widths{};        ///< Of all those types.
-  InputSet prepared = 0;  ///< Those with an intermediate result.
+  InputSet prepared = 0;  ///< Those with an intermediate result. An index counts as one.
   InputSet declared_scalars = 0;
   bool expand_scalars = false;
   // Set by a formula.
   std::uint16_t formula_hash = 0;
   std::int32_t reserved_bytes = 0;
   const formula::Written* formula = nullptr;
+  Roles roles{};
+  InputSet adjacent_pairs = 0;  ///< The even parts whose odd parts lie right beside them.
 };
 
 /// Axes 0 to ub_split_axis, fastest first.
@@ -148,8 +150,14 @@ struct LoopOrder {
   std::uint8_t axes[max_collapsed_rank]{};
 };
 
+/// For each operand, the elements from its tensor's address to its own first.
+struct Starts {
+  std::int64_t of[max_operands]{};
+};
+
 struct PlanDetails {
   Signature signature{};
+  Starts starts{};
   LoopOrder order{};
   bool saves_ub = false;  ///< As in `Strategy`.
   bool complete = false;  ///< False for a default plan, and for what a refused call leaves behind.

@@ -121,7 +121,7 @@ class SplitCost {
         lines_(task, cuts),
         tile_cost_(cost_of_one_tile(task)) {
     for (const int i : Members(task.stretched())) {
-      const double bytes = size_of(task.signature.inputs[i]);
+      const double bytes = task.read_bytes(i);
       readers_[i] =
           Reader{sharing_of(task, order, cuts.axis, i),
                  bytes * source_elems_after(task, cuts.axis, i), bytes / times_repeated(task, i)};

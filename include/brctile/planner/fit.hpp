@@ -66,8 +66,7 @@ constexpr Result<Tiling> fit_given_buffers(const Task& task) {
     sized.max_elem_num = larger(sized.max_elem_num, capacity);
     sized.tile = lightest_split(task, sized.max_elem_num, sized.tile);
   }
-  return Tiling{sized.tile, loads_in(evaluate(task, sized.tile).layout, task), buffers,
-                sized.max_elem_num};
+  return Tiling{sized.tile, evaluate(task, sized.tile).loads, buffers, sized.max_elem_num};
 }
 
 /// What the loads need beyond `buffer_num` buffers is reported in `extra_size`, so that CANN's
@@ -82,9 +81,9 @@ constexpr Result<Tiling> fit_reference(const Task& task) {
   for (std::int64_t attempt = 0;; ++attempt) {
     const SizedTile sized = split_reference(task, buffers);
     const Evaluation evaluation = evaluate(task, sized.tile);
-    const std::int64_t needed = evaluation.layout.ub_bytes;
+    const std::int64_t needed = evaluation.ub_bytes;
     if (needed <= budget) {
-      return Tiling{sized.tile, loads_in(evaluation.layout, task), buffers, sized.max_elem_num};
+      return Tiling{sized.tile, evaluation.loads, buffers, sized.max_elem_num};
     }
     if (buffer_capacity(task, buffers) == granule) {
       return refuse(Errc::ub_too_small, budget, needed);
@@ -128,8 +127,8 @@ constexpr Candidate fit_axis(const Task& task, const AxisCuts& cuts, double to_b
     }
     candidate.tile = tile_shape(task, cuts, cut.rows, split.order());
     const Evaluation evaluation = evaluate_loads(task, candidate.tile, split);
-    candidate.loads = loads_in(evaluation.layout, task);
-    candidate.bytes = evaluation.layout.ub_bytes;
+    candidate.loads = evaluation.loads;
+    candidate.bytes = evaluation.ub_bytes;
     candidate.cost = candidate.bytes <= budget ? cut.score + evaluation.cost.total() : no_score;
     if (candidate.bytes <= budget || cut.rows <= least) {
       return candidate;

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "load/table.hpp"
+#include "store.hpp"
 
 // Where the kernel's buffers lie in UB. Nothing else knows.
 
@@ -29,158 +30,188 @@ constexpr std::int64_t max_tile_elems(const Task& task) {
   return kernel_budget(task) / larger(bytes, task.widest_bytes);
 }
 
-/// The inputs that are loaded once for each core, and so need no second buffer.
+/// The inputs whose stage is filled once for each core, and so needs no second slot.
 constexpr InputSet resident_inputs(const Task& task, const TileShape& tile) {
-  InputSet resident = task.strategy.keeps_tiles ? ~InputSet{0} : 0;
+  InputSet resident = task.strategy.keeps_tiles ? first_inputs(max_inputs) : 0;
   for (const int axis : below(tile.ub_split_axis)) {
     resident &= task.shape.pattern.broadcast_on[axis];
   }
-  return tile.ub_outer == 1 ? resident
-                            : resident & task.shape.pattern.broadcast_on[tile.ub_split_axis];
+  resident &= tile.ub_outer == 1 ? resident : task.shape.pattern.broadcast_on[tile.ub_split_axis];
+  return resident | task.signature.roles.indices;
 }
 
-/// Every buffer's place in UB, in the form in which tiling data stores it. Its 16-bit fields mean
-/// something only if `ub_bytes` is within `kernel_budget`.
+/// Counts UB as buffers are placed back to back: the dense outputs, the temporaries, each other
+/// operand's own buffers, and then the scratch that those share. The search needs only the total.
+class Placer {
+ public:
+  /// Where an operand's buffers start.
+  struct Place {
+    Count start = 0;
+    Count gaps = 0;  ///< What is added to the start if tiles are staggered.
+    Count result_bytes = 0;
+    std::uint8_t slots = 0;  ///< Of the stage.
+  };
+
+  constexpr Placer(const Task& task, const TileShape& tile)
+      : task_(task), elems_(tile.elems), resident_(resident_inputs(task, tile)) {}
+
+  [[nodiscard]] constexpr Count end() const { return end_; }
+
+  constexpr void add_output(int output) {
+    const Count slots = contains(task_.output_views(), output_operand(output)) ? 0 : 2;
+    end_ += slots * whole_units(elems_ * size_of(task_.signature.outputs[output]),
+                                task_.strategy.buffer_granule);
+  }
+
+  constexpr void add_temporary(DType dtype) {
+    end_ += whole_units(elems_ * size_of(dtype), repeat_bytes);
+  }
+
+  constexpr Place add(int operand, const LoadPlan& plan) {
+    Place place{end_, gaps_, 0, contains(resident_, operand) ? std::uint8_t{1} : std::uint8_t{2}};
+    if (plan.load == Load::scalar) {
+      return place;
+    }
+    const Count tile_bytes = Count{plan.elems} * plan.tile_bytes;
+    const Count* bytes = plan.bytes;
+    place.result_bytes =
+        whole_units(bytes[plan.result] > tile_bytes ? bytes[plan.result] : tile_bytes,
+                    task_.strategy.buffer_granule);
+    // The areas lie in the order of their indices, and only the stage has several slots.
+    const auto size = [&](Area::Index area) {
+      return area == plan.result ? place.result_bytes : bytes[area];
+    };
+    const Count prepared = end_ + size(Area::stage) * place.slots;
+    const Count tile = prepared + size(Area::prepared);
+    const Count result_start = plan.result == Area::stage  ? end_
+                               : plan.result == Area::tile ? tile
+                                                           : prepared;
+    // A gap puts this operand's tile out of step with the last one.
+    if (last_tile_ != 0 && tile_bytes > repeat_bytes) {
+      gaps_ += (last_tile_ + bank_period_bytes / 2 - result_start - gaps_) % bank_period_bytes;
+    }
+    place.gaps = gaps_;
+    last_tile_ = result_start + gaps_ + bank_period_bytes;
+    end_ = tile + size(Area::tile) + bytes[Area::table];
+    const Count scratch = bytes[Area::wide_source] + bytes[Area::blocks] + bytes[Area::padded] +
+                          bytes[Area::wide_tile];
+    scratch_ = scratch > scratch_ ? scratch : scratch_;
+    spare_ = plan.spare_bytes > spare_ ? plan.spare_bytes : spare_;
+    return place;
+  }
+
+  // The rest is for after the last `add`.
+
+  /// A tile cannot shrink under a given `buffer_num`, so there gaps are left only if there is room.
+  [[nodiscard]] constexpr bool staggers() const {
+    return task_.strategy.fits_layout
+               ? !task_.strategy.saves_ub
+               : static_cast<std::int64_t>(end_ + gaps_ + scratch_ + spare_) <=
+                     kernel_budget(task_);
+  }
+  [[nodiscard]] constexpr Count scratch_start() const { return end_ + (staggers() ? gaps_ : 0); }
+  [[nodiscard]] constexpr Count scratch_end() const { return scratch_start() + scratch_; }
+  /// What the buffers take, and what has to stay free beside them.
+  [[nodiscard]] constexpr std::int64_t ub_bytes() const {
+    return static_cast<std::int64_t>(scratch_end() + spare_);
+  }
+
+ private:
+  const Task& task_;
+  Count elems_;
+  InputSet resident_;
+  Count end_ = 0;
+  Count gaps_ = 0;
+  Count last_tile_ = 0;  ///< Its place among the banks; 0 if there is none yet.
+  Count scratch_ = 0;
+  Count spare_ = 0;
+};
+
+/// Every buffer's place in UB, in the form in which tiling data stores it.
 struct Layout {
   LayoutData own{};
-  LoadData loads[max_inputs]{};
-  std::int64_t ub_bytes = 0;  ///< What the buffers take, and what has to stay free beside them.
+  LoadData loads[max_operands]{};  ///< Of the outputs, only the views have one.
 };
 
 constexpr std::uint16_t in_blocks(Count bytes) {
   return static_cast<std::uint16_t>(bytes / block_bytes);
 }
 
-/// Places buffers back to back: the outputs, the temporaries, each input's own buffers, and then
-/// the scratch that the inputs share.
-class Placer {
- public:
-  /// `layout` is empty.
-  constexpr Placer(const Task& task, const TileShape& tile, Layout& layout)
-      : task_(task), layout_(layout), elems_(tile.elems), resident_(resident_inputs(task, tile)) {
-    LayoutData& own = layout_.own;
-    for (const DType dtype : task.signature.outputs) {
-      end_ += 2 * whole_units(elems_ * size_of(dtype), task.strategy.buffer_granule);
-      own.output_bytes[own.outputs++] = static_cast<std::uint8_t>(size_of(dtype));
-      own.output_bounds[own.outputs] = in_blocks(end_);
-    }
-    for (const DType dtype : task.signature.temporaries) {
-      own.temporary_bounds[own.temporaries++] = in_blocks(end_);
-      end_ += whole_units(elems_ * size_of(dtype), repeat_bytes);
-      own.temporary_bounds[own.temporaries] = in_blocks(end_);
-    }
-    own.arch = task.soc.arch;
-    own.keep_tiles = task.strategy.keeps_tiles ? 1 : 0;
+/// Places the dense outputs and the temporaries.
+constexpr LayoutData own_buffers(const Task& task, Placer& placer) {
+  LayoutData own{};
+  for (const int i : below(task.signature.outputs.size())) {
+    placer.add_output(i);
+    own.output_bytes[own.outputs++] = static_cast<std::uint8_t>(size_of(task.signature.outputs[i]));
+    own.output_bounds[own.outputs] = in_blocks(placer.end());
   }
-
-  /// Sizes the next input's buffers. `finish` gives them their places.
-  constexpr void add(const LoadPlan& plan) {
-    const int input = static_cast<int>(inputs_++);
-    LoadData& load = layout_.loads[input];
-    describe(load, input, plan);
-    if (plan.load != Load::scalar) {
-      size_areas(load, plan);
-    }
-    gaps_up_to_[input] = in_blocks(gaps_);
+  for (const DType dtype : task.signature.temporaries) {
+    own.temporary_bounds[own.temporaries++] = in_blocks(placer.end());
+    placer.add_temporary(dtype);
+    own.temporary_bounds[own.temporaries] = in_blocks(placer.end());
   }
+  own.arch = task.soc.arch;
+  own.keep_tiles = task.strategy.keeps_tiles ? 1 : 0;
+  return own;
+}
 
-  /// Gives the inputs' buffers their places. Call it after `add` for the last input.
-  constexpr void finish() {
-    // A tile cannot shrink under a given `buffer_num`, so there gaps are left only if there is
-    // room.
-    const bool staggers =
-        task_.strategy.fits_layout
-            ? !task_.strategy.saves_ub
-            : static_cast<std::int64_t>(end_ + gaps_ + scratch_ + spare_) <= kernel_budget(task_);
-    const Count scratch_start = end_ + (staggers ? gaps_ : 0);
-    for (const int input : below(static_cast<int>(inputs_))) {
-      LoadData& load = layout_.loads[input];
-      Span* const areas = load.areas;
-      const unsigned stage = areas[Area::stage].start + (staggers ? gaps_up_to_[input] : 0U);
-      areas[Area::stage].start = static_cast<std::uint16_t>(stage);
-      back_to_back(areas + Area::prepared, areas + Area::first_scratch,
-                   stage + unsigned{areas[Area::stage].blocks} * load.slots);
-      back_to_back(areas + Area::first_scratch, areas + Area::count, in_blocks(scratch_start));
-    }
-    layout_.own.total_blocks = in_blocks(scratch_start + scratch_);
-    layout_.ub_bytes = static_cast<std::int64_t>(scratch_start + scratch_ + spare_);
+/// Of the areas' starts, only that of the stage is set, and without its gap.
+constexpr LoadData stored_form(const LoadPlan& plan, const Placer::Place& place) {
+  LoadData load{};
+  for (const int area : below(Area::count)) {
+    load.areas[area].blocks = in_blocks(plan.bytes[area]);
   }
+  load.areas[plan.result].blocks = in_blocks(place.result_bytes);
+  load.areas[Area::stage].start = in_blocks(place.start);
+  load.load = plan.load;
+  load.pitch_elems = plan.staging.pitch_elems;
+  load.table_rows = plan.table_rows;
+  load.axis_starts = static_cast<std::uint16_t>(plan.axis_starts);
+  load.source_bytes = static_cast<std::uint8_t>(plan.source_bytes);
+  load.tile_bytes = static_cast<std::uint8_t>(plan.tile_bytes);
+  load.lane_bytes = static_cast<std::uint8_t>(plan.lane_bytes);
+  load.run_axes = static_cast<std::uint8_t>(plan.staging.run_axes);
+  load.slots = place.slots;
+  return load;
+}
 
- private:
-  static constexpr void back_to_back(Span* first, const Span* end, unsigned start) {
-    for (; first != end; start += (first++)->blocks) {
-      first->start = static_cast<std::uint16_t>(start);
-    }
+constexpr void back_to_back(Span* first, const Span* end, unsigned start) {
+  for (; first != end; start += (first++)->blocks) {
+    first->start = static_cast<std::uint16_t>(start);
   }
+}
 
-  constexpr void size_areas(LoadData& load, const LoadPlan& plan) {
-    const Count tile_bytes = elems_ * load.tile_bytes;
-    const Count* bytes = plan.bytes;
-    const Count result =
-        whole_units(bytes[plan.result] > tile_bytes ? bytes[plan.result] : tile_bytes,
-                    task_.strategy.buffer_granule);
-    for (const int area : below(Area::count)) {
-      load.areas[area].blocks = in_blocks(bytes[area]);
-    }
-    load.areas[plan.result].blocks = in_blocks(result);
-    // The areas lie in the order of their indices, and only the stage has several slots.
-    const auto size = [&](Area::Index area) { return area == plan.result ? result : bytes[area]; };
-    const Count prepared = end_ + size(Area::stage) * load.slots;
-    const Count tile = prepared + size(Area::prepared);
-    const Count result_start = plan.result == Area::stage  ? end_
-                               : plan.result == Area::tile ? tile
-                                                           : prepared;
-    // A gap puts this input's tile out of step with the last one.
-    if (last_tile_ != 0 && tile_bytes > repeat_bytes) {
-      gaps_ += (last_tile_ + bank_period_bytes / 2 - result_start - gaps_) % bank_period_bytes;
-    }
-    last_tile_ = result_start + gaps_;
-    end_ = tile + size(Area::tile) + bytes[Area::table];
-    const Count scratch = bytes[Area::wide_source] + bytes[Area::blocks] + bytes[Area::padded] +
-                          bytes[Area::wide_tile];
-    scratch_ = scratch > scratch_ ? scratch : scratch_;
-    spare_ = plan.spare_bytes > spare_ ? plan.spare_bytes : spare_;
-  }
-
-  constexpr void describe(LoadData& load, int input, const LoadPlan& plan) const {
-    load.areas[Area::stage].start = in_blocks(end_);
-    load.load = plan.load;
-    load.pitch_elems = plan.staging.pitch_elems;
-    load.table_rows = plan.table_rows;
-    load.axis_starts = static_cast<std::uint16_t>(plan.axis_starts);
-    load.source_bytes = static_cast<std::uint8_t>(size_of(task_.signature.inputs[input]));
-    load.tile_bytes = static_cast<std::uint8_t>(size_of(task_.signature.in_tile[input]));
-    load.lane_bytes = static_cast<std::uint8_t>(plan.lane_bytes);
-    load.run_axes = static_cast<std::uint8_t>(plan.staging.run_axes);
-    load.slots = contains(resident_, input) ? 1 : 2;
-  }
-
-  const Task& task_;
-  Layout& layout_;
-  Count elems_;
-  InputSet resident_;
-  unsigned inputs_ = 0;
-  Count end_ = 0;
-  Count gaps_ = 0;
-  std::uint16_t gaps_up_to_[max_inputs]{};  ///< In blocks.
-  Count last_tile_ = 0;                     ///< An output comes first, so no tile starts at 0.
-  Count scratch_ = 0;
-  Count spare_ = 0;
-};
-
-/// The layout of a plan's own loads. An empty output has no buffers.
+/// The layout of a plan's own loads and stores. An empty output has no buffers.
 constexpr Result<Layout> layout_of(const Plan& plan) {
   const Task task = task_of(plan);
   const TileShape tile = tile_shape_of(plan);
+  const InputSet operands =
+      plan.elems == 0 ? 0 : first_inputs(plan.input_count) | task.output_views();
+  Placer placer(task, tile);
   Result<Layout> layout;
-  Placer placer(task, tile, *layout);
-  for (const int i : below(plan.elems == 0 ? 0 : plan.input_count)) {
-    placer.add(plan_load(load_site(task, tile, i), kind_of(plan.loads[i])));
+  layout->own = own_buffers(task, placer);
+  std::uint16_t gap_blocks[max_operands]{};
+  for (const int i : Members(operands)) {
+    const LoadSite site = load_site(task, tile, i);
+    const LoadPlan steps =
+        i < max_inputs ? plan_load(site, kind_of(plan.loads[i])) : plan_store(site);
+    const Placer::Place place = placer.add(i, steps);
+    layout->loads[i] = stored_form(steps, place);
+    gap_blocks[i] = in_blocks(place.gaps);
   }
-  placer.finish();
+  for (const int i : Members(operands)) {
+    Span* const areas = layout->loads[i].areas;
+    const unsigned stage = areas[Area::stage].start + (placer.staggers() ? gap_blocks[i] : 0U);
+    areas[Area::stage].start = static_cast<std::uint16_t>(stage);
+    back_to_back(areas + Area::prepared, areas + Area::first_scratch,
+                 stage + unsigned{areas[Area::stage].blocks} * layout->loads[i].slots);
+    back_to_back(areas + Area::first_scratch, areas + Area::count,
+                 in_blocks(placer.scratch_start()));
+  }
+  layout->own.total_blocks = in_blocks(placer.scratch_end());
   layout->own.reserved = plan.bypasses_l2 ? bypass_l2_flag : 0;
-  if (layout->ub_bytes > kernel_budget(task)) {
-    layout.error() = refuse(Errc::layout_too_large, layout->ub_bytes, kernel_budget(task));
+  if (placer.ub_bytes() > kernel_budget(task)) {
+    layout.error() = refuse(Errc::layout_too_large, placer.ub_bytes(), kernel_budget(task));
   }
   return layout;
 }

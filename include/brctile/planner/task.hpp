@@ -42,11 +42,20 @@ struct Task {
   /// UB that is set aside, by the caller and by a formula.
   std::int64_t reserved_bytes = 0;
   Streams streams{};
+  InputSet pairs = 0;  ///< The even parts that travel together with their odd parts.
 
+  /// The outputs that need more than one plain copy for each tile.
+  [[nodiscard]] constexpr InputSet output_views() const {
+    return (shape.pattern.views | pairs | pairs << 1) & all_outputs;
+  }
   /// The inputs that are broadcast along some axis, and still need a tile.
   [[nodiscard]] constexpr InputSet stretched() const { return shape.pattern.stretched & ~scalars; }
   [[nodiscard]] constexpr Strides strides(int input) const {
     return strides_of(shape.dims, shape.pattern, shape.view_strides, input);
+  }
+  /// What one element of an input takes of global memory's traffic.
+  [[nodiscard]] constexpr int read_bytes(int input) const {
+    return contains(signature.roles.indices, input) ? 0 : size_of(signature.inputs[input]);
   }
   [[nodiscard]] constexpr bool is_broadcast(int input, int axis) const {
     return contains(shape.pattern.broadcast_on[axis], input);
@@ -74,10 +83,12 @@ constexpr Task make_task(const Collapsed& shape, const Signature& signature, con
   for (const DType dtype : signature.outputs) {
     task.streams.add(dtype);
   }
-  for (const int i :
-       Members(first_inputs(shape.input_count) & ~shape.pattern.stretched & ~task.scalars)) {
+  for (const int i : Members(first_inputs(shape.input_count) & ~shape.pattern.stretched &
+                             ~task.scalars & ~signature.roles.indices)) {
     task.streams.add(signature.inputs[i]);
   }
+  // A pair is one more axis of the tile.
+  task.pairs = shape.dims.size() < max_collapsed_rank ? signature.adjacent_pairs : 0;
   return task;
 }
 

@@ -26,10 +26,21 @@ constexpr bool is_span_short(const Geometry& geometry) {
   return reach_of(geometry) <= waste * geometry.source_elems;
 }
 
+/// An input that lies like an output may be that output. Then a span could hold elements that other
+/// tiles are writing.
+constexpr bool may_be_written(const Task& task, int input) {
+  for (const int output : Members(task.output_views())) {
+    if (task.shape.strides(output) == task.shape.strides(input)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 constexpr Fit span_gather_fits(const LoadSite& site) {
   return possible_if(site.task.strategy.newer_loads && !site.geometry.is_one_run() &&
                      !site.task.chip.has_nddma && !site.is_prepared &&
-                     is_span_short(site.geometry));
+                     is_span_short(site.geometry) && !may_be_written(site.task, site.operand));
 }
 
 constexpr LoadPlan plan_gather(const LoadSite& site, Load load) {

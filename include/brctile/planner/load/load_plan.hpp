@@ -2,38 +2,51 @@
 
 #include <cstdint>
 
+#include "../../shared/load/pairs.hpp"
 #include "../../shared/load/table.hpp"
 #include "../cost.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// One input in a full tile: all that the choice of its load depends on.
+/// One operand in a full tile: all that the choice of its load depends on.
 struct LoadSite {
   const Task& task;
   Geometry geometry;
+  int operand = 0;
   bool is_scalar = false;
-  bool is_prepared = false;  ///< It has an intermediate result.
+  bool is_prepared = false;  ///< It has an intermediate result, or is an index.
   double loads_per_core = 1;
   std::int64_t tiles_per_core = 1;
 
   [[nodiscard]] constexpr std::uint64_t tile_bytes() const {
     return std::uint64_t{geometry.elems} * geometry.tile_bytes;
   }
+  /// Whether the geometry is that of whole pairs.
+  [[nodiscard]] constexpr bool has_pairs() const { return contains(task.pairs, operand); }
 };
 
-constexpr LoadSite load_site(const Task& task, const TileShape& tile, int input,
+constexpr LoadSite load_site(const Task& task, const TileShape& tile, int operand,
                              double loads_per_core = 1) {
   const TileAxes axes{task.shape.dims.begin(), static_cast<std::uint32_t>(task.shape.dims.size()),
                       static_cast<std::uint32_t>(tile.ub_split_axis), tile.rows, tile.rows};
   LoadSite site{task,
                 {},
-                contains(task.scalars, input),
-                contains(task.signature.prepared, input),
+                operand,
+                contains(task.scalars, operand),
+                contains(task.signature.prepared, operand),
                 loads_per_core,
                 tile.block_former};
-  fuse_axes_into(site.geometry, axes, task.strides(input).on, size_of(task.signature.inputs[input]),
-                 size_of(task.signature.in_tile[input]));
+  const Signature& types = task.signature;
+  const int bytes =
+      size_of(operand < max_inputs ? types.inputs[operand] : types.outputs[operand - max_inputs]);
+  const Strides strides = task.strides(operand);
+  if (site.has_pairs()) {
+    fuse_pairs_into(site.geometry, axes, strides.on, bytes);
+  } else {
+    fuse_axes_into(site.geometry, axes, strides.on, bytes,
+                   site.is_prepared ? size_of(types.in_tile[operand]) : bytes);
+  }
   return site;
 }
 
@@ -47,14 +60,18 @@ enum class Fit : std::uint8_t {
 constexpr Fit certain_if(bool condition) { return condition ? Fit::certain : Fit::no; }
 constexpr Fit possible_if(bool condition) { return condition ? Fit::possible : Fit::no; }
 
-/// One input's load for one tile shape.
+/// One input's load, or one output's store, for one tile shape.
 struct LoadPlan {
   Load load = Load::copy;
   Staging staging{};
+  // These four are as in `Geometry`.
   std::uint32_t axis_starts = 0;
+  std::uint32_t elems = 0;
+  std::uint32_t source_bytes = 0;
+  std::uint32_t tile_bytes = 0;
   std::uint32_t lane_bytes = 0;
   std::uint32_t table_rows = 0;
-  Area::Index result = Area::tile;  ///< The buffer that the compute step reads.
+  Area::Index result = Area::tile;  ///< The buffer that the compute step reads or writes.
   std::uint64_t bytes[Area::count]{};
   std::uint32_t spare_bytes = 0;  ///< UB that has to stay unallocated.
   Effort each_load{};
@@ -97,6 +114,9 @@ constexpr LoadPlan without_buffers(const LoadSite& site, Load load) {
   LoadPlan plan;
   plan.load = load;
   plan.axis_starts = site.geometry.axis_starts;
+  plan.elems = site.geometry.elems;
+  plan.source_bytes = site.geometry.source_bytes;
+  plan.tile_bytes = site.geometry.tile_bytes;
   return plan;
 }
 

@@ -6,6 +6,7 @@
 #include "broadcast_calls.hpp"
 #include "gather.hpp"
 #include "nddma.hpp"
+#include "paired.hpp"
 #include "weave.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
@@ -21,6 +22,7 @@ struct LoadKind {
 /// In the order in which they are asked.
 inline constexpr LoadKind load_kinds[] = {
     {Load::scalar, scalar_fits, without_buffers, "kept as one value"},
+    {Load::paired, paired_fits, plan_paired, "GatherMask parts the pairs of the load above"},
     {Load::copy, copy_fits, plan_copy, "DataCopyPad"},
     {Load::broadcast_api, broadcast_api_fits, plan_broadcast_api,
      "DataCopyPad, then the static Broadcast; the source fills whole 32 B blocks"},

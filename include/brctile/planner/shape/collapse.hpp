@@ -9,7 +9,12 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
 /// A view's stride along an output axis on which its extent is not 1.
-constexpr std::int64_t view_stride(const Input& view, const Shape& output, int axis) {
+constexpr std::int64_t view_stride(const Problem& problem, int operand, const Shape& output,
+                                   int axis) {
+  if (operand >= max_inputs) {
+    return problem.output_strides[operand - max_inputs][axis];
+  }
+  const Input& view = problem.inputs[operand];
   return view.strides[axis - start_axis(view.first_axis, view.shape.size(), output.size())];
 }
 
@@ -17,7 +22,7 @@ constexpr std::int64_t view_stride(const Input& view, const Shape& output, int a
 constexpr InputSet broadcast_along(const Problem& problem, const Broadcast& shapes, int axis) {
   InputSet varying = shapes.present[axis];
   for (const int i : Members(varying & shapes.views)) {
-    varying &= view_stride(problem.inputs[i], shapes.output, axis) == 0 ? ~only(i) : varying;
+    varying &= view_stride(problem, i, shapes.output, axis) == 0 ? ~only(i) : varying;
   }
   return first_inputs(problem.inputs.size()) & ~varying;
 }
@@ -26,8 +31,8 @@ constexpr InputSet broadcast_along(const Problem& problem, const Broadcast& shap
 constexpr bool views_continue(const Problem& problem, const Shape& output, InputSet views,
                               int outer, int inner) {
   for (const int i : Members(views)) {
-    if (view_stride(problem.inputs[i], output, outer) !=
-        view_stride(problem.inputs[i], output, inner) * output[inner]) {
+    if (view_stride(problem, i, output, outer) !=
+        view_stride(problem, i, output, inner) * output[inner]) {
       return false;
     }
   }
@@ -37,8 +42,8 @@ constexpr bool views_continue(const Problem& problem, const Shape& output, Input
 /// Drops the axes of extent 1, and merges neighbours along which the same inputs vary. An output of
 /// no or one element has the single axis 0 or 1.
 ///
-/// Law: for every output element, the collapsed strides give each input the offset that naive
-/// broadcasting gives.
+/// Law: for every output element, the collapsed strides give each operand the offset that
+/// naive broadcasting gives.
 constexpr Result<Collapsed> merge_axes(const Problem& problem, const Broadcast& shapes) {
   Result<Collapsed> merged;
   merged->output = shapes.output;
@@ -68,7 +73,7 @@ constexpr Result<Collapsed> merge_axes(const Problem& problem, const Broadcast& 
       }
       previous = axis;
       for (const int i : Members(shapes.views & ~broadcast)) {
-        merged->view_strides.of[i].on[last] = view_stride(problem.inputs[i], shapes.output, axis);
+        merged->view_strides.of[i].on[last] = view_stride(problem, i, shapes.output, axis);
       }
     }
   }
@@ -103,7 +108,7 @@ constexpr Result<Collapsed> collapse_shapes(const Problem& problem, const Signat
   if (!elems.ok()) {
     return elems.error();
   }
-  const Result<InputSet> views = find_views(problem, *elems == 0);
+  const Result<InputSet> views = find_input_views(problem, *elems == 0);
   const InputSet unbounded =
       *elems == 0 ? first_inputs(problem.inputs.size()) : signature.declared_scalars;
   if (const Error error = views.ok() ? check_input_sizes(problem, unbounded) : views.error();
@@ -112,6 +117,14 @@ constexpr Result<Collapsed> collapse_shapes(const Problem& problem, const Signat
   }
   shapes->elems = *elems;
   shapes->views = *views;
+  if (!problem.output_strides.empty()) {
+    const Result<InputSet> written =
+        find_output_views(problem, shapes->output, signature.outputs, *elems == 0);
+    if (!written.ok()) {
+      return written.error();
+    }
+    shapes->views |= *written;
+  }
   return merge_axes(problem, *shapes);
 }
 

@@ -3,9 +3,9 @@
 #include <cstdint>
 
 #include "../../plan.hpp"
-#include "../arithmetic.hpp"
+#include "overlap.hpp"
 
-// Inputs that come with strides.
+// Tensors that come with strides.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
@@ -13,47 +13,80 @@ namespace detail {
 /// The reach of one NDDMA call.
 inline constexpr std::int64_t max_view_bytes = std::int64_t{1} << 40;
 
-/// Whether the strides are those of a row-major tensor. The input is not empty.
-constexpr bool has_dense_strides(const Input& input) {
+/// Whether the strides are those of a row-major tensor. The tensor is not empty.
+constexpr bool has_dense_strides(const Shape& shape, const Shape& strides) {
   std::int64_t dense = 1;
-  for (int axis = input.shape.size() - 1; axis >= 0; --axis) {
-    if (input.shape[axis] != 1 && input.strides[axis] != dense) {
+  for (const int axis : down_from(shape.size())) {
+    if (shape[axis] != 1 && strides[axis] != dense) {
       return false;
     }
-    dense = saturating_mul(dense, input.shape[axis]);
+    dense = saturating_mul(dense, shape[axis]);
   }
   return true;
 }
 
-constexpr Error check_view(const Input& input, int index) {
+/// `input` is for the error.
+constexpr Error check_view(const Shape& shape, const Shape& strides, DType dtype, int input) {
   std::int64_t reach = 1;
-  for (const int axis : below(input.shape.size())) {
-    const std::int64_t stride = input.shape[axis] == 1 ? 0 : input.strides[axis];
+  for (const int axis : below(shape.size())) {
+    const std::int64_t stride = shape[axis] == 1 ? 0 : strides[axis];
     if (stride < 0) {
-      return Error{Errc::negative_stride, index, axis, stride};
+      return Error{Errc::negative_stride, input, axis, stride};
     }
-    reach = saturating_add(reach, saturating_mul(stride, input.shape[axis] - 1));
-    if (reach >= max_view_bytes / size_of(input.dtype)) {
-      return Error{Errc::view_too_wide, index, axis, stride, max_view_bytes};
+    reach = saturating_add(reach, saturating_mul(stride, shape[axis] - 1));
+    if (reach >= max_view_bytes / size_of(dtype)) {
+      return Error{Errc::view_too_wide, input, axis, stride, max_view_bytes};
     }
   }
   return {};
 }
 
-/// The inputs whose strides are not dense. An empty output reads nothing, and so has none.
-constexpr Result<InputSet> find_views(const Problem& problem, bool empty) {
+/// Checks strides that are not empty, and says whether they make a view. If the output is empty
+/// then nothing is addressed, so no strides do.
+constexpr Result<bool> is_view(const Shape& shape, const Shape& strides, DType dtype, bool empty,
+                               int input) {
+  if (strides.requested_size() != shape.size()) {
+    return Error{Errc::stride_count, input, -1, strides.requested_size(), shape.size()};
+  }
+  Result<bool> view = !empty && !has_dense_strides(shape, strides);
+  view.error() = *view ? check_view(shape, strides, dtype, input) : Error{};
+  return view;
+}
+
+/// The inputs whose strides are not dense.
+constexpr Result<InputSet> find_input_views(const Problem& problem, bool empty) {
   InputSet views = 0;
   for (const int i : below(problem.inputs.size())) {
     const Input& input = problem.inputs[i];
-    if (!input.strides.empty() && input.strides.requested_size() != input.shape.size()) {
-      return Error{Errc::stride_count, i, -1, input.strides.requested_size(), input.shape.size()};
-    }
-    if (!input.strides.empty() && !empty && !has_dense_strides(input)) {
-      if (const Error error = check_view(input, i); !error.ok()) {
-        return error;
+    if (!input.strides.empty()) {
+      const Result<bool> view = is_view(input.shape, input.strides, input.dtype, empty, i);
+      if (!view.ok()) {
+        return view.error();
       }
-      views |= only(i);
+      views |= *view ? only(i) : 0;
     }
+  }
+  return views;
+}
+
+/// The same for the outputs, as operands. `problem.output_strides` is not empty.
+constexpr Result<InputSet> find_output_views(const Problem& problem, const Shape& shape,
+                                             const FixedList<DType, max_outputs>& types,
+                                             bool empty) {
+  if (problem.output_strides.requested_size() != types.size()) {
+    return refuse(Errc::output_stride_lists, problem.output_strides.requested_size(), types.size());
+  }
+  InputSet views = 0;
+  for (const int i : below(types.size())) {
+    const Shape& strides = problem.output_strides[i];
+    const Result<bool> view = strides.empty() ? false : is_view(shape, strides, types[i], empty, i);
+    if (!view.ok()) {
+      return in_output(view.error(), i);
+    }
+    if (const int axis = *view ? OverlapSearch(shape, strides).overlapping_axis() : -1; axis >= 0) {
+      return in_output(Error{Errc::output_overlap, -1, axis, strides[axis]}, i);
+    }
+    views |= *view ? only(output_operand(i)) : 0;
   }
   return views;
 }

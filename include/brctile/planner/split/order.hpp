@@ -28,7 +28,7 @@ constexpr double saving_if_kept(const Task& task, const AxisCuts& cuts, const Cu
     run *= task.is_broadcast(input, axis) ? task.shape.dims[axis] : 1;
   }
   const double read = source_elems_after(task, cuts.axis, input) * real(varies ? cut.rows : 1) *
-                      size_of(task.signature.inputs[input]);
+                      task.read_bytes(input);
   const double bytes =
       read + real(cut.rows * cuts.after) * size_of(task.signature.in_tile[input]) / 16;
   return bytes - bytes / real(run);

@@ -12,6 +12,7 @@
 #include "formula/math/saturating.hpp"
 #include "formula/math/types.hpp"
 #include "formula/value.hpp"
+#include "shared/format/views.hpp"
 
 // Opt-in: an operator as one constexpr function, which host and kernel both include. Calling the
 // function on placeholders records a graph, from which the library derives the rest.
@@ -33,6 +34,36 @@ inline constexpr Op source_of<Value> = Op::input;
 template <Op Source>
 inline constexpr Op source_of<Parameter<Source>> = Source;
 
+/// The two parts of one tensor.
+template <Role Cut>
+struct Parts {
+  Value items[2];
+
+  constexpr Parts(const Value& first, const Value& second) : items{first, second} {}
+  constexpr const Value& operator[](int part) const { return items[part]; }
+};
+
+template <Role Cut>
+inline constexpr Op source_of<Parts<Cut>> = Op::input;
+template <Role Cut>
+inline constexpr Role role_of<Parts<Cut>> = Cut;
+
+template <int Axis>
+class Position : public Value {
+  static_assert(Axis >= -25 && Axis < 25, "brctile: an Index takes an axis from -25 to 24");
+
+ public:
+  using Value::Value;
+  constexpr Position(const Value& value) : Value(value) {}
+};
+
+template <int Axis>
+inline constexpr Op source_of<Position<Axis>> = Op::input;
+template <int Axis>
+inline constexpr Role role_of<Position<Axis>> = Role::index;
+template <int Axis>
+inline constexpr int axis_of<Position<Axis>> = Axis;
+
 }  // namespace detail::formula
 
 /// An input that must have one element. It is read once for each core, and takes no tile.
@@ -41,6 +72,16 @@ using Scalar = detail::formula::Parameter<detail::formula::Op::scalar>;
 using Attribute = detail::formula::Parameter<detail::formula::Op::attribute>;
 /// The same, as an integer literal.
 using IntegerAttribute = detail::formula::Parameter<detail::formula::Op::integer_attribute>;
+
+/// A tensor whose last axis is cut in two: `x[0]` is the first half, and `x[1]` the second. As a
+/// formula's result, it is one output.
+using Halves = detail::formula::Parts<detail::formula::Role::halves>;
+/// The same, with the even elements of the last axis in `x[0]`, and the odd ones in `x[1]`.
+using Pairs = detail::formula::Parts<detail::formula::Role::pairs>;
+/// The element's position on an axis of the broadcast shape, as an int32. A negative axis counts
+/// from the end. It is no tensor, and reads no memory.
+template <int Axis>
+using Index = detail::formula::Position<Axis>;
 
 /// The outputs of a formula that has several.
 template <int Count>

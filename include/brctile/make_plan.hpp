@@ -6,6 +6,17 @@
 #include "planner/flow.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// A function that gives a formula's signature, for a problem that has its operands.
+template <auto Formula>
+constexpr auto signer_of(const SocSpec& spec) {
+  return [arch = spec.arch](const Problem& operands) {
+    return formula::Host<Formula>::complete(signature_of(operands), operands, arch);
+  };
+}
+
+}  // namespace detail
 
 /// Plans one call of a broadcast operator. Pure: no heap, exceptions, globals or I/O.
 constexpr Result<Plan> make_plan(const Problem& problem, const SocSpec& spec,
@@ -19,9 +30,13 @@ constexpr Result<Plan> make_plan(const Problem& problem, const SocSpec& spec,
 template <auto Formula>
 constexpr Result<Plan> make_plan(const Problem& problem, const SocSpec& spec,
                                  const Options& options = FormulaOptions{}) {
-  const Result<detail::Signature> signature =
-      detail::formula::Host<Formula>::complete(detail::signature_of(problem), problem, spec.arch);
-  return detail::run_stages(problem, signature, spec, options);
+  constexpr detail::Outline outline = detail::formula::Host<Formula>::outline;
+  const auto sign = detail::signer_of<Formula>(spec);
+  if constexpr (outline.any()) {
+    return detail::plan_tensors(problem, outline, spec, options, sign);
+  } else {
+    return detail::run_stages(problem, sign(problem), spec, options);
+  }
 }
 
 // Three of its stages alone, for a hand-written tiler.

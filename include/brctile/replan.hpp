@@ -52,37 +52,76 @@ constexpr Result<Problem> stored_problem(const device::OneAxisTilingData<Inputs>
   return problem;
 }
 
+template <int Inputs, int Outputs>
+constexpr Result<Problem> stored_problem(const device::ViewTilingData<Inputs, Outputs>& stored,
+                                         int inputs) {
+  if (stored.format != device::view_format || stored.tiles.layout.outputs > Outputs) {
+    return refuse(Errc::stored_format, stored.format, device::view_format);
+  }
+  Result<Problem> problem = stored_problem(stored.tiles, inputs);
+  for (const int i : below(problem.ok() ? stored.tiles.layout.outputs : 0)) {
+    problem->output_strides.push_back(Shape(stored.stores[i].strides, stored.tiles.walk.rank));
+  }
+  return problem;
+}
+
+template <class Stored>
+constexpr Starts stored_starts(const Stored& /*stored*/) {
+  return {};
+}
+
+template <int Inputs, int Outputs>
+constexpr Starts stored_starts(const device::ViewTilingData<Inputs, Outputs>& stored) {
+  Starts starts;
+  for (const int i : below(Inputs)) {
+    starts.of[i] = stored.input_starts[i];
+  }
+  for (const int i : below(Outputs)) {
+    starts.of[output_operand(i)] = stored.stores[i].start;
+  }
+  return starts;
+}
+
 }  // namespace detail
 
 /// A plan for the tensors that `stored` was made for, with the buffers that this release's kernel
-/// needs. `stored` is a `TilingData` or a `OneAxisTilingData` of any release. `Inputs` is an `In`
-/// and `Outputs` an `Out`, as the kernel has them. Stored bytes lack the original shapes, so the
-/// plan's `output` has the right number of elements but other axes.
+/// needs. `stored` is tiling data in any format, of any release. `Inputs` is an `In` and `Outputs`
+/// an `Out`, as the kernel has them. Stored bytes lack the original shapes, so the plan's `output`
+/// has the right number of elements but other axes.
 template <auto Formula, class Inputs, class Outputs, class Stored>
 constexpr Result<Plan> replan(const Stored& stored, const SocSpec& spec,
                               const Options& options = FormulaOptions{}) {
-  using InputTypes = detail::formula::TypesOf<Inputs>;
-  using OutputTypes = detail::formula::TypesOf<Outputs>;
-  static_assert(detail::formula::has_known_types<InputTypes, OutputTypes>(),
+  namespace formula = detail::formula;
+  using InputTypes = formula::TypesOf<Inputs>;
+  using OutputTypes = formula::TypesOf<Outputs>;
+  static_assert(formula::has_known_types<InputTypes, OutputTypes>(),
                 "brctile: a formula takes bool, the integers, and floats of up to 32 bits; for "
                 "the vendor's own floats, include brctile/device/kernel.hpp first");
-  Result<Problem> problem = detail::stored_problem(stored, InputTypes::count);
-  if (!problem.ok()) {
-    return problem.error();
+  constexpr detail::Outline outline = formula::outline_of<Formula>();
+  if constexpr (InputTypes::count != outline.input_tensors()) {
+    return detail::refuse(Errc::formula_inputs, InputTypes::count, outline.input_tensors());
+  } else if constexpr (OutputTypes::count != outline.output_tensors()) {
+    return detail::refuse(Errc::formula_outputs, OutputTypes::count, outline.output_tensors());
+  } else {
+    const formula::ElementTypes types =
+        formula::KernelTypes<Formula, InputTypes, OutputTypes>::given;
+    Result<Problem> problem = detail::stored_problem(stored, outline.inputs);
+    if (!problem.ok()) {
+      return problem.error();
+    }
+    for (const int i : detail::below(outline.inputs)) {
+      problem->inputs[i].dtype = formula::dtype_for(types.inputs[i]);
+    }
+    for (const int i : detail::below(outline.outputs)) {
+      problem->outputs.push_back(formula::dtype_for(types.outputs[i]));
+    }
+    const std::uint16_t hash = formula::hash_of(formula::Recorded<Formula>::graph, types);
+    if (detail::formula_hash_in(stored) != hash) {
+      return detail::refuse(Errc::stored_formula, detail::formula_hash_in(stored), hash);
+    }
+    return detail::plan_operands({*problem, detail::stored_starts(stored)}, outline, spec, options,
+                                 detail::signer_of<Formula>(spec));
   }
-  for (const int i : detail::below(InputTypes::count)) {
-    problem->inputs[i].dtype = detail::formula::dtype_for(InputTypes::types[i]);
-  }
-  for (const int i : detail::below(OutputTypes::count)) {
-    problem->outputs.push_back(detail::formula::dtype_for(OutputTypes::types[i]));
-  }
-  const std::uint16_t hash =
-      detail::formula::hash_of(detail::formula::Recorded<Formula>::graph,
-                               detail::formula::KernelTypes<InputTypes, OutputTypes>::given);
-  if (detail::formula_hash_in(stored) != hash) {
-    return detail::refuse(Errc::stored_formula, detail::formula_hash_in(stored), hash);
-  }
-  return make_plan<Formula>(*problem, spec, options);
 }
 
 BRCTILE_END_NAMESPACE

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "../error.hpp"
+#include "../planner/roles.hpp"
 #include "primitives.hpp"
 #include "types.hpp"
 
@@ -199,6 +200,7 @@ struct Draft : Interface {
 struct Written : Interface {
   const Node* nodes = nullptr;
   std::uint64_t hash = 0;
+  Outline outline{};  ///< The graph has an input or an output for each of these operands.
 };
 
 /// One at a time: GCC 7.3 loses a store to an array if its right side stores to that array too.

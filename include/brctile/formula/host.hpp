@@ -93,18 +93,18 @@ constexpr ElementTypes types_in(const Written& graph, const Signature& signature
   return types;
 }
 
-/// Inputs that all have one type, and outputs of the formula's own types.
-constexpr ElementTypes all_inputs(DType dtype) {
+/// Input tensors that all have one type, and outputs of the formula's own types.
+constexpr ElementTypes all_inputs(DType dtype, InputSet indices) {
   ElementTypes types;
-  for (Type& type : types.inputs) {
-    type = type_for(dtype);
+  for (const int i : below(max_inputs)) {
+    types.inputs[i] = contains(indices, i) ? int32 : type_for(dtype);
   }
   return types;
 }
 
-template <DType Inputs>
+template <DType Inputs, InputSet Indices>
 struct AllInputs {
-  static constexpr ElementTypes given = all_inputs(Inputs);
+  static constexpr ElementTypes given = all_inputs(Inputs, Indices);
 };
 
 /// `signature` is that of `problem`. `find_needs()` runs only if the problem suits the formula.
@@ -147,6 +147,9 @@ constexpr Result<Signature> with_formula(const Result<Signature>& signature, con
 /// Most calls have inputs of one floating type. For those, the compiler lowers the formula.
 template <auto Formula>
 struct Host {
+  static constexpr Outline outline = outline_of<Formula>();
+
+  /// `problem` has an input for each operand.
   template <class Signature, class Problem>
   static constexpr Result<Signature> complete(const Result<Signature>& signature,
                                               const Problem& problem, Arch arch) {
@@ -160,7 +163,7 @@ struct Host {
  private:
   template <DType Inputs, Arch Calls>
   struct Known {
-    using Passes = Compiled<Formula, AllInputs<Inputs>>;
+    using Passes = Compiled<Formula, AllInputs<Inputs, outline.indices>>;
     using OnChip = typename Passes::template For<Calls>;
     static constexpr auto needs =
         needs_of(Passes::written, Passes::types, OnChip::program, OnChip::error);
@@ -179,17 +182,29 @@ struct Host {
   /// An error if the problem has other types, or if the formula is refused.
   template <class Problem>
   static constexpr Result<Needs> known_needs(const Problem& problem, Arch arch) {
-    const DType dtype = problem.inputs[0].dtype;
+    const DType dtype = problem.inputs[lowest(~outline.indices)].dtype;
     const Result<Needs> known = chip_of(arch).has_3510_calls ? for_inputs<Arch::dav_3510>(dtype)
                                                              : for_inputs<Arch::dav_2201>(dtype);
     bool suits = true;
-    for (const auto& input : problem.inputs) {
-      suits = suits && input.dtype == dtype;
+    for (const int i : Members(first_inputs(problem.inputs.size()) & ~outline.indices)) {
+      suits = suits && problem.inputs[i].dtype == dtype;
     }
     for (const int i : below(problem.outputs.size())) {
       suits = suits && problem.outputs[i] == known->outputs[i];
     }
     return suits ? known : not_known;
+  }
+};
+
+template <auto Formula>
+struct OperandsOf {
+  // A formula with a mistake has its own message, and gets no second one from its tiling data.
+  static constexpr int inputs = static_cast<int>(larger(outline_of<Formula>().inputs, 1));
+  static constexpr int outputs = static_cast<int>(larger(outline_of<Formula>().outputs, 1));
+
+  template <class Signature>
+  static constexpr bool is_planned_in(const Signature& signature) {
+    return signature.formula_hash != 0 && signature.formula->hash == Recorded<Formula>::graph.hash;
   }
 };
 

@@ -22,15 +22,17 @@ constexpr bool has_known_types() {
   return known;
 }
 
-template <class Inputs, class Outputs>
+/// The type of each operand. The lists have one for each tensor.
+template <auto Formula, class Inputs, class Outputs>
 struct KernelTypes {
   static constexpr ElementTypes given = [] {
+    const Outline outline = outline_of<Formula>();
     ElementTypes types;
-    for (const int i : below(Inputs::count)) {
-      types.inputs[i] = Inputs::types[i];
+    for (const int i : below(outline.inputs)) {
+      types.inputs[i] = contains(outline.indices, i) ? int32 : Inputs::types[outline.tensor_of(i)];
     }
-    for (const int i : below(Outputs::count)) {
-      types.outputs[i] = Outputs::types[i];
+    for (const int i : below(outline.outputs)) {
+      types.outputs[i] = Outputs::types[outline.tensor_of(output_operand(i))];
     }
     return types;
   }();
@@ -62,12 +64,14 @@ template <auto Formula, class Inputs, class Outputs>
 struct Kernel {
   static constexpr int attributes = Recorded<Formula>::graph.attributes;
   static constexpr bool is_recorded = Recorded<Formula>::is_valid;
-  static constexpr bool counts_agree = Inputs::count == Recorded<Formula>::graph.inputs &&
-                                       Outputs::count == Recorded<Formula>::graph.outputs;
+  static constexpr bool needs_view_format = outline_of<Formula>().any();
+  static constexpr bool counts_agree = Inputs::count == outline_of<Formula>().input_tensors() &&
+                                       Outputs::count == outline_of<Formula>().output_tensors();
   static constexpr bool types_are_known = has_known_types<Inputs, Outputs>();
   static constexpr bool can_lower = is_recorded && counts_agree && types_are_known;
   using Passes =
-      std::conditional_t<can_lower, Compiled<Formula, KernelTypes<Inputs, Outputs>>, NotCompiled>;
+      std::conditional_t<can_lower, Compiled<Formula, KernelTypes<Formula, Inputs, Outputs>>,
+                         NotCompiled>;
   static constexpr std::uint16_t hash = hash_of(Passes::written, Passes::types);
 
   template <Arch Chip>
@@ -97,9 +101,9 @@ struct Kernel {
     /// As with `Mistakes`, nothing depends on this struct.
     struct Report : Mistakes<Formula> {
       static_assert(max_nodes == 2048 && max_temporaries == 16, "a message below states these");
-      static_assert(
-          !is_recorded || counts_agree,
-          "brctile: In and Out list one type for each input and each output of the formula");
+      static_assert(!is_recorded || counts_agree,
+                    "brctile: In and Out list one type for each input and each output of the "
+                    "formula; Halves and Pairs are one tensor each, and an Index is none");
       static_assert(!is_recorded || !counts_agree || types_are_known,
                     "brctile: a formula takes bool, the integers, half, bfloat16_t, float and the "
                     "8-bit floats");

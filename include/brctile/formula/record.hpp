@@ -14,6 +14,16 @@ namespace detail::formula {
 template <class T>
 inline constexpr Op source_of = Op::none;
 
+enum class Role : std::uint8_t { whole, halves, pairs, index };
+
+/// What a parameter or a result of this type is of its tensor.
+template <class T>
+inline constexpr Role role_of = Role::whole;
+template <class T>
+inline constexpr int axis_of = 0;
+template <class T>
+inline constexpr int part_count = role_of<T> == Role::halves || role_of<T> == Role::pairs ? 2 : 1;
+
 constexpr std::uint64_t mixed(std::uint64_t hash, std::uint64_t more) {
   hash = (hash ^ more) * 0x9E3779B97F4A7C15;
   return hash ^ hash >> 29;
@@ -39,7 +49,7 @@ constexpr std::uint64_t digits_of(float real) {
 
 /// Stored plans carry this hash, so it never changes. It depends on the graph's structure alone,
 /// and a function counts by its number and not by its definition.
-constexpr std::uint64_t hash_of(const Graph& graph) {
+constexpr std::uint64_t hash_of(const Graph& graph, const Roles& roles) {
   std::uint64_t hashes[max_nodes]{};
   for (int id = 1; id < graph.count; ++id) {
     const Node& node = graph.nodes[id];
@@ -55,6 +65,12 @@ constexpr std::uint64_t hash_of(const Graph& graph) {
   for (int i = 0; i < graph.outputs; ++i) {
     hash = mixed(hash, hashes[graph.results[i]]);
   }
+  if (roles.any()) {
+    hash = mixed(mixed(mixed(hash, roles.second_halves), roles.odd_elements), roles.indices);
+  }
+  for (const int index : Members(roles.indices)) {
+    hash = mixed(hash, static_cast<std::uint8_t>(roles.axes[index]));
+  }
   return hash;
 }
 
@@ -66,11 +82,35 @@ constexpr Value placeholder(Draft& graph, Op source) {
   return Access::value_of(expression_in(graph, make_leaf(source, {}, index)));
 }
 
+template <class Parameter>
+constexpr Parameter argument_for(Draft& graph) {
+  if constexpr (part_count<Parameter> == 2) {
+    const Value first = placeholder(graph, Op::input);
+    return Parameter(first, placeholder(graph, Op::input));
+  } else {
+    return Parameter(placeholder(graph, source_of<Parameter>));
+  }
+}
+
+/// Adds the operands of a parameter or of a result. The first of them has the number `operand`.
+template <class T>
+constexpr void add_roles(Roles& roles, int operand) {
+  roles.second_halves |= role_of<T> == Role::halves ? only(operand + 1) : 0;
+  roles.odd_elements |= role_of<T> == Role::pairs ? only(operand + 1) : 0;
+  if (role_of<T> == Role::index) {
+    roles.indices |= only(operand);
+    roles.axes[operand] = static_cast<std::int8_t>(axis_of<T>);
+  }
+}
+
+template <class Parameter>
+inline constexpr int inputs_of = is_input_source(source_of<Parameter>) ? part_count<Parameter> : 0;
+
 constexpr void add_result(Draft& graph, const Value& value) {
   graph.results[graph.outputs++] = node_in(graph, Access::expression_of(value));
 }
 
-/// 0 for a type that is neither a `Value` nor `Values`.
+/// 0 for a type that a formula cannot return.
 template <class Result, class = void>
 inline constexpr int outputs_of = source_of<Result> != Op::none ? 1 : 0;
 template <class Result>
@@ -90,6 +130,7 @@ template <class Callable>
 struct Recorder {
   static constexpr bool is_formula = false;
   static constexpr int inputs = 0;
+  static constexpr int indices = 0;
   static constexpr int attributes = 0;
   static constexpr int outputs = 0;
 };
@@ -99,17 +140,27 @@ struct Recorder<Result (*)(Parameters...)> {
   static constexpr int outputs = outputs_of<Result>;
   static constexpr bool is_formula =
       outputs != 0 && ((source_of<std::decay_t<Parameters>> != Op::none) && ...);
-  static constexpr int inputs =
-      (0 + ... + (is_input_source(source_of<std::decay_t<Parameters>>) ? 1 : 0));
-  static constexpr int attributes = static_cast<int>(sizeof...(Parameters)) - inputs;
+  static constexpr int inputs = (0 + ... + inputs_of<std::decay_t<Parameters>>);
+  static constexpr int indices =
+      (0 + ... + (role_of<std::decay_t<Parameters>> == Role::index ? 1 : 0));
+  static constexpr int attributes = (0 + ... + (inputs_of<std::decay_t<Parameters>> == 0 ? 1 : 0));
+
+  static constexpr Outline outline() {
+    Outline made;
+    ((add_roles<std::decay_t<Parameters>>(made, made.inputs),
+      made.inputs += inputs_of<std::decay_t<Parameters>>),
+     ...);
+    add_roles<std::conditional_t<part_count<Result> == 2, Result, void>>(made, output_operand(0));
+    made.outputs = outputs;
+    return made;
+  }
 
   static constexpr Graph record(Result (*function)(Parameters...)) {
     Graph recorded;
     Draft graph({}, recorded.nodes, max_nodes);
     const Invocation<Result, std::decay_t<Parameters>...> called{
-        function,
-        std::decay_t<Parameters>(placeholder(graph, source_of<std::decay_t<Parameters>>))...};
-    if constexpr (source_of<Result> != Op::none) {
+        function, argument_for<std::decay_t<Parameters>>(graph)...};
+    if constexpr (source_of<Result> != Op::none && part_count<Result> == 1) {
       add_result(graph, called.result);
     } else {
       for (const auto& output : called.result.items) {
@@ -126,7 +177,8 @@ struct Recorder<Result (*)(Parameters...) noexcept> : Recorder<Result (*)(Parame
 
 template <class Callable>
 inline constexpr bool has_valid_signature = (Recorder<Callable>::is_formula) &&
-                                            (Recorder<Callable>::inputs >= 1) &&
+                                            (Recorder<Callable>::inputs >
+                                             Recorder<Callable>::indices) &&
                                             (Recorder<Callable>::inputs <= max_inputs) &&
                                             (Recorder<Callable>::attributes <= max_attributes) &&
                                             (Recorder<Callable>::outputs <= max_outputs);
@@ -137,6 +189,15 @@ constexpr Graph record() {
     return Recorder<std::decay_t<decltype(Formula)>>::record(Formula);
   } else {
     return Graph{};
+  }
+}
+
+template <auto Formula>
+constexpr Outline outline_of() {
+  if constexpr (has_valid_signature<std::decay_t<decltype(Formula)>>) {
+    return Recorder<std::decay_t<decltype(Formula)>>::outline();
+  } else {
+    return Outline{};
   }
 }
 
@@ -162,7 +223,8 @@ template <auto Formula>
 struct Recorded {
   static constexpr Graph whole = record<Formula>();
   static constexpr TrimmedNodes<whole.count> trimmed{own_copy(whole)};
-  static constexpr Written graph{whole, trimmed.items, hash_of(own_copy(whole))};
+  static constexpr Outline outline = outline_of<Formula>();
+  static constexpr Written graph{whole, trimmed.items, hash_of(own_copy(whole), outline), outline};
   static constexpr bool is_valid = whole.outputs != 0 && whole.ok();
 };
 
@@ -176,9 +238,12 @@ struct Mistakes {
   using Callable = Recorder<std::decay_t<decltype(Formula)>>;
   static_assert(Callable::is_formula,
                 "brctile: a formula is a constexpr function that takes Value, Scalar, Attribute or "
-                "IntegerAttribute, and returns Value or Values");
-  static_assert(!Callable::is_formula || (Callable::inputs >= 1 && Callable::inputs <= max_inputs),
-                "brctile: a formula has 1 to 16 inputs");
+                "IntegerAttribute, and returns Value or Values; it may also take Halves, Pairs or "
+                "Index, and return Halves or Pairs");
+  static_assert(!Callable::is_formula ||
+                    (Callable::inputs > Callable::indices && Callable::inputs <= max_inputs),
+                "brctile: a formula has 1 to 16 inputs, of which one must be a tensor; each part "
+                "and each Index counts as one");
   static_assert(Callable::attributes <= max_attributes,
                 "brctile: a formula has at most 8 attributes");
   static_assert(Callable::outputs <= max_outputs, "brctile: a formula has at most 4 outputs");

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "fit.hpp"
-#include "shape/collapse.hpp"
+#include "shape/parts.hpp"
 
 // validate -> collapse -> branch -> split and loads. Each stage takes values and returns one, and
 // the plan is assembled at the end.
@@ -27,8 +27,7 @@ constexpr bool bypasses_l2(const Task& task) {
   }
   double bytes = static_cast<double>(task.shape.elems) * task.streams.bytes_per_elem;
   for (const int i : Members(task.stretched())) {
-    bytes += static_cast<double>(task.shape.elems) * size_of(task.signature.inputs[i]) /
-             times_repeated(task, i);
+    bytes += static_cast<double>(task.shape.elems) * task.read_bytes(i) / times_repeated(task, i);
   }
   return bytes > static_cast<double>(task.soc.l2_bytes);
 }
@@ -117,6 +116,32 @@ constexpr Result<Plan> run_stages(const Problem& problem, const Result<Signature
   const Task task = make_task(*shape, *signature, soc, options);
   const Error error = check_chip_can(task);
   return error.ok() ? plan_task(task) : error;
+}
+
+/// `run_stages` for a formula with parts or indices. `sign(problem)` gives the formula's signature.
+template <class Sign>
+constexpr Result<Plan> plan_operands(const Operands& operands, const Roles& roles,
+                                     const SocSpec& soc, const Options& options, Sign sign) {
+  Result<Signature> signature = sign(operands.problem);
+  signature->roles = roles;
+  signature->prepared |= roles.indices;
+  for (const int odd : Members(roles.odd_elements)) {
+    signature->adjacent_pairs |= operands.starts.of[odd] == 1 ? only(odd - 1) : 0;
+  }
+  Result<Plan> plan = run_stages(operands.problem, signature, soc, options);
+  plan.error() = for_tensors(plan.error(), roles);
+  plan->output = whole_output(plan->output, roles);
+  plan->internal.starts = operands.starts;
+  return plan;
+}
+
+/// The same, from the caller's tensors.
+template <class Sign>
+constexpr Result<Plan> plan_tensors(const Problem& tensors, const Outline& outline,
+                                    const SocSpec& soc, const Options& options, Sign sign) {
+  const Result<Signature> types = signature_of(tensors);
+  const Result<Operands> operands = types.ok() ? take_apart(tensors, outline) : types.error();
+  return operands.ok() ? plan_operands(*operands, outline, soc, options, sign) : operands.error();
 }
 
 }  // namespace detail

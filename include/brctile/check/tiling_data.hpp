@@ -105,14 +105,17 @@ inline void check_arch(const wire::LayoutData& layout, int inputs) {
   }
 }
 
-inline void check_layout(const wire::LayoutData& layout, std::int64_t tile_elems) {
+/// The outputs in `views` have their buffers elsewhere.
+inline void check_layout(const wire::LayoutData& layout, std::int64_t tile_elems,
+                         std::uint32_t views = 0) {
   require_field("outputs", layout.outputs, 1, max_outputs);
   require_field("temporaries", layout.temporaries, 0, max_temporaries);
   require_field("keep_tiles", layout.keep_tiles, 0, 1);
   for (int i = 0; i < layout.outputs; ++i) {
     require_width("an output's element size", layout.output_bytes[i]);
+    const std::int64_t slots = (views >> i & 1) != 0 ? 0 : 2;
     const std::int64_t least =
-        layout.output_bounds[i] + 2 * units(tile_elems * layout.output_bytes[i], block);
+        layout.output_bounds[i] + slots * units(tile_elems * layout.output_bytes[i], block);
     require_field("the end of an output's buffers", layout.output_bounds[i + 1], least,
                   layout.total_blocks);
   }
@@ -154,6 +157,8 @@ inline bool suits(const wire::LoadData& load, const wire::Geometry& geometry) {
                  16 * block;
     case Load::weave:
       return wire::can_weave(geometry);
+    case Load::paired:  // It has no loader of its own.
+      return false;
     case Load::span_gather:
       return static_cast<std::int64_t>(wire::reach_of(geometry)) <= core().ub_bytes;
     default:
@@ -214,8 +219,7 @@ inline bool check_plain_load(const wire::LoadData& load, const wire::TileAxes& t
   return true;
 }
 
-inline void check_load(const wire::LoadData& load, const wire::TileAxes& tile,
-                       const std::int64_t* strides, const wire::LayoutData& layout) {
+inline void check_buffers(const wire::LoadData& load, const wire::LayoutData& layout) {
   if (static_cast<unsigned>(load.load) >= wire::load_count) {
     damaged("load ", static_cast<int>(load.load), " is unknown");
   }
@@ -228,6 +232,10 @@ inline void check_load(const wire::LoadData& load, const wire::TileAxes& tile,
   if (!wire::has_intermediate(load)) {
     require_field("tile_bytes", load.tile_bytes, load.source_bytes, load.source_bytes);
   }
+}
+
+inline void check_load(const wire::LoadData& load, const wire::TileAxes& tile,
+                       const std::int64_t* strides, const wire::LayoutData& layout) {
   // The kernel has the other loads checked when it has worked out their geometry.
   const bool may_skip_loaders =
       load.load == Load::copy || load.load == Load::scalar || load.load == Load::duplicate;
@@ -239,7 +247,14 @@ inline void check_load(const wire::LoadData& load, const wire::TileAxes& tile,
 }
 
 template <int Inputs>
-void check_tiling(const device::TilingData<Inputs>& tiling) {
+wire::TileAxes full_tile(const device::TileWalk<Inputs>& walk) {
+  return {walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, walk.ub_former};
+}
+
+/// The view format passes the inputs that bring whole pairs, and the outputs that are views.
+template <int Inputs>
+void check_tiles(const device::TilingData<Inputs>& tiling, std::uint32_t pairs,
+                 std::uint32_t output_views) {
   const device::TileWalk<Inputs>& walk = tiling.walk;
   require_format(walk.format, device::tiling_format);
   if (walk.inputs <= Inputs) {  // With more, the layout is not where this struct has it.
@@ -254,12 +269,18 @@ void check_tiling(const device::TilingData<Inputs>& tiling) {
     tile_elems *= walk.dims[axis];
   }
   require_field("a tile's element count", tile_elems, 1, tiling.layout.total_blocks * block);
-  check_layout(tiling.layout, tile_elems);
+  check_layout(tiling.layout, tile_elems, output_views);
   for (int i = 0; i < walk.inputs; ++i) {
-    check_load(tiling.loads[i],
-               {walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, walk.ub_former},
-               walk.strides[i], tiling.layout);
+    check_buffers(tiling.loads[i], tiling.layout);
+    if ((pairs >> i & 1) == 0) {
+      check_load(tiling.loads[i], full_tile(walk), walk.strides[i], tiling.layout);
+    }
   }
+}
+
+template <int Inputs>
+BRCTILE_DETAIL_OUT_OF_LINE void check_tiling(const device::TilingData<Inputs>& tiling) {
+  check_tiles(tiling, 0, 0);
 }
 
 template <int Inputs>

@@ -64,6 +64,15 @@ class Cursor {
     return input_offsets_[input];
   }
 
+  /// Of the tile's first element, in any tensor with these strides.
+  [[nodiscard]] BRCTILE_DEVICE std::int64_t offset_in(const std::int64_t* strides) const {
+    std::int64_t offset = 0;
+    for (int axis = 0; axis <= walk_->ub_split_axis; ++axis) {
+      offset += indices_[axis] * strides[axis];
+    }
+    return offset;
+  }
+
   BRCTILE_DEVICE void next() {
     if (--remaining_ == 0) {
       return;

@@ -162,6 +162,11 @@ class FormulaStep {
   std::uint32_t checked_elems_ = 0;
 };
 
+template <class Tiling>
+inline constexpr bool is_view_format = false;
+template <int Inputs, int Outputs>
+inline constexpr bool is_view_format<device::ViewTilingData<Inputs, Outputs>> = true;
+
 // 0 where the chip is not known: on the simulator, and in the host half of a direct launch.
 #if defined(__NPU_ARCH__) || (defined(__CCE_AICORE__) && !defined(BRCTILE_SIM))
 inline constexpr int only_arch = static_cast<int>(BRCTILE_DETAIL_ARCH);
@@ -176,7 +181,7 @@ BRCTILE_BEGIN_NAMESPACE
 namespace device {
 
 /// Runs this core's share of a formula's plan. `Inputs` is an `In` and `Outputs` an `Out`, of the
-/// kernel's element types. Null addresses are skipped. The values of the formula's attributes
+/// element type of each tensor. Null addresses are skipped. The values of the formula's attributes
 /// follow the outputs, in order.
 template <auto Formula, class Inputs, class Outputs, class Tiling, int GivenInputs,
           int GivenOutputs, class... Attributes>
@@ -190,6 +195,8 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run(
                                          detail::formula::TypesOf<Outputs>>;
   using Call = typename Kernel::template Call<kernel::only_arch, Attributes...>;
   static_cast<void>(sizeof(typename Call::Report));
+  static_assert(!Kernel::needs_view_format || kernel::is_view_format<Tiling>,
+                "brctile: a formula with Halves, Pairs or an Index needs device::TilingFor<F>");
   if constexpr (Call::is_valid) {
     BRCTILE_DETAIL_CHECK_TILING(tiling);
     BRCTILE_DETAIL_REQUIRE(

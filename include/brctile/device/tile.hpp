@@ -19,7 +19,8 @@ class Tile {
   [[nodiscard]] BRCTILE_DEVICE std::int32_t count() const {
     return static_cast<std::int32_t>(state_.count);
   }
-  /// The index in the output of the tile's first element.
+  /// The position of the tile's first element among the output's elements, in row-major order.
+  /// For a dense output, that is also its offset in memory.
   [[nodiscard]] BRCTILE_DEVICE std::int64_t offset() const { return state_.offset; }
 
   /// Whether the input is kept as one value. An input with `Input::scalar` always is.

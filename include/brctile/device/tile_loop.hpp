@@ -5,6 +5,7 @@
 #include "detail/broadcast_source.hpp"
 #include "detail/handoff.hpp"
 #include "detail/one_axis_source.hpp"
+#include "detail/sink.hpp"
 #include "tile.hpp"
 
 BRCTILE_DETAIL_BEGIN_KERNEL
@@ -38,10 +39,10 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void compute(Operator& op, const TileState
 
 /// The three pipes run apart, so while one tile is computed the next is fetched and the last is
 /// stored. A pipe waits only for the buffer half that it needs.
-template <std::uint32_t Feeds, std::uint32_t Outlets, class Source, class Operator>
+template <std::uint32_t Feeds, std::uint32_t Outlets, class Source, class Sink, class Operator>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_tiles(AscendC::TPipe& pipe, Source& source,
-                                                     std::int64_t tiles, TileState& state,
-                                                     Operator& op) {
+                                                     Sink& sink, std::int64_t tiles,
+                                                     TileState& state, Operator& op) {
   const Handoff<AscendC::HardEvent::MTE2_V> fetched(pipe);
   const Handoff<AscendC::HardEvent::V_MTE2> consumed(pipe);
   const Handoff<AscendC::HardEvent::V_MTE3> computed(pipe);
@@ -70,6 +71,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_tiles(AscendC::TPipe& pipe, Sourc
       }
     }
     compute(op, state);
+    sink.arrange(state);
     if (slot_will_be_used) {
       consumed.signal(slot);
     }
@@ -78,7 +80,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_tiles(AscendC::TPipe& pipe, Sourc
     BRCTILE_DETAIL_UNROLL
     for (std::uint32_t i = 0; i < Outlets; ++i) {
       if (is_planned(i, state.outputs)) {
-        streamer.store(state.outlets[i], state.offset, state.count);
+        sink.store(state, i, streamer);
       }
     }
     if (slot_will_be_used) {
@@ -92,9 +94,9 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_tiles(AscendC::TPipe& pipe, Sourc
 }
 
 /// Sets up UB, the inputs and the outputs, and runs this core's tiles.
-template <class Source, int GivenInputs, int GivenOutputs, class Operator>
+template <class Source, class Sink, int GivenInputs, int GivenOutputs, class Operator>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_core(AscendC::TPipe& pipe, Source& source,
-                                                    const LayoutData& layout,
+                                                    Sink&& sink, const LayoutData& layout,
                                                     Address const (&inputs)[GivenInputs],
                                                     Address const (&outputs)[GivenOutputs],
                                                     Operator& op) {
@@ -130,7 +132,8 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_core(AscendC::TPipe& pipe, Source
     }
   }
   source.start(state, core, tiles);
-  run_tiles<GivenInputs, GivenOutputs>(pipe, source, tiles, state, op);
+  sink.start(state);
+  run_tiles<GivenInputs, GivenOutputs>(pipe, source, sink, tiles, state, op);
 }
 
 // The same for each form of tiling data, which the simulator has checked.
@@ -141,9 +144,9 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(AscendC::TPipe& pipe,
                                                     Address const (&inputs)[GivenInputs],
                                                     Address const (&outputs)[GivenOutputs],
                                                     Operator& op) {
-  Walker<Inputs> walker;
-  BroadcastSource<Inputs> source(tiling, walker);
-  run_core(pipe, source, tiling.layout, inputs, outputs, op);
+  Walker<Inputs, WholeOperands> walker({});
+  BroadcastSource<Inputs, WholeOperands> source(tiling, walker);
+  run_core(pipe, source, DenseSink{}, tiling.layout, inputs, outputs, op);
 }
 
 template <int Inputs, int GivenInputs, int GivenOutputs, class Operator>
@@ -153,7 +156,40 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(AscendC::TPipe& pipe,
                                                     Address const (&outputs)[GivenOutputs],
                                                     Operator& op) {
   OneAxisSource<Inputs> source(tiling);
-  run_core(pipe, source, tiling.layout, inputs, outputs, op);
+  run_core(pipe, source, DenseSink{}, tiling.layout, inputs, outputs, op);
+}
+
+/// The kernel passes an address for each tensor, and the loop wants one for each operand.
+template <int Inputs, int Outputs, int GivenInputs, int GivenOutputs, class Operator>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(
+    AscendC::TPipe& pipe, const device::ViewTilingData<Inputs, Outputs>& tiling,
+    Address const (&inputs)[GivenInputs], Address const (&outputs)[GivenOutputs], Operator& op) {
+  BRCTILE_DETAIL_REQUIRE(tiling.format == device::view_format,
+                         "the tiling data is not in the view format");
+  const device::TilingData<Inputs>& tiles = tiling.tiles;
+  if (tiles.walk.fused_product == 0) {  // The address of an empty tensor may be null.
+    return;
+  }
+  Address sources[Inputs] = {};
+  Address tensor = nullptr;
+  int position = 0;
+  for (std::uint32_t i = 0; i < Inputs && i < tiles.walk.inputs; ++i) {
+    // An index reads nothing, so any address that is not null serves it.
+    int next = has(tiling.indices, i) ? 0 : position;
+    tensor = has(tiling.second_inputs, i) ? tensor : next_address(inputs, next);
+    position = has(tiling.indices, i) ? position : next;
+    sources[i] = tensor + tiling.input_starts[i] * tiles.loads[i].source_bytes;
+  }
+  Address targets[Outputs] = {};
+  position = 0;
+  for (std::uint32_t i = 0; i < Outputs && i < tiles.layout.outputs; ++i) {
+    tensor = has(tiling.second_outputs, i) ? tensor : next_address(outputs, position);
+    targets[i] = tensor + tiling.stores[i].start * tiles.layout.output_bytes[i];
+  }
+  Walker<Inputs, AnyOperands> walker({tiling.indices, pairs_in(tiles), tiling.output_views});
+  BroadcastSource<Inputs, AnyOperands> source(tiles, walker);
+  ViewSink<Inputs, Outputs> sink(tiling, targets, walker.cursor());
+  run_core(pipe, source, sink, tiles.layout, sources, targets, op);
 }
 
 BRCTILE_DETAIL_END_KERNEL
@@ -173,6 +209,16 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void for_each_tile(AscendC::TPipe& pipe,
                                                          GM_ADDR const (&inputs)[GivenInputs],
                                                          GM_ADDR const (&outputs)[GivenOutputs],
                                                          Operator&& op) {
+  BRCTILE_DETAIL_CHECK_TILING(tiling);
+  detail::kernel::run_plan(pipe, tiling, inputs, outputs, op);
+}
+
+/// The same for `ViewTilingData`. An output may be the same memory as an input that has its shape,
+/// its strides and its element size.
+template <int Inputs, int Outputs, int GivenInputs, int GivenOutputs, class Operator>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void for_each_tile(
+    AscendC::TPipe& pipe, const ViewTilingData<Inputs, Outputs>& tiling,
+    GM_ADDR const (&inputs)[GivenInputs], GM_ADDR const (&outputs)[GivenOutputs], Operator&& op) {
   BRCTILE_DETAIL_CHECK_TILING(tiling);
   detail::kernel::run_plan(pipe, tiling, inputs, outputs, op);
 }

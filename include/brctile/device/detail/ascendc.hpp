@@ -7,7 +7,7 @@
 #include "../../shared/format/fields.hpp"
 #include "../../shared/load/table.hpp"
 #ifdef BRCTILE_SIM
-#include "../../check/tiling_data.hpp"
+#include "../../check/view_tiling_data.hpp"
 #endif
 
 // The calls that each build has: those of DAV_2201, or those of DAV_3510. The simulator can have
@@ -118,6 +118,10 @@ BRCTILE_DEVICE AscendC::GlobalTensor<T> global_at(Address address, bool bypass_l
   AscendC::GlobalTensor<T> tensor;
   point_at(tensor, address, bypass_l2);
   return tensor;
+}
+
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool has(std::uint32_t set, std::uint32_t member) {
+  return (set >> member & 1) != 0;
 }
 
 /// The value whose bytes are the first of `from`.

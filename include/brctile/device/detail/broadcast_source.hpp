@@ -8,12 +8,14 @@ BRCTILE_DETAIL_BEGIN_KERNEL
 
 /// One core's tiles under `TilingData`. Most launches have one axis, and inputs that are dense or
 /// have one element. Those never enter the walker, and so never reach the loaders' code.
-template <int Inputs>
+template <int Inputs, class Operands>
 class BroadcastSource {
  public:
-  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE
-  BroadcastSource(const device::TilingData<Inputs>& tiling_data, Walker<Inputs>& idle_walker)
-      : tiling_(tiling_data), walker_(idle_walker), walks_(tiling_data.walk.rank != 1) {
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE BroadcastSource(
+      const device::TilingData<Inputs>& tiling_data, Walker<Inputs, Operands>& idle_walker)
+      : tiling_(tiling_data),
+        walker_(idle_walker),
+        walks_(tiling_data.walk.rank != 1 || idle_walker.output_views != 0) {
     BRCTILE_DETAIL_REQUIRE(
         tiling_.walk.format == device::tiling_format && tiling_.walk.inputs <= Inputs,
         "the tiling data is not in a format that this kernel reads");
@@ -31,7 +33,10 @@ class BroadcastSource {
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start_feed(Feed& feed, std::uint32_t index, Ub& ub) {
     const LoadData& load = tiling_.loads[index];
     feed.width = load.tile_bytes;
-    if (load.load == Load::copy && !has_intermediate(load) && is_one_stretch(index)) {
+    if (has(walker_.pairs << 1, index)) {
+      feed.supply = Supply::none;
+    } else if (load.load == Load::copy && !has_intermediate(load) && !has(walker_.pairs, index) &&
+               is_one_stretch(index)) {
       start_stream(feed, load.areas[Area::stage], load.slots, bypasses_l2(tiling_, index));
     } else if (load.load == Load::scalar ||
                (load.load == Load::duplicate && has_one_element(index))) {
@@ -88,7 +93,7 @@ class BroadcastSource {
   }
 
   const device::TilingData<Inputs>& tiling_;
-  Walker<Inputs>& walker_;
+  Walker<Inputs, Operands>& walker_;
   bool walks_;
 };
 

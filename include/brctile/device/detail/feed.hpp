@@ -34,7 +34,7 @@ enum class Supply : std::uint8_t {
   value,     ///< One element, read once and kept in `Feed::value`.
   constant,  ///< One element, read once and spread over a tile.
   loader,    ///< Anything else.
-  none,      ///< The plan has fewer inputs.
+  none,      ///< The plan has fewer inputs, or the input before this one supplies it.
 };
 
 struct Feed {

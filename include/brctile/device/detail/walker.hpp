@@ -5,6 +5,7 @@
 
 #include "../cursor.hpp"
 #include "../tile.hpp"
+#include "load/parts.hpp"
 #include "load/table.hpp"
 
 BRCTILE_DETAIL_BEGIN_KERNEL
@@ -42,12 +43,27 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool bypasses_l2(const device::TilingData<
   return has_l2_bypass(tiling.layout) && is_read_once(tiling.walk, input);
 }
 
+/// What a plan's operands are, if its format knows only whole tensors and dense outputs. These
+/// constants let the compiler leave out the code for the rest.
+struct WholeOperands {
+  static constexpr std::uint32_t indices = 0;
+  static constexpr std::uint32_t pairs = 0;
+  static constexpr std::uint32_t output_views = 0;
+};
+
+/// The same for `ViewTilingData`. Each is a set of inputs or of outputs.
+struct AnyOperands {
+  std::uint32_t indices;
+  std::uint32_t pairs;  ///< The even parts whose load brings whole pairs.
+  std::uint32_t output_views;
+};
+
 /// Follows a plan of any rank, and runs the loaders. Its cursor and its loaders are out of line,
 /// and nothing is set before `start`. So a launch that needs no walker runs none of their code.
-template <int Inputs>
-class Walker {
+template <int Inputs, class Operands>
+class Walker : public Operands {
  public:
-  BRCTILE_DEVICE Walker() {}  // NOLINT(modernize-use-equals-default): it needs the annotation.
+  BRCTILE_DEVICE explicit Walker(Operands operands) : Operands(operands) {}
 
   /// Starts the feeds that are marked `Supply::loader`.
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void start(const device::TilingData<Inputs>& tiling,
@@ -101,7 +117,12 @@ class Walker {
         if (has_intermediate(job.load)) {
           prepare(job, index, op);
         }
-        feeds_[index].tile = tensor_at<std::uint8_t>(*ub_, AllLoaders::expand(job));
+        const Span tile = AllLoaders::expand(job);
+        if (has(this->pairs, index)) {
+          part_pairs(*ub_, tiling_->loads[index + 1], tile, job.axes.elems / 2);
+        } else {
+          feeds_[index].tile = tensor_at<std::uint8_t>(*ub_, tile);
+        }
       }
     }
   }
@@ -124,6 +145,14 @@ class Walker {
     feeds_[index].buffers.start(job.load.areas[Area::stage], job.load.slots);
     states_[index].has_tail = false;
     AllLoaders::set_up(job);
+    if (has(this->indices, index)) {
+      start_index(job);
+    } else if (has(this->pairs, index)) {
+      const LoadData& odd = tiling_->loads[index + 1];
+      start_pairs(*ub_, odd);
+      feeds_[index].tile = tensor_at<std::uint8_t>(*ub_, part_of(odd.areas[Area::tile], 0));
+      feeds_[index + 1].tile = tensor_at<std::uint8_t>(*ub_, part_of(odd.areas[Area::tile], 1));
+    }
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_fetch(std::uint32_t index) {
@@ -135,7 +164,9 @@ class Walker {
     }
     state.job->offset = state.held_offset;
     state.job->stage = feeds_[index].buffers.turn();
-    AllLoaders::fetch(*state.job);
+    if (!has(this->indices, index)) {
+      AllLoaders::fetch(*state.job);
+    }
     fetched_ |= 1U << index;
   }
 
@@ -155,9 +186,10 @@ class Walker {
   }
 
   template <class Operator>
-  BRCTILE_DEVICE void prepare(Job& job, [[maybe_unused]] std::uint32_t index,
-                              [[maybe_unused]] Operator& op) {
-    if constexpr (has_prepare<Operator>) {
+  BRCTILE_DEVICE void prepare(Job& job, std::uint32_t index, [[maybe_unused]] Operator& op) {
+    if (has(this->indices, index)) {
+      prepare_index(job);
+    } else if constexpr (has_prepare<Operator>) {
       BRCTILE_DETAIL_COMPUTE_STEP();
       AscendC::ResetMask();
       op.prepare(device::Intermediate(*ub_, job.load, job.stage, static_cast<int>(index),
@@ -176,9 +208,8 @@ class Walker {
     job.load = tiling_->loads[index];
     job.address = feeds_[index].address;
     job.bypass_l2 = bypasses_l2(*tiling_, index);
-    fuse_axes_into(job.axes, {walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, rows},
-                   walk.strides[index], job.load.source_bytes, job.load.tile_bytes);
-    place_in_stage(job.axes, job.load);
+    set_axes(job, {walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, rows},
+             walk.strides[index], has(this->pairs, index));
   }
 
   const device::TilingData<Inputs>* tiling_;

@@ -81,7 +81,7 @@ struct BlockCopyLoader : CopyLoader {
     if (job.load.load != Load::fill_copy) {
       CopyLoader::fetch(job);
     } else {
-      job.load.source_bytes == 2 ? fetch_runs<std::uint16_t>(job) : fetch_runs<std::uint32_t>(job);
+      job.load.source_bytes == 2 ? copy_runs<std::uint16_t>(job) : copy_runs<std::uint32_t>(job);
     }
   }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "../../../shared/load/pairs.hpp"
 #include "../nest.hpp"
 
 // What a loader works from. Loads only move bits, so they go by element size and not by type.
@@ -63,6 +64,17 @@ struct Job {
     return lanes_from(load.lane_bytes, load.tile_bytes);
   }
 };
+
+/// Sets the axes of a job whose `load` is set.
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void set_axes(Job& job, const TileAxes& tile,
+                                                    const std::int64_t* strides, bool has_pairs) {
+  if (has_pairs) {
+    fuse_pairs_into(job.axes, tile, strides, job.load.tile_bytes);
+  } else {
+    fuse_axes_into(job.axes, tile, strides, job.load.source_bytes, job.load.tile_bytes);
+  }
+  place_in_stage(job.axes, job.load);
+}
 
 /// Calls `Step::run<T>(job)` with the unsigned type of `width` bytes.
 template <class Step>

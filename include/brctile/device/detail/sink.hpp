@@ -1,0 +1,152 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../../shared/store.hpp"
+#include "../cursor.hpp"
+#include "feed.hpp"
+#include "load/gather.hpp"
+
+// A sink takes the computed tiles to global memory.
+
+BRCTILE_DETAIL_BEGIN_KERNEL
+
+/// For the formats whose outputs are dense.
+struct DenseSink {
+  static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& /*state*/) {}
+  /// On the vector pipe, after the compute step.
+  static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void arrange(const TileState& /*state*/) {}
+  /// On the DMA pipe.
+  static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void store(const TileState& state,
+                                                          std::uint32_t output,
+                                                          Streamer& streamer) {
+    streamer.store(state.outlets[output], state.offset, state.count);
+  }
+};
+
+/// For `ViewTilingData`. The code for views is out of line, so dense outputs never reach it.
+template <int Inputs, int Outputs>
+class ViewSink {
+ public:
+  /// The cursor is started if some output is a view.
+  BRCTILE_DEVICE ViewSink(const device::ViewTilingData<Inputs, Outputs>& tiling_data,
+                          const Address* output_addresses, const Cursor<Inputs>& tile_cursor)
+      : tiling_(tiling_data), addresses_(output_addresses), cursor_(tile_cursor) {}
+
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& state) {
+    for (std::uint32_t output = 0; output < Outputs; ++output) {
+      if (has_steps(output)) {
+        start_view(state, output);
+      }
+    }
+  }
+
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void arrange(const TileState& state) {
+    for (std::uint32_t output = 0; output < Outputs; ++output) {
+      if (has_steps(output)) {
+        fill_stage(state, output);
+      }
+    }
+  }
+
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void store(const TileState& state, std::uint32_t output,
+                                                   Streamer& streamer) {
+    if (!has(tiling_.output_views, output)) {
+      DenseSink::store(state, output, streamer);
+    } else if (has_steps(output)) {
+      copy_runs<std::uint8_t, Way::out>(views_[output].jobs->write);
+    }
+  }
+
+ private:
+  /// For tiles of one size.
+  struct Jobs {
+    Job write;
+    Job gather;  ///< For `Load::gather` only.
+  };
+
+  struct View {
+    Jobs* jobs;  ///< Those for the current tile.
+    DoubleBuffer stage;
+    bool has_tail;
+    Jobs full;
+    Jobs tail;
+  };
+
+  /// The odd part of pairs is a view too, but the even part's steps store it.
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool has_steps(std::uint32_t output) const {
+    return has(tiling_.output_views, output) && tiling_.stores[output].steps.load != Load::paired;
+  }
+
+  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void start_view(TileState& state,
+                                                            std::uint32_t output) {
+    const LoadData& steps = tiling_.stores[output].steps;
+    View& view = views_[output];
+    view.has_tail = false;
+    view.stage.start(steps.areas[Area::stage], steps.slots);
+    describe(view.full, *state.ub, output, tiling_.tiles.walk.ub_former);
+    if (steps.load == Load::copy) {
+      state.outlets[output].buffers = view.stage;
+      return;
+    }
+    GatherLoader::set_up(view.full.gather);
+    const Span tile = steps.areas[Area::tile];
+    if (stores_pairs(tiling_, output)) {
+      state.outlets[output].buffers.start(part_of(tile, 0), 1);
+      state.outlets[output + 1].buffers.start(part_of(tile, 1), 1);
+    } else {
+      state.outlets[output].buffers.start(tile, 1);
+    }
+  }
+
+  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void fill_stage(const TileState& state,
+                                                            std::uint32_t output) {
+    View& view = views_[output];
+    const bool is_tail = cursor_.rows() != tiling_.tiles.walk.ub_former;
+    if (is_tail && !view.has_tail) {
+      view.has_tail = true;
+      describe(view.tail, *state.ub, output, cursor_.rows());
+    }
+    view.jobs = is_tail ? &view.tail : &view.full;
+    Job& write = view.jobs->write;
+    write.offset = cursor_.offset_in(tiling_.stores[output].strides);
+    write.stage = view.stage.turn();
+    if (write.load.load == Load::gather) {
+      view.jobs->gather.load.areas[Area::tile] = write.stage;
+      GatherLoader::expand(view.jobs->gather);
+    }
+  }
+
+  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void describe(Jobs& jobs, Ub& ub, std::uint32_t output,
+                                                          std::int64_t rows) const {
+    const device::TileWalk<Inputs>& walk = tiling_.tiles.walk;
+    const StoreData& store = tiling_.stores[output];
+    const bool has_pairs = stores_pairs(tiling_, output);
+    Job& write = jobs.write;
+    write.ub = &ub;
+    write.load = store.steps;
+    write.address = addresses_[output];
+    write.bypass_l2 = false;
+    set_axes(write, {walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, rows}, store.strides,
+             has_pairs);
+    if (store.steps.load == Load::gather) {
+      // To the loader, the computed tile is a span that was fetched.
+      Job& gather = jobs.gather;
+      gather.ub = &ub;
+      gather.stage = store.steps.areas[Area::tile];
+      arrange_into(gather.axes, write.axes, store.steps.pitch_elems,
+                   has_pairs ? part_of(gather.stage, 0).blocks * std::uint32_t{block_bytes} : 0);
+      gather.load = store.steps;
+      gather.load.load = Load::span_gather;
+      gather.load.tile_bytes = static_cast<std::uint8_t>(gather.axes.tile_bytes);
+      place_in_stage(gather.axes, gather.load);
+    }
+  }
+
+  const device::ViewTilingData<Inputs, Outputs>& tiling_;
+  const Address* addresses_;
+  const Cursor<Inputs>& cursor_;
+  View views_[Outputs];
+};
+
+BRCTILE_DETAIL_END_KERNEL

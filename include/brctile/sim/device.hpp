@@ -32,6 +32,15 @@ class Device {
     return add(data, count, sizeof(T), outputs_++);
   }
 
+  /// The same, but a launch may leave bytes alone, such as the gaps of a strided output. Those keep
+  /// what `data` held.
+  template <class T>
+  std::uint8_t* partial_output(T* data, std::int64_t count) {
+    std::uint8_t* address = output(data, count);
+    buffers_.back().may_keep_bytes = true;
+    return address;
+  }
+
   /// Calls `kernel` once for each core, in turn. `tiling_key` is what `TILING_KEY_IS` tests.
   Report launch(std::int64_t cores, const std::function<void()>& kernel,
                 std::uint64_t tiling_key = 0) {
@@ -66,7 +75,8 @@ class Device {
   };
 
   std::uint8_t* add(void* data, std::int64_t count, std::int64_t width, int output_index) {
-    buffers_.push_back({static_cast<std::uint8_t*>(data), count * width, output_index, width, {}});
+    buffers_.push_back(
+        {static_cast<std::uint8_t*>(data), count * width, output_index, width, false, {}});
     return buffers_.back().data;
   }
 
@@ -98,7 +108,7 @@ class Device {
   void require_outputs_written() const {
     for (const detail::Buffer& buffer : buffers_) {
       const std::int64_t missing = buffer.history.written.first_missing();
-      if (buffer.output_index >= 0 && missing < buffer.bytes) {
+      if (buffer.output_index >= 0 && !buffer.may_keep_bytes && missing < buffer.bytes) {
         detail::stop(Fault::never_written, "launch", "byte ", missing, " of output ",
                      buffer.output_index, " is never written");
       }

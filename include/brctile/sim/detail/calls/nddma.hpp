@@ -56,6 +56,20 @@ inline std::int64_t nddma_target_reach(const Call& call, std::vector<CopyAxis> a
   return reach;
 }
 
+/// Records each run of the first `rank` axes as read. The bytes that a stride steps over are not
+/// read, so another core may write them.
+inline void read_runs(const Call& call, GlobalPlace source, const CopyAxis* axes, int rank,
+                      std::int64_t width, std::int64_t offset = 0) {
+  if (rank == 0 || (rank == 1 && axes[0].source_stride == 1)) {
+    static_cast<void>(call.read_global(source, offset, (rank == 0 ? 1 : axes[0].extent) * width));
+    return;
+  }
+  const CopyAxis outer = axes[rank - 1];
+  for (std::int64_t i = 0; i < (outer.source_stride == 0 ? 1 : outer.extent); ++i) {
+    read_runs(call, source, axes, rank - 1, width, offset + i * outer.source_stride * width);
+  }
+}
+
 /// Each source element counts once. A burst lasts while both sides are contiguous.
 inline void count_nddma(const Call& call, GlobalPlace source, const std::vector<CopyAxis>& axes,
                         std::int64_t width) {
@@ -116,8 +130,11 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
              model::below_power_of_two(40) / width);
   const std::int64_t target_reach = model::nddma_target_reach(call, axes);
   const model::Bytes target = call.write("dst", dst, 0, target_reach * width);
-  model::strided_copy<sizeof(T)>(target.data, call.read_global(src, 0, source_reach * width),
+  model::strided_copy<sizeof(T)>(target.data, call.global_span(src, source_reach * width),
                                  axes.data(), Dim);
+  if (model::GlobalPlace(src).buffer->output_index >= 0) {  // Only an output has a history.
+    model::read_runs(call, src, axes.data(), Dim, width);
+  }
   model::count_nddma(call, src, axes, width);
   // The two words of an element need an axis of their own, or else a pass each.
   const bool frees_last_axis = Config.loopLpSize == 0 && Config.loopRpSize == 0 &&

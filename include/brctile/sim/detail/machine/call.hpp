@@ -97,6 +97,12 @@ class Call {
     return touch<true>(argument, tensor, offset, bytes);
   }
 
+  /// For a call that reads only some of these bytes, and passes those to `read_global`.
+  [[nodiscard]] const std::uint8_t* global_span(GlobalPlace place, std::int64_t bytes) const {
+    const std::int64_t start = inside("src", place, 0, bytes);
+    return place.buffer->data + start;
+  }
+
   [[nodiscard]] const std::uint8_t* read_global(GlobalPlace place, std::int64_t offset,
                                                 std::int64_t bytes) const {
     const std::int64_t start = inside("src", place, offset, bytes);

@@ -80,6 +80,7 @@ struct Buffer {
   std::int64_t bytes = 0;
   int output_index = -1;
   std::int64_t element_bytes = 1;
+  bool may_keep_bytes = false;  ///< For an output: a launch need not write all of it.
   OutputHistory history;
 };
 

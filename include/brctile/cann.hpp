@@ -16,37 +16,54 @@ BRCTILE_BEGIN_NAMESPACE
 namespace cann {
 
 /// How the operator's definition declares its inputs. The context reports a view's strides either
-/// way, and does not say whether the kernel gets the view or a dense copy.
+/// way, and does not say whether the kernel gets the view or a dense copy. An output's strides
+/// always apply.
 enum class Declared : std::uint8_t {
   unknown,            ///< The strides are applied, but a formula refuses any that are not dense.
   auto_contiguous,    ///< `.AutoContiguous()`: the kernel gets a dense copy.
   ignore_contiguous,  ///< `.IgnoreContiguous()`: the kernel gets the view, so its strides apply.
 };
 
-/// Every input that is present, in order; an omitted optional input moves later ones down, as it
-/// does in the context. The outputs' shape is declared, so that the planner checks it.
+}  // namespace cann
+
+namespace detail {
+
+/// `updated` is the number of outputs, for an operator that declares none.
 template <class Context>
-Result<Problem> read_problem(const Context& context, Declared declared = Declared::unknown) {
+Result<Problem> read_tensors(const Context& context, cann::Declared declared, int updated) {
   Result<Problem> problem;
+  Error& error = problem.error();
   const std::size_t count = context.GetComputeNodeInputNum();
   if (count < 1 || count > max_inputs) {
-    problem.error() =
-        detail::refuse(Errc::input_count, static_cast<std::int64_t>(count), max_inputs);
+    error = refuse(Errc::input_count, static_cast<std::int64_t>(count), max_inputs);
     return problem;
   }
   problem->inputs.resize(static_cast<int>(count));
-  for (const int i : detail::below(problem->inputs.size())) {
-    if (const Error error = detail::read_tensor<true>(context, i, problem->inputs[i]);
-        !error.ok()) {
-      problem.error() = error;
+  for (const int i : below(problem->inputs.size())) {
+    if (error = read_tensor<true>(context, i, problem->inputs[i]); !error.ok()) {
       return problem;
     }
-    if (declared == Declared::auto_contiguous) {
-      problem->inputs[i].strides.resize(0);
-    }
   }
-  problem.error() = detail::read_outputs(context, *problem);
+  error = read_outputs(context, *problem);
+  if (error.ok() && declared == cann::Declared::auto_contiguous) {
+    error = use_dense_copies(*problem);
+  }
+  if (error.ok() && problem->outputs.empty()) {
+    error = update_in_place(*problem, updated);
+  }
   return problem;
+}
+
+}  // namespace detail
+
+namespace cann {
+
+/// Every input that is present, in order; an omitted optional input moves later ones down, as it
+/// does in the context. The outputs' shape is declared, so that the planner checks it. An operator
+/// that declares no output updates its first input.
+template <class Context>
+Result<Problem> read_problem(const Context& context, Declared declared = Declared::unknown) {
+  return detail::read_tensors(context, declared, 1);
 }
 
 /// The chip that a platform_ascendc::PlatformAscendC describes.
@@ -94,38 +111,31 @@ Result<Tiling*> write_tiling(Context& context, const Plan& plan,
   return detail::write_data(context, make_one_axis_data<Inputs>(plan), plan.used_cores(), member);
 }
 
+template <class Context, class Tiling, int Inputs, int Outputs>
+Result<Tiling*> write_tiling(Context& context, const Plan& plan,
+                             device::ViewTilingData<Inputs, Outputs> Tiling::*member) {
+  return detail::write_data(context, make_view_tiling_data<Inputs, Outputs>(plan),
+                            plan.used_cores(), member);
+}
+
 /// For a gert::InferShapeContext: gives every output the inputs' broadcast shape. As in CANN, -1
 /// is an unknown extent and {-2} an unknown rank. `first_axes` has the `Input::first_axis` of the
 /// first inputs.
 template <class Context>
 Error infer_shape(Context& context, std::initializer_list<int> first_axes = {}) {
-  const std::size_t count = context.GetComputeNodeInputNum();
-  if (count > max_inputs) {
-    return detail::refuse(Errc::input_count, static_cast<std::int64_t>(count), max_inputs);
-  }
-  Problem problem;
-  problem.inputs.resize(static_cast<int>(count));
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto* given = context.GetInputShape(i);
-    if (given == nullptr) {
-      return Error{Errc::missing_tensor, static_cast<int>(i), -1, static_cast<std::int64_t>(i)};
-    }
-    Input& input = problem.inputs[static_cast<int>(i)];
-    detail::read_shape(input.shape, *given);
-    input.first_axis = i < first_axes.size() ? first_axes.begin()[i] : -1;
-  }
-  const Result<Shape> inferred = detail::infer_output(problem);
-  for (std::size_t i = 0; inferred.ok() && i < context.GetComputeNodeOutputNum(); ++i) {
-    auto* output = context.GetOutputShape(i);
-    if (output == nullptr) {
-      return detail::refuse(Errc::missing_tensor, static_cast<std::int64_t>(i));
-    }
-    output->SetDimNum(0);
-    for (const std::int64_t extent : *inferred) {
-      output->AppendDim(extent);
-    }
-  }
-  return inferred.error();
+  const Result<Problem> problem = detail::read_input_shapes(context, first_axes);
+  return problem.ok() ? detail::write_output_shapes(context, detail::infer_output(*problem))
+                      : problem.error();
+}
+
+/// The same for a formula, whose inputs and whose output may have parts.
+template <auto Formula, class Context>
+Error infer_shape(Context& context, std::initializer_list<int> first_axes = {}) {
+  const Result<Problem> problem = detail::read_input_shapes(context, first_axes);
+  constexpr detail::Outline outline = detail::formula::Host<Formula>::outline;
+  return problem.ok()
+             ? detail::write_output_shapes(context, detail::infer_output(*problem, outline))
+             : problem.error();
 }
 
 }  // namespace cann
@@ -134,8 +144,8 @@ namespace detail {
 
 /// Reads the problem and the chip, and gives `make(problem, spec)`.
 template <class Platform, class Context, class Make>
-Result<Plan> plan_context(const Context& context, cann::Declared declared, Make make) {
-  Result<Problem> problem = cann::read_problem(context, declared);
+Result<Plan> plan_context(const Context& context, cann::Declared declared, int updated, Make make) {
+  Result<Problem> problem = read_tensors(context, declared, updated);
   const Result<SocSpec> spec = cann::read_soc<Platform>(context);
   if (!problem.ok() || !spec.ok()) {
     return problem.ok() ? spec.error() : problem.error();
@@ -152,25 +162,34 @@ namespace cann {
 template <class Platform, class Context, class Adjust = detail::LeaveProblem>
 Result<Plan> plan(const Context& context, Declared declared, const Options& options = {},
                   Adjust adjust = {}) {
-  return detail::plan_context<Platform>(context, declared,
+  return detail::plan_context<Platform>(context, declared, 1,
                                         [&](Problem& problem, const SocSpec& spec) {
                                           adjust(problem);
                                           return brctile::make_plan(problem, spec, options);
                                         });
 }
 
-/// The same for a formula.
+/// The same for a formula. If the operator declares no output, then each output of the formula
+/// updates the input at the same position.
 template <class Platform, auto Formula, class Context, class Adjust = detail::LeaveProblem>
 Result<Plan> plan(const Context& context, Declared declared,
                   const Options& options = FormulaOptions{}, Adjust adjust = {}) {
+  using Host = detail::formula::Host<Formula>;
+  constexpr int outputs = Host::outline.output_tensors();
   return detail::plan_context<Platform>(
-      context, declared, [&](Problem& problem, const SocSpec& spec) -> Result<Plan> {
+      context, declared, outputs, [&](Problem& problem, const SocSpec& spec) -> Result<Plan> {
         if (const Error error =
                 declared == Declared::unknown ? detail::refuse_views(problem) : Error{};
             !error.ok()) {
           return error;
         }
         adjust(problem);
+        if (const Error error = context.GetComputeNodeOutputNum() == 0
+                                    ? detail::check_updated_parts(problem, Host::outline)
+                                    : Error{};
+            !error.ok()) {
+          return error;
+        }
         return brctile::make_plan<Formula>(problem, spec, options);
       });
 }

@@ -13,6 +13,8 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
+inline constexpr Shape one_element{1};
+
 /// A view's logical shape is `GetShape`; its storage shape is that of the tensor beneath it.
 template <bool IsInput, class Context>
 Error read_tensor(const Context& context, int index, Input& tensor) {
@@ -48,7 +50,8 @@ inline bool is_contiguous(const Input& tensor) {
   for (const std::int64_t extent : tensor.shape) {
     empty = empty || extent <= 0;
   }
-  return empty || (tensor.strides.size() == tensor.shape.size() && has_dense_strides(tensor));
+  return empty || (tensor.strides.size() == tensor.shape.size() &&
+                   has_dense_strides(tensor.shape, tensor.strides));
 }
 
 /// Names the first input that is a view and not dense, with its innermost stride that says so.
@@ -69,30 +72,78 @@ inline Error refuse_views(const Problem& problem) {
   return {};
 }
 
+/// Outputs come in order, and `count` is their number. Dense outputs leave `output_strides` empty.
+inline Error add_output(Problem& problem, const Input& output, int count) {
+  const int index = problem.outputs.size();
+  // Operators rewrite a scalar input to {1}, which the output has to admit.
+  const Shape& shape = output.shape.empty() ? one_element : output.shape;
+  if (index == 0) {
+    problem.output_shape = shape;
+  } else if (shape != *problem.output_shape) {
+    return refuse(Errc::outputs_differ, index);
+  }
+  problem.outputs.push_back(output.dtype);
+  if (!is_contiguous(output)) {
+    problem.output_strides.resize(count);
+    problem.output_strides[index] = output.strides;
+  }
+  return {};
+}
+
 template <class Context>
 Error read_outputs(const Context& context, Problem& problem) {
   const std::size_t count = context.GetComputeNodeOutputNum();
-  if (count < 1 || count > max_outputs) {
+  if (count > max_outputs) {
     return refuse(Errc::output_count, static_cast<std::int64_t>(count), max_outputs);
   }
   for (const int i : below(static_cast<int>(count))) {
     Input output;
-    if (const Error error = read_tensor<false>(context, i, output); !error.ok()) {
+    Error error = read_tensor<false>(context, i, output);
+    error = error.ok() ? add_output(problem, output, static_cast<int>(count)) : error;
+    if (!error.ok()) {
       return error;
     }
-    if (!is_contiguous(output)) {
-      return refuse(Errc::output_view, i);
+  }
+  return {};
+}
+
+/// CANN copies no output, except one that has an input's name: that gets the input's dense copy.
+/// The context does not show names, so an output that could be such an input is refused.
+inline Error use_dense_copies(Problem& problem) {
+  for (const int i : below(problem.inputs.size())) {
+    Input& input = problem.inputs[i];
+    for (const int output : below(problem.output_strides.size())) {
+      if (!input.strides.empty() && input.strides == problem.output_strides[output] &&
+          input.shape == *problem.output_shape) {
+        return in_output(refuse(Errc::output_may_be_copy, i), output);
+      }
     }
-    // Operators rewrite a scalar input to {1}, which the output has to admit.
-    if (output.shape.empty()) {
-      output.shape.push_back(1);
+    input.strides.resize(0);
+  }
+  return {};
+}
+
+/// For an operator that declares no output: its first `count` inputs are the outputs too.
+inline Error update_in_place(Problem& problem, int count) {
+  Error error;
+  for (int i = 0; error.ok() && i < count && i < problem.inputs.size(); ++i) {
+    error = add_output(problem, problem.inputs[i], count);
+  }
+  return error;
+}
+
+/// With other parts, a tile would write elements that another tile has yet to read.
+inline Error check_updated_parts(const Problem& problem, const Outline& outline) {
+  const int output = output_operand(0);
+  for (const int input : Members(first_inputs(outline.inputs) & ~outline.indices)) {
+    const int tensor = outline.tensor_of(input);
+    // The caller's `adjust` may have made another input the output.
+    const bool is_updated =
+        tensor < outline.output_tensors() && problem.inputs[tensor].shape == *problem.output_shape;
+    if (is_updated && (contains(outline.parts(), input) != contains(outline.parts(), output) ||
+                       outline.is_in_pairs(input) != outline.is_in_pairs(output))) {
+      return Error{Errc::in_place_parts, tensor, -1, tensor};
     }
-    if (i == 0) {
-      problem.output_shape = output.shape;
-    } else if (output.shape != *problem.output_shape) {
-      return refuse(Errc::outputs_differ, i);
-    }
-    problem.outputs.push_back(output.dtype);
   }
   return {};
 }

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 
 #include "../brctile.hpp"
 #include "types.hpp"
@@ -51,6 +52,61 @@ constexpr Result<Shape> infer_output(const Problem& problem) {
   }
   output.error() = with_axis_hint(output.error(), problem);
   return unknown_rank && output.ok() ? Shape{cann_unknown_rank} : output;
+}
+
+/// The same for a formula's operands.
+constexpr Result<Shape> infer_output(const Problem& tensors, const Outline& outline) {
+  const Error count_error = check_tensor_counts(tensors, outline);
+  const Result<Problem> operands =
+      count_error.ok() ? operand_shapes(tensors, outline) : count_error;
+  if (!operands.ok()) {
+    return operands.error();
+  }
+  const Result<Shape> shape = infer_output(*operands);
+  if (!shape.ok()) {
+    return for_tensors(shape.error(), outline);
+  }
+  for (const int index : Members(*shape == Shape{cann_unknown_rank} ? 0 : outline.indices)) {
+    if (const Error error = index_input(outline.axes[index], *shape).error(); !error.ok()) {
+      return error;
+    }
+  }
+  return whole_output(*shape, outline);
+}
+
+template <class Context>
+Result<Problem> read_input_shapes(Context& context, std::initializer_list<int> first_axes) {
+  const std::size_t count = context.GetComputeNodeInputNum();
+  if (count > max_inputs) {
+    return refuse(Errc::input_count, static_cast<std::int64_t>(count), max_inputs);
+  }
+  Problem problem;
+  problem.inputs.resize(static_cast<int>(count));
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto* given = context.GetInputShape(i);
+    if (given == nullptr) {
+      return Error{Errc::missing_tensor, static_cast<int>(i), -1, static_cast<std::int64_t>(i)};
+    }
+    Input& input = problem.inputs[static_cast<int>(i)];
+    read_shape(input.shape, *given);
+    input.first_axis = i < first_axes.size() ? first_axes.begin()[i] : -1;
+  }
+  return problem;
+}
+
+template <class Context>
+Error write_output_shapes(Context& context, const Result<Shape>& inferred) {
+  for (std::size_t i = 0; inferred.ok() && i < context.GetComputeNodeOutputNum(); ++i) {
+    auto* output = context.GetOutputShape(i);
+    if (output == nullptr) {
+      return refuse(Errc::missing_tensor, static_cast<std::int64_t>(i));
+    }
+    output->SetDimNum(0);
+    for (const std::int64_t extent : *inferred) {
+      output->AppendDim(extent);
+    }
+  }
+  return inferred.error();
 }
 
 }  // namespace detail

@@ -64,6 +64,12 @@ struct TilingContext {
     return *this;
   }
 
+  TilingContext& output_view(const std::vector<std::int64_t>& shape,
+                             std::vector<std::int64_t> strides, ge::DataType dtype) {
+    outputs.push_back(Tensor{{shape}, dtype, true, {shape}, {std::move(strides)}});
+    return *this;
+  }
+
   template <class T>
   TilingContext& attribute(const T& value) {
     attributes.add(value);

@@ -31,9 +31,9 @@ struct Verification {
 namespace detail {
 inline namespace BRCTILE_DETAIL_BUILD {
 
-inline Verification verify_tiling(const Problem& problem, const Plan& plan,
-                                  const device::TilingData<max_inputs>& tiling,
-                                  const VerifyOptions& options) {
+template <class Tiling>
+Verification verify_tiling(const Problem& problem, const Plan& plan, const Tiling& tiling,
+                           const VerifyOptions& options) {
   Verification result;
   try {
     Trial trial(problem, plan.internal.signature);
@@ -69,7 +69,8 @@ inline Verification verify_tiling(const Problem& problem, const Plan& plan,
 inline namespace BRCTILE_DETAIL_BUILD {
 
 /// Runs brctile's kernel on the simulator, with data that reveals every input index, and compares
-/// each tile with naive broadcasting. `plan` was made from `problem`.
+/// each tile with naive broadcasting. The gaps of a strided output must stay as they were. `plan`
+/// was made from `problem`.
 inline Verification verify(const Problem& problem, const Plan& plan,
                            const VerifyOptions& options = {}) {
   if (plan.elems > options.limit_elems) {
@@ -77,12 +78,14 @@ inline Verification verify(const Problem& problem, const Plan& plan,
                                               " elements; the limit is " +
                                               std::to_string(options.limit_elems)};
   }
-  const Result<device::TilingData<max_inputs>> tiling = make_tiling_data<max_inputs>(plan);
+  const auto tiling = make_view_tiling_data<max_inputs, max_outputs>(plan);
   if (!tiling.ok()) {
     return Verification{plan.options.buffer_num != 0 ? Verdict::skipped : Verdict::fail,
                         ErrorText(tiling.error()).c_str()};
   }
-  return detail::verify_tiling(problem, plan, *tiling, options);
+  return detail::needs_view_format(plan)
+             ? detail::verify_tiling(problem, plan, *tiling, options)
+             : detail::verify_tiling(problem, plan, tiling->tiles, options);
 }
 
 }  // namespace BRCTILE_DETAIL_BUILD

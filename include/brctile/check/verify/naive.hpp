@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "../../planner/roles.hpp"
 #include "../../problem.hpp"
 
 // The oracle: broadcasting of the original shapes, sharing nothing with the planner.
@@ -102,6 +103,123 @@ class NaiveInput {
  private:
   std::vector<std::int64_t> extents_;
   std::vector<std::int64_t> strides_;
+};
+
+/// A tensor over its own shape.
+inline NaiveInput alone(const Input& tensor) {
+  return {{tensor.shape, {}, tensor.strides}, {tensor.shape.begin(), tensor.shape.end()}};
+}
+
+/// Elements from the first of a tensor to its last.
+inline std::int64_t reach_of(const Input& tensor) {
+  return std::count(tensor.shape.begin(), tensor.shape.end(), 0) != 0 ? 0 : alone(tensor).reach();
+}
+
+/// A tensor, a part of one, or an index.
+struct NaiveOperand {
+  int tensor;          ///< -1 for an index, whose offsets are its values.
+  std::int64_t start;  ///< Of its first element in the tensor.
+  NaiveInput walk;
+
+  /// Calls `visit(position, offset)` for the first `count` elements of the shape that it lies over.
+  template <class Visit>
+  void for_each_element(std::int64_t count, Visit visit) const {
+    if (count != 0) {
+      walk.for_each_run(
+          0, count,
+          [&](std::int64_t position, std::int64_t offset, std::int64_t stride, std::int64_t run) {
+            for (std::int64_t i = 0; i < run; ++i) {
+              visit(position + i, start + offset + i * stride);
+            }
+          });
+    }
+  }
+};
+
+/// How the operands of one call lie in its tensors.
+struct NaiveCall {
+  std::vector<std::int64_t> shape;  ///< What the operands broadcast to.
+  /// The caller's outputs, each with its whole shape and its strides.
+  std::vector<Input> output_tensors{};
+  std::vector<NaiveOperand> inputs{};
+  std::vector<NaiveOperand> outputs{};
+
+  /// `problem` is valid, and has `output_count` output tensors.
+  NaiveCall(const Problem& problem, const Roles& roles, int output_count) {
+    const bool has_output_parts = contains(roles.parts(), output_operand(0));
+    Problem parts = problem;
+    for (int operand = 0; operand < max_inputs; ++operand) {
+      if (contains(roles.seconds(), operand)) {
+        Shape& extents = parts.inputs[roles.tensor_of(operand)].shape;
+        extents[extents.size() - 1] /= 2;
+      }
+    }
+    if (has_output_parts) {
+      Shape declared = problem.output_shape ? *problem.output_shape : Shape{2};
+      declared[declared.size() - 1] /= 2;
+      parts.output_shape = declared;
+    }
+    shape = naive_output(parts);
+    Shape whole(shape);
+    if (has_output_parts) {
+      whole[whole.size() - 1] *= 2;
+    }
+    for (int i = 0; i < output_count; ++i) {
+      output_tensors.push_back(
+          {whole, {}, problem.output_strides.empty() ? Shape{} : problem.output_strides[i]});
+    }
+    add_operands(inputs, {problem.inputs.begin(), problem.inputs.end()}, roles, 0);
+    add_operands(outputs, output_tensors, roles, output_operand(0));
+  }
+
+  [[nodiscard]] bool is_empty() const { return std::count(shape.begin(), shape.end(), 0) != 0; }
+
+ private:
+  void add_operands(std::vector<NaiveOperand>& operands, const std::vector<Input>& tensors,
+                    const Roles& roles, int first) const {
+    for (const int operand : starting_at(first, first == 0 ? max_inputs : max_operands)) {
+      if (operand < max_inputs && contains(roles.indices, operand)) {
+        operands.push_back(index_on(roles.axes[operand]));
+      } else if (roles.tensor_of(operand) < static_cast<int>(tensors.size())) {
+        operands.push_back(part_of(tensors, roles, operand));
+      }
+    }
+  }
+
+  /// An empty output may have extents of any size, and addresses nothing.
+  [[nodiscard]] NaiveInput walk_of(const Input& input) const {
+    return is_empty() ? NaiveInput({}, {}) : NaiveInput(input, shape);
+  }
+
+  [[nodiscard]] NaiveOperand index_on(int axis) const {
+    Input counter;
+    counter.first_axis = axis < 0 ? static_cast<int>(shape.size()) + axis : axis;
+    counter.shape = {shape[counter.first_axis]};
+    return {-1, 0, walk_of(counter)};
+  }
+
+  /// Element j of part p is element 2j + p of the last axis for pairs, and p * half + j for halves.
+  [[nodiscard]] NaiveOperand part_of(const std::vector<Input>& tensors, const Roles& roles,
+                                     int operand) const {
+    const int tensor = roles.tensor_of(operand);
+    Input part = tensors[tensor];
+    if (!contains(roles.parts(), operand) || is_empty()) {
+      return {tensor, 0, walk_of(part)};
+    }
+    const int last = part.shape.size() - 1;
+    if (part.strides.empty()) {
+      part.strides = part.shape;
+      for (int axis = last; axis >= 0; --axis) {
+        part.strides[axis] = axis == last ? 1 : part.strides[axis + 1] * part.shape[axis + 1];
+      }
+    }
+    const std::int64_t step = part.strides[last];
+    const std::int64_t second = contains(roles.seconds(), operand) ? 1 : 0;
+    part.shape[last] /= 2;
+    part.strides[last] = roles.is_in_pairs(operand) ? 2 * step : step;
+    return {tensor, second * step * (roles.is_in_pairs(operand) ? 1 : part.shape[last]),
+            walk_of(part)};
+  }
 };
 
 }  // namespace detail

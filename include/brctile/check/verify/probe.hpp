@@ -38,9 +38,10 @@ void with_unsigned(int bytes, Visit visit) {
 struct Marks {
   int shift = 0;
   std::uint64_t salt = 0;  ///< Tells the tensors apart.
+  std::uint64_t factor = 0x9E3779B97F4A7C15;
 
   std::uint64_t operator()(std::int64_t offset) const {
-    return ((static_cast<std::uint64_t>(offset) >> shift) + salt) * 0x9E3779B97F4A7C15;
+    return ((static_cast<std::uint64_t>(offset) >> shift) + salt) * factor;
   }
 };
 
@@ -65,9 +66,8 @@ class Memory {
   std::unique_ptr<void, Free> data_;
 };
 
-/// One input or output, with the oracle's view of it.
+/// The memory of one input or output.
 struct Tensor {
-  NaiveInput naive;
   int bytes;
   int tile_bytes;  ///< Differs for an intermediate result.
   bool prepared;
@@ -75,12 +75,11 @@ struct Tensor {
   Memory memory;
   Marks marks;
 
-  Tensor(const Input& input, const std::vector<std::int64_t>& output, bool empty)
-      : naive(input, output),
-        bytes(size_of(input.dtype)),
+  Tensor(const Input& input, const NaiveCall& call)
+      : bytes(size_of(input.dtype)),
         tile_bytes(input.intermediate == DType::none ? bytes : size_of(input.intermediate)),
         prepared(input.intermediate != DType::none),
-        reach(empty ? 0 : naive.reach()),
+        reach(call.is_empty() ? 0 : reach_of(input)),
         memory(reach * bytes) {}
 
   [[nodiscard]] int digit_bits() const { return 8 * std::min(bytes, tile_bytes); }
@@ -104,17 +103,16 @@ struct Mismatch {
 class Probe {
  public:
   Probe(const std::vector<Tensor>& inputs, const std::vector<Tensor>& outputs,
-        const std::vector<std::int64_t>& shape, int temporaries,
-        const std::function<void(std::int64_t)>& on_tile)
+        const NaiveCall& call, int temporaries, const std::function<void(std::int64_t)>& on_tile)
       : inputs_(inputs),
         outputs_(outputs),
-        shape_(shape),
+        call_(call),
         temporaries_(temporaries),
         on_tile_(on_tile) {}
 
   /// The intermediate result is the complement, so that skipping the step shows.
   void prepare(const device::Intermediate& step) const {
-    const Tensor& input = inputs_[step.input()];
+    const Tensor& input = inputs_[call_.inputs[step.input()].tensor];
     with_unsigned(input.bytes, [&](auto from) {
       with_unsigned(input.tile_bytes, [&](auto to) {
         using To = decltype(to);
@@ -133,17 +131,20 @@ class Probe {
       const sim::detail::Region region = tile.temporary<std::uint8_t>(i);
       call.write("a temporary", region, 0, region.bytes).spoil(region.bytes);
     }
-    for (int i = 0; i < static_cast<int>(outputs_.size()); ++i) {
-      with_unsigned(outputs_[i].bytes, [&](auto lane) { write_output(call, tile, i, lane); });
+    for (int i = 0; i < static_cast<int>(call_.outputs.size()); ++i) {
+      with_unsigned(outputs_[call_.outputs[i].tensor].bytes,
+                    [&](auto lane) { write_output(call, tile, i, lane); });
     }
-    for (int i = 0; i < static_cast<int>(inputs_.size()); ++i) {
-      with_unsigned(inputs_[i].tile_bytes, [&](auto lane) { check_input(call, tile, i, lane); });
+    for (int i = 0; i < static_cast<int>(call_.inputs.size()); ++i) {
+      const int tensor = call_.inputs[i].tensor;
+      with_unsigned(tensor < 0 ? 4 : inputs_[tensor].tile_bytes,
+                    [&](auto lane) { check_input(call, tile, i, lane); });
     }
     on_tile_(tile.count());
   }
 
   [[nodiscard]] std::string position(std::int64_t index) const {
-    return "element " + position_text(shape_, index);
+    return "element " + position_text(call_.shape, index);
   }
 
  private:
@@ -151,13 +152,18 @@ class Probe {
   void write_output(const sim::detail::Call& call, const device::Tile& tile, int index,
                     T /*lane*/) const {
     const std::int64_t count = tile.count();
-    const std::int64_t first = tile.offset();
-    const Marks marks = outputs_[index].marks;
+    const NaiveOperand& output = call_.outputs[index];
+    const Marks marks = outputs_[output.tensor].marks;
     const sim::detail::Bytes target =
         call.write("an output", tile.output<T>(index), 0, count * std::int64_t{sizeof(T)});
-    for (std::int64_t i = 0; i < count; ++i) {
-      target.put_data(i, static_cast<T>(marks(first + i)));
-    }
+    output.walk.for_each_run(
+        tile.offset(), count,
+        [&](std::int64_t start, std::int64_t offset, std::int64_t stride, std::int64_t run) {
+          const std::int64_t first = output.start + offset;
+          for (std::int64_t i = 0; i < run; ++i) {
+            target.put_data(start + i, static_cast<T>(marks(first + i * stride)));
+          }
+        });
     std::fill_n(target.undefined, count * sizeof(T), 0);
   }
 
@@ -172,21 +178,24 @@ class Probe {
     const std::int64_t bytes = tile.count() * std::int64_t{sizeof(T)};
     const sim::detail::Bytes source = call.read("an input", tile.input<T>(index), 0, bytes);
     if (const std::int64_t at = source.first_undefined(bytes); at >= 0) {
-      throw Mismatch{position(tile.offset() + at / std::int64_t{sizeof(T)}) + ": input " +
-                     std::to_string(index) + " is undefined in UB"};
+      throw Mismatch{position(tile.offset() + at / std::int64_t{sizeof(T)}) + ": " +
+                     name_of_input(index) + " is undefined in UB"};
     }
     compare<T>(tile, index, [source](std::int64_t at) { return source.get<T>(at); });
   }
 
   template <class T, class Loaded>
   void compare(const device::Tile& tile, int index, Loaded loaded) const {
-    const Tensor& input = inputs_[index];
-    const Marks marks = input.marks;
-    const std::uint64_t stored = ~std::uint64_t{0} >> (64 - 8 * input.bytes);
-    const std::uint64_t flip = input.prepared ? ~std::uint64_t{0} : 0;
-    input.naive.for_each_run(
+    const NaiveOperand& operand = call_.inputs[index];
+    const Tensor* input = operand.tensor < 0 ? nullptr : &inputs_[operand.tensor];
+    const Marks marks = input == nullptr ? Marks{0, 0, 1} : input->marks;
+    const std::uint64_t stored =
+        ~std::uint64_t{0} >> (input == nullptr ? 0 : 64 - 8 * input->bytes);
+    const std::uint64_t flip = input != nullptr && input->prepared ? ~std::uint64_t{0} : 0;
+    operand.walk.for_each_run(
         tile.offset(), tile.count(),
-        [&](std::int64_t start, std::int64_t offset, std::int64_t stride, std::int64_t count) {
+        [&](std::int64_t start, std::int64_t in_part, std::int64_t stride, std::int64_t count) {
+          const std::int64_t offset = operand.start + in_part;
           const auto expected = [&](std::int64_t i) {
             return static_cast<T>((marks(offset + i * stride) & stored) ^ flip);
           };
@@ -210,16 +219,21 @@ class Probe {
         });
   }
 
+  [[nodiscard]] std::string name_of_input(int operand) const {
+    const int tensor = call_.inputs[operand].tensor;
+    return tensor < 0 ? "an index" : "input " + std::to_string(tensor);
+  }
+
   [[noreturn]] void wrong(std::int64_t element, int input, std::int64_t offset, std::uint64_t found,
                           std::uint64_t expected) const {
-    throw Mismatch{position(element) + ": input " + std::to_string(input) + " gave " +
+    throw Mismatch{position(element) + ": " + name_of_input(input) + " gave " +
                    std::to_string(found) + "; expected " + std::to_string(expected) +
                    ", from its offset " + std::to_string(offset)};
   }
 
   const std::vector<Tensor>& inputs_;
   const std::vector<Tensor>& outputs_;
-  const std::vector<std::int64_t>& shape_;
+  const NaiveCall& call_;
   int temporaries_;
   const std::function<void(std::int64_t)>& on_tile_;
 };

@@ -18,21 +18,18 @@ class Trial {
  public:
   /// The outputs and the temporaries come from `signature`, because a formula may have added them.
   Trial(const Problem& problem, const Signature& signature)
-      : shape_(naive_output(problem)), temporaries_(signature.temporaries.size()) {
-    const bool empty = std::count(shape_.begin(), shape_.end(), 0) != 0;
-    if (empty) {
-      shape_.assign(1, 1);  // The other extents may be of any size, and nothing is addressed.
-    }
-    Input whole;
-    for (const std::int64_t extent : shape_) {
-      whole.shape.push_back(extent);
-    }
+      : call_(problem, signature.roles,
+              signature.roles.tensor_of(output_operand(signature.outputs.size() - 1)) + 1),
+        temporaries_(signature.temporaries.size()) {
     for (const Input& input : problem.inputs) {
-      inputs_.emplace_back(input, shape_, empty);
+      inputs_.emplace_back(input, call_);
     }
-    for (const DType dtype : signature.outputs) {
-      whole.dtype = dtype;
-      outputs_.emplace_back(whole, shape_, empty);
+    for (Input output : call_.output_tensors) {
+      output.dtype = signature.outputs[static_cast<int>(outputs_.size())];
+      outputs_.emplace_back(output, call_);
+    }
+    for (const std::int64_t extent : call_.shape) {
+      elems_ *= call_.is_empty() ? 0 : extent;
     }
   }
 
@@ -45,9 +42,9 @@ class Trial {
   }
 
   /// Throws `Mismatch` at the first wrong element. `on_tile` gets each tile's element count.
-  sim::Report run(int pass, const device::TilingData<max_inputs>& tiling, const SocSpec& spec,
-                  const sim::Rules& rules, std::int64_t cores,
-                  const std::function<void(std::int64_t)>& on_tile) {
+  template <class Tiling>
+  sim::Report run(int pass, const Tiling& tiling, const SocSpec& spec, const sim::Rules& rules,
+                  std::int64_t cores, const std::function<void(std::int64_t)>& on_tile) {
     sim::Device chip(spec.arch, spec.ub_bytes, rules);
     std::uint8_t* sources[max_inputs] = {};
     std::uint8_t* targets[max_outputs] = {};
@@ -55,7 +52,7 @@ class Trial {
       Tensor& input = inputs_[i];
       input.marks = Marks{std::min(pass, input.passes() - 1) * input.digit_bits(), 17 * i + 1};
       with_unsigned(input.bytes, [&](auto lane) {
-        fill<decltype(lane)>(input);
+        fill<decltype(lane)>(static_cast<int>(i));
         sources[i] = chip.input(input.memory.as<decltype(lane)>(), input.reach);
       });
     }
@@ -63,51 +60,71 @@ class Trial {
       Tensor& output = outputs_[i];
       output.marks = Marks{pass % output.passes() * output.digit_bits(), 29 * i + 2};
       with_unsigned(output.bytes, [&](auto lane) {
-        targets[i] = chip.output(output.memory.as<decltype(lane)>(), output.reach);
+        auto* data = output.memory.as<decltype(lane)>();
+        targets[i] = output.reach == elems_ ? chip.output(data, output.reach)
+                                            : chip.partial_output(data, output.reach);
       });
     }
-    const Probe probe(inputs_, outputs_, shape_, temporaries_, on_tile);
+    const Probe probe(inputs_, outputs_, call_, temporaries_, on_tile);
     sim::Report report = chip.launch(cores, [&] {
       AscendC::TPipe pipe;
       device::for_each_tile(pipe, tiling, sources, targets, probe);
     });
-    for (std::size_t i = 0; report && i < outputs_.size(); ++i) {
-      with_unsigned(outputs_[i].bytes, [&](auto lane) { check_output<decltype(lane)>(probe, i); });
+    if (report) {
+      check_outputs(probe, report.counters);
     }
     return report;
   }
 
  private:
   template <class T>
-  void fill(const Tensor& input) const {
+  void fill(int tensor) const {
+    const Tensor& input = inputs_[tensor];
     T* data = input.memory.as<T>();
     const Marks marks = input.marks;
-    const auto fill_run = [=](std::int64_t /*position*/, std::int64_t offset, std::int64_t stride,
-                              std::int64_t count) {
-      for (std::int64_t i = 0; i < count; ++i) {
-        data[offset + i * stride] = static_cast<T>(marks(offset + i * stride));
-      }
+    const auto mark = [=](std::int64_t /*position*/, std::int64_t offset) {
+      data[offset] = static_cast<T>(marks(offset));
     };
-    if (input.reach <= outputs_[0].reach) {
-      fill_run(0, 0, 1, input.reach);
-    } else {  // A sparse view: only what it addresses.
-      input.naive.for_each_run(0, outputs_[0].reach, fill_run);
+    // Of a sparse view, only what it addresses is filled.
+    const bool is_sparse = input.reach > elems_;
+    for (std::int64_t offset = 0; !is_sparse && offset < input.reach; ++offset) {
+      mark(offset, offset);
+    }
+    for (const NaiveOperand& operand : call_.inputs) {
+      operand.for_each_element(is_sparse && operand.tensor == tensor ? elems_ : 0, mark);
     }
   }
 
   template <class T>
-  void check_output(const Probe& probe, std::size_t index) const {
-    const Tensor& output = outputs_[index];
+  void check_output(const Probe& probe, const NaiveOperand& operand) const {
+    const Tensor& output = outputs_[operand.tensor];
     const T* data = output.memory.as<T>();
-    for (std::int64_t i = 0; i < output.reach; ++i) {
-      if (data[i] != static_cast<T>(output.marks(i))) {
-        throw Mismatch{probe.position(i) + ": output " + std::to_string(index) +
+    operand.for_each_element(elems_, [&](std::int64_t position, std::int64_t offset) {
+      if (data[offset] != static_cast<T>(output.marks(offset))) {
+        throw Mismatch{probe.position(position) + ": output " + std::to_string(operand.tensor) +
                        " holds what was computed for another element"};
       }
+    });
+  }
+
+  /// A sparse output may be too large to search. But no byte is written twice, so any that is
+  /// written beyond the elements' own lies in a gap.
+  void check_outputs(const Probe& probe, const sim::Counters& counters) const {
+    std::int64_t own_bytes = 0;
+    for (const NaiveOperand& operand : call_.outputs) {
+      const int bytes = outputs_[operand.tensor].bytes;
+      with_unsigned(bytes, [&](auto lane) { check_output<decltype(lane)>(probe, operand); });
+      own_bytes += elems_ * bytes;
+    }
+    if (counters.gm_write_bytes != own_bytes) {
+      throw Mismatch{std::to_string(counters.gm_write_bytes) +
+                     " bytes were written; the outputs' " + "elements have " +
+                     std::to_string(own_bytes)};
     }
   }
 
-  std::vector<std::int64_t> shape_;
+  NaiveCall call_;
+  std::int64_t elems_ = 1;
   int temporaries_;
   std::vector<Tensor> inputs_;
   std::vector<Tensor> outputs_;

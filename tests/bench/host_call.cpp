@@ -39,10 +39,7 @@ gert::TilingContext context_with_output(brctile::Problem problem) {
   if (problem.outputs.empty()) {
     problem.outputs.push_back(problem.inputs[0].dtype);
   }
-  const brctile::Shape shape = brctile::collapse(problem)->output;
-  return brctile::detail::context_for(
-      problem,
-      std::vector<brctile::detail::Extents>(problem.outputs.size(), {shape.begin(), shape.end()}));
+  return brctile::detail::context_for({}, brctile::detail::by_elements(problem, {}));
 }
 
 }  // namespace

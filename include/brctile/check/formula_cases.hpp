@@ -42,23 +42,43 @@ inline std::vector<CheckCase> check_cases() {
           {{40, 4}, {40, 4}, {1, 1}}};
 }
 
-/// `flipped` swaps the two shapes, so that each input is broadcast in some run.
+/// The shape that two shapes broadcast to, with axes of extent 1 in front if parts or indices need
+/// them.
+inline Shape shape_for(const CheckCase& shapes, const Roles& roles) {
+  const Shape broadcast = brctile::collapse(Problem{{{shapes.first}, {shapes.second}}})->output;
+  int rank = roles.parts() != 0 ? 1 : 0;
+  for (const int index : Members(roles.indices)) {
+    rank = std::max({rank, roles.axes[index] + 1, -roles.axes[index]});
+  }
+  Shape shape;
+  while (shape.size() + broadcast.size() < rank) {
+    shape.push_back(1);
+  }
+  for (const std::int64_t extent : broadcast) {
+    shape.push_back(extent);
+  }
+  return shape;
+}
+
+/// `flipped` swaps the two shapes, so that each input is broadcast in some run. For a tensor with
+/// parts, they are the shape of a part.
 inline Problem problem_for(const CheckCase& shapes, const Specification& specification,
                            const formula::Written& graph, bool flipped) {
+  const Roles& roles = graph.outline;
   Problem problem;
   bool second = flipped;
-  for (const ElementType& type : specification.inputs) {
-    const bool scalar = contains(graph.scalar_inputs, problem.inputs.size());
-    problem.inputs.push_back({scalar   ? Shape{}
-                              : second ? shapes.second
-                                       : shapes.first,
-                              type.dtype, second && !scalar ? shapes.second_strides : Shape{}});
+  for (const int i : Members(first_inputs(graph.inputs) & ~roles.seconds() & ~roles.indices)) {
+    const bool scalar = contains(graph.scalar_inputs, i);
+    const Shape shape = scalar ? Shape{} : second ? shapes.second : shapes.first;
+    problem.inputs.push_back({contains(roles.parts(), i) ? doubled(shape) : shape,
+                              specification.inputs[roles.tensor_of(i)].dtype,
+                              second && !scalar ? shapes.second_strides : Shape{}});
     second = scalar ? second : !second;
   }
   for (const ElementType& type : specification.outputs) {
     problem.outputs.push_back(type.dtype);
   }
-  problem.output_shape = brctile::collapse(Problem{{{shapes.first}, {shapes.second}}})->output;
+  problem.output_shape = whole_output(shape_for(shapes, roles), roles);
   return problem;
 }
 
@@ -95,11 +115,10 @@ inline std::vector<CheckLaunch> launches_of(const formula::Written& graph, const
     add({{longest}, {longest}}, Policy::balanced, {});
   }
   // A `Scalar` has one value in a launch, so chance would seldom bring it to a bound.
-  for (int input = 0; input < graph.inputs; ++input) {
-    if (contains(graph.scalar_inputs, input)) {
-      for (const Exact value : sampler.input(input).values_to_meet()) {
-        add({{32}, {32}}, Policy::balanced, {0, false, input, value});
-      }
+  for (const int scalar : Members(graph.scalar_inputs)) {
+    const int input = graph.outline.tensor_of(scalar);
+    for (const Exact value : sampler.input(input).values_to_meet()) {
+      add({{32}, {32}}, Policy::balanced, {0, false, input, value});
     }
   }
   return launches;

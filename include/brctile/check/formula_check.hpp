@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,26 +16,37 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
+/// It holds any plan.
+using AnyTiling = device::ViewTilingData<max_inputs, max_outputs>;
+
 struct FormulaUnderTest {
   const formula::Written& graph;
-  Specification types;
+  Specification types;  ///< Of the tensors.
+  Specification operand_types;
   std::vector<Exact> attributes;
   ElementReference reference;
-  std::function<void(const device::TilingData<max_inputs>& tiling, std::uint8_t* const* addresses)>
-      kernel;
+  std::function<void(const AnyTiling& tiling, std::uint8_t* const* addresses)> kernel;
 };
 
 /// With tight UB if the problem fits that, and else on the chip as it is.
 inline Result<Plan> plan_launch(const formula::Written& graph, const Problem& problem,
                                 const CheckLaunch& launch, const SocSpec& chip) {
-  const auto signature = formula::with_formula(signature_of(problem), graph, problem, chip.arch);
+  // The problem's types are the same for each attempt, so the formula is lowered once.
+  std::optional<Result<Signature>> signature;
+  const auto sign = [&](const Problem& operands) {
+    return signature ? *signature
+                     : signature.emplace(formula::with_formula(signature_of(operands), graph,
+                                                               operands, chip.arch));
+  };
+  const auto plan = [&](const SocSpec& soc, const Options& chosen) {
+    return plan_tensors(problem, graph.outline, soc, chosen, sign);
+  };
   Options options{Policy::reference};
   options.force = chip_of(chip.arch).has_nddma ? launch.shapes.force : Force::automatic;
-  const Result<Plan> roomy = run_stages(problem, signature, chip, options);
+  const Result<Plan> roomy = plan(chip, options);
   options.policy = launch.policy;
-  const Result<Plan> tight =
-      roomy.ok() ? run_stages(problem, signature, shrunk(chip, *roomy), options) : roomy;
-  return tight.ok() ? tight : run_stages(problem, signature, chip, options);
+  const Result<Plan> tight = roomy.ok() ? plan(shrunk(chip, *roomy), options) : roomy;
+  return tight.ok() ? tight : plan(chip, options);
 }
 
 /// A result is unspecified where the formula divides an integer by zero. The reference is asked
@@ -45,7 +57,7 @@ inline ElementReference without_bad_divisions(const FormulaUnderTest& formula,
     return formula.reference;
   }
   return [&, is_misguarded = model.guards_a_dividend()](const Exact* arguments, Expected* results) {
-    const std::size_t outputs = formula.types.outputs.size();
+    const std::size_t outputs = formula.operand_types.outputs.size();
     bool unspecified[max_outputs] = {};
     {  // The reference may jump out of this function, so nothing may be left to destroy.
       const std::vector<Reading> readings = model.evaluate(arguments, 0);
@@ -79,24 +91,23 @@ inline ChipOutcome check_formula_on(const SocSpec& chip, const FormulaUnderTest&
       return {Verdict::refused, std::string("refused: ") + ErrorText(plan.error()).c_str()};
     }
     Experiment& experiment = experiments.emplace_back(
-        std::string(name_of(launch.policy)) + ", " + shapes_text(problem), formula.types, problem,
-        std::vector<Extents>(formula.types.outputs.size(), naive_output(problem)), sampler,
-        launch.draw);
-    const device::TilingData<max_inputs> tiling = *make_tiling_data<max_inputs>(*plan);
+        std::string(name_of(launch.policy)) + ", " + shapes_text(problem), formula.types,
+        by_elements(problem, formula.graph.outline), sampler, launch.draw);
+    const AnyTiling tiling = *make_view_tiling_data<max_inputs, max_outputs>(*plan);
     const std::string fault = experiment.launch(
         plan->soc, options.rules, plan->used_cores(), 0,
         [&](std::uint8_t* const* addresses) { formula.kernel(tiling, addresses); });
     if (!fault.empty()) {
       return {Verdict::fail, experiment.name + ": " + fault};
     }
-    experiment.expect(problem, knowledge.reference);
+    experiment.expect(knowledge.reference);
   }
   return outcome_of(Judge(options.tolerance, &knowledge, checked).fault_in(experiments));
 }
 
 inline sim::Checked check_formula(const FormulaUnderTest& formula, const sim::CheckOptions& options,
                                   int built_for) {
-  const FormulaModel model(formula.graph, formula.types, formula.attributes);
+  const FormulaModel model(formula.graph, formula.operand_types, formula.attributes);
   const ElementReference reference = without_bad_divisions(formula, model);
   const Sampler sampler(formula.types.inputs, options, model.constants());
   for (const std::string& mistake : {sampler.mistake(), mistake_in(options.tolerance.internal)}) {

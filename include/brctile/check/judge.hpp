@@ -100,11 +100,9 @@ class Judge {
       }
     }
     if (ordinary.telling == 0) {
-      note(
-          "nothing was compared: for inputs in the given range, the reference has no result for "
-          "output " +
-          std::to_string(output) + " that is finite and exact enough for " +
-          name_of(experiments[0].outputs[output].type.dtype));
+      note("nothing was compared: for inputs in the given range, the reference has no result for " +
+           experiments[0].outputs[output].name + " that is finite and exact enough for " +
+           name_of(experiments[0].outputs[output].type.dtype));
     }
   }
 
@@ -139,8 +137,9 @@ class Judge {
 
   static bool has_special_argument(const Experiment& experiment, std::int64_t index) {
     const Exact* arguments = experiment.arguments_of(index);
-    return arguments != nullptr && !std::all_of(arguments, arguments + experiment.inputs.size(),
-                                                [](Exact each) { return std::isfinite(each); });
+    return arguments != nullptr &&
+           !std::all_of(arguments, arguments + experiment.argument_types.size(),
+                        [](Exact each) { return std::isfinite(each); });
   }
 
   [[nodiscard]] Closeness closeness_of(const Experiment& experiment, std::size_t output,
@@ -166,7 +165,7 @@ class Judge {
       if (!is_ordinary && formula_->model.has_too_large_angle(arguments)) {
         return Closeness::not_compared;
       }
-      const Miss miss{{arguments, arguments + experiment.inputs.size()}, output, actual};
+      const Miss miss{{arguments, arguments + experiment.argument_types.size()}, output, actual};
       if (agrees_in_double(miss, formula_->model, formula_->reference, rule) &&
           is_possible_in_float32(miss, formula_->model, rule)) {
         return !is_ordinary                                   ? Closeness::not_compared
@@ -196,8 +195,8 @@ class Judge {
     const GlobalData& memory = experiment.outputs[output];
     const Expected& expected = experiment.expected[output][index];
     std::string text =
-        experiment.name + ": element " + position_text(memory.shape, index) + " of output " +
-        std::to_string(output) + " is " +
+        experiment.name + ": element " + position_text(memory.shape, index) + " of " + memory.name +
+        " is " +
         (expected.is_unspecified_in_formula ? "unspecified, because the formula divides by 0"
                                             : memory.type.text(memory.at(index))) +
         "; expected " + memory.type.text(rule.stored(expected));
@@ -205,8 +204,8 @@ class Judge {
       text += " within " + number_text(rule.allowed(expected), 2);
     }
     const Exact* arguments = experiment.arguments_of(index);
-    for (std::size_t i = 0; arguments != nullptr && i < experiment.inputs.size(); ++i) {
-      text += (i == 0 ? ", from inputs " : ", ") + experiment.inputs[i].type.text(arguments[i]);
+    for (std::size_t i = 0; arguments != nullptr && i < experiment.argument_types.size(); ++i) {
+      text += (i == 0 ? ", from inputs " : ", ") + experiment.argument_types[i].text(arguments[i]);
     }
     return text;
   }

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "../plan.hpp"
 #include "../shared/type_lists.hpp"
 #include "elements.hpp"
 
@@ -45,6 +46,42 @@ Specification specify(In<Inputs...> /*inputs*/, Out<Outputs...> /*outputs*/) {
   return {{element_type<Inputs>()...}, {element_type<Outputs>()...}};
 }
 
+/// `Outlined::outline` says how the tensors of a list are cut. `First` is the first operand.
+template <class Outlined, int First, template <class...> class List, class... Tensors,
+          int... Operands>
+auto operand_list(List<Tensors...> /*tensors*/, std::integer_sequence<int, Operands...> /*all*/) {
+  // An index has the type that follows the tensors' types.
+  using Types = std::tuple<Tensors..., std::int32_t>;
+  return List<std::tuple_element_t<contains(Outlined::outline.indices, First + Operands)
+                                       ? sizeof...(Tensors)
+                                       : Outlined::outline.tensor_of(First + Operands),
+                                   Types>...>{};
+}
+
+/// The type of each argument and each result of a reference, for the tensors of an operator.
+template <class Inputs, class Outputs>
+struct WholeTensorTypes {
+  static constexpr Outline outline{};
+  using Arguments = Inputs;
+  using Results = Outputs;
+};
+
+/// The same for a formula with parts or indices.
+template <auto Formula, class Inputs, class Outputs>
+struct PartTypes {
+  using Host = formula::Host<Formula>;
+  static constexpr Outline outline = Host::outline;
+  using Arguments =
+      decltype(operand_list<Host, 0>(Inputs{}, std::make_integer_sequence<int, outline.inputs>{}));
+  using Results = decltype(operand_list<Host, max_inputs>(
+      Outputs{}, std::make_integer_sequence<int, outline.outputs>{}));
+};
+
+template <auto Formula, class Inputs, class Outputs>
+using OperandTypes =
+    std::conditional_t<formula::Host<Formula>::outline.any(), PartTypes<Formula, Inputs, Outputs>,
+                       WholeTensorTypes<Inputs, Outputs>>;
+
 template <class T>
 ReferenceArgument<T> argument_from(Exact value) {
   if constexpr (std::is_same_v<T, bool>) {
@@ -61,7 +98,7 @@ void for_each_result(const Returned& returned, Visit visit) {
     visit(returned);
   } else {
     static_assert(std::tuple_size<Returned>::value == Outputs,
-                  "the reference returns one result for each output");
+                  "the reference returns one result for each output, or for each part");
     std::apply([&](const auto&... each) { (visit(each), ...); }, returned);
   }
 }

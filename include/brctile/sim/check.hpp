@@ -19,6 +19,7 @@ inline namespace BRCTILE_DETAIL_BUILD {
 ///
 /// The reference gets one element of each input: floats as double, and integers and bools as they
 /// are. It may take the attributes too, after the inputs. For several outputs it returns a tuple.
+/// `Halves` and `Pairs` are two arguments or two results, and an `Index` is an int32.
 template <auto Formula, class Inputs, class Outputs, class Reference, class... Attributes>
 Checked check(Reference reference, const CheckOptions& options, Attributes... attributes) {
   namespace inner = ::brctile::detail;
@@ -29,19 +30,27 @@ Checked check(Reference reference, const CheckOptions& options, Attributes... at
       return reference(elements...);
     }
   };
-  const auto kernel = [=](const device::TilingData<max_inputs>& tiling,
-                          std::uint8_t* const* addresses) {
+  using Operands = inner::OperandTypes<Formula, Inputs, Outputs>;
+  const typename Operands::Arguments arguments{};
+  const typename Operands::Results results{};
+  const auto kernel = [=](const inner::AnyTiling& tiling, std::uint8_t* const* addresses) {
+    constexpr int input_count = inner::formula::TypesOf<Inputs>::count;
     GM_ADDR inputs[max_inputs] = {};
     GM_ADDR outputs[max_outputs] = {};
-    std::copy_n(addresses, tiling.walk.inputs, inputs);
-    std::copy_n(addresses + tiling.walk.inputs, tiling.layout.outputs, outputs);
+    std::copy_n(addresses, input_count, inputs);
+    std::copy_n(addresses + input_count, inner::formula::TypesOf<Outputs>::count, outputs);
     AscendC::TPipe pipe;
-    device::run<Formula, Inputs, Outputs>(pipe, tiling, inputs, outputs, attributes...);
+    if constexpr (Operands::outline.any()) {
+      device::run<Formula, Inputs, Outputs>(pipe, tiling, inputs, outputs, attributes...);
+    } else {
+      device::run<Formula, Inputs, Outputs>(pipe, tiling.tiles, inputs, outputs, attributes...);
+    }
   };
   return inner::check_formula({inner::formula::Recorded<Formula>::graph,
                                inner::specify(Inputs{}, Outputs{}),
+                               inner::specify(arguments, results),
                                {inner::Expected(attributes).number...},
-                               inner::erase_types(Inputs{}, Outputs{}, with_attributes),
+                               inner::erase_types(arguments, results, with_attributes),
                                kernel},
                               options, AscendC::built_for);
 }

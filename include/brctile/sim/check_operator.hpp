@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -12,6 +14,15 @@ BRCTILE_BEGIN_NAMESPACE
 
 namespace detail {
 
+template <std::size_t>
+using AddressArgument = std::uint8_t*;
+
+template <class Kernel, std::size_t... Index>
+constexpr bool takes_addresses(std::index_sequence<Index...> /*indices*/) {
+  return std::is_invocable_v<const Kernel&, AddressArgument<Index>..., std::nullptr_t,
+                             std::uint8_t*>;
+}
+
 template <class Kernel, std::size_t... Index>
 auto with_address_list(Kernel kernel, std::index_sequence<Index...> /*indices*/) {
   return [kernel](std::uint8_t* const* addresses, std::uint8_t* tiling_data) {
@@ -19,35 +30,49 @@ auto with_address_list(Kernel kernel, std::index_sequence<Index...> /*indices*/)
   };
 }
 
+/// A kernel that takes no address for its outputs updates its inputs.
+template <class... Inputs, class... Outputs, class Kernel>
+void set_kernel(OperatorUnderTest& tested, In<Inputs...> /*inputs*/, Out<Outputs...> /*outputs*/,
+                Kernel kernel) {
+  using InputsAlone = std::index_sequence_for<Inputs...>;
+  using All = std::index_sequence_for<Inputs..., Outputs...>;
+  constexpr bool declares_outputs =
+      takes_addresses<Kernel>(All{}) || !takes_addresses<Kernel>(InputsAlone{});
+  tested.declares_outputs = declares_outputs;
+  tested.kernel =
+      with_address_list(kernel, std::conditional_t<declares_outputs, All, InputsAlone>{});
+}
+
 template <class T>
-sim::Tensor<ReferenceArgument<T>> whole(const GlobalData& memory) {
-  sim::Tensor<ReferenceArgument<T>> tensor{Shape(memory.shape), {}};
-  for (std::int64_t i = 0; i < elems_in(memory.shape); ++i) {
-    tensor.values.push_back(argument_from<T>(memory.at(i)));
-  }
+sim::Tensor<ReferenceArgument<T>> whole(const Experiment& experiment, std::size_t input) {
+  sim::Tensor<ReferenceArgument<T>> tensor{Shape(experiment.inputs[input].shape), {}};
+  experiment.for_each_value(input, elems_in(tensor.shape),
+                            [&](std::int64_t /*index*/, Exact value) {
+                              tensor.values.push_back(argument_from<T>(value));
+                            });
   return tensor;
 }
 
 template <class... Inputs, std::size_t... Index, class Reference>
 auto call_with_tensors(const Reference& reference, const Experiment& experiment,
                        std::index_sequence<Index...> /*indices*/) {
-  return reference(whole<Inputs>(experiment.inputs[Index])...);
+  return reference(whole<Inputs>(experiment, Index)...);
 }
 
-template <class Inputs, class Outputs, class Reference>
-void set_reference(OperatorUnderTest& tested, Inputs inputs, Outputs outputs, Reference reference) {
+template <class Operands, class Inputs, class Outputs, class Reference>
+void set_reference(OperatorUnderTest& tested, Inputs /*inputs*/, Outputs /*outputs*/,
+                   Reference reference) {
   tested.is_elementwise = true;
-  tested.expect = [erased = erase_types(inputs, outputs, reference)](const Problem& problem,
-                                                                     Experiment& experiment) {
-    experiment.expect(problem, erased);
-  };
+  tested.expect =
+      [erased = erase_types(typename Operands::Arguments{}, typename Operands::Results{},
+                            reference)](Experiment& experiment) { experiment.expect(erased); };
 }
 
-template <class... Inputs, class... Outputs, class Reference>
+template <class Operands, class... Inputs, class... Outputs, class Reference>
 void set_reference(OperatorUnderTest& tested, In<Inputs...> /*inputs*/, Out<Outputs...> /*outputs*/,
                    WholeTensors<Reference> marked) {
   tested.is_elementwise = false;
-  tested.expect = [marked](const Problem& /*problem*/, Experiment& experiment) {
+  tested.expect = [marked](Experiment& experiment) {
     experiment.expected.clear();
     for_each_result<sizeof...(Outputs)>(
         call_with_tensors<Inputs...>(marked.reference, experiment,
@@ -61,9 +86,12 @@ void set_reference(OperatorUnderTest& tested, In<Inputs...> /*inputs*/, Out<Outp
   };
 }
 
-template <class... Inputs, class... Outputs>
-constexpr auto tensor_indices(In<Inputs...> /*inputs*/, Out<Outputs...> /*outputs*/) {
-  return std::index_sequence_for<Inputs..., Outputs...>{};
+template <class Operands, class Inputs, class Outputs, class Tiling, class Kernel, class Reference>
+OperatorUnderTest operator_of(Tiling tiling, Kernel kernel, Reference reference) {
+  OperatorUnderTest tested{{specify(Inputs{}, Outputs{}), Operands::outline}, tiling};
+  set_kernel(tested, Inputs{}, Outputs{}, kernel);
+  set_reference<Operands>(tested, Inputs{}, Outputs{}, reference);
+  return tested;
 }
 
 }  // namespace detail
@@ -73,18 +101,30 @@ inline namespace BRCTILE_DETAIL_BUILD {
 
 /// Runs `tiling` for inputs of these shapes, launches `kernel` with the block count and the key
 /// that it set, and compares each output element with `reference`. The kernel takes its inputs, its
-/// outputs, a workspace (which is null) and the tiling data, as in CANN.
+/// outputs, a workspace (which is null) and the tiling data, as in CANN. If it takes no outputs,
+/// the operator declares none, and `Outputs` describes the inputs that it updates.
 ///
 /// The reference is like that of `check`, or it is wrapped in `whole_tensors`.
 template <class Inputs, class Outputs, class Tiling, class Kernel, class Reference>
 Checked check_operator(Tiling tiling, Kernel kernel, const std::vector<Shape>& shapes,
                        Reference reference, const OperatorOptions& options = {}) {
   namespace check = ::brctile::detail;
-  check::OperatorUnderTest tested{
-      check::specify(Inputs{}, Outputs{}), tiling,
-      check::with_address_list(kernel, check::tensor_indices(Inputs{}, Outputs{}))};
-  check::set_reference(tested, Inputs{}, Outputs{}, reference);
-  return check::check_operator(tested, shapes, options, AscendC::built_for);
+  using Operands = check::WholeTensorTypes<Inputs, Outputs>;
+  return check::check_operator(
+      check::operator_of<Operands, Inputs, Outputs>(tiling, kernel, reference), shapes, options,
+      AscendC::built_for);
+}
+
+/// The same for an operator whose tensors are cut like those of `Formula`. Only the formula's
+/// parameters and its result type are used.
+template <auto Formula, class Inputs, class Outputs, class Tiling, class Kernel, class Reference>
+Checked check_operator(Tiling tiling, Kernel kernel, const std::vector<Shape>& shapes,
+                       Reference reference, const OperatorOptions& options = {}) {
+  namespace check = ::brctile::detail;
+  using Operands = check::OperandTypes<Formula, Inputs, Outputs>;
+  return check::check_operator(
+      check::operator_of<Operands, Inputs, Outputs>(tiling, kernel, reference), shapes, options,
+      AscendC::built_for);
 }
 
 }  // namespace BRCTILE_DETAIL_BUILD

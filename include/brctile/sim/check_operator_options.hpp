@@ -34,6 +34,12 @@ struct OperatorOptions : CheckOptions {
   /// Empty, or the shape of each output. By default, that is the shape that the inputs broadcast
   /// to.
   std::vector<Shape> output_shapes{};
+  /// Empty, or the strides of each input. An empty `Shape` means dense. The kernel gets the view.
+  std::vector<Shape> input_strides{};
+  /// The same for the outputs. The bytes between an output's elements must stay as they were.
+  std::vector<Shape> output_strides{};
+  /// Empty, or for each output the input whose memory and strides it has, or -1.
+  std::vector<int> in_place{};
 };
 
 /// An input, as a reference that sees whole tensors gets it. `T` is double for a floating input.

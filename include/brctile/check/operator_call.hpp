@@ -1,0 +1,199 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include "../brctile.hpp"
+#include "../cann/types.hpp"
+#include "../sim/check_operator_options.hpp"
+#include "experiment.hpp"
+
+// From the shapes and the options of `sim::check_operator` to the tensors of a call.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// What an operator's kernel and its reference take.
+struct OperatorForm {
+  Specification types;
+  Outline outline{};  ///< That of its formula, if that has parts or indices.
+  bool declares_outputs = true;
+  bool is_elementwise = true;  ///< Whether the reference is, so that the inputs must broadcast.
+};
+
+struct OperatorCall {
+  Arrangement tensors;
+  std::string mistake;  ///< Empty, or why the shapes make no call.
+};
+
+inline std::string count_mistake(std::size_t given, const char* what, std::size_t wanted,
+                                 const char* tensors) {
+  return given == wanted ? ""
+                         : std::to_string(given) + " " + what + " for " + std::to_string(wanted) +
+                               " " + tensors;
+}
+
+/// The first that is not empty.
+inline std::string first_mistake(const std::vector<std::string>& mistakes) {
+  const auto found = std::find_if(mistakes.begin(), mistakes.end(),
+                                  [](const std::string& mistake) { return !mistake.empty(); });
+  return found == mistakes.end() ? "" : *found;
+}
+
+inline std::string list_mistake(const OperatorForm& form, const std::vector<Shape>& shapes,
+                                const sim::OperatorOptions& options) {
+  const std::size_t inputs = form.types.inputs.size();
+  const std::size_t outputs = form.types.outputs.size();
+  const auto optional = [](const auto& list, const char* what, std::size_t wanted,
+                           const char* tensors) {
+    return list.empty() ? "" : count_mistake(list.size(), what, wanted, tensors);
+  };
+  const bool names_inputs =
+      std::all_of(options.in_place.begin(), options.in_place.end(), [&](int input) {
+        return input >= (form.declares_outputs ? -1 : 0) && input < static_cast<int>(inputs);
+      });
+  return first_mistake({count_mistake(shapes.size(), "shapes", inputs, "inputs"),
+                        optional(options.first_axes, "first axes", inputs, "inputs"),
+                        optional(options.input_strides, "lists of strides", inputs, "inputs"),
+                        optional(options.output_shapes, "shapes", outputs, "outputs"),
+                        optional(options.output_strides, "lists of strides", outputs, "outputs"),
+                        optional(options.in_place, "entries of in_place", outputs, "outputs"),
+                        names_inputs ? "" : "an entry of in_place is not the number of an input"});
+}
+
+/// The planner's own rules say which shapes are valid.
+inline std::string shape_mistake(const Problem& problem, const Outline& outline = {}) {
+  const Result<Operands> operands =
+      outline.any() ? take_apart(problem, outline) : Operands{problem};
+  const Error error = operands.ok()
+                          ? for_tensors(brctile::collapse(operands->problem).error(), outline)
+                          : operands.error();
+  return error.ok() ? "" : ErrorText(error).c_str();
+}
+
+inline Problem problem_with(const OperatorForm& form, const std::vector<Shape>& shapes,
+                            const sim::OperatorOptions& options) {
+  Problem problem;
+  for (std::size_t i = 0; i < shapes.size(); ++i) {
+    problem.inputs.push_back({shapes[i], form.types.inputs[i].dtype,
+                              options.input_strides.empty() ? Shape{} : options.input_strides[i],
+                              DType::none, false,
+                              options.first_axes.empty() ? -1 : options.first_axes[i]});
+  }
+  for (std::size_t i = 0; i < form.types.outputs.size(); ++i) {
+    const int input = options.in_place.empty() ? -1 : options.in_place[i];
+    problem.outputs.push_back(form.types.outputs[i].dtype);
+    problem.output_strides.push_back(input >= 0 ? problem.inputs[input].strides
+                                     : options.output_strides.empty() ? Shape{}
+                                                                      : options.output_strides[i]);
+  }
+  if (!options.output_shapes.empty()) {
+    problem.output_shape = options.output_shapes[0];
+  }
+  return problem;
+}
+
+inline std::string in_place_mistake(const Arrangement& tensors) {
+  for (std::size_t i = 0; i < tensors.in_place.size(); ++i) {
+    const int input = tensors.in_place[i];
+    if (input >= 0 && (tensors.problem.inputs[input].shape != tensors.outputs[i].shape ||
+                       size_of(tensors.problem.inputs[input].dtype) !=
+                           size_of(tensors.problem.outputs[static_cast<int>(i)]))) {
+      return "output " + std::to_string(i) + " cannot update input " + std::to_string(input) +
+             ", which has another shape or element size";
+    }
+  }
+  return "";
+}
+
+inline OperatorCall call_for(const OperatorForm& form, const std::vector<Shape>& shapes,
+                             sim::OperatorOptions options) {
+  if (!form.declares_outputs && options.in_place.empty()) {
+    options.in_place.resize(form.types.outputs.size());
+    std::iota(options.in_place.begin(), options.in_place.end(), 0);
+  }
+  if (const std::string mistake = list_mistake(form, shapes, options); !mistake.empty()) {
+    return {{}, mistake};
+  }
+  const Problem problem = problem_with(form, shapes, options);
+  std::vector<std::string> mistakes;
+  for (const Input& input : problem.inputs) {
+    mistakes.push_back(shape_mistake(Problem{{{input.shape, input.dtype, input.strides}}}));
+  }
+  std::vector<Input> outputs;
+  for (const Shape& shape : options.output_shapes) {
+    outputs.push_back({shape, {}, problem.output_strides[static_cast<int>(outputs.size())]});
+    mistakes.push_back(
+        shape_mistake(Problem{{{shape}}, {}, {}, {}, false, {outputs.back().strides}}));
+    mistakes.emplace_back(
+        form.is_elementwise && shape != options.output_shapes[0]
+            ? "the outputs' shapes differ, so the reference must see whole tensors"
+            : "");
+  }
+  const bool broadcasts = form.is_elementwise || outputs.empty();
+  mistakes.push_back(broadcasts ? shape_mistake(problem, form.outline) : "");
+  if (const std::string mistake = first_mistake(mistakes); !mistake.empty()) {
+    return {{}, mistake};
+  }
+  Arrangement tensors =
+      broadcasts ? by_elements(problem, form.outline) : Arrangement{problem, outputs};
+  tensors = form.is_elementwise ? tensors : by_tensors(problem, tensors.outputs);
+  tensors.in_place = options.in_place;
+  return {tensors, in_place_mistake(tensors)};
+}
+
+/// The same shapes, with 3 for each extent of 0, or 3 for each part. `side` has the operands of the
+/// inputs, or those of the outputs.
+inline std::vector<Shape> filled(std::vector<Shape> shapes, const Roles& roles, InputSet side) {
+  for (const int second : Members(roles.seconds() & side)) {
+    const auto tensor = static_cast<std::size_t>(roles.tensor_of(second));
+    if (tensor < shapes.size() && !shapes[tensor].empty() && shapes[tensor].back() == 0) {
+      shapes[tensor][shapes[tensor].size() - 1] = 6;
+    }
+  }
+  for (Shape& shape : shapes) {
+    std::replace(shape.begin(), shape.end(), 0, 3);
+  }
+  return shapes;
+}
+
+/// An empty output has nothing to compare, so the operator must also pass with elements.
+inline std::vector<OperatorCall> calls_for(const OperatorForm& form,
+                                           const std::vector<Shape>& shapes,
+                                           const sim::OperatorOptions& options) {
+  std::vector<OperatorCall> calls{call_for(form, shapes, options)};
+  sim::OperatorOptions dense = options;
+  dense.input_strides = dense.output_strides = {};
+  dense.output_shapes = filled(options.output_shapes, form.outline, all_outputs);
+  const std::vector<Shape> larger_shapes = filled(shapes, form.outline, ~all_outputs);
+  if (larger_shapes != shapes || dense.output_shapes != options.output_shapes) {
+    calls.push_back(call_for(form, larger_shapes, dense));
+  }
+  return calls;
+}
+
+inline gert::Tensor cann_tensor(const Input& tensor, DType dtype) {
+  const Extents shape(tensor.shape.begin(), tensor.shape.end());
+  const auto type = static_cast<ge::DataType>(cann_code_of(dtype));
+  return tensor.strides.empty()
+             ? gert::Tensor{{shape}, type}
+             : gert::Tensor{
+                   {shape}, type, true, {shape}, {{tensor.strides.begin(), tensor.strides.end()}}};
+}
+
+inline gert::TilingContext context_for(const OperatorForm& form, const Arrangement& tensors) {
+  gert::TilingContext context;
+  for (const Input& input : tensors.problem.inputs) {
+    context.inputs.push_back(cann_tensor(input, input.dtype));
+  }
+  for (const int i : below(form.declares_outputs ? tensors.problem.outputs.size() : 0)) {
+    context.outputs.push_back(cann_tensor(tensors.outputs[i], tensors.problem.outputs[i]));
+  }
+  return context;
+}
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

@@ -91,14 +91,12 @@ std::string tile_map(const Plan& plan) {
       svg(height * static_cast<double>(rows), "Tiles coloured by core", shapes));
 }
 
-std::string core_work(const brctile::Problem& problem, const Plan& plan) {
+std::string core_work(const Plan& plan) {
   std::vector<Plan> plans;
   std::int64_t tallest = 1;
   std::string html;
   for (const brctile::Policy policy : {brctile::Policy::reference, brctile::Policy::balanced}) {
-    brctile::Options options = plan.options;
-    options.policy = policy;
-    if (const auto other = brctile::make_plan(problem, plan.soc, options); other.ok()) {
+    if (const auto other = brctile::with_policy(plan, policy); other.ok()) {
       plans.push_back(*other);
       tallest = std::max(tallest, work_of_core(*other, 0));
     } else {

@@ -8,7 +8,7 @@
 namespace cli {
 
 std::string tile_map(const brctile::Plan& plan);
-std::string core_work(const brctile::Problem& problem, const brctile::Plan& plan);
+std::string core_work(const brctile::Plan& plan);
 std::string ub_layout(const brctile::Plan& plan);
 
 }  // namespace cli

@@ -28,19 +28,22 @@ std::string section(const char* heading, const std::string& body) {
 }
 
 std::string shape_table(const brctile::Problem& problem, const Plan& plan) {
-  std::string rows = "<tr><th><th>As given<th>Type<th>Collapsed<th>Strides<th>Load";
-  for (int i = 0; i < plan.input_count; ++i) {
+  std::string rows = "<tr><th><th>As given<th>Type<th>Collapsed<th>Strides<th>Load or store";
+  int position = 0;
+  for (const brctile::OperandText& operand : brctile::explain_operands(plan)) {
     brctile::Dims collapsed = plan.dims;
     for (int axis = 0; axis < collapsed.size(); ++axis) {
-      collapsed[axis] = plan.strides(i)[axis] == 0 ? 1 : collapsed[axis];
+      collapsed[axis] = operand.strides[axis] == 0 ? 1 : collapsed[axis];
     }
-    rows += fmt::format("<tr><td>input&nbsp;{}<td>{}<td>{}<td>{}<td>{}<td>{}", i,
-                        problem.inputs[i].shape, problem.inputs[i].dtype, collapsed,
-                        plan.strides(i), plan.loads[i]);
+    const bool is_output = position++ >= plan.input_count;
+    const std::string given =
+        operand.tensor < 0
+            ? ""
+            : fmt::format("{}", is_output ? plan.output : problem.inputs[operand.tensor].shape);
+    rows += fmt::format("<tr><th>{}<td>{}<td>{}<td>{}<td>{}<td>{}", html_text(operand.name), given,
+                        operand.dtype, collapsed, operand.strides, operand.moves);
   }
-  return fmt::format("<table>{}<tr><td>output<td>{}<td>{}<td>{}<td><td></table>", rows, plan.output,
-                     problem.outputs.empty() ? problem.inputs[0].dtype : problem.outputs[0],
-                     plan.dims);
+  return "<table>" + rows + "</table>";
 }
 
 struct Question {
@@ -53,7 +56,7 @@ constexpr Question questions[] = {
     {brctile::Reason::empty_output, "Is the output empty?"},
     {brctile::Reason::one_axis, "Is one axis left?"},
     {brctile::Reason::no_nddma, "Is the chip DAV_2201?"},
-    {brctile::Reason::intermediate, "Is an intermediate result broadcast in UB?"},
+    {brctile::Reason::intermediate, "Is an intermediate result or an index broadcast in UB?"},
     {brctile::Reason::forced, "Did the caller force a branch?"},
     {brctile::Reason::long_last_axis, "Does a broadcast input have long dense rows?"},
     {brctile::Reason::narrow_aligned, "Is the type narrow and the last axis aligned?"}};
@@ -91,7 +94,7 @@ std::string html_page(const std::string& title, const brctile::Problem& problem,
       section("Shapes", shape_table(problem, plan)) + section("Branch", decision_path(plan));
   if (plan.elems != 0) {
     sections += section("Tiles, coloured by core", tile_map(plan)) +
-                section("Work of each core", core_work(problem, plan)) +
+                section("Work of each core", core_work(plan)) +
                 section("UB layout", ub_layout(plan));
   }
   if (!verification.empty()) {

@@ -71,6 +71,19 @@ const T& entry_for(const std::vector<T>& list, std::size_t input, std::size_t in
   return list[list.size() == 1 ? 0 : input];
 }
 
+/// Empty if all tensors are dense. `side` is "in" or "out".
+std::vector<Shape> strides_for(const std::vector<Shape>& list, std::size_t tensors,
+                               const char* side) {
+  if (list.empty() || (list.size() == 1 && list[0].empty())) {
+    return {};
+  }
+  if (list.size() != tensors) {
+    throw BadInput(fmt::format("{0}_strides: {1} entries for {2} {0}puts; write - for a dense one",
+                               side, list.size(), tensors));
+  }
+  return list;
+}
+
 }  // namespace
 
 const std::vector<Setting>& all_settings() {
@@ -84,6 +97,8 @@ const std::vector<Setting>& all_settings() {
        [](Settings& s, Text t) { s.output = parse_shape(t); }},
       {"out_dtype", "the type of each output; default: one, of the first input's type",
        [](Settings& s, Text t) { s.out_dtypes = parse_dtypes(t); }},
+      {"out_strides", "element strides of each output, - for a dense one",
+       [](Settings& s, Text t) { s.out_strides = parse_list(t, parse_strides); }},
       {"temporaries", "the type of each tile-sized temporary",
        [](Settings& s, Text t) { s.temporaries = parse_dtypes(t); }},
       {"intermediates", "for each input, the type computed from it before broadcast, or -",
@@ -163,20 +178,20 @@ Request Settings::request() const {
   if (inputs.empty()) {
     throw BadInput("inputs: no shape is given");
   }
-  const bool all_dense = in_strides.empty() || (in_strides.size() == 1 && in_strides[0].empty());
-  if (!all_dense && in_strides.size() != inputs.size()) {
-    throw BadInput(fmt::format("in_strides: {} entries for {} inputs; write - for a dense one",
-                               in_strides.size(), inputs.size()));
-  }
+  const std::vector<Shape> strides = strides_for(in_strides, inputs.size(), "in");
   Request made;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     made.problem.inputs.push_back({inputs[i], entry_for(in_dtypes, i, inputs.size(), "in_dtypes"),
-                                   all_dense ? Shape{} : in_strides[i],
+                                   strides.empty() ? Shape{} : strides[i],
                                    entry_for(intermediates, i, inputs.size(), "intermediates"),
                                    false, entry_for(first_axes, i, inputs.size(), "first_axes")});
   }
   for (const DType dtype : out_dtypes) {
     made.problem.outputs.push_back(dtype);
+  }
+  for (const Shape& each :
+       strides_for(out_strides, std::max<std::size_t>(out_dtypes.size(), 1), "out")) {
+    made.problem.output_strides.push_back(each);
   }
   for (const DType dtype : temporaries) {
     made.problem.temporaries.push_back(dtype);

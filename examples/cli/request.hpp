@@ -24,6 +24,7 @@ struct Settings {
   std::vector<brctile::DType> intermediates{brctile::DType::none};
   std::vector<int> first_axes{-1};
   std::vector<brctile::DType> out_dtypes;
+  std::vector<brctile::Shape> out_strides;
   std::vector<brctile::DType> temporaries;
   std::optional<brctile::Shape> output;
   brctile::SocSpec soc = brctile::soc::dav_2201;

@@ -86,6 +86,9 @@ void apply_launch(Settings& settings, std::string_view op, Launch launch) {
   if (!launch.in_strides.empty()) {
     settings.in_strides = std::move(launch.in_strides);
   }
+  if (!launch.out_strides.empty()) {
+    settings.out_strides = std::move(launch.out_strides);
+  }
   settings.output = launch.output;
   settings.out_dtypes = std::move(launch.out_dtypes);
 }

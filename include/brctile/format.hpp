@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "brctile.hpp"
 #include "text/explain.hpp"
@@ -28,12 +29,44 @@ inline std::string explain(const Plan& plan) {
   }
   return start + fmt::format("UB split, {} policy\n", plan.options.policy) +
          detail::explain_ub_split(plan) + "Core split\n" + detail::explain_core_split(plan) +
-         detail::explain_loads(plan) + detail::explain_formula(plan) + detail::explain_result(plan);
+         detail::explain_loads(plan) + detail::explain_stores(plan) +
+         detail::explain_formula(plan) + detail::explain_result(plan);
 }
 
 /// The same, after the shapes as they were given.
 inline std::string explain(const Problem& problem, const Plan& plan) {
   return detail::explain_shapes(problem) + explain(plan);
+}
+
+/// What one of the plan's inputs, or one of its outputs, is.
+struct OperandText {
+  std::string name;  ///< Such as "input 0, first half".
+  /// The position of its tensor among the problem's inputs, or among its outputs. -1 for an index.
+  int tensor = -1;
+  DType dtype = DType::none;
+  Dims strides{};     ///< On the collapsed axes.
+  std::string moves;  ///< The name of its load, or the calls that store it.
+};
+
+/// For tools that draw plans: each of the plan's inputs, and then each of its outputs. The text is
+/// for people and may change.
+inline std::vector<OperandText> explain_operands(const Plan& plan) {
+  const detail::Signature& signature = plan.internal.signature;
+  std::vector<OperandText> operands;
+  const auto add = [&](int operand, DType dtype, const std::string& moves) {
+    const bool is_index = detail::contains(signature.roles.indices, operand);
+    operands.push_back({detail::operand_name(plan, operand),
+                        is_index ? -1 : signature.roles.tensor_of(operand), dtype,
+                        plan.strides(operand), moves});
+  };
+  for (const int i : detail::below(plan.input_count)) {
+    add(i, signature.inputs[i], name_of(plan.loads[i]));
+  }
+  for (const int i : detail::below(signature.outputs.size())) {
+    const int operand = detail::output_operand(i);
+    add(operand, signature.outputs[i], plan.elems == 0 ? "" : detail::store_text(plan, operand));
+  }
+  return operands;
 }
 
 BRCTILE_END_NAMESPACE

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "make_tiling_data.hpp"
+#include "planner/flow.hpp"
 
 // Opt-in: what a plan gives each core, and how it uses UB. It is for tools that draw plans.
 
@@ -43,6 +44,17 @@ constexpr std::int64_t work_of_core(const Plan& plan, std::int64_t core) {
       tiles);
 }
 
+/// The plan that the same call gets under a policy, to compare the two.
+constexpr Result<Plan> with_policy(const Plan& plan, Policy policy) {
+  Options options = plan.options;
+  options.policy = policy;
+  const Error error = plan.internal.complete ? detail::check_options(options, plan.soc.ub_bytes)
+                                             : Error{Errc::not_a_plan};
+  Result<Plan> other = error.ok() ? detail::plan_task(detail::task_of(plan, options)) : error;
+  other->internal.starts = plan.internal.starts;
+  return other;
+}
+
 /// One stretch of UB in brctile's kernel.
 struct UbBuffer {
   const char* role = "";  ///< In words, which may change.
@@ -52,7 +64,7 @@ struct UbBuffer {
 };
 
 using UbBuffers = FixedList<UbBuffer, max_outputs + max_temporaries +
-                                          detail::Area::first_scratch * max_inputs + 2>;
+                                          detail::Area::first_scratch * detail::max_operands + 2>;
 
 /// The buffers in the order of their addresses. It fails where `make_tiling_data` would.
 constexpr Result<UbBuffers> ub_buffers(const Plan& plan) {
@@ -76,13 +88,15 @@ constexpr Result<UbBuffers> ub_buffers(const Plan& plan) {
   for (const int i : detail::below(own.temporaries)) {
     add("temporary", i, own.temporary_bounds[i], own.temporary_bounds[i + 1]);
   }
-  const char* const roles[] = {"loaded input", "intermediate of input", "expanded input",
-                               "offset table of input"};
-  for (const int i : detail::below(plan.input_count)) {
+  const char* const roles[][detail::Area::first_scratch] = {
+      {"loaded input", "intermediate of input", "expanded input", "offset table of input"},
+      {"stored output", "", "computed output", "offset table of output"}};
+  for (const int operand : detail::below(detail::max_operands)) {
+    const detail::LoadData& load = layout->loads[operand];
     for (const int area : detail::below(detail::Area::first_scratch)) {
-      const detail::Span span = layout->loads[i].areas[area];
-      add(roles[area], i, span.start,
-          span.start + span.blocks * (area == detail::Area::stage ? layout->loads[i].slots : 1));
+      const detail::Span span = load.areas[area];
+      add(roles[operand / max_inputs][area], operand % max_inputs, span.start,
+          span.start + span.blocks * (area == detail::Area::stage ? load.slots : 1));
     }
   }
   add("scratch", -1, layout->loads[0].areas[detail::Area::first_scratch].start, own.total_blocks);

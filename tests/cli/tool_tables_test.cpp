@@ -102,7 +102,7 @@ e,aclnnMatmul,"((6, 2), (2, 5), (6, 5))","('float16',)",,"(2,)"
   CHECK(rows[0].at("strides") == "1x0;0x1");
   CHECK(rows[1].at("strides") == "20x1;0x1");
   CHECK(rows[2].at("strides") == "32x1;20x1");
-  CHECK(contains(rows[3].at("error"), "an output is a strided view"));
+  CHECK(planned(table, {"--verify"})[3].at("gm_bursts") == "8");  // Two loads, and six elements.
   CHECK(planned(table, {"--op", "Mul"}).size() == 1);
 }
 

@@ -132,14 +132,6 @@ bool lists(const std::string& indices, std::size_t tensor, std::size_t count) {
          std::count(items.begin(), items.end(), "-" + std::to_string(count - tensor)) != 0;
 }
 
-void require_dense(const brctile::Shape& shape, const brctile::Shape& strides) {
-  const auto collapsed =
-      brctile::collapse(brctile::Problem{{{shape, brctile::DType::int8, strides}}});
-  if (!collapsed.ok() || (collapsed->elems > 1 && collapsed->strides(0) != brctile::Dims{1})) {
-    throw BadInput("an output is a strided view; expected a contiguous output");
-  }
-}
-
 /// A table for an aclnn or PyTorch call lists all tensors together, and says which are outputs.
 Launch api_launch(const Cells& cells) {
   const std::vector<std::string> shapes = shapes_in(cells("tensor_view_shapes"));
@@ -159,9 +151,9 @@ Launch api_launch(const Cells& cells) {
         (i == 0 && first_is_in_place) || lists(cells("output_inplace_indexes"), i, shapes.size());
     const bool is_output = in_place || lists(cells("output_tensor_indexes"), i, shapes.size());
     if (is_output) {
-      require_dense(shape, strides);
       read.output = read.output.value_or(shape);
       read.out_dtypes.push_back(dtype);
+      read.out_strides.push_back(strides);
     }
     if (in_place || !is_output) {
       read.inputs.push_back(shape);

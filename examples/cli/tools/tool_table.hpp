@@ -21,6 +21,7 @@ struct Launch {
   std::optional<brctile::Shape> output;
   std::vector<brctile::DType> out_dtypes;
   std::vector<brctile::Shape> in_strides;  ///< Empty if the table has none.
+  std::vector<brctile::Shape> out_strides;
   std::string format;      ///< Of the first input, in lower case. Empty if the table has none.
   std::string attributes;  ///< A Python dictionary, in lower case. Empty if the table has none.
 };

@@ -4,11 +4,26 @@
 #include <string>
 #include <vector>
 
+#include "../inspect.hpp"
 #include "../measures.hpp"
 #include "explain_split.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
+
+/// Such as "input 1", "output 0, odd elements" or "Index<-1>".
+inline std::string operand_name(const Plan& plan, int operand) {
+  const Roles& roles = plan.internal.signature.roles;
+  if (contains(roles.indices, operand)) {
+    return fmt::format("Index<{}>", int{roles.axes[operand]});
+  }
+  const char* const parts[] = {", first half", ", second half", ", even elements",
+                               ", odd elements"};
+  const int part =
+      (roles.is_in_pairs(operand) ? 2 : 0) + (contains(roles.seconds(), operand) ? 1 : 0);
+  return fmt::format("{} {}{}", operand < max_inputs ? "input" : "output", roles.tensor_of(operand),
+                     contains(roles.parts(), operand) ? parts[part] : "");
+}
 
 inline std::string explain_shapes(const Problem& problem) {
   std::string text = "Inputs\n";
@@ -18,13 +33,21 @@ inline std::string explain_shapes(const Problem& problem) {
     text += input.first_axis < 0 ? "" : fmt::format(", from output axis {}", input.first_axis);
     text += input.strides.empty() ? "\n" : fmt::format(", strides {}\n", input.strides);
   }
+  for (int i = 0; i < problem.output_strides.size(); ++i) {
+    const Shape& strides = problem.output_strides[i];
+    text += strides.empty() ? "" : fmt::format("  output {}: strides {}\n", i, strides);
+  }
   return text;
 }
 
 inline std::string explain_collapse(const Plan& plan) {
   std::string text = fmt::format("Collapse\n  output {} becomes dims {}\n", plan.output, plan.dims);
-  for (int i = 0; i < plan.input_count; ++i) {
-    text += fmt::format("  input {}: strides {}\n", i, plan.strides(i));
+  const InputSet outputs =
+      (plan.pattern.views | plan.internal.signature.roles.parts()) & all_outputs;
+  for (const int i : Members(first_inputs(plan.input_count) | outputs)) {
+    const std::int64_t start = plan.internal.starts.of[i];
+    text += fmt::format("  {}: strides {}{}\n", operand_name(plan, i), plan.strides(i),
+                        start == 0 ? "" : fmt::format(", from element {}", start));
   }
   return text;
 }
@@ -32,6 +55,7 @@ inline std::string explain_collapse(const Plan& plan) {
 inline std::string explain_reason(const Plan& plan) {
   const Signature& signature = plan.internal.signature;
   const int first = first_of(plan.pattern.stretched);
+  const int prepared = first_of(signature.prepared & plan.pattern.stretched);
   const int long_rows = long_row_input(plan, signature, plan.soc);
   switch (plan.reason) {
     case Reason::empty_output:
@@ -41,18 +65,21 @@ inline std::string explain_reason(const Plan& plan) {
     case Reason::no_nddma:
       return fmt::format("{} axes are left, and {} has no NDDMA", plan.dims.size(), plan.soc.arch);
     case Reason::intermediate:
-      return fmt::format("the result computed from input {} is broadcast inside UB",
-                         first_of(signature.prepared & plan.pattern.stretched));
+      return fmt::format(
+          "{}{} is broadcast inside UB",
+          contains(signature.roles.indices, prepared) ? "" : "the result computed from ",
+          operand_name(plan, prepared));
     case Reason::forced:
       return "the caller forced it";
     case Reason::long_last_axis:
-      return fmt::format(
-          "input {} is broadcast on outer axes only, and its last axis has {} B >= {} / 2",
-          long_rows, last_axis_bytes(plan, signature.inputs[long_rows]),
-          plan.soc.nddma_cache_bytes);
+      return fmt::format("{} is broadcast on outer axes only, and its last axis has {} B >= {} / 2",
+                         operand_name(plan, long_rows),
+                         last_axis_bytes(plan, signature.inputs[long_rows]),
+                         plan.soc.nddma_cache_bytes);
     case Reason::narrow_aligned:
-      return fmt::format("input {} is {}, and the last axis has {} B, a multiple of 32", first,
-                         signature.inputs[first], last_axis_bytes(plan, signature.inputs[first]));
+      return fmt::format("{} is {}, and the last axis has {} B, a multiple of 32",
+                         operand_name(plan, first), signature.inputs[first],
+                         last_axis_bytes(plan, signature.inputs[first]));
     default:
       return fmt::format(
           "no broadcast input has rows of {} B or more, nor is the first narrow with aligned rows",
@@ -72,9 +99,12 @@ inline std::string explain_loads(const Plan& plan) {
       source.push_back(geometry.broadcast_on(axis) ? 1 : geometry.extents[axis]);
       target.push_back(geometry.extents[axis]);
     }
-    text += fmt::format("  input {}: {}, {}{} ({})\n", i, plan.loads[i], source,
-                        geometry.is_broadcast ? fmt::format(" to {}", target) : "",
-                        kind_of(plan.loads[i]).steps);
+    text += fmt::format(
+        "  {}: {}, {}{} ({}{})\n", operand_name(plan, i), plan.loads[i], source,
+        geometry.is_broadcast ? fmt::format(" to {}", target) : "", kind_of(plan.loads[i]).steps,
+        contains(task.signature.roles.indices, i) ? "; Adds on a ramp stands in for DataCopyPad"
+        : contains(task.pairs, i)                 ? "; it brings whole pairs"
+                                                  : "");
   }
   if (task.strategy.keeps_tiles && plan.ub_split_axis > 0 && plan.block_former > 1) {
     const std::vector<int> order(tile.order.axes, tile.order.axes + plan.ub_split_axis + 1);
@@ -83,11 +113,33 @@ inline std::string explain_loads(const Plan& plan) {
   return text + (plan.bypasses_l2 ? "  Inputs that are read only once bypass the L2 cache\n" : "");
 }
 
+/// The calls that store a full tile of an output that is a view.
+inline std::string store_text(const Plan& plan, int operand) {
+  const Task task = task_of(plan);
+  const LoadSite site = load_site(task, tile_shape_of(plan), operand);
+  const LoadPlan store = plan_store(site);
+  if (store.load == Load::paired) {
+    return "with the even elements";
+  }
+  const char* first = store.load == Load::copy ? ""
+                      : site.has_pairs()       ? "Gather joins the pairs, then "
+                                               : "Gather puts each run on a 32 B block, then ";
+  return fmt::format("{} run{} of {} B ({}DataCopyPad)", store.staging.runs,
+                     store.staging.runs == 1 ? "" : "s",
+                     std::uint64_t{store.staging.run_elems} * store.source_bytes, first);
+}
+
+inline std::string explain_stores(const Plan& plan) {
+  std::string text;
+  for (const int output : Members(task_of(plan).output_views())) {
+    text += fmt::format("  {}: {}\n", operand_name(plan, output), store_text(plan, output));
+  }
+  return text.empty() ? "" : "Stores, for a full tile\n" + text;
+}
+
 /// Says so if `balanced` would take a tenth or more off the busiest core.
 inline std::string explain_advice(const Plan& plan, const Measures& measures) {
-  Options balanced = plan.options;
-  balanced.policy = Policy::balanced;
-  const Result<Plan> other = plan_task(task_of(plan, balanced));
+  const Result<Plan> other = with_policy(plan, Policy::balanced);
   const std::int64_t work = other.ok() ? measure(*other).load_bytes : int64_max;
   if (work > measures.load_bytes - measures.load_bytes / 10) {
     return "";

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "../../examples/operators/add/op_kernel/add_custom_tiling.h"
+#include "../../examples/operators/swiglu/op_kernel/swiglu_custom_tiling.h"
 #include "../support/catch.hpp"
 #include "../support/oracles.hpp"
 #include "register/op_def_registry.h"
@@ -15,8 +16,11 @@ ge::graphStatus addcmul_custom_tiling(gert::TilingContext* context);
 ge::graphStatus bce_grad_custom_tiling(gert::TilingContext* context);
 ge::graphStatus where_custom_tiling(gert::TilingContext* context);
 ge::graphStatus rms_scale_custom_tiling(gert::TilingContext* context);
+ge::graphStatus swiglu_custom_tiling(gert::TilingContext* context);
+ge::graphStatus swiglu_custom_infer_shape(gert::InferShapeContext* context);
 
 // Built for half.
+extern "C" void swiglu_custom(GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR);
 extern "C" void add_custom(GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR);
 extern "C" void addcmul_custom(GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR);
 extern "C" void bce_grad_custom(GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR);
@@ -114,6 +118,26 @@ TEST_CASE("Where selects by a broadcast bool mask", "[operators]") {
         where_custom_tiling, where_custom, {second, first, Shape{}},
         [](bool condition, double x, double y) { return condition ? x : y; });
   });
+}
+
+TEST_CASE("SwiGLU halves the last axis, also from a view into a view", "[operators]") {
+  OperatorOptions options;
+  options.input_strides = {{700, 1}};
+  options.output_strides = {{301, 1}};
+  const Checked checked = check_operator<swiglu_formula, In<half>, Out<half>>(
+      swiglu_custom_tiling, swiglu_custom, {{90, 600}},
+      [](double gate, double up) { return gate / (1 + std::exp(-gate)) * up; }, options);
+  CHECK(checked.message.empty());
+  for (const Shape& shape : {Shape{3, 5, 2}, Shape{9000}, Shape{4, 0}}) {
+    const auto swapped = [](double up, double gate) { return gate / (1 + std::exp(-gate)) * up; };
+    CHECK(test::contains(check_operator<swiglu_formula, In<half>, Out<half>>(
+                             swiglu_custom_tiling, swiglu_custom, {shape}, swapped)
+                             .message,
+                         "of output 0 is"));
+  }
+  gert::InferShapeContext context{{{{-1, 22016}}}, {{}}};
+  REQUIRE(swiglu_custom_infer_shape(&context) == ge::GRAPH_SUCCESS);
+  CHECK(context.outputs[0].dims == std::vector<std::int64_t>{-1, 11008});
 }
 
 TEST_CASE("A kernel runs from a plan alone, without CANN's context", "[operators]") {

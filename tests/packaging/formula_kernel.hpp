@@ -18,14 +18,19 @@ struct FormulaKernel {
   /// A formula with bitwise operations takes no floats.
   static constexpr bool takes_half =
       brctile::detail::formula::Compiled<
-          Formula, brctile::detail::formula::AllInputs<brctile::DType::float16>>::typed.ok();
+          Formula, brctile::detail::formula::AllInputs<brctile::DType::float16,
+                                                       graph.outline.indices>>::typed.ok();
   template <int>
   using Element = std::conditional_t<takes_half, half, std::int32_t>;
 
+  using Tiling = std::conditional_t<graph.outline.any(), brctile::device::TilingFor<Formula>,
+                                    brctile::device::TilingData<graph.inputs>>;
+  static constexpr int inputs = graph.outline.input_tensors();
+  static constexpr int outputs = graph.outline.output_tensors();
+
   template <int... Input, int... Output, int... Attribute>
-  static __aicore__ void run(AscendC::TPipe& pipe,
-                             const brctile::device::TilingData<graph.inputs>& tiling,
-                             GM_ADDR tensor, std::integer_sequence<int, Input...> /*inputs*/,
+  static __aicore__ void run(AscendC::TPipe& pipe, const Tiling& tiling, GM_ADDR tensor,
+                             std::integer_sequence<int, Input...> /*inputs*/,
                              std::integer_sequence<int, Output...> /*outputs*/,
                              std::integer_sequence<int, Attribute...> /*attributes*/) {
     brctile::device::run<Formula, brctile::In<Element<Input>...>, brctile::Out<Element<Output>...>>(
@@ -34,9 +39,9 @@ struct FormulaKernel {
 
   static __aicore__ void launch(GM_ADDR tensor) {
     AscendC::TPipe pipe;
-    const brctile::device::TilingData<graph.inputs> tiling{};
-    run(pipe, tiling, tensor, std::make_integer_sequence<int, graph.inputs>{},
-        std::make_integer_sequence<int, graph.outputs>{},
+    const Tiling tiling{};
+    run(pipe, tiling, tensor, std::make_integer_sequence<int, inputs>{},
+        std::make_integer_sequence<int, outputs>{},
         std::make_integer_sequence<int, graph.attributes>{});
   }
 };

@@ -1,0 +1,224 @@
+// The operators of language models. Where a reference sees whole tensors, it follows the published
+// definition and knows nothing of parts.
+
+#include "../../examples/formulas/language_models.hpp"
+
+#include <brctile/cann.hpp>
+#include <brctile/sim/check_operator.hpp>
+#include <brctile/verify.hpp>
+#include <complex>
+
+#include "../support/operator_checks.hpp"
+
+namespace view_examples {
+namespace {
+
+using namespace brctile;
+using namespace formulas;
+using test::logistic;
+using test::pass_or_why;
+using Floats = sim::Tensor<double>;
+
+template <auto Formula>
+struct Tiling {
+  device::TilingFor<Formula> plan;
+
+  static ge::graphStatus make(gert::TilingContext* context) {
+    return cann::tile<platform_ascendc::PlatformAscendC, Formula>(*context, &Tiling::plan,
+                                                                  cann::Declared::ignore_contiguous)
+                   .ok()
+               ? ge::GRAPH_SUCCESS
+               : ge::GRAPH_FAILED;
+  }
+
+  static device::TilingFor<Formula> at(GM_ADDR bytes) {
+    return reinterpret_cast<Tiling*>(bytes)->plan;
+  }
+};
+
+template <auto Formula>
+void rotate(GM_ADDR x, GM_ADDR c, GM_ADDR s, GM_ADDR y, GM_ADDR /*workspace*/, GM_ADDR tiling) {
+  AscendC::TPipe pipe;
+  device::run<Formula, In<half, half, half>, Out<half>>(pipe, Tiling<Formula>::at(tiling),
+                                                        {x, c, s}, {y});
+}
+
+/// x * cos + rotate_half(x) * sin, where rotate_half(x) is cat(-x2, x1) and the tables are doubled.
+std::vector<double> rotate_half(const Floats& x, const Floats& c, const Floats& s) {
+  const std::int64_t channels = x.shape.back();
+  std::vector<double> y;
+  for (std::int64_t i = 0; i < static_cast<std::int64_t>(x.values.size()); ++i) {
+    const std::int64_t angle = i / (x.shape[1] * channels) * (channels / 2) + i % (channels / 2);
+    const double rotated =
+        i % channels < channels / 2 ? -x.values[i + channels / 2] : x.values[i - channels / 2];
+    y.push_back(x.values[i] * c.values[angle] + rotated * s.values[angle]);
+  }
+  return y;
+}
+
+/// Neighbours are one complex number, which is multiplied by cos + i sin.
+std::vector<double> rotate_complex(const Floats& x, const Floats& c, const Floats& s) {
+  const std::int64_t angles = c.shape.back();
+  std::vector<double> y;
+  for (std::int64_t i = 0; i < static_cast<std::int64_t>(x.values.size()) / 2; ++i) {
+    const std::int64_t angle = i / (x.shape[1] * angles) * angles + i % angles;
+    const std::complex<double> turned = std::complex<double>(x.values[2 * i], x.values[2 * i + 1]) *
+                                        std::complex<double>(c.values[angle], s.values[angle]);
+    y.insert(y.end(), {turned.real(), turned.imag()});
+  }
+  return y;
+}
+
+sim::OperatorOptions finite() {
+  sim::OperatorOptions options;
+  options.special_values = false;
+  return options;
+}
+
+template <auto Formula>
+void require_lean_traffic(const Problem& problem, std::int64_t least_bytes) {
+  for (const SocSpec& spec : {soc::dav_2201, soc::dav_3510}) {
+    const Verification result = verify(problem, *make_plan<Formula>(problem, spec));
+    CAPTURE(name_of(spec.arch), result.message);
+    REQUIRE(result.verdict == Verdict::pass);
+    const std::int64_t moved = result.counters.gm_read_bytes + result.counters.gm_write_bytes;
+    CHECK(10 * moved <= 11 * least_bytes);
+    CHECK(moved >= 128 * result.counters.gm_bursts);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("The gated activations", "[language_models]") {
+  const auto silu_of = [](double x) { return x * logistic(x); };
+  const sim::CheckOptions options = test::between(-9, 9);
+  const auto checked = sim::check<swiglu, In<half>, Out<half>>(
+      [](double gate, double up) { return gate / (1 + std::exp(-gate)) * up; }, options);
+  CHECK(pass_or_why(checked) == "pass");
+  CHECK(
+      pass_or_why(sim::check<geglu, In<bfloat16_t>, Out<bfloat16_t>>(
+          [](double gate, double up) { return gate * std::erfc(-gate / std::sqrt(2.0)) / 2 * up; },
+          options)) == "pass");
+  // The gradient of the gate is taken numerically.
+  CHECK(pass_or_why(sim::check<swiglu_grad, In<half, half>, Out<half>>(
+            [=](double dy, double gate, double up) {
+              const double slope = (silu_of(gate + 1e-6) - silu_of(gate - 1e-6)) / 2e-6;
+              return std::pair(dy * up * slope, dy * silu_of(gate));
+            },
+            options)) == "pass");
+  CHECK(pass_or_why(sim::check<clamped_swiglu, In<float>, Out<float>>(
+            [](double gate, double up) {
+              gate = std::min(gate, 7.0);
+              return gate * logistic(1.702 * gate) * (std::clamp(up, -7.0, 7.0) + 1);
+            },
+            options, 1.702F, 7.0F)) == "pass");
+}
+
+TEST_CASE("Rotary embeddings in both forms", "[language_models]") {
+  const std::vector<Shape> shapes = {{37, 5, 24}, {37, 1, 12}, {37, 1, 12}};
+  using Inputs = In<half, half, half>;
+  CHECK(pass_or_why(sim::check_operator<rope_halves, Inputs, Out<half>>(
+            Tiling<rope_halves>::make, rotate<rope_halves>, shapes, sim::whole_tensors(rotate_half),
+            finite())) == "pass");
+  CHECK(pass_or_why(sim::check_operator<rope, Inputs, Out<half>>(
+            Tiling<rope>::make, rotate<rope>, shapes, sim::whole_tensors(rotate_complex),
+            finite())) == "pass");
+  CHECK(test::fails(sim::check_operator<rope, Inputs, Out<half>>(
+      Tiling<rope>::make, rotate<rope>, shapes, sim::whole_tensors(rotate_half), finite())));
+}
+
+TEST_CASE("A rotary embedding in place, on the first 64 of 128 channels", "[language_models]") {
+  const auto in_place = [](GM_ADDR x, GM_ADDR c, GM_ADDR s, GM_ADDR workspace, GM_ADDR tiling) {
+    rotate<rope_halves>(x, c, s, x, workspace, tiling);
+  };
+  sim::OperatorOptions options = finite();
+  options.input_strides = {{8 * 128, 128, 1}, {}, {}};
+  const auto check = [&](auto kernel) {
+    return sim::check_operator<rope_halves, In<half, half, half>, Out<half>>(
+        Tiling<rope_halves>::make, kernel, {{50, 8, 64}, {50, 1, 32}, {50, 1, 32}},
+        sim::whole_tensors(rotate_half), options);
+  };
+  CHECK(pass_or_why(check(in_place)) == "pass");
+
+  // The same kernel as an operator that declares its output, with strides that hit the gaps.
+  options.in_place = {0};
+  CHECK(pass_or_why(check(rotate<rope_halves>)) == "pass");
+  options.prepare_context = [](gert::TilingContext& context) {
+    context.outputs[0].strides = context.inputs[0].strides = {{8 * 128, 64, 1}};
+  };
+  CHECK(test::contains(check(rotate<rope_halves>).message,
+                       "of output 0 was changed, but lies between its elements"));
+}
+
+TEST_CASE("A scaled write into a slice of a KV cache", "[language_models]") {
+  constexpr std::int64_t heads = 4, room = 50, channels = 20, tokens = 3, used = 7;
+  std::vector<half> keys;
+  while (keys.size() < heads * tokens * channels) {
+    keys.emplace_back(static_cast<float>(keys.size()) - 100);
+  }
+  const half scale = 0.75F;
+  for (const SocSpec& spec : {soc::dav_2201, soc::dav_3510}) {
+    std::vector<std::int8_t> cache(heads * room * channels, 9);
+    Problem problem{{{{heads, tokens, channels}, DType::float16}, {{}, DType::float16}}};
+    problem.outputs = {DType::int8};
+    problem.output_strides = {{room * channels, channels, 1}};
+    const Result<Plan> plan = make_plan<scaled_kv>(problem, spec);
+    const Result<device::TilingFor<scaled_kv>> tiling = make_tiling_for<scaled_kv>(*plan);
+    REQUIRE(test::text_of(tiling.error()) == "no error");
+
+    sim::Device chip(spec.arch, spec.ub_bytes);
+    GM_ADDR inputs[] = {chip.input(keys.data(), keys.size()), chip.input(&scale, 1)};
+    GM_ADDR slice = chip.partial_output(cache.data(), cache.size()) + used * channels;
+    REQUIRE(chip.launch(plan->used_cores(), [&] {
+      AscendC::TPipe pipe;
+      device::run<scaled_kv, In<half, half>, Out<std::int8_t>>(pipe, *tiling, inputs, {slice});
+    }));
+    std::vector<std::int8_t> expected(cache.size(), 9);
+    for (std::int64_t i = 0; i < heads * tokens * channels; ++i) {
+      const double quantised = std::nearbyint(static_cast<double>(i - 100) / 0.75);
+      expected[(i / (tokens * channels) * room + used) * channels + i % (tokens * channels)] =
+          static_cast<std::int8_t>(std::clamp(quantised, -128.0, 127.0));
+    }
+    CHECK(cache == expected);
+  }
+}
+
+TEST_CASE("Triu, and a causal mask with ALiBi slopes", "[language_models]") {
+  const auto upper = [](double x, int row, int column) { return column >= row - 1 ? x : 0; };
+  CHECK(pass_or_why(sim::check<triu, In<float>, Out<float>>(upper, -1)) == "pass");
+  CHECK(test::fails(sim::check<triu, In<float>, Out<float>>(upper, 0)));
+
+  const auto kernel = [](GM_ADDR score, GM_ADDR slope, GM_ADDR y, GM_ADDR /*workspace*/,
+                         GM_ADDR tiling) {
+    AscendC::TPipe pipe;
+    device::run<causal_alibi, In<half, float>, Out<half>>(pipe, Tiling<causal_alibi>::at(tiling),
+                                                          {score, slope}, {y});
+  };
+  const auto reference = [](const Floats& score, const Floats& slopes) {
+    std::vector<double> y;
+    for (const double slope : slopes.values) {
+      for (int query = 0; query < score.shape[1]; ++query) {
+        for (int key = 0; key < score.shape[2]; ++key) {
+          y.push_back(key > query ? -1e4 : score.values[y.size()] - slope * (query - key));
+        }
+      }
+    }
+    return y;
+  };
+  CHECK(pass_or_why(sim::check_operator<causal_alibi, In<half, float>, Out<half>>(
+            Tiling<causal_alibi>::make, kernel, {{4, 70, 90}, {4, 1, 1}},
+            sim::whole_tensors(reference), finite())) == "pass");
+}
+
+TEST_CASE("SwiGLU and rotary embeddings move little more than their tensors, in long transfers",
+          "[traffic]") {
+  const std::int64_t tokens = test::fewer_types ? 96 : 4096;
+  const DType type = DType::float16;
+  require_lean_traffic<swiglu>({{{{tokens, 22016}, type}}}, tokens * (22016 + 11008) * 2);
+  const Problem rotary{
+      {{{tokens, 32, 128}, type}, {{tokens, 1, 64}, type}, {{tokens, 1, 64}, type}}};
+  require_lean_traffic<rope_halves>(rotary, tokens * 2 * (32 * 128 + 64) * 2);
+  require_lean_traffic<rope>(rotary, tokens * 2 * (32 * 128 + 64) * 2);
+}
+
+}  // namespace view_examples

@@ -54,7 +54,11 @@ TEST_CASE("Random operators run right, through every load and every width", "[pr
   for (std::uint64_t seed = 0; ran < case_count(); ++seed) {
     CAPTURE(seed);
     test::Random random(seed);
-    const test::Case made = test::random_case(random, seed % 100 == 0 ? 300000 : 12000);
+    test::Case made = test::random_case(random, seed % 100 == 0 ? 300000 : 12000);
+    for (int i = seed % 8 == 1 ? std::max(made.problem.outputs.size(), 1) : 0; i > 0; --i) {
+      made.problem.output_strides.push_back(
+          i == 2 ? Shape{} : test::random_output_strides(random, *made.problem.output_shape));
+    }
     const auto plan = make_plan(made.problem, made.soc, made.options);
     if (!plan) {
       REQUIRE(plan.error().code == Errc::ub_too_small);
@@ -74,8 +78,8 @@ TEST_CASE("Random operators run right, through every load and every width", "[pr
     }
     ++ran;
   }
-  CHECK(loads[0].size() == detail::load_count);
-  CHECK(loads[1].size() == detail::load_count - 3);  // Not broadcast_api, fill_copy or row_copy.
+  CHECK(loads[0].size() == detail::load_count - 1);  // Only a formula has pairs.
+  CHECK(loads[1].size() == loads[0].size() - 3);     // Not broadcast_api, fill_copy or row_copy.
   CHECK(views.size() == 2 * 2 * 4);
 }
 
@@ -128,6 +132,17 @@ TEST_CASE("The last axis of an input may have any stride", "[verify]") {
       verified(Problem{{{{1000}, DType::uint8, {3}}}}, with_cores(soc::dav_2201, 1));
   CHECK(red.gm_read_bytes == 999 * 3 + 1);
   CHECK(red.gm_bursts == 2);
+}
+
+TEST_CASE("A store with a wrong stride is caught", "[verify]") {
+  Problem problem = problem_of({{4, 24}});
+  problem.output_strides = {{40, 1}};
+  const Plan plan = test::planned(problem, soc::dav_2201);
+  auto tiling = *make_view_tiling_data<1, 1>(plan);
+  REQUIRE(detail::verify_tiling(problem, plan, tiling, {}).verdict == Verdict::pass);
+  tiling.stores[0].strides[0] = 32;
+  CHECK(detail::verify_tiling(problem, plan, tiling, {}).message ==
+        "element [1,0]: output 0 holds what was computed for another element");
 }
 
 TEST_CASE("Short rows share their cycles", "[verify]") {

@@ -59,6 +59,9 @@ brctile::Problem read_problem(Source& source) {
   }
   problem.output_shape = source.byte() < 128 ? brctile::OptionalShape() : output;
   problem.expand_scalars = source.byte() % 2 == 1;
+  for (int i = source.byte() < 160 ? 0 : source.byte() % 6; i > 0; --i) {
+    problem.output_strides.push_back(source.shape(source.byte() < 64 ? 0 : output.size()));
+  }
   return problem;
 }
 
@@ -90,6 +93,11 @@ bool is_small(const brctile::Problem& problem, const brctile::Plan& plan) {
       small = small && stride < 1000;
     }
   }
+  for (const brctile::Shape& strides : problem.output_strides) {
+    for (const std::int64_t stride : strides) {
+      small = small && stride < 1000;
+    }
+  }
   return small;
 }
 
@@ -114,7 +122,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
               spec.ub_bytes,
           "the buffers exceed UB");
   require(brctile::measure(*plan).busiest_core_elems <= plan->elems, "a core has too much");
-  require(options.buffer_num != 0 || brctile::make_tiling_data<brctile::max_inputs>(*plan),
+  require(options.buffer_num != 0 ||
+              brctile::make_view_tiling_data<brctile::max_inputs, brctile::max_outputs>(*plan),
           "derived buffers do not fit");
   if (is_small(problem, *plan)) {
     const brctile::Verification result = brctile::verify(problem, *plan);

@@ -17,10 +17,11 @@ struct AddStep {
 template <class Tiling>
 sim::Report launch(const Plan& plan, const Tiling& tiling) {
   const std::vector<float> x(4 * plan.elems, 1);
-  std::vector<float> z(plan.elems);
+  std::vector<float> z(4 * plan.elems);
   sim::Device chip(plan.soc.arch, plan.soc.ub_bytes);
   GM_ADDR in = chip.input(x.data(), 4 * plan.elems);
-  GM_ADDR out = chip.output(z.data(), plan.elems);
+  GM_ADDR out = detail::needs_view_format(plan) ? chip.partial_output(z.data(), 4 * plan.elems)
+                                                : chip.output(z.data(), plan.elems);
   return chip.launch(plan.block_num, [&] {
     AscendC::TPipe pipe;
     device::for_each_tile(pipe, tiling, {in, in}, {out}, AddStep{});
@@ -57,6 +58,12 @@ TEST_CASE("No damaged byte crashes or hangs the simulator", "[damaged_tiling]") 
     }
     const Plan plan = test::planned(problem_of({{300}, Shape{}}), spec);
     CHECK(faults_after_damage(plan, *make_one_axis_data<2>(plan)) > 100);
+    for (const Shape& strides : {Shape{16, 1}, Shape{2, 20}}) {
+      Problem problem = problem_of({{9, 8}, {8}});
+      problem.output_strides = {strides};
+      const Plan strided = test::planned(problem, spec);
+      CHECK(faults_after_damage(strided, *make_view_tiling_data<2, 1>(strided)) > 600);
+    }
   }
 }
 

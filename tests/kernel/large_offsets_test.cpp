@@ -48,6 +48,14 @@ struct LargeAdd {
 
 }  // namespace
 
+TEST_CASE("Both stores write to offsets past 32 bits", "[large_offsets]") {
+  for (const std::int64_t columns : {64, 37}) {
+    Problem problem = problem_of({{3, columns}}, DType::int8);
+    problem.output_strides = {{far, 1}};
+    CHECK(verify_large(problem, 1) == std::set<Load>{Load::copy});
+  }
+}
+
 TEST_CASE("Every load reads from offsets past 32 bits", "[large_offsets]") {
   std::set<Load> loads;
   for (const Problem& problem :

@@ -93,7 +93,9 @@ TEST_CASE_METHOD(BiasAdd, "A view is read by its logical shape and its strides",
   CHECK((problem->inputs[1].shape == Shape{768}));
   CHECK(problem->inputs[1].strides.empty());
   context.outputs[0] = context.inputs[0];
-  CHECK(tile() == "output 0 is a strided view; expected a contiguous output");
+  CHECK(tile() ==
+        "output 0 is a strided view, which format 1 cannot hold; use make_tiling_for<F> or "
+        "make_view_tiling_data");
   context.outputs[0].strides = {{768, 1}};
   CHECK(tile() == "no error");
 }

@@ -82,6 +82,29 @@ inline brctile::Shape random_strides(Random& random, const brctile::Shape& shape
   return strides;
 }
 
+/// Slices and transposes, in which no two elements overlap.
+inline brctile::Shape random_output_strides(Random& random, const brctile::Shape& shape) {
+  const bool strided_last = random.one_in(3);
+  brctile::Shape order;
+  for (int i = 0; i < shape.size(); ++i) {
+    order.push_back(shape.size() - 1 - i);
+    if (random.one_in(5)) {
+      std::swap(order[i],
+                order[static_cast<int>(random.between(strided_last || i == 0 ? 0 : 1, i))]);
+    }
+  }
+  brctile::Shape strides = shape;
+  std::int64_t stride = 1;
+  for (const std::int64_t axis : order) {
+    if ((axis != order[0] || strided_last) && random.one_in(2)) {
+      stride = random.pick({stride + 1, stride + random.between(1, 40), 2 * stride});
+    }
+    strides[static_cast<int>(axis)] = stride;
+    stride *= shape[static_cast<int>(axis)];
+  }
+  return strides;
+}
+
 /// An input that broadcasts to `output`.
 inline brctile::Input random_input(Random& random, const brctile::Shape& output) {
   brctile::Input input;

@@ -134,6 +134,13 @@ TEST_CASE("The last axis of an input may have any stride", "[verify]") {
   CHECK(red.gm_bursts == 2);
 }
 
+TEST_CASE("On DAV_3510, a 16-bit Gather stays within 128 KiB of its source", "[verify]") {
+  // Each of the 2062 elements is staged in a block of its own, and then widened to 64 B.
+  const Problem problem{{{{1, 2, 1031}, DType::int8, {100000, 10000, 2}, DType::float16},
+                         {{4096, 2, 1031}, DType::int8}}};
+  verified(problem, with_cores(soc::dav_3510, 1), test::balanced);
+}
+
 TEST_CASE("A store with a wrong stride is caught", "[verify]") {
   Problem problem = problem_of({{4, 24}});
   problem.output_strides = {{40, 1}};

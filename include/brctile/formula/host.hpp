@@ -94,7 +94,7 @@ constexpr ElementTypes types_in(const Written& graph, const Signature& signature
 }
 
 /// Input tensors that all have one type, and outputs of the formula's own types.
-constexpr ElementTypes all_inputs(DType dtype, InputSet indices) {
+constexpr ElementTypes all_inputs(DType dtype, InputSet indices = 0) {
   ElementTypes types;
   for (const int i : below(max_inputs)) {
     types.inputs[i] = contains(indices, i) ? int32 : type_for(dtype);
@@ -102,7 +102,7 @@ constexpr ElementTypes all_inputs(DType dtype, InputSet indices) {
   return types;
 }
 
-template <DType Inputs, InputSet Indices>
+template <DType Inputs, InputSet Indices = 0>
 struct AllInputs {
   static constexpr ElementTypes given = all_inputs(Inputs, Indices);
 };

@@ -23,11 +23,14 @@ struct Chip {
   std::int64_t off_line_bytes;
   /// The UB that CANN's platform reports for a whole core.
   std::int64_t usual_ub_bytes;
+  /// How far into its source Gather can reach with 16-bit lanes. DAV_3510 keeps 16 bits of a lane's
+  /// number.
+  std::uint64_t narrow_gather_bytes;
 };
 
 inline constexpr Chip chips[] = {
-    {Arch::dav_2201, "DAV_2201", false, false, false, 2048 * 100 / 78 - 2048, 196352},
-    {Arch::dav_3510, "DAV_3510", true, true, true, 2048 * 100 / 98 - 2048, 253952},
+    {Arch::dav_2201, "DAV_2201", false, false, false, 2048 * 100 / 78 - 2048, 196352, UINT64_MAX},
+    {Arch::dav_3510, "DAV_3510", true, true, true, 2048 * 100 / 98 - 2048, 253952, 1 << 17},
 };
 
 /// The first chip if `arch` is unknown. Each entry point has refused such an `arch` by then.

@@ -10,8 +10,6 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// The largest physical UB. The kernel relies on it to keep strides within their fields.
-inline constexpr std::int64_t max_kernel_ub_bytes = 262144;
 /// UB's banks repeat with this period. Two sources that lie a multiple of it apart collide on every
 /// access, and the vendor advises putting them half a period out of step.
 inline constexpr std::uint64_t bank_period_bytes = 512;

@@ -27,6 +27,7 @@ constexpr LoadPlan plan_gathered_store(const LoadSite& site) {
   plan.table_rows = gather.table_rows;
   plan.each_load += gather.each_load;
   plan.once = gather.once;
+  plan.spare_bytes = gather.spare_bytes;
   return plan;
 }
 

@@ -51,6 +51,10 @@ constexpr LoadPlan plan_gather(const LoadSite& site, Load load) {
     plan.each_load.bursts = 0;
   }
   const Lanes lanes = lanes_from(plan.lane_bytes, geometry.tile_bytes);
+  if (lanes.bytes == 2 &&
+      plan.staging.elems() * lanes.elem_bytes > site.task.chip.narrow_gather_bytes) {
+    plan.spare_bytes = max_kernel_ub_bytes;
+  }
   const std::uint32_t rows = geometry.extents[geometry.outermost()];
   const std::uint32_t row_lanes = lanes.in(geometry.elems / rows);
   // Each reuse of the table has to start on a block.

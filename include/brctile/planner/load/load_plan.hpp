@@ -50,6 +50,9 @@ constexpr LoadSite load_site(const Task& task, const TileShape& tile, int operan
   return site;
 }
 
+/// The largest physical UB. The kernel relies on it to keep strides within their fields.
+inline constexpr std::int64_t max_kernel_ub_bytes = 262144;
+
 /// Whether a load suits a site.
 enum class Fit : std::uint8_t {
   no,
@@ -73,7 +76,9 @@ struct LoadPlan {
   std::uint32_t table_rows = 0;
   Area::Index result = Area::tile;  ///< The buffer that the compute step reads or writes.
   std::uint64_t bytes[Area::count]{};
-  std::uint32_t spare_bytes = 0;  ///< UB that has to stay unallocated.
+  /// UB that has to stay unallocated. A load that cannot do a tile this large asks for all of UB,
+  /// so that the tile shrinks.
+  std::uint32_t spare_bytes = 0;
   Effort each_load{};
   Effort once{};  ///< For each core.
 

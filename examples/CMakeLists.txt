@@ -1,17 +1,17 @@
-# All of the command but main(), so that tests, fuzzers and the benchmark can call it.
+# All of the command but main(), so that tests, fuzzers and the benchmark can call it. Its files are
+# compiled together, because most of the time goes into the headers that they share.
 add_library(brctile_commands STATIC
   cli/arguments.cpp cli/charts.cpp cli/check.cpp cli/commands.cpp cli/html.cpp cli/line_reader.cpp
   cli/outcome.cpp cli/request.cpp cli/table.cpp cli/text.cpp cli/values.cpp
   cli/encoding.cpp cli/tools/operator_tests.cpp cli/tools/operators.cpp cli/tools/other_files.cpp
   cli/tools/profiler.cpp)
+set_target_properties(brctile_commands PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# The simulator takes as long as all the rest, so it gets the second core.
+set_source_files_properties(cli/check.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(brctile_commands PUBLIC cli)
-target_link_libraries(brctile_commands PUBLIC brctile::sim fmt::fmt-header-only)
-target_link_libraries(brctile_commands PUBLIC Iconv::Iconv)
-
+target_link_libraries(brctile_commands PUBLIC brctile::sim fmt::fmt-header-only Iconv::Iconv)
 if(NOT MSVC)
-  # These files do little of the work, and take several times longer to compile at -O3.
-  set_source_files_properties(cli/arguments.cpp cli/charts.cpp cli/html.cpp cli/request.cpp
-    cli/tools/operator_tests.cpp cli/tools/profiler.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Og>)
+  target_compile_options(brctile_commands PRIVATE $<$<CONFIG:Release>:-O2>)
 endif()
 
 add_executable(brctile_cli cli/main.cpp)

@@ -12,11 +12,15 @@ file(GLOB_RECURSE tree_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/docs/*.md)
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/files.txt "${tree_files}")
 
+option(BRCTILE_BATCH_TESTS "Compile test files in batches; turn it off to rebuild one quickly" ON)
+
 # The example operators, as CANN's build would compile them for half.
 file(GLOB operator_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/operators/*/*/*.cpp)
 add_library(brctile_operators STATIC ${operator_sources})
 target_compile_definitions(brctile_operators PRIVATE DTYPE_X=half)
 target_link_libraries(brctile_operators PUBLIC brctile::sim_cann)
+set_target_properties(brctile_operators PROPERTIES UNITY_BUILD ${BRCTILE_BATCH_TESTS}
+                      UNITY_BUILD_BATCH_SIZE 0)
 
 # Catch2's main() takes long to compile, so all test programs share it.
 add_library(brctile_test_main STATIC support/catch_main.cpp)
@@ -32,7 +36,6 @@ else()
   target_link_libraries(brctile_test_main PUBLIC Catch2::Catch2)
 endif()
 
-option(BRCTILE_BATCH_TESTS "Compile test files in batches; turn it off to rebuild one quickly" ON)
 set(BRCTILE_TESTS_LEFT_OUT "^$" CACHE STRING "A regular expression for test sources not to build")
 include(${Catch2_DIR}/Catch.cmake)
 

@@ -193,7 +193,8 @@ bool run_case(uint64_t seed, const Subject& subject, std::set<std::string>& seen
   GM_ADDR second = chip.input(y.bytes.data(), y.bytes.size());
   const sim::Report report =
       chip.launch(plan->used_cores(), [&] { subject.kernel(*plan, first, second, result); });
-  REQUIRE(report.message == std::string());
+  CAPTURE(report.message);
+  REQUIRE(report.ok());
   REQUIRE((z.bytes == expected));
   // Even writing a gap's own bytes back would be a race with whoever owns the gap.
   REQUIRE(report.counters.gm_write_bytes == plan->elems * width * (z.cut == Cut::whole ? 1 : 2));

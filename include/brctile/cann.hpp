@@ -45,11 +45,11 @@ Result<Problem> read_tensors(const Context& context, cann::Declared declared, in
     }
   }
   error = read_outputs(context, *problem);
-  if (error.ok() && declared == cann::Declared::auto_contiguous) {
-    error = use_dense_copies(*problem);
-  }
   if (error.ok() && problem->outputs.empty()) {
     error = update_in_place(*problem, updated);
+  }
+  if (error.ok() && declared == cann::Declared::auto_contiguous) {
+    error = use_dense_copies(*problem);
   }
   return problem;
 }
@@ -185,7 +185,7 @@ Result<Plan> plan(const Context& context, Declared declared,
         }
         adjust(problem);
         if (const Error error = context.GetComputeNodeOutputNum() == 0
-                                    ? detail::check_updated_parts(problem, Host::outline)
+                                    ? detail::check_updated_parts(Host::outline)
                                     : Error{};
             !error.ok()) {
           return error;

@@ -74,6 +74,7 @@ enum class Errc : std::uint8_t {
   formula_float8,
   output_stride_lists,
   output_overlap,
+  output_may_overlap,
   tiling_outputs,
   odd_extent,
   index_axis,

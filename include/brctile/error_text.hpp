@@ -95,6 +95,8 @@ inline constexpr Wording wordings[] = {
      "the stored tiling data has the hash $, of another formula or of other types; expected #"},
     {Errc::output_stride_lists, "output_strides has $ entries; expected none, or #"},
     {Errc::output_overlap, "stride $ makes two elements overlap; give each its own place"},
+    {Errc::output_may_overlap,
+     "stride $ interleaves axes so that an overlap cannot be ruled out; write to a dense tensor"},
     {Errc::tiling_outputs, "the plan has $ outputs; the tiling struct holds #"},
     {Errc::odd_extent, "the last extent is $; % needs an even one"},
     {Errc::index_axis, "Index<$> names an axis that the broadcast shape lacks; its rank is #"},

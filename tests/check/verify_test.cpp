@@ -66,8 +66,8 @@ TEST_CASE("Random operators run right, through every load and every width", "[pr
     }
     const sim::Counters counters = verified(made.problem, made.soc, made.options);
     REQUIRE(counters.busiest_core_elems == measure(*plan).busiest_core_elems);
-    REQUIRE(counters.scalar_reads <=
-            plan->input_count * (4 * plan->fused_product + 8 * plan->block_num));
+    const int operands = plan->input_count + made.problem.output_strides.size();
+    REQUIRE(counters.scalar_reads <= operands * (4 * plan->fused_product + 8 * plan->block_num));
     const int policy = static_cast<int>(made.options.policy);
     for (int i = 0; i < plan->input_count; ++i) {
       loads[policy].insert(plan->loads[i]);

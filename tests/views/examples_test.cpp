@@ -151,17 +151,17 @@ TEST_CASE("A rotary embedding in place, on the first 64 of 128 channels", "[lang
 }
 
 TEST_CASE("A scaled write into a slice of a KV cache", "[language_models]") {
-  constexpr std::int64_t heads = 4, room = 50, channels = 20, tokens = 3, used = 7;
+  constexpr std::int64_t heads = 4, capacity = 50, channels = 20, tokens = 3, used = 7;
   std::vector<half> keys;
   while (keys.size() < heads * tokens * channels) {
     keys.emplace_back(static_cast<float>(keys.size()) - 100);
   }
   const half scale = 0.75F;
   for (const SocSpec& spec : {soc::dav_2201, soc::dav_3510}) {
-    std::vector<std::int8_t> cache(heads * room * channels, 9);
+    std::vector<std::int8_t> cache(heads * capacity * channels, 9);
     Problem problem{{{{heads, tokens, channels}, DType::float16}, {{}, DType::float16}}};
     problem.outputs = {DType::int8};
-    problem.output_strides = {{room * channels, channels, 1}};
+    problem.output_strides = {{capacity * channels, channels, 1}};
     const Result<Plan> plan = make_plan<scaled_kv>(problem, spec);
     const Result<device::TilingFor<scaled_kv>> tiling = make_tiling_for<scaled_kv>(*plan);
     REQUIRE(test::text_of(tiling.error()) == "no error");
@@ -176,7 +176,7 @@ TEST_CASE("A scaled write into a slice of a KV cache", "[language_models]") {
     std::vector<std::int8_t> expected(cache.size(), 9);
     for (std::int64_t i = 0; i < heads * tokens * channels; ++i) {
       const double quantised = std::nearbyint(static_cast<double>(i - 100) / 0.75);
-      expected[(i / (tokens * channels) * room + used) * channels + i % (tokens * channels)] =
+      expected[(i / (tokens * channels) * capacity + used) * channels + i % (tokens * channels)] =
           static_cast<std::int8_t>(std::clamp(quantised, -128.0, 127.0));
     }
     CHECK(cache == expected);

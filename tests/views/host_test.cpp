@@ -23,6 +23,7 @@ constexpr Value gated(Value bias, Halves x) { return x[0] * x[1] + bias; }
 constexpr Pairs turned(Pairs x, Value c) { return {x[1] * c, x[0]}; }
 constexpr Pairs woven(Halves x, Value c) { return {x[1] * c, x[0]}; }
 constexpr Value ramp(Index<1> position, Value x) { return x + position; }
+constexpr Pairs labelled(Value x, Index<0> position) { return {position, x}; }
 constexpr Values<2> step(Value w, Value m, Value g) { return {{w - m, m + g}}; }
 
 // By number, as the build may define CANN's names as macros.
@@ -61,6 +62,13 @@ TEST_CASE("A part is a view, and the plan's output is the whole tensor", "[parts
   CHECK((make_plan<turned>(problem_of({{4, 0}, {1}}), soc::dav_2201)->output == Shape{4, 0}));
 }
 
+TEST_CASE("The two parts of an output get one type", "[parts]") {
+  const Plan plan = *make_plan<labelled>(problem_of({{4}}, DType::float16), soc::dav_2201);
+  for (const OperandText& operand : explain_operands(plan)) {
+    CHECK(operand.dtype == (operand.tensor < 0 ? DType::int32 : DType::float16));
+  }
+}
+
 TEST_CASE("The axis of an index survives the collapse, and the others merge", "[parts]") {
   const Plan plan = *make_plan<ramp>(problem_of({{2, 3, 4, 5}}), soc::dav_2201);
   CHECK((plan.dims == Dims{2, 3, 20}));
@@ -89,6 +97,10 @@ TEST_CASE("Errors about parts and indices name the caller's tensor and value", "
   CHECK(refusal<turned>({{{{4, 8}}, {{4}, DType::float64}}}).find("input 1: dtype float64") == 0);
   CHECK(refusal<turned>({{{{4, 8}, DType::float32, {8, -1}}, {{4}}}}) ==
         "input 0, axis 1: stride -1 is negative; make the input contiguous");
+  CHECK(refusal<turned>(problem_of({{4, 8}, {3, 4}})) ==
+        "input 1, axis 0: extent 3 must be 1 or 4");
+  CHECK(contains(refusal<turned>(problem_of({{2}, {INT64_MAX / 2 + 5}}, DType::int8)), "overflow"));
+  CHECK(contains(inferred<turned>({{{2}}, {{INT64_MAX / 2 + 5}}}), "overflow"));
   CHECK(refusal<ramp>(problem_of({{9}})) ==
         "Index<1> names an axis that the broadcast shape lacks; its rank is 1");
   CHECK(refusal<ramp>(problem_of({{1, 2147483648}})) ==
@@ -104,6 +116,8 @@ TEST_CASE("Errors about an output's strides name the output and the value", "[er
         "output 0, axis 0: stride 0 makes two elements overlap; give each its own place");
   CHECK(contains(output_refusal({7, 1}), "output 0, axis 0: stride 7 makes two elements overlap"));
   CHECK(contains(output_refusal({INT64_MAX, 1}), "spreads the view over 1099511627776 bytes"));
+  CHECK(collapse(writing(problem_of({{20000, 20000}}), {{20001, 20000}})).error().code ==
+        Errc::output_may_overlap);
   const Problem three = problem_of({{4}, {4}, {4}});
   CHECK(refusal<step>(writing(three, {{2}})) ==
         "output_strides has 1 entries; expected none, or 2");
@@ -240,6 +254,8 @@ TEST_CASE("An operator without outputs updates its first inputs", "[cann]") {
   CHECK((cann::plan<PlatformAscendC, turned>(context, declared)->output == Shape{4, 8}));
   CHECK(text_of(cann::plan<PlatformAscendC, woven>(context, declared).error()) ==
         "input 0: it is updated in place, so it must be cut into the same parts as output 0");
+  CHECK(cann::read_problem(context, cann::Declared::auto_contiguous).error().code ==
+        Errc::output_may_be_copy);
 
   context.inputs.pop_back();
   context.view({4, 8}, {1, 4}, float32_code).input({8}, float32_code);

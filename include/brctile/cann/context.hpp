@@ -133,15 +133,13 @@ inline Error update_in_place(Problem& problem, int count) {
 }
 
 /// With other parts, a tile would write elements that another tile has yet to read.
-inline Error check_updated_parts(const Problem& problem, const Outline& outline) {
+inline Error check_updated_parts(const Outline& outline) {
   const int output = output_operand(0);
   for (const int input : Members(first_inputs(outline.inputs) & ~outline.indices)) {
     const int tensor = outline.tensor_of(input);
-    // The caller's `adjust` may have made another input the output.
-    const bool is_updated =
-        tensor < outline.output_tensors() && problem.inputs[tensor].shape == *problem.output_shape;
-    if (is_updated && (contains(outline.parts(), input) != contains(outline.parts(), output) ||
-                       outline.is_in_pairs(input) != outline.is_in_pairs(output))) {
+    if (tensor < outline.output_tensors() &&
+        (contains(outline.parts(), input) != contains(outline.parts(), output) ||
+         outline.is_in_pairs(input) != outline.is_in_pairs(output))) {
       return Error{Errc::in_place_parts, tensor, -1, tensor};
     }
   }

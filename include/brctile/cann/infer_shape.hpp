@@ -64,14 +64,18 @@ constexpr Result<Shape> infer_output(const Problem& tensors, const Outline& outl
   }
   const Result<Shape> shape = infer_output(*operands);
   if (!shape.ok()) {
-    return for_tensors(shape.error(), outline);
+    return broadcast_error(shape.error(), *operands, outline);
   }
   for (const int index : Members(*shape == Shape{cann_unknown_rank} ? 0 : outline.indices)) {
     if (const Error error = index_input(outline.axes[index], *shape).error(); !error.ok()) {
       return error;
     }
   }
-  return whole_output(*shape, outline);
+  const Shape whole = whole_output(*shape, outline);
+  if (whole != *shape && whole.back() == int64_max) {
+    return Error{Errc::size_overflow, -1, whole.size() - 1, shape->back(), int64_max / 2};
+  }
+  return whole;
 }
 
 template <class Context>

@@ -174,10 +174,12 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(
   Address tensor = nullptr;
   int position = 0;
   for (std::uint32_t i = 0; i < Inputs && i < tiles.walk.inputs; ++i) {
-    // An index reads nothing, so any address that is not null serves it.
-    int next = has(tiling.indices, i) ? 0 : position;
-    tensor = has(tiling.second_inputs, i) ? tensor : next_address(inputs, next);
-    position = has(tiling.indices, i) ? position : next;
+    if (has(tiling.indices, i)) {  // It reads nothing, so any address that is not null serves it.
+      int first = 0;
+      tensor = next_address(inputs, first);
+    } else if (!has(tiling.second_inputs, i)) {
+      tensor = next_address(inputs, position);
+    }
     sources[i] = tensor + tiling.input_starts[i] * tiles.loads[i].source_bytes;
   }
   Address targets[Outputs] = {};

@@ -115,6 +115,7 @@ struct Interface {
   std::uint32_t scalar_inputs = 0;  ///< A bit for each.
   std::uint32_t integer_attributes = 0;
   Id results[max_outputs]{};
+  bool results_are_parts = false;  ///< Of one tensor, so that they need one type.
   /// If set, no work is shared between two nodes of the written formula. That takes more calls, but
   /// fewer results have to wait in temporaries.
   bool repeats_work = false;

@@ -167,6 +167,7 @@ struct Recorder<Result (*)(Parameters...)> {
         add_result(graph, output);
       }
     }
+    graph.results_are_parts = part_count<Result> == 2;
     recorded.finish(graph);
     return recorded;
   }

@@ -130,7 +130,7 @@ class ViewSink {
     set_axes(write, {walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, rows}, store.strides,
              has_pairs);
     if (store.steps.load == Load::gather) {
-      // To the loader, the computed tile is a span that was fetched.
+      // The loader of `span_gather` does the work. The computed tile takes the place of its stage.
       Job& gather = jobs.gather;
       gather.ub = &ub;
       gather.stage = store.steps.areas[Area::tile];

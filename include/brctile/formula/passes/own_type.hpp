@@ -103,7 +103,9 @@ class OwnTypes {
 constexpr ElementTypes with_own_outputs(const Written& graph, ElementTypes types) {
   const OwnTypes own(graph, types);
   for (int i = 0; i < graph.outputs; ++i) {
-    const OwnType result = own[graph.results[i]];
+    const OwnType result = graph.results_are_parts
+                               ? promote(own[graph.results[0]], own[graph.results[1]])
+                               : own[graph.results[i]];
     if (types.outputs[i].kind == Kind::other) {
       types.outputs[i] = result.say == Say::count && !is_float(result.type) ? boolean : result.type;
     }

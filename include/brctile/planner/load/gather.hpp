@@ -18,8 +18,8 @@ constexpr Fit gather_fits(const LoadSite& site) {
   return possible_if(site.geometry.is_broadcast || !stages_densely(site.geometry));
 }
 
-/// Single elements would each take a transfer and a block of UB. So for those, a span may have up
-/// to a block for each.
+/// Without a span, each element of a strided last axis takes a transfer and a block of UB. So there
+/// a span is better as long as the elements are at most a block apart.
 constexpr bool is_span_short(const Geometry& geometry) {
   const std::uint64_t waste =
       geometry.strides[0] > 1 ? block_bytes / geometry.source_bytes : max_span_waste;
@@ -53,7 +53,7 @@ constexpr LoadPlan plan_gather(const LoadSite& site, Load load) {
   const Lanes lanes = lanes_from(plan.lane_bytes, geometry.tile_bytes);
   if (lanes.bytes == 2 &&
       plan.staging.elems() * lanes.elem_bytes > site.task.chip.narrow_gather_bytes) {
-    plan.spare_bytes = max_kernel_ub_bytes;
+    plan.refuse_tile();
   }
   const std::uint32_t rows = geometry.extents[geometry.outermost()];
   const std::uint32_t row_lanes = lanes.in(geometry.elems / rows);

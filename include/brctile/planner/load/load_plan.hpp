@@ -76,11 +76,12 @@ struct LoadPlan {
   std::uint32_t table_rows = 0;
   Area::Index result = Area::tile;  ///< The buffer that the compute step reads or writes.
   std::uint64_t bytes[Area::count]{};
-  /// UB that has to stay unallocated. A load that cannot do a tile this large asks for all of UB,
-  /// so that the tile shrinks.
-  std::uint32_t spare_bytes = 0;
+  std::uint32_t spare_bytes = 0;  ///< UB that has to stay unallocated.
   Effort each_load{};
   Effort once{};  ///< For each core.
+
+  /// For a load that cannot do a tile this large. It asks for all of UB, so that the tile shrinks.
+  constexpr void refuse_tile() { spare_bytes = max_kernel_ub_bytes; }
 
   /// For a core that loads the input `loads` times.
   [[nodiscard]] constexpr Cost cost(double loads) const {

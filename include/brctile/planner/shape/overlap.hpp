@@ -32,6 +32,9 @@ class OverlapSearch {
     }
   }
 
+  /// Whether the axis that `overlapping_axis` gave is only suspected.
+  [[nodiscard]] constexpr bool gave_up() const { return budget_ < 0; }
+
   /// An axis whose stride causes an overlap, or -1.
   constexpr int overlapping_axis() {
     for (const int i : below(rank_)) {

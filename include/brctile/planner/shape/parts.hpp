@@ -25,16 +25,24 @@ constexpr Error in_tensor_of(Error error, const Roles& roles, int operand) {
 
 /// An error about operands, in terms of the caller's tensors.
 constexpr Error for_tensors(Error error, const Roles& roles) {
-  const bool is_mismatch =
-      error.code == Errc::shape_mismatch || error.code == Errc::output_mismatch;
-  if (is_mismatch && roles.parts() != 0) {
-    error.operation = roles.type_name(lowest(roles.parts()));
-  }
   if (error.hint.kind == Hint::Kind::first_axis) {
     error.hint.input = static_cast<std::uint8_t>(roles.tensor_of(error.hint.input));
   }
   const int operand = error.output >= 0 ? output_operand(error.output) : error.input;
   return operand < 0 ? error : in_tensor_of(error, roles, operand);
+}
+
+/// The same for an error in broadcasting `operands`. If it is on a last axis, it says that parts
+/// have half of that.
+constexpr Error broadcast_error(Error error, const Problem& operands, const Roles& roles) {
+  const bool is_mismatch =
+      error.code == Errc::shape_mismatch || error.code == Errc::output_mismatch;
+  if (is_mismatch && roles.parts() != 0 &&
+      error.axis == operands.inputs[error.input].shape.size() - 1) {
+    error.operation =
+        roles.type_name(contains(roles.parts(), error.input) ? error.input : lowest(roles.parts()));
+  }
+  return for_tensors(error, roles);
 }
 
 /// The shape of a part. A negative extent is left for a later check.
@@ -138,21 +146,25 @@ constexpr Shape whole_output(const Shape& shape, const Roles& roles) {
   return contains(roles.parts(), output_operand(0)) ? doubled(shape) : shape;
 }
 
-/// Checks the strides as the caller gave them, so that an error has the caller's values, and so
-/// that an overlap between two parts is found. The outputs' types are not known yet.
+/// Checks the tensors as the caller gave them, so that an error has the caller's values, and so
+/// that an overlap between two parts is found. The outputs' types may not be known yet, so the
+/// widest stands for them.
 constexpr Error check_whole_tensors(const Problem& tensors, const Outline& outline,
                                     const Shape& output) {
-  const Result<std::int64_t> elems = count_elems(output, 1, -1);
-  const Result<InputSet> inputs =
-      elems.ok() ? find_input_views(tensors, *elems == 0) : elems.error();
-  if (!inputs.ok() || tensors.output_strides.empty()) {
-    return inputs.error();
+  const Result<std::int64_t> elems = count_elems(output, size_of(DType::uint64), -1);
+  if (!elems.ok()) {
+    return elems.error();
   }
-  FixedList<DType, max_outputs> narrowest;
-  while (narrowest.size() < outline.output_tensors()) {
-    narrowest.push_back(DType::uint8);
+  Error error = check_input_sizes(tensors, first_inputs(tensors.inputs.size()));
+  error = error.ok() ? find_input_views(tensors, *elems == 0).error() : error;
+  if (!error.ok() || tensors.output_strides.empty()) {
+    return error;
   }
-  return find_output_views(tensors, output, narrowest, *elems == 0).error();
+  FixedList<DType, max_outputs> types = tensors.outputs;
+  while (types.size() < outline.output_tensors()) {
+    types.push_back(DType::uint64);
+  }
+  return find_output_views(tensors, output, types, *elems == 0).error();
 }
 
 /// `tensors` has passed `signature_of`.
@@ -164,7 +176,7 @@ constexpr Result<Operands> take_apart(const Problem& tensors, const Outline& out
   }
   const Result<Broadcast> broadcast = broadcast_shapes(*shapes);
   if (!broadcast.ok()) {
-    return for_tensors(with_axis_hint(broadcast.error(), *shapes), outline);
+    return broadcast_error(with_axis_hint(broadcast.error(), *shapes), *shapes, outline);
   }
   const Shape output = whole_output(broadcast->output, outline);
   if (const Error error = check_whole_tensors(tensors, outline, output); !error.ok()) {

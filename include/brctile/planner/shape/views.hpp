@@ -69,7 +69,14 @@ constexpr Result<InputSet> find_input_views(const Problem& problem, bool empty) 
   return views;
 }
 
-/// The same for the outputs, as operands. `problem.output_strides` is not empty.
+constexpr Error check_no_overlap(const Shape& shape, const Shape& strides) {
+  OverlapSearch search(shape, strides);
+  const int axis = search.overlapping_axis();
+  const Errc code = search.gave_up() ? Errc::output_may_overlap : Errc::output_overlap;
+  return axis < 0 ? Error{} : Error{code, -1, axis, strides[axis]};
+}
+
+/// The outputs whose strides are not dense, as operands. `problem.output_strides` is not empty.
 constexpr Result<InputSet> find_output_views(const Problem& problem, const Shape& shape,
                                              const FixedList<DType, max_outputs>& types,
                                              bool empty) {
@@ -83,8 +90,8 @@ constexpr Result<InputSet> find_output_views(const Problem& problem, const Shape
     if (!view.ok()) {
       return in_output(view.error(), i);
     }
-    if (const int axis = *view ? OverlapSearch(shape, strides).overlapping_axis() : -1; axis >= 0) {
-      return in_output(Error{Errc::output_overlap, -1, axis, strides[axis]}, i);
+    if (const Error error = *view ? check_no_overlap(shape, strides) : Error{}; !error.ok()) {
+      return in_output(error, i);
     }
     views |= *view ? only(output_operand(i)) : 0;
   }

@@ -10,17 +10,25 @@ namespace detail::formula {
 
 inline constexpr double root_of_half = 0.7071067811865476;
 
-/// erfc(|x| * scale). The exponential takes x itself, which saves it a rounding.
-constexpr Value upper_tail(const Value& x, double scale) {
-  constexpr double numerator[] = {0.0956975038, 0.476210382, 1.02165845, 1};
-  constexpr double denominator[] = {0.169639667, 0.84348002, 1.90249715, 2.15001913, 1};
-  const Value z = minimum(abs(x) * scale, 11);
+/// factor * erfc(|x| * scale). The exponential takes x itself, which saves it a rounding. The scale
+/// and the factor go into the coefficients, and the denominator starts with 1. That saves calls.
+constexpr Value upper_tail(const Value& x, double scale, double factor) {
+  double numerator[] = {0.0956975038, 0.476210382, 1.02165845, 1};
+  double denominator[] = {0.169639667, 0.84348002, 1.90249715, 2.15001913, 1};
+  double unit = denominator[0];
+  denominator[0] = 1;
+  for (int i = 0; i < 4; ++i) {
+    unit *= scale;
+    numerator[i] *= factor / unit;
+    denominator[i + 1] /= unit;
+  }
+  const Value z = minimum(abs(in_float32(x)), 11 / scale);
   return exp(x * x * (-scale * scale)) * (polynomial(z, numerator) / polynomial(z, denominator));
 }
 
 inline constexpr Function erfc_function{"erfc", 69, [](Real x, Real) { return __builtin_erfcl(x); },
                                         [](const Value& x, const Value&) {
-                                          const Value tail = upper_tail(x, 1);
+                                          const Value tail = upper_tail(x, 1, 1);
                                           return where(x < 0, -tail + 2, tail);
                                         }};
 
@@ -47,7 +55,7 @@ inline constexpr Function erfinv_function{
 inline constexpr Function gelu_function{
     "gelu", 71, [](Real x, Real) { return x * __builtin_erfcl(-x * root_of_half) / 2; },
     [](const Value& x, const Value&) {
-      const Value tail = upper_tail(x, root_of_half) * 0.5;
+      const Value tail = upper_tail(x, root_of_half, 0.5);
       return x * where(x < 0, tail, -tail + 1);
     }};
 

@@ -79,6 +79,11 @@ std::vector<Field> counter_fields(const Counters& counters) {
           number("off_line_transfers", counters.off_line_transfers)};
 }
 
+/// A counter too, but its column comes last, so that the older columns keep their places.
+Field cycles_field(const Counters& counters) {
+  return number("vector_cycles", counters.vector_cycles);
+}
+
 /// What the profiler measured, for the kernel that ran then.
 std::vector<Field> measured_fields(const Outcome& outcome) {
   const Labels& labels = outcome.labels;
@@ -110,6 +115,10 @@ std::vector<Field> all_fields(const Outcome& outcome, const Columns& columns) {
   }
   if (columns.tool != nullptr && columns.tool->has_measurements) {
     append(measured_fields(outcome), true);
+  }
+  if (columns.counters) {
+    const Checked checked = outcome.checked.value_or(Checked{});
+    append({cycles_field(checked.counters)}, checked.verdict == "pass");
   }
   return fields;
 }
@@ -149,7 +158,9 @@ std::string verification_text(const Checked& checked) {
   if (checked.verdict != "pass") {
     return report + "  " + checked.message + "\n";
   }
-  for (const Field& field : counter_fields(checked.counters)) {
+  std::vector<Field> fields = counter_fields(checked.counters);
+  fields.push_back(cycles_field(checked.counters));
+  for (const Field& field : fields) {
     report += fmt::format("  {:<18} = {}\n", field.name, field.cell);
   }
   return report;

@@ -30,7 +30,7 @@ TEST_CASE("JSON has the table's fields, typed", "[cli]") {
   for (const char* member :
        {R"("status": "ok",)", R"("dims": [13, 37],)", R"("strides": [[1, 0], [37, 1]],)",
         R"("loads": ["fill_copy", "copy"],)", R"("verified": "pass",)",
-        "\"busiest_core_elems\": 481,\n", "\"off_line_transfers\": 0\n}\n"}) {
+        "\"busiest_core_elems\": 481,\n", "\"off_line_transfers\": 0,\n  \"vector_cycles\": "}) {
     CHECK(contains(ran.out, member));
   }
   CHECK(command({"plan", "3", "5", "--format=json"}).out ==

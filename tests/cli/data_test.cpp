@@ -10,14 +10,7 @@
 
 namespace {
 
-/// Empty if the table is absent. CTest reads the line as a skip.
-std::string data_table(const std::string& name) {
-  std::string table = test::read_file(BRCTILE_DATA_DIR "/" + name);
-  if (table.empty()) {
-    std::cout << "skipped: " << name << " is not in BRCTILE_DATA_DIR\n";
-  }
-  return table;
-}
+using test::data_table;
 
 /// Calls `check(row, result)` for each row of a table that is present.
 template <class Check>

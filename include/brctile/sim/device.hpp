@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -85,6 +86,7 @@ class Device {
     detail::Core core;
     core.arch = arch_;
     core.ub_bytes = ub_bytes_;
+    core.ub.reserve(static_cast<std::size_t>(ub_bytes_));  // So that addresses stay valid.
     core.index = index;
     core.launched = cores;
     core.buffers = &buffers_;
@@ -101,6 +103,7 @@ class Device {
       detail::stop(Fault::resources, "AllocTensor", core.tensors_in_use,
                    " tensors are never freed");
     }
+    counters.vector_cycles += std::llround(core.vector_cycles);
     counters.ub_peak_bytes = std::max(counters.ub_peak_bytes, core.allocated());
     counters.busiest_core_elems = std::max(counters.busiest_core_elems, core.output_elems);
   }

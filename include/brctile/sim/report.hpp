@@ -57,6 +57,8 @@ struct Counters {
       0;  ///< Repeats whose two sources lie a multiple of 512 B apart in UB.
   std::int64_t off_line_transfers =
       0;  ///< DMA calls that do not start on a 512 B line of their tensor.
+  /// The cycles of all vector calls and register loops, by published figures.
+  std::int64_t vector_cycles = 0;
 };
 
 /// A launch stops at its first fault.

@@ -106,6 +106,21 @@ inline constexpr CastRule cast_rules[] = {
     {floats, set_of<Hifloat8>, 0, mode_round},
 };
 
+/// The pairs for which a register-level Cast takes a `satMode`.
+constexpr bool may_saturate(TypeSet from, TypeSet to) {
+  constexpr TypeSet pairs[][2] = {{set_of<float>, set_of<Half> | brain | integers | byte_floats},
+                                  {set_of<Half>, byte_integers | short_integers | byte_floats},
+                                  {brain, set_of<Half, std::int32_t>},
+                                  {short_integers | word_integers, byte_integers},
+                                  {word_integers, short_integers},
+                                  {long_integers, word_integers}};
+  bool found = false;
+  for (const auto& pair : pairs) {
+    found = found || ((pair[0] & from) != 0 && (pair[1] & to) != 0);
+  }
+  return found;
+}
+
 constexpr unsigned cast_modes(TypeSet from, TypeSet to, Arch arch) {
   for (const CastRule& rule : cast_rules) {
     if ((rule.from & from) != 0 && (rule.to & to) != 0) {

@@ -51,7 +51,7 @@ inline void copy_repeats(const Call& call, Region dst, Strides strides, Region s
       }
     }
   }
-  call.count_cycles(repeats * units(bytes, repeat));
+  call.count_work({repeats * units(bytes, repeat)});
 }
 
 }  // namespace sim::detail
@@ -167,7 +167,7 @@ void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::int64_t rep
     }
   }
   ResetMask();
-  call.count_cycles(repeats);
+  call.count_work({repeats});
 }
 
 BRCTILE_SIM_END_ASCENDC

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <numeric>
 #include <vector>
 
 #include "../machine/strided_copy.hpp"
@@ -62,30 +64,37 @@ void broadcast(const Call& call, Region dst, Region src, const std::vector<CopyA
   restore_mask();
 }
 
-/// Takes the scratch and counts the steps of the vendor's code for DAV_2201.
-inline void static_broadcast_on_2201(const Call& call, const Region* scratch,
-                                     std::int64_t source_elems, std::int64_t rows,
-                                     std::int64_t columns, int axis, std::int64_t width) {
+/// Takes the scratch of the vendor's code for DAV_2201, and gives the cycles of its steps.
+inline std::int64_t static_broadcast_on_2201(const Call& call, const Region* scratch,
+                                             std::int64_t source_elems, std::int64_t rows,
+                                             std::int64_t columns, int axis, std::int64_t width) {
   const std::int64_t lane = std::max<std::int64_t>(width, 2);
   const std::int64_t row_bytes = columns * lane;
   std::int64_t needed = width == 1 ? block : 0;
+  std::int64_t cycles = 0;
   if (source_elems == 1 || source_elems == rows * columns) {
-    call.count_cycles(units(rows * row_bytes, repeat));
+    cycles = units(rows * row_bytes, repeat);
     const bool reads_the_value = source_elems != rows * columns && call.state().compute_depth == 0;
     call.state().counters->scalar_reads += reads_the_value ? 1 : 0;
   } else if (axis == 0) {
     needed = block;
-    call.count_cycles(1 + rows * units(row_bytes, repeat));
+    cycles = 1 + rows * units(row_bytes, repeat);
   } else {
     const std::int64_t padded = row_bytes % block == 0 ? 0 : round_up(row_bytes, block);
     needed = block / lane * (block + padded);
-    call.count_cycles(units(rows, 8) + rows * (units(row_bytes, repeat) + units(padded, 128)));
+    cycles = units(rows, 8) + rows * (units(row_bytes, repeat) + units(padded, 128));
   }
   if (width == 1) {
     needed += 2 * (round_up(source_elems, 16) + round_up(rows * columns, 16));
-    call.count_cycles(units(source_elems, 128) + units(rows * columns, 128));
+    cycles += units(source_elems, 128) + units(rows * columns, 128);
   }
   use_scratch(call, scratch, needed);
+  return cycles;
+}
+
+/// No figure is published for a Broadcast on DAV_3510. It is counted as a copy of its result.
+inline std::int64_t broadcast_repeats(const std::uint32_t* shape, int rank, std::int64_t width) {
+  return units(std::accumulate(shape, shape + rank, width, std::multiplies<>()), repeat);
 }
 
 }  // namespace sim::detail
@@ -112,9 +121,10 @@ void broadcast_statically(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                 "; on axis 0 a row is a multiple of 32 bytes");
     }
   }
-  if (!call.on_3510()) {
-    model::static_broadcast_on_2201(call, scratch, source_elems, rows, columns, Axis, sizeof(T));
-  }
+  call.count_work({call.on_3510()
+                       ? model::broadcast_repeats(dst_shape, Dim, sizeof(T))
+                       : model::static_broadcast_on_2201(call, scratch, source_elems, rows, columns,
+                                                         Axis, sizeof(T))});
   model::broadcast<T>(call, dst, src, axes);
 }
 
@@ -167,6 +177,7 @@ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::
     call.fail(model::Fault::field_range, "tiling was not made for these shapes");
   }
   model::broadcast<T>(call, dst, src, model::broadcast_axes(call, dst_shape, src_shape, rank));
+  call.count_work({model::broadcast_repeats(dst_shape, rank, sizeof(T))});
 }
 
 BRCTILE_SIM_END_ASCENDC

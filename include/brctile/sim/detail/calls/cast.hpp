@@ -17,7 +17,8 @@ enum class RoundMode : std::uint8_t {
   CAST_CEIL,
   CAST_ROUND,
   CAST_TRUNC,
-  CAST_ODD
+  CAST_ODD,
+  UNKNOWN = 0xFF  ///< For a register-level Cast that does not round.
 };
 
 inline constexpr const char* round_mode_names[] = {

@@ -61,11 +61,13 @@ void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataC
 template <class T>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params) {
   const model::Call call("DataCopy (UB to UB)", model::vector_pipe);
+  model::VectorWork work;
   model::move_pieces(call, params, [&](std::int64_t from, std::int64_t to, std::int64_t bytes) {
     const model::Bytes source = call.read("src", src, from, bytes);
     call.write("dst", dst, to, bytes).copy_from(source, bytes);
-    call.count_cycles(model::units(bytes, model::repeat));
+    work.repeats += model::units(bytes, model::repeat);
   });
+  call.count_work(work);
 }
 
 template <template <class> class Target, template <class> class Source, class T>

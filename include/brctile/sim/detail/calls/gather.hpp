@@ -68,7 +68,8 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   if (!call.on_3510() && count % lanes != 0) {
     model::set_mask("Gather", count % lanes, width);
   }
-  call.count_cycles(count / lanes * model::units(lanes, 5) + model::units(count % lanes, 5));
+  call.count_work({model::units(count, lanes), width},
+                  count / lanes * model::units(lanes, 5) + model::units(count % lanes, 5));
 }
 
 BRCTILE_SIM_END_ASCENDC

@@ -97,7 +97,9 @@ std::uint64_t gather_mask(const Call& call, Region dst, Region src, const KeptLa
     call.state().mask[0] = static_cast<std::uint64_t>(mask);
     call.state().mask[1] = 0;
   }
-  call.count_cycles(params.repeatTimes * units(lanes * Width, 128));
+  // It takes a cycle for each half of a repeat.
+  const std::int64_t halves = params.repeatTimes * units(lanes * Width, repeat / 2);
+  call.count_work({units(halves, 2), Width}, halves);
   return static_cast<std::uint64_t>(bytes / Width);
 }
 

@@ -155,10 +155,11 @@ inline void count_lanes(const Call& call, const Lanes& lanes, std::int64_t wides
                         const std::vector<Operand>& sources) {
   const Run last = lanes.runs.empty() ? Run{} : lanes.runs.back();
   const std::int64_t repeats = units((lanes.position(last) + last.count) * widest, repeat);
-  call.count_cycles(repeats);
   const std::int64_t distance =
       sources.size() < 2 ? 0 : sources[0].region.address - sources[1].region.address;
-  call.state().counters->bank_conflicts += distance != 0 && distance % line == 0 ? repeats : 0;
+  const bool collides = distance != 0 && distance % line == 0;
+  call.state().counters->bank_conflicts += collides ? repeats : 0;
+  call.count_work({repeats, widest, sources.size(), collides});
 }
 
 /// A call's function over one run, with its types erased, so that the engine is compiled once.

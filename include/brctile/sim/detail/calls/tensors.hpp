@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <vector>
 
 #include "../machine/call.hpp"
 #include "../rules.hpp"
@@ -85,6 +87,15 @@ class LocalTensor {
 
   [[nodiscard]] std::uint32_t GetSize() const {
     return static_cast<std::uint32_t>(region_.bytes / std::int64_t{sizeof(T)});
+  }
+
+  /// For the loads and stores of a vector function.
+  [[nodiscard]] std::uint64_t GetPhyAddr(std::uint32_t offset = 0) const {
+    std::vector<model::Region>& addressed = model::core().addressed;
+    const auto is_same = [&](const model::Region& old) { return old.address == region_.address; };
+    addressed.erase(std::remove_if(addressed.begin(), addressed.end(), is_same), addressed.end());
+    addressed.push_back(region_);
+    return model::core().ub_start() + region_.address + offset * sizeof(T);
   }
 
   void SetSize(std::uint32_t count) { region_.bytes = count * std::int64_t{sizeof(T)}; }

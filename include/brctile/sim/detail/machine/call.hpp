@@ -7,6 +7,7 @@
 #include "bytes.hpp"
 #include "core.hpp"
 #include "support.hpp"
+#include "timing.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace sim::detail {
@@ -23,6 +24,7 @@ class Call {
 
   [[nodiscard]] bool on_3510() const { return follows_3510(core_.arch); }
   [[nodiscard]] const char* name() const { return name_; }
+  [[nodiscard]] std::uint32_t number() const { return number_; }
   [[nodiscard]] Core& state() const { return core_; }
 
   template <class... Parts>
@@ -81,9 +83,12 @@ class Call {
     }
   }
 
-  void count_cycles(std::int64_t cycles) const {
-    core_.counters->expand_cycles += core_.compute_depth == 0 && !on_3510() ? cycles : 0;
+  /// Once for each vector call. `expand_cycles` has no fixed parts, and its own rounding.
+  void count_work(const VectorWork& work, std::int64_t expand_cycles) const {
+    core_.vector_cycles += cycles_of(name_, work, on_3510());
+    core_.counters->expand_cycles += core_.compute_depth == 0 && !on_3510() ? expand_cycles : 0;
   }
+  void count_work(const VectorWork& work) const { count_work(work, work.repeats); }
 
   /// Lets the call write what it reads, element for element.
   void allow_in_place() { in_place_ = true; }

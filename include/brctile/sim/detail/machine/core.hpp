@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "../../../shared/arch.hpp"
+#include "bytes.hpp"
 #include "global_memory.hpp"
 #include "pipes.hpp"
 
@@ -18,6 +19,8 @@ struct BlockHistory {
   std::uint32_t written = 0;
   Pipe writer = scalar_pipe;
 };
+
+class VectorFunction;
 
 /// One vector core while it runs a kernel.
 struct Core {
@@ -35,10 +38,13 @@ struct Core {
   std::vector<std::uint8_t> ub;
   std::vector<std::uint8_t> undefined;
   std::vector<BlockHistory> history;
+  /// The tensors that GetPhyAddr was called on, the latest last.
+  std::vector<Region> addressed;
 
   Pipes pipes;
   bool nddma_cache_fresh = false;
   void* tpipe = nullptr;
+  VectorFunction* vector_function = nullptr;
   int buffer_count = 0;
   int queue_buffers[4] = {};  ///< For each TPosition.
   int tensors_in_use = 0;
@@ -51,8 +57,12 @@ struct Core {
   std::optional<float> deq_scale;
   int compute_depth = 0;
   std::int64_t output_elems = 0;
+  double vector_cycles = 0;
 
   [[nodiscard]] std::int64_t allocated() const { return static_cast<std::int64_t>(ub.size()); }
+  [[nodiscard]] std::uintptr_t ub_start() const {
+    return reinterpret_cast<std::uintptr_t>(ub.data());
+  }
 };
 
 /// Exported, so that a kernel in a shared library sees the launch that the test program started.

@@ -14,6 +14,7 @@
 #include "detail/calls/gather_mask.hpp"
 #include "detail/calls/maths.hpp"
 #include "detail/calls/nddma.hpp"
+#include "detail/calls/register_arithmetic.hpp"
 #include "detail/calls/select.hpp"
 #include "detail/calls/surroundings.hpp"
 
@@ -32,6 +33,14 @@
 #ifndef __gm__
 #define __gm__
 #endif
+#ifndef __ubuf__
+#define __ubuf__
+#endif
+#ifndef __simd_vf__
+#define __simd_vf__ __aicore__
+#define __simd_callee__ __aicore__
+#endif
+#define __VEC_SCOPE__ if (const ::brctile::sim::detail::VectorFunction brctile_running; true)
 #ifndef GM_ADDR
 #define GM_ADDR __gm__ std::uint8_t*
 #endif

@@ -1,0 +1,264 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "arithmetic.hpp"
+#include "cast.hpp"
+#include "registers.hpp"
+#include "select.hpp"
+
+// The register-level calls that compute. Each has the function of the call by count, so both give
+// the same bits.
+
+BRCTILE_SIM_BEGIN_ASCENDC
+namespace Reg {
+
+/// One lane of a result.
+template <class T>
+struct Lane {
+  T value;
+  bool is_defined;
+};
+
+template <class T>
+Lane<T> lane_of(model::Register& source, std::int64_t lane) {
+  return {source.bytes().get<T>(lane), source.bytes().is_defined<T>(lane)};
+}
+
+/// dst[k] = compute(k) where the mask has the bit `k * Pitch + first_bit`. Each result takes
+/// `Pitch` bytes, and lies at `first_byte` in them.
+template <class T, std::int64_t Pitch, MaskMergeMode Mode, class Compute>
+void map_register(const char* name, std::int64_t unit_cycles, model::Register& dst, MaskReg& mask,
+                  Compute compute, std::int64_t first_bit = 0, std::int64_t first_byte = 0) {
+  model::VectorFunction::around(name).count_arithmetic(unit_cycles);
+  const std::uint8_t zeros[Pitch]{};
+  for (std::int64_t lane = 0; lane < model::repeat / Pitch; ++lane) {
+    const model::Bytes target = dst.bytes() + lane * Pitch;
+    const Lane<std::uint8_t> active = lane_of<std::uint8_t>(mask, lane * Pitch + first_bit);
+    if (active.value != 0) {
+      const Lane<T> result = compute(lane);
+      target.set(zeros, Pitch);
+      (target + first_byte).put(0, result.value, result.is_defined && active.is_defined);
+    } else if (Mode != MaskMergeMode::MERGING) {
+      target.set(zeros, Pitch);
+    }
+  }
+}
+
+/// How long a call keeps an arithmetic unit busy.
+enum class Speed : std::uint8_t { fast, slow_on_integers, slow };
+
+template <class T>
+constexpr std::int64_t unit_cycles_at(Speed speed) {
+  return speed == Speed::slow                                        ? (sizeof(T) == 2 ? 8 : 4)
+         : speed == Speed::slow_on_integers && std::is_integral_v<T> ? 2
+                                                                     : 1;
+}
+
+template <class T, class Number>
+Lane<T> operand_at(Number number, std::int64_t /*lane*/) {
+  return {static_cast<T>(number), true};
+}
+template <class T>
+Lane<T> operand_at(RegTensor<T>* source, std::int64_t lane) {
+  return lane_of<T>(*source, lane);
+}
+
+/// Each operand is the address of a register, or a number.
+template <class Row, model::TypeSet Types, Speed At, MaskMergeMode Mode, class T, class... Operands>
+void run_on_registers(RegTensor<T>& dst, MaskReg& mask, Operands... operands) {
+  static_assert((Types & model::set_of<T>) != 0, "this call does not take this element type");
+  const auto apply = [](auto... lanes) {
+    return Lane<T>{model::RowFunction<Row, T>{}(lanes.value...), (lanes.is_defined && ...)};
+  };
+  map_register<T, sizeof(T), Mode>(
+      Row::rule.name, unit_cycles_at<T>(At), dst, mask,
+      [&](std::int64_t lane) { return apply(operand_at<T>(operands, lane)...); });
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and parameter lists.
+#define BRCTILE_DETAIL_REGISTER_CALL(Name, Row, types, speed, heads, parameters, ...) \
+  template <class Given = DefaultType, BRCTILE_DETAIL_EXPAND heads class T>           \
+  void Name(RegTensor<T>& dst, BRCTILE_DETAIL_EXPAND parameters, MaskReg& mask) {     \
+    using namespace model;                                                            \
+    run_on_registers<rows::Row, (types), Speed::speed, Mode>(dst, mask, __VA_ARGS__); \
+  }
+#define BRCTILE_DETAIL_MERGE_MODE MaskMergeMode Mode = MaskMergeMode::ZEROING,
+#define BRCTILE_DETAIL_REGISTER_UNARY(Name, types, speed)                                  \
+  BRCTILE_DETAIL_REGISTER_CALL(Name, Name##Row, types, speed, (BRCTILE_DETAIL_MERGE_MODE), \
+                               (RegTensor<T> & a), &a)
+#define BRCTILE_DETAIL_REGISTER_BINARY(Name, types, speed)                                 \
+  BRCTILE_DETAIL_REGISTER_CALL(Name, Name##Row, types, speed, (BRCTILE_DETAIL_MERGE_MODE), \
+                               (RegTensor<T> & a, RegTensor<T> & b), &a, &b)
+#define BRCTILE_DETAIL_REGISTER_SCALAR(Name, Row, types, speed)           \
+  BRCTILE_DETAIL_REGISTER_CALL(Name, Row##ScalarRow, types, speed,        \
+                               (class Number, BRCTILE_DETAIL_MERGE_MODE), \
+                               (RegTensor<T> & a, Number b), &a, b)
+// NOLINTEND(bugprone-macro-parentheses)
+
+BRCTILE_DETAIL_REGISTER_BINARY(Add, numbers, slow_on_integers)
+BRCTILE_DETAIL_REGISTER_BINARY(Sub, numbers, slow_on_integers)
+BRCTILE_DETAIL_REGISTER_BINARY(Mul, numbers & ~byte_integers, slow_on_integers)
+BRCTILE_DETAIL_REGISTER_BINARY(Div, floats | (integers & ~byte_integers), slow)
+BRCTILE_DETAIL_REGISTER_BINARY(Max, numbers, fast)
+BRCTILE_DETAIL_REGISTER_BINARY(Min, numbers, fast)
+BRCTILE_DETAIL_REGISTER_SCALAR(Adds, Adds, numbers, slow_on_integers)
+BRCTILE_DETAIL_REGISTER_SCALAR(Muls, Muls, floats | (integers & ~byte_integers), slow_on_integers)
+BRCTILE_DETAIL_REGISTER_SCALAR(Maxs, Maxs, numbers, fast)
+BRCTILE_DETAIL_REGISTER_SCALAR(Mins, Mins, numbers, fast)
+BRCTILE_DETAIL_REGISTER_SCALAR(ShiftLefts, ShiftLeft, integers, fast)
+BRCTILE_DETAIL_REGISTER_SCALAR(ShiftRights, ShiftRight, integers, fast)
+BRCTILE_DETAIL_REGISTER_UNARY(Abs, floats | signed_integers, fast)
+BRCTILE_DETAIL_REGISTER_UNARY(Neg, floats | signed_integers, fast)
+BRCTILE_DETAIL_REGISTER_UNARY(Exp, floats, slow)
+BRCTILE_DETAIL_REGISTER_UNARY(Ln, floats, slow)
+BRCTILE_DETAIL_REGISTER_UNARY(Sqrt, floats, slow)
+
+template <class T>
+inline constexpr std::int64_t lane_bytes = 1;
+template <class T>
+inline constexpr std::int64_t lane_bytes<RegTensor<T>> = sizeof(T);
+
+/// Works byte by byte, so an undefined byte of a lane does not spoil the others.
+template <class AnyRegister, class Function>
+void on_bytes(const char* name, AnyRegister& dst, AnyRegister& a, AnyRegister& b, MaskReg& mask,
+              Function function) {
+  constexpr std::uint8_t all = std::is_same_v<AnyRegister, MaskReg> ? 1 : 0xFF;
+  MaskReg whole_lanes = mask;
+  for (std::int64_t lane = 0; lane < model::repeat; lane += lane_bytes<AnyRegister>) {
+    (whole_lanes.bytes() + lane).repeat_start(1, lane_bytes<AnyRegister>);
+  }
+  map_register<std::uint8_t, 1, MaskMergeMode::ZEROING>(
+      name, 1, dst, whole_lanes, [&](std::int64_t at) {
+        const auto first = lane_of<std::uint8_t>(a, at);
+        const auto second = lane_of<std::uint8_t>(b, at);
+        return Lane<std::uint8_t>{
+            static_cast<std::uint8_t>(function(first.value, second.value) & all),
+            first.is_defined && second.is_defined};
+      });
+}
+
+template <class Given = DefaultType, class AnyRegister>
+void And(AnyRegister& dst, AnyRegister& a, AnyRegister& b, MaskReg& mask) {
+  on_bytes("And", dst, a, b, mask, std::bit_and<>());
+}
+template <class Given = DefaultType, class AnyRegister>
+void Or(AnyRegister& dst, AnyRegister& a, AnyRegister& b, MaskReg& mask) {
+  on_bytes("Or", dst, a, b, mask, std::bit_or<>());
+}
+template <class Given = DefaultType, class AnyRegister>
+void Xor(AnyRegister& dst, AnyRegister& a, AnyRegister& b, MaskReg& mask) {
+  on_bytes("Xor", dst, a, b, mask, std::bit_xor<>());
+}
+template <class Given = DefaultType, class AnyRegister>
+void Not(AnyRegister& dst, AnyRegister& a, MaskReg& mask) {
+  on_bytes("Not", dst, a, a, mask, [](int bits, int /*same*/) { return ~bits; });
+}
+
+template <class Given = DefaultType, MaskMergeMode Mode = MaskMergeMode::ZEROING, class Number,
+          class T>
+void Duplicate(RegTensor<T>& dst, Number value, MaskReg& mask) {
+  map_register<T, sizeof(T), Mode>("Duplicate", 1, dst, mask,
+                                   [&](std::int64_t lane) { return operand_at<T>(value, lane); });
+}
+template <class Given = DefaultType, class Number, class T>
+void Duplicate(RegTensor<T>& dst, Number value) {
+  MaskReg all = CreateMask<T>();
+  Duplicate(dst, value, all);
+}
+
+template <CMPMODE Mode, class T, class Second>
+void compare_registers(const char* name, MaskReg& dst, RegTensor<T>& a, Second b, MaskReg& mask) {
+  static_assert((model::numbers & model::set_of<T>) != 0, "this call does not take this type");
+  map_register<bool, sizeof(T), MaskMergeMode::ZEROING>(name, 1, dst, mask, [&](std::int64_t lane) {
+    const Lane<T> left = lane_of<T>(a, lane);
+    const Lane<T> right = operand_at<T>(b, lane);
+    return Lane<bool>{model::holds<model::Computed<T>>(Mode, left.value, right.value, true),
+                      left.is_defined && right.is_defined};
+  });
+}
+
+template <class Given = DefaultType, CMPMODE Mode = CMPMODE::EQ, class T>
+void Compare(MaskReg& dst, RegTensor<T>& a, RegTensor<T>& b, MaskReg& mask) {
+  compare_registers<Mode>("Compare", dst, a, &b, mask);
+}
+template <class Given = DefaultType, CMPMODE Mode = CMPMODE::EQ, class T, class Number>
+void Compares(MaskReg& dst, RegTensor<T>& a, Number b, MaskReg& mask) {
+  compare_registers<Mode>("Compares", dst, a, b, mask);
+}
+/// The older spelling.
+template <class Given = DefaultType, CMPMODE Mode = CMPMODE::EQ, class T, class Number>
+void CompareScalar(MaskReg& dst, RegTensor<T>& a, Number b, MaskReg& mask) {
+  Compares<Given, Mode>(dst, a, b, mask);
+}
+
+/// It writes every lane.
+template <class Given = DefaultType, class T>
+void Select(RegTensor<T>& dst, RegTensor<T>& if_set, RegTensor<T>& if_clear, MaskReg& which) {
+  MaskReg all = CreateMask<T>();
+  map_register<T, sizeof(T), MaskMergeMode::ZEROING>("Select", 1, dst, all, [&](std::int64_t lane) {
+    const auto bit = lane_of<std::uint8_t>(which, lane * std::int64_t{sizeof(T)});
+    const Lane<T> chosen = lane_of<T>(bit.value != 0 ? if_set : if_clear, lane);
+    return Lane<T>{chosen.value, chosen.is_defined && bit.is_defined};
+  });
+}
+
+template <class Given = DefaultType, RoundMode Rounding = RoundMode::CAST_NONE,
+          MaskMergeMode Mode = MaskMergeMode::ZEROING, class T>
+void Truncate(RegTensor<T>& dst, RegTensor<T>& a, MaskReg& mask) {
+  static_assert(((model::floats | model::brain) & model::set_of<T>) != 0 &&
+                    Rounding >= RoundMode::CAST_RINT && Rounding <= RoundMode::CAST_TRUNC,
+                "Truncate does not take this type or this mode");
+  map_register<T, sizeof(T), Mode>("Truncate", 2, dst, mask, [&](std::int64_t lane) {
+    const Lane<T> from = lane_of<T>(a, lane);
+    return Lane<T>{model::convert<T>(from.value, Rounding), from.is_defined};
+  });
+}
+
+enum class RegLayout : std::int8_t { UNKNOWN = -1, ZERO, ONE, TWO, THREE };
+enum class SatMode : std::int8_t { UNKNOWN = -1, NO_SAT, SAT };
+
+struct CastTrait {
+  RegLayout layoutMode = RegLayout::UNKNOWN;
+  SatMode satMode = SatMode::UNKNOWN;
+  MaskMergeMode mrgMode = MaskMergeMode::UNKNOWN;
+  RoundMode roundMode = RoundMode::UNKNOWN;
+};
+
+/// It converts as many lanes as the wider type has. The layout says which of the narrow lanes in a
+/// wide one takes part. The result saturates as that of the Cast by count does, because a control
+/// register overrules `satMode` until a kernel changes it.
+template <class GivenTo = DefaultType, class GivenFrom = DefaultType, const CastTrait& Trait,
+          class To, class From>
+void Cast(RegTensor<To>& dst, RegTensor<From>& src, MaskReg& mask) {
+  using model::set_of;
+  constexpr std::int64_t wide = sizeof(To) > sizeof(From) ? sizeof(To) : sizeof(From);
+  constexpr std::int64_t ratio = wide * wide / (sizeof(To) * sizeof(From));
+  constexpr std::int64_t layout = ratio == 1 ? 0 : static_cast<int>(Trait.layoutMode);
+  constexpr unsigned modes = model::cast_modes(set_of<From>, set_of<To>, ::brctile::Arch::dav_3510);
+  constexpr bool rounds = modes != model::mode_none;
+  static_assert(modes != 0 && !std::is_same_v<To, From>, "Cast does not take this pair of types");
+  static_assert(layout >= 0 && layout < ratio, "layoutMode does not suit this pair of types");
+  static_assert(
+      !rounds || (Trait.roundMode != RoundMode::UNKNOWN &&
+                  ((modes & ~model::mode_none) >> static_cast<int>(Trait.roundMode) & 1) != 0),
+      "roundMode does not suit this pair of types");
+  static_assert(Trait.satMode != SatMode::UNKNOWN || !model::may_saturate(set_of<From>, set_of<To>),
+                "this pair of types needs a satMode");
+  static_assert(Trait.mrgMode == MaskMergeMode::ZEROING, "mrgMode has to be ZEROING");
+  constexpr bool widens = sizeof(To) > sizeof(From);
+  map_register<To, wide, MaskMergeMode::ZEROING>(
+      "Cast", std::is_integral_v<To> || std::is_integral_v<From> ? 2 : 1, dst, mask,
+      [&](std::int64_t lane) {
+        const Lane<From> from = lane_of<From>(src, widens ? lane * ratio + layout : lane);
+        return Lane<To>{
+            model::convert<To>(from.value, rounds ? Trait.roundMode : RoundMode::CAST_NONE),
+            from.is_defined};
+      },
+      widens ? layout * std::int64_t{sizeof(From)} : 0,
+      widens ? 0 : layout * std::int64_t{sizeof(To)});
+}
+
+}  // namespace Reg
+BRCTILE_SIM_END_ASCENDC

@@ -1,0 +1,150 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+#include "call.hpp"
+
+// DAV_3510's registers, and the vector function that they live in.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace sim::detail {
+
+/// Every kind of register has this layout, so a kernel may view one as another type. A mask has a
+/// byte for each of its bits.
+class Register {
+ public:
+  Register() { bytes().spoil(repeat); }
+  [[nodiscard]] Bytes bytes() { return Bytes{data_, undefined_}; }
+
+ private:
+  std::uint8_t data_[repeat];
+  std::uint8_t undefined_[repeat];
+};
+
+/// While one lives, the core runs a vector function. To the pipes and the counters, that is one
+/// vector call.
+class VectorFunction {
+ public:
+  VectorFunction() : call_("asc_vf_call", vector_pipe) {
+    if (!call_.on_3510()) {
+      call_.fail(Fault::unsupported, chip_name(core().arch), " does not have vector functions");
+    }
+    if (core().vector_function != nullptr) {
+      call_.fail(Fault::unsupported, "a vector function starts another one");
+    }
+    core().vector_function = this;
+  }
+  ~VectorFunction() {
+    call_.state().vector_cycles += work_.cycles();
+    call_.state().vector_function = nullptr;
+  }
+  VectorFunction(const VectorFunction&) = delete;
+  VectorFunction& operator=(const VectorFunction&) = delete;
+
+  static VectorFunction& around(const char* call) {
+    if (core().vector_function == nullptr) {
+      stop(Fault::unsupported, call, "a register-level call stands outside a vector function");
+    }
+    return *core().vector_function;
+  }
+
+  void count_arithmetic(std::int64_t unit_cycles) {
+    ++work_.arithmetic;
+    work_.unit_cycles += unit_cycles;
+  }
+
+  /// A load has no mask, so it may run past its tensor. What it gets from there is undefined.
+  void load(const void* source, std::int64_t bytes, std::int64_t alignment, Register& target) {
+    const Call call("LoadAlign", vector_pipe);
+    const Place place = locate(call, source, alignment);
+    const std::int64_t address = place.tensor.address + place.offset;
+    if (address + bytes > call.state().ub_bytes) {
+      call.fail(Fault::out_of_bounds, "src reaches byte ", address + bytes, " of a UB of ",
+                call.state().ub_bytes, " bytes");
+    }
+    const std::int64_t inside = std::min(bytes, place.tensor.bytes - place.offset);
+    target.bytes().spoil(repeat);
+    target.bytes().copy_from(call.read("src", place.tensor, place.offset, inside), inside);
+    for (std::int64_t index = address / block; index < units(address + inside, block); ++index) {
+      Accesses& past = accesses_[index];
+      require_order(call, past.stored > fences_[1][0], index, "VEC_STORE, VEC_LOAD");
+      const bool has_other = past.loaded > fences_[0][1] && past.loaded_into != &target;
+      past.loaded_into = has_other ? nullptr : &target;
+      past.loaded = call.number();
+    }
+    ++work_.transfers;
+  }
+
+  /// Where a store of `source` may write `bytes` bytes.
+  Bytes store(const void* target, std::int64_t bytes, const Register& source) {
+    const Call call("StoreAlign", vector_pipe);
+    const Place place = locate(call, target, block);
+    const Bytes written = call.write("dst", place.tensor, place.offset, bytes);
+    const std::int64_t address = place.tensor.address + place.offset;
+    for (std::int64_t index = address / block; index < units(address + bytes, block); ++index) {
+      Accesses& past = accesses_[index];
+      require_order(call, past.stored > fences_[1][1], index, "VEC_STORE, VEC_STORE");
+      require_order(call, past.loaded > fences_[0][1] && past.loaded_into != &source, index,
+                    "VEC_LOAD, VEC_STORE");
+      past.stored = call.number();
+    }
+    ++work_.transfers;
+    return written;
+  }
+
+  /// Orders the loads or stores so far before the loads or stores that follow.
+  void fence(bool earlier_store, bool later_store) {
+    fences_[earlier_store ? 1 : 0][later_store ? 1 : 0] = Call("LocalMemBar", vector_pipe).number();
+  }
+
+ private:
+  struct Place {
+    Region tensor;
+    std::int64_t offset;
+  };
+
+  /// The last calls that touched one block of UB.
+  struct Accesses {
+    std::uint32_t loaded = 0;
+    std::uint32_t stored = 0;
+    /// A store from the register that a load has filled stays behind that load.
+    const Register* loaded_into = nullptr;
+  };
+
+  /// A pointer belongs to the last tensor that contains it and whose address the kernel has taken.
+  static Place locate(const Call& call, const void* pointer, std::int64_t alignment) {
+    const Core& state = call.state();
+    const auto address =
+        static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(pointer) - state.ub_start());
+    for (auto tensor = state.addressed.rbegin(); tensor != state.addressed.rend(); ++tensor) {
+      if (address >= tensor->address && address < tensor->address + tensor->bytes) {
+        if (address % alignment != 0) {
+          call.fail(Fault::misaligned, "the address is UB byte ", address,
+                    "; expected a multiple of ", alignment);
+        }
+        const std::int64_t before = tensor->address % block;
+        return {{tensor->address - before, tensor->bytes + before, tensor->read_only},
+                address - tensor->address + before};
+      }
+    }
+    call.fail(Fault::out_of_bounds, "the address is in no tensor that GetPhyAddr was called on");
+  }
+
+  static void require_order(const Call& call, bool may_overtake, std::int64_t index,
+                            const char* barrier) {
+    if (may_overtake) {
+      call.fail(Fault::missing_sync, "an earlier load or store touches UB byte ", index * block,
+                " too; expected LocalMemBar<", barrier, "> between them");
+    }
+  }
+
+  Call call_;
+  ComputeStep parts_are_not_calls_;
+  RegisterWork work_;
+  std::map<std::int64_t, Accesses> accesses_;
+  std::uint32_t fences_[2][2]{};
+};
+
+}  // namespace sim::detail
+BRCTILE_END_NAMESPACE

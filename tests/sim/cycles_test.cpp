@@ -1,0 +1,154 @@
+// The counter `vector_cycles`, against what others measured on real chips.
+
+#include <brctile/sim/device.hpp>
+#include <cmath>
+
+#include "../support/tables.hpp"
+
+namespace cycles {
+namespace {
+
+using namespace AscendC;
+using brctile::Arch;
+using test::Record;
+
+/// `calls` gets all of UB.
+double cycles_of(Arch arch, const std::function<void(const LocalTensor<std::uint8_t>&)>& calls) {
+  const brctile::sim::Report report = brctile::sim::Device(arch, 196352, {true}).launch(1, [&] {
+    TPipe pipe;
+    TBuf<TPosition::VECCALC> all;
+    pipe.InitBuffer(all, 196352);
+    calls(all.Get<std::uint8_t>());
+  });
+  REQUIRE(report.message == "");
+  return static_cast<double>(report.counters.vector_cycles);
+}
+
+template <class T>
+double cycles_of_add(Arch arch, std::int64_t count, std::int64_t src0, std::int64_t src1,
+                     std::int64_t dst) {
+  return cycles_of(arch, [&](const LocalTensor<std::uint8_t>& ub) {
+    Add(ub[dst].ReinterpretCast<T>(), ub[src0].ReinterpretCast<T>(), ub[src1].ReinterpretCast<T>(),
+        count);
+  });
+}
+
+/// The calls work on floats, in buffers that nobody has staggered.
+double cycles_of_calls(Arch arch, const std::string& names, std::int64_t count) {
+  return cycles_of(arch, [&](const LocalTensor<std::uint8_t>& ub) {
+    const auto a = ub.ReinterpretCast<float>();
+    const auto b = ub[65536].ReinterpretCast<float>();
+    const auto z = ub[131072].ReinterpretCast<float>();
+    const std::map<std::string, std::function<void()>> calls = {
+        {"Add", [&] { Add(z, a, b, count); }},
+        {"Sub", [&] { Sub(z, a, b, count); }},
+        {"Mul", [&] { Mul(z, a, b, count); }},
+        {"Div", [&] { Div(z, a, b, count); }},
+        {"Adds", [&] { Adds(z, a, 1.0F, count); }},
+        {"Muls", [&] { Muls(z, a, 2.0F, count); }},
+        {"Maxs", [&] { Maxs(z, a, 0.0F, count); }},
+        {"Exp", [&] { Exp(z, a, count); }},
+        {"Sqrt", [&] { Sqrt(z, a, count); }},
+        {"Duplicate", [&] { Duplicate(z, 1.0F, count); }},
+        {"Cast", [&] { Cast(z, a.ReinterpretCast<bfloat16_t>(), RoundMode::CAST_NONE, count); }}};
+    for (const std::string& name : test::split(names, ' ')) {
+      calls.at(name)();
+    }
+  });
+}
+
+void gelu_in_one_loop(float* z, float* x, std::uint32_t count) {
+  Reg::RegTensor<float> input;
+  Reg::RegTensor<float> value;
+  for (std::uint32_t first = 0; count != 0; first += 64) {
+    Reg::MaskReg active = Reg::UpdateMask<float>(count);
+    Reg::LoadAlign(input, x + first);
+    Reg::Mul(value, input, input, active);
+    Reg::Mul(value, value, input, active);
+    Reg::Muls(value, value, 0.044715F, active);
+    Reg::Add(value, value, input, active);
+    Reg::Muls(value, value, -1.5957691F, active);
+    Reg::Exp(value, value, active);
+    Reg::Adds(value, value, 1.0F, active);
+    Reg::Div(value, input, value, active);
+    Reg::StoreAlign(z + first, value, active);
+  }
+}
+
+double cycles_of_gelu_loop(std::uint32_t count) {
+  return cycles_of(Arch::dav_3510, [&](const LocalTensor<std::uint8_t>& ub) {
+    auto* x = reinterpret_cast<float*>(ub.GetPhyAddr());  // NOLINT(performance-no-int-to-ptr)
+    asc_vf_call<gelu_in_one_loop>(x + count, x, count);
+  });
+}
+
+/// The cycles that one tile took, by a row's vector time.
+double measured_for_tile(const Record& row, double megahertz) {
+  return std::stod(row.at("vec_us")) * megahertz * std::stod(row.at("cores")) *
+         std::stod(row.at("tile")) / std::stod(row.at("elems"));
+}
+
+void check_near(double counted, double measured, double share) {
+  CAPTURE(counted, measured);
+  CHECK(std::fabs(counted / measured - 1) <= share);
+}
+
+}  // namespace
+
+TEST_CASE("An Add of 4096 floats takes the cycles that the vendor measured", "[cycles]") {
+  check_near(cycles_of_add<float>(Arch::dav_2201, 4096, 0, 0x10100, 0x20000), 88, 0.02);
+  check_near(cycles_of_add<float>(Arch::dav_2201, 4096, 0, 0x4000, 0x10000), 154, 0.02);
+}
+
+TEST_CASE("A register loop takes 35 cycles, and for each turn those of its busiest part",
+          "[cycles]") {
+  // Exp and Div keep a unit busy for 4 cycles each, and the six other calls for 1. There are 2
+  // units.
+  CHECK(std::lround(cycles_of_gelu_loop(640)) == 35 + 10 * 14 / 2);
+}
+
+TEST_CASE("Cycles agree with the measured bank conflicts", "[cycles]") {
+  for (const Record& row : test::records_of(test::data_table("measured_bank_conflicts.tsv"))) {
+    const auto number = [&](const char* column) { return std::stoll(row.at(column), nullptr, 0); };
+    const double counted =
+        cycles_of_add<float>(Arch::dav_2201, 4096, number("src0"), number("src1"), number("dst"));
+    const double measured = static_cast<double>(number("ticks")) * 1850 / 50 / 1000;
+    // The counter does not know the conflicts of a result that starts inside a repeat, nor those of
+    // a source whose repeats overlap. Our plans have neither in a formula's calls.
+    const bool is_known = number("dst") % 256 == 0 && number("src0_repeat_stride") == 8;
+    check_near(counted, measured, is_known ? 0.02 : 0.4);
+  }
+}
+
+TEST_CASE("Cycles agree with the vector times of real profiles", "[cycles]") {
+  for (const Record& row : test::records_of(test::data_table("measured_910b_pipes.tsv"))) {
+    CAPTURE(row.at("op"), row.at("inputs"));
+    check_near(cycles_of_calls(Arch::dav_2201, row.at("calls"), std::stoll(row.at("tile"))),
+               measured_for_tile(row, std::stod(row.at("mhz"))),
+               row.at("calls_known") == "1" ? 0.1 : 0.2);
+  }
+}
+
+TEST_CASE("Cycles agree with the vendor's measured examples", "[cycles]") {
+  for (const Record& row : test::records_of(test::data_table("measured_vendor_examples.tsv"))) {
+    const std::string& example = row.at("example");
+    const std::string& variant = row.at("case");
+    const Arch arch = row.at("arch") == "2201" ? Arch::dav_2201 : Arch::dav_3510;
+    CAPTURE(example, variant, row.at("arch"));
+    const auto measured = [&] {
+      return measured_for_tile(row, arch == Arch::dav_2201 ? 1850 : 1650);
+    };
+    if (example == "add_high_performance") {
+      const std::int64_t second = test::contains(variant, "staggered") ? 0x10100 : 0x10000;
+      check_near(cycles_of_add<half>(arch, std::stoll(row.at("tile")), 0, second, 0x20200),
+                 measured(), 0.06);
+    } else if (example == "gelu_high_performance" && test::contains(variant, "count-form")) {
+      check_near(cycles_of_calls(arch, variant.substr(variant.find(": ") + 2), 8192), measured(),
+                 0.06);
+    } else if (example == "gelu_high_performance") {
+      check_near(cycles_of_gelu_loop(8192), measured(), 0.15);
+    }
+  }
+}
+
+}  // namespace cycles

@@ -1,0 +1,175 @@
+// DAV_3510's register-level calls. The expected values follow the vendor's pages, by hand.
+
+#include "../support/sim_faults.hpp"
+
+namespace registers {
+namespace {
+
+using namespace test::faults;
+using namespace AscendC::Reg;
+using Bytes = std::vector<std::uint8_t>;
+
+template <class T = std::uint8_t>
+T* address_of(Bench& b, int buffer) {
+  return reinterpret_cast<T*>(b.ub(buffer).GetPhyAddr());  // NOLINT(performance-no-int-to-ptr)
+}
+
+/// Runs `body` as a vector function. The first 256 bytes of buffer 0 count up.
+Kernel in_function(const Kernel& body, std::int64_t stored_bytes) {
+  return [=](Bench& b) {
+    b.load(0, 256);
+    Bench::settle();
+    __VEC_SCOPE__ { body(b); }
+    Bench::settle();
+    b.store(1, stored_bytes);
+  };
+}
+
+/// What `body` leaves at the start of buffer 1.
+Bytes result_of(std::int64_t bytes, const Kernel& body) {
+  const test::BenchRun run = test::run_on(Arch::dav_3510, bytes, in_function(body, bytes));
+  REQUIRE(run.report.message == "");
+  return run.output;
+}
+
+template <class T>
+void store_all(Bench& b, RegTensor<T>& lanes) {
+  MaskReg all = CreateMask<T>();
+  StoreAlign(address_of<T>(b, 1), lanes, all);
+}
+
+template <LoadDist Dist>
+Bytes loaded(std::int64_t from, std::int64_t bytes) {
+  return result_of(bytes, [=](Bench& b) {
+    RegTensor<std::uint8_t> lanes;
+    LoadAlign<std::uint8_t, Dist>(lanes, address_of(b, 0) + from);
+    store_all(b, lanes);
+  });
+}
+
+template <StoreDist Dist>
+Bytes stored(std::int64_t bytes) {
+  return result_of(bytes, [=](Bench& b) {
+    RegTensor<std::uint8_t> lanes;
+    MaskReg all = CreateMask<std::uint8_t>();
+    LoadAlign(lanes, address_of(b, 0));
+    StoreAlign<std::uint8_t, Dist>(address_of(b, 1), lanes, all);
+  });
+}
+
+constexpr CastTrait odd_lanes{RegLayout::ONE, SatMode::SAT, MaskMergeMode::ZEROING,
+                              RoundMode::UNKNOWN};
+
+}  // namespace
+
+TEST_CASE("A register's loads spread elements, and its stores pack them", "[registers]") {
+  CHECK(loaded<LoadDist::DIST_NORM>(32, 4) == Bytes{32, 33, 34, 35});
+  CHECK(loaded<LoadDist::DIST_UNPACK_B8>(32, 4) == Bytes{32, 0, 33, 0});
+  CHECK(loaded<LoadDist::DIST_UNPACK_B16>(32, 6) == Bytes{32, 33, 0, 0, 34, 35});
+  CHECK(loaded<LoadDist::DIST_UNPACK4_B8>(32, 5) == Bytes{32, 0, 0, 0, 33});
+  CHECK(loaded<LoadDist::DIST_BRC_B16>(6, 4) == Bytes{6, 7, 6, 7});
+  CHECK(loaded<LoadDist::DIST_BLK>(32, 34)[33] == 33);
+  CHECK(loaded<LoadDist::DIST_E2B_B16>(16, 36)[34] == 18);
+  CHECK(stored<StoreDist::DIST_PACK_B16>(3) == Bytes{0, 2, 4});
+  CHECK(stored<StoreDist::DIST_PACK_B32>(4) == Bytes{0, 1, 4, 5});
+  CHECK(stored<StoreDist::DIST_PACK4_B32>(3) == Bytes{0, 4, 8});
+}
+
+TEST_CASE("A mask has a bit for each byte, and inactive lanes become 0", "[registers]") {
+  std::uint32_t left = 66;
+  CHECK(result_of(8, [&](Bench& b) {
+          RegTensor<std::uint16_t> lanes;
+          UpdateMask<float>(left);
+          MaskReg two_floats = UpdateMask<float>(left);
+          LoadAlign(lanes, address_of<std::uint16_t>(b, 0));
+          Adds(lanes, lanes, 0x1010, two_floats);
+          store_all(b, lanes);
+        }) == Bytes{16, 17, 0, 0, 20, 21, 0, 0});
+  CHECK(left == 0);
+  CHECK(result_of(6, [](Bench& b) {
+          RegTensor<std::uint8_t> lanes;
+          RegTensor<std::uint8_t> nines;
+          MaskReg first_four = CreateMask<std::uint8_t, MaskPattern::VL4>();
+          MaskReg small;
+          LoadAlign(lanes, address_of(b, 0));
+          Duplicate(nines, 9);
+          Compares<std::uint8_t, CMPMODE::LT>(small, lanes, 2, first_four);
+          Not(small, small, first_four);
+          Select(lanes, lanes, nines, small);
+          store_all(b, lanes);
+        }) == Bytes{9, 9, 2, 3, 9, 9});
+}
+
+TEST_CASE("A register's Cast pairs each wide lane with one narrow lane", "[registers]") {
+  const auto cast = [](bool narrows_again) {
+    return result_of(4, [=](Bench& b) {
+      RegTensor<std::uint8_t> narrow;
+      RegTensor<std::uint16_t> wide;
+      MaskReg all = CreateMask<std::uint8_t>();
+      LoadAlign(narrow, address_of(b, 0));
+      Cast<std::uint16_t, std::uint8_t, odd_lanes>(wide, narrow, all);
+      Muls(wide, wide, 100, all);
+      Cast<std::uint8_t, std::uint16_t, odd_lanes>(narrow, wide, all);
+      narrows_again ? store_all(b, narrow) : store_all(b, wide);
+    });
+  };
+  CHECK(cast(false) == Bytes{100, 0, 44, 1});
+  CHECK(cast(true) == Bytes{0, 100, 0, 255});
+}
+
+TEST_CASE("Loads and stores of one address need a barrier inside a vector function",
+          "[registers]") {
+  const auto store_then_load = [](bool has_barrier) {
+    return [=](Bench& b) {
+      RegTensor<float> lanes;
+      Duplicate(lanes, 1.0F);
+      store_all(b, lanes);
+      if (has_barrier) {
+        LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>();
+      }
+      LoadAlign(lanes, address_of<float>(b, 1));
+    };
+  };
+  CHECK(result_of(4, store_then_load(true)) == Bytes{0, 0, 0x80, 0x3F});
+  trips_on_3510(Fault::missing_sync, "LocalMemBar<VEC_STORE, VEC_LOAD>",
+                in_function(store_then_load(false), 64));
+  const auto load_then_store = [](bool same_register) {
+    return [=](Bench& b) {
+      RegTensor<float> lanes[2];
+      LoadAlign(lanes[0], address_of<float>(b, 1));
+      Duplicate(lanes[same_register ? 0 : 1], 2.0F);
+      store_all(b, lanes[same_register ? 0 : 1]);
+    };
+  };
+  CHECK(result_of(4, load_then_store(true)) == Bytes{0, 0, 0, 0x40});
+  trips_on_3510(Fault::missing_sync, "LocalMemBar<VEC_LOAD, VEC_STORE>",
+                in_function(load_then_store(false), 64));
+}
+
+TEST_CASE("A vector function has the checks of other calls", "[registers]") {
+  const auto copy = [](std::int64_t from, std::int64_t to) {
+    return in_function(
+        [=](Bench& b) {
+          RegTensor<std::uint8_t> lanes;
+          MaskReg all = CreateMask<std::uint8_t>();
+          LoadAlign(lanes, address_of(b, 0) + from);
+          StoreAlign(address_of(b, 1) + to, lanes, all);
+        },
+        64);
+  };
+  trips(Fault::unsupported, "DAV_2201 does not have vector functions", copy(0, 0));
+  trips_on_3510(Fault::misaligned, "UB byte 4; expected a multiple of 32", copy(4, 0));
+  trips_on_3510(Fault::out_of_bounds, "dst reaches byte 4128 of a 4096-byte tensor", copy(0, 3872));
+  trips_on_3510(Fault::undefined_data, "undefined data reaches byte 32", copy(224, 0));
+  trips_on_3510(Fault::unsupported, "outside a vector function",
+                [](Bench& /*b*/) { CreateMask<float>(); });
+  trips_on_3510(Fault::missing_sync, "MTE2_V", [](Bench& b) {
+    b.load(0, 256);
+    __VEC_SCOPE__ {
+      RegTensor<float> lanes;
+      LoadAlign(lanes, address_of<float>(b, 0));
+    }
+  });
+}
+
+}  // namespace registers

@@ -23,27 +23,44 @@ struct Measures {
   std::int64_t tile_elems = 0;
   /// With derived buffers, `balanced` takes the plan for which this is least.
   Cost cost{};
+  /// The vector unit's cycles for 64 elements of the output. They are those of the loads and the
+  /// stores, and of a formula's calls. A hand-written step adds to them.
+  double vector_cycles = 0;
+  /// The cycles in which memory can move the tensors' bytes for as many elements. The larger of the
+  /// two bounds the kernel.
+  double memory_cycles = 0;
 };
 
-constexpr Measures measure(const Plan& plan) {
+namespace detail {
+
+/// `plan` is complete and has tiles.
+constexpr Measures measures_of(const Plan& plan, const Task& task) {
   Measures measures;
-  if (!plan.internal.complete || plan.fused_product == 0) {
-    return measures;
-  }
-  const detail::Task task = detail::task_of(plan);
-  const detail::TileShape tile = detail::tile_shape_of(plan);
-  const detail::Evaluation evaluation = detail::evaluate(task, tile);
-  measures.load_bytes = detail::work_bytes(
-      task,
-      detail::elems_in_first(task, detail::tile_shape(plan.dims, plan, plan), plan.block_former),
-      plan.block_former);
-  measures.busiest_core_elems = detail::elems_in_first(task, tile, plan.block_former);
+  const TileShape tile = tile_shape_of(plan);
+  const Evaluation evaluation = evaluate(task, tile);
+  measures.load_bytes =
+      work_bytes(task, elems_in_first(task, tile_shape(plan.dims, plan, plan), plan.block_former),
+                 plan.block_former);
+  measures.busiest_core_elems = elems_in_first(task, tile, plan.block_former);
   measures.imbalance = static_cast<double>(measures.busiest_core_elems) *
                        static_cast<double>(plan.soc.cores) / static_cast<double>(plan.elems);
   measures.ub_bytes = evaluation.ub_bytes;
   measures.tile_elems = tile.elems;
   measures.cost = evaluation.cost;
+  const double parts = contains(task.signature.roles.parts(), max_inputs) ? 2 : 1;
+  measures.vector_cycles = measures.cost.vector_cycles / bytes_per_cycle * 64 / parts /
+                           static_cast<double>(measures.busiest_core_elems);
+  measures.memory_cycles = tensor_bytes(task) / task.chip.memory_bytes_per_cycle * 64 / parts /
+                           static_cast<double>(plan.elems);
   return measures;
+}
+
+}  // namespace detail
+
+constexpr Measures measure(const Plan& plan) {
+  return plan.internal.complete && plan.fused_product != 0
+             ? detail::measures_of(plan, detail::task_of(plan))
+             : Measures{};
 }
 
 BRCTILE_END_NAMESPACE

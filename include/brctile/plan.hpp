@@ -5,6 +5,7 @@
 
 #include "options.hpp"
 #include "planner/roles.hpp"
+#include "planner/step_work.hpp"
 #include "problem.hpp"
 #include "soc.hpp"
 
@@ -134,13 +135,14 @@ struct Signature {
   FixedList<DType, max_outputs> outputs{};
   FixedList<DType, max_temporaries> temporaries{};
   Widths widths{};        ///< Of all those types.
-  InputSet prepared = 0;  ///< Those with an intermediate result. An index counts as one.
+  InputSet prepared = 0;  ///< Those with an intermediate result.
   InputSet declared_scalars = 0;
   bool expand_scalars = false;
   // Set by a formula.
   std::uint16_t formula_hash = 0;
   std::int32_t reserved_bytes = 0;
   const formula::Written* formula = nullptr;
+  StepWork work{};
   Roles roles{};
   InputSet adjacent_pairs = 0;  ///< The even parts whose odd parts lie right beside them.
 };
@@ -155,11 +157,18 @@ struct Starts {
   std::int64_t of[max_operands]{};
 };
 
+/// The planner may try a task in several ways.
+enum class Attempt : std::uint8_t {
+  plain,
+  hoisting,   ///< A formula's work on one input runs before that input is broadcast.
+  saving_ub,  ///< For when no tile fits with its cheapest loads.
+};
+
 struct PlanDetails {
   Signature signature{};
   Starts starts{};
   LoopOrder order{};
-  bool saves_ub = false;  ///< As in `Strategy`.
+  Attempt attempt = Attempt::plain;
   bool complete = false;  ///< False for a default plan, and for what a refused call leaves behind.
 };
 

@@ -72,7 +72,7 @@ inline Bits interpret_operation(formula::Op op, formula::Type from, formula::Typ
   if (op == Op::where) {
     return a != 0 ? b : c;
   }
-  if (op == Op::bit_cast || op == Op::copy || op == Op::duplicate) {
+  if (op == Op::bit_cast || op == Op::copy || op == Op::duplicate || op == Op::first_lane) {
     return a;
   }
   if (op == Op::low_half || op == Op::high_half) {

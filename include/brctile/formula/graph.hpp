@@ -30,6 +30,8 @@ enum Mark : std::uint8_t {
   widened = 2,
   /// After `legalize`: the node is one number for the whole launch, and not a tile.
   uniform = 4,
+  /// After `hoist`: the node is a vector call that runs once for each core, to work out a number.
+  once = 8,
 };
 
 struct Node {
@@ -106,6 +108,16 @@ struct Refusal {
   Type type{};    ///< The type in which the operation would be computed.
 };
 
+/// How hard the passes try to save temporaries. Each level takes more calls than the one before it,
+/// and is tried only if that one needs too many.
+enum class Thrift : std::uint8_t {
+  none,
+  /// Work on numbers is done again for each tile.
+  no_hoisting,
+  /// Also, no work is shared between two nodes of the written formula.
+  repeats_work,
+};
+
 /// What a graph has besides its nodes.
 struct Interface {
   int count = 1;  ///< Of the nodes, node 0 included.
@@ -116,9 +128,7 @@ struct Interface {
   std::uint32_t integer_attributes = 0;
   Id results[max_outputs]{};
   bool results_are_parts = false;  ///< Of one tensor, so that they need one type.
-  /// If set, no work is shared between two nodes of the written formula. That takes more calls, but
-  /// fewer results have to wait in temporaries.
-  bool repeats_work = false;
+  Thrift thrift = Thrift::none;
   /// The first refusal. A graph that has one means nothing, and later passes leave it alone.
   Refusal refusal{};
 
@@ -155,7 +165,7 @@ struct Draft : Interface {
 
   /// The node that equals this one, or 0.
   [[nodiscard]] constexpr Id find(const Node& node) const {
-    const bool may_share = !repeats_work || node.operands[0] == 0;
+    const bool may_share = thrift != Thrift::repeats_work || node.operands[0] == 0;
     Id id = buckets_[bucket_of(node)];
     while (id != 0 && !(same_node(nodes[id], node) && (may_share || nodes[id].origin == origin))) {
       id = nodes[id].next;

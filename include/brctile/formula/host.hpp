@@ -48,6 +48,7 @@ struct Needs {
   int temporary_count = 0;
   std::int32_t reserved_bytes = 0;
   std::uint16_t hash = 0;
+  StepWork work{};
 };
 
 constexpr Result<Needs> needs_of(const Written& graph, const ElementTypes& types,
@@ -64,6 +65,7 @@ constexpr Result<Needs> needs_of(const Written& graph, const ElementTypes& types
   }
   needs.temporary_count = program.temporaries;
   needs.reserved_bytes = program.reserved_bytes;
+  needs.work = program.work;
   needs.hash = hash_of(graph, types);
   return needs;
 }
@@ -130,6 +132,7 @@ constexpr Result<Signature> with_needs(Result<Signature> signature, const Writte
   signature->expand_scalars = true;
   signature->formula_hash = needs->hash;
   signature->reserved_bytes = needs->reserved_bytes;
+  signature->work = needs->work;
   signature->formula = &graph;
   return signature;
 }

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "../planner/arithmetic.hpp"
+#include "loops.hpp"
 #include "lower.hpp"
 
 // A formula's programs for the element types of one kernel, made at compile time.
@@ -83,12 +85,14 @@ struct Kernel {
   struct Call {
     using First = For<OnlyArch == 0 ? Arch::dav_3510 : static_cast<Arch>(OnlyArch)>;
     using Second = For<OnlyArch == 0 ? Arch::dav_2201 : static_cast<Arch>(OnlyArch)>;
-    static constexpr int registers = First::program.registers > Second::program.registers
-                                         ? First::program.registers
-                                         : Second::program.registers;
-    static constexpr int temporaries = First::program.temporaries > Second::program.temporaries
-                                           ? First::program.temporaries
-                                           : Second::program.temporaries;
+    static constexpr int attributes = Kernel::attributes;
+    static constexpr int registers = larger(First::program.registers, Second::program.registers);
+    static constexpr int temporaries =
+        larger(First::program.temporaries, Second::program.temporaries);
+    static constexpr int small_buffers =
+        larger(First::program.small_buffers, Second::program.small_buffers);
+    static constexpr int exports =
+        larger(First::program.exports.count, Second::program.exports.count);
     static constexpr Errc error = First::error.code;
     static constexpr bool attributes_agree =
         sizeof...(Attributes) == attributes &&

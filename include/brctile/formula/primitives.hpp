@@ -122,6 +122,8 @@ inline constexpr Primitive primitives[] = {
     // Fills a tile with a number, and copies a tile.
     {Op::duplicate, 0, "a fill", 1, Typing::stated, 0, Op::none, Op::none, "Duplicate", "", ""},
     {Op::copy, 0, "a copy", 1, Typing::stated, 0, Op::none, Op::none, "Or", "", ""},
+    // The first element of a buffer, as a number.
+    {Op::first_lane, 0, "a read", 1, Typing::stated, 0, Op::none, Op::none, "GetValue", "", ""},
 };
 // clang-format on
 

@@ -2,24 +2,26 @@
 
 #include <cstdint>
 
-#include "../planner/ranges.hpp"
-#include "graph.hpp"
-#include "targets.hpp"
+#include "schedule/buffers.hpp"
+#include "schedule/sections.hpp"
+#include "timing.hpp"
 
-// The back end for calls on UB buffers. It puts the nodes of a legal graph in order, gives each
-// result a buffer by its lifetime, and places barriers.
+// The back end for calls on UB buffers. It makes a step of each node of a legal graph, gives each
+// result a buffer, and places barriers.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
 /// What a program has besides its steps.
-struct Resources {
+struct Resources : Buffers {
+  constexpr Resources() : Buffers{} {}
+
   int length = 0;
-  int registers = 0;  ///< Numbered from 1.
-  int temporaries = 0;
-  std::uint8_t temporary_bytes[max_temporaries]{};  ///< For each element.
-  std::int32_t reserved_bytes = 0;                  ///< UB that has to stay free.
-  bool has_room = true;                             ///< False if the temporaries do not suffice.
+  int tile_start = 0;    ///< The steps before this one run once for each core.
+  int registers = 0;     ///< Numbered from 1.
+  bool has_room = true;  ///< False if the temporaries do not suffice.
+  Exports exports{};
+  StepWork work{};
 };
 
 template <int Room>
@@ -32,177 +34,190 @@ using Program = ProgramOf<max_nodes>;
 template <int Room>
 class Scheduler {
  public:
-  constexpr Scheduler(const GraphOf<Room>& graph, const Quirks& quirks, ProgramOf<Room>& program)
-      : graph_(graph), quirks_(quirks), program_(program) {}
+  constexpr Scheduler(const Order<Room>& order, const Target& target, ProgramOf<Room>& program)
+      : order_(order), sections_(order), target_(target), program_(program) {}
 
   constexpr void run() {
-    for (int id = 1; id < graph_.count; ++id) {
-      describe(static_cast<Id>(id));
+    for (const int input : Members(sections_.hoistable())) {
+      Section& section = program_.exports.sections[input];
+      section.bytes = sections_.bytes_of(input);
+      section.first_export = static_cast<std::uint8_t>(program_.exports.count);
+      program_.exports.count += sections_.results_of(input);
     }
-    for (const int i : below(graph_.outputs)) {
-      const Id result = facts_[graph_.results[i]].holder;
-      add_in_order(result);
-      facts_[result].place = Place{Store::output, static_cast<std::uint16_t>(i)};
-    }
-    for (int position = 0; position < program_.length && program_.has_room; ++position) {
+    for (int position = 0; position < order_.length() && program_.has_room; ++position) {
       add_step(position);
     }
-    program_.length = program_.has_room ? program_.length : 0;
+    program_.has_room = program_.has_room &&
+                        temporaries_.count() + (small_.count() != 0 ? 1 : 0) <= max_temporaries;
+    if (program_.has_room) {
+      finish();
+    }
   }
 
  private:
-  struct Facts {
-    Id holder;               ///< The node itself, or for a view the node whose bits it shows.
-    Id sources[3];           ///< The holders of its operands, in the order of a step.
-    std::uint16_t depth;     ///< The longest chain of vector calls that ends in this node.
-    std::uint16_t last_use;  ///< A position in the order.
-    bool is_ordered;
-    Place place;
-  };
-
-  [[nodiscard]] constexpr bool is_number(Id id) const {
-    return (graph_.nodes[id].marks & uniform) != 0;
-  }
-
-  constexpr void describe(Id id) {
-    const Node& node = graph_.nodes[id];
-    Facts& facts = facts_[id];
-    // On the scalar unit, every float is a float32.
-    const bool is_view = node.op == Op::bit_cast ||
-                         (node.op == Op::convert && is_float(graph_.nodes[node.operands[0]].type));
-    facts.holder = is_view ? facts_[node.operands[0]].holder : id;
-    if (node.op == Op::input) {
-      facts.is_ordered = true;
-      facts.place = Place{Store::input, static_cast<std::uint16_t>(node.integer)};
-      return;
-    }
-    int deepest = 0;
-    for (int i = 0; i < 3; ++i) {
-      facts.sources[i] = facts_[node.operands[node.op == Op::where ? (i + 1) % 3 : i]].holder;
-      deepest = facts_[facts.sources[i]].depth > deepest ? facts_[facts.sources[i]].depth : deepest;
-    }
-    facts.depth = static_cast<std::uint16_t>(is_number(id) ? 0 : deepest + 1);
-  }
-
-  /// Adds a node after all that it needs. Deeper operands go first, so that fewer results wait in
-  /// buffers. A constant expression may not recurse as deep as a formula is long.
-  constexpr void add_in_order(Id root) {
-    Id path[Room]{root};
-    for (int size = facts_[root].is_ordered ? 0 : 1; size > 0;) {
-      Facts& facts = facts_[path[size - 1]];
-      Id next = 0;
-      for (const Id source : facts.sources) {
-        if (source != 0 && !facts_[source].is_ordered &&
-            (next == 0 || facts_[source].depth > facts_[next].depth)) {
-          next = source;
-        }
-      }
-      if (next != 0) {
-        path[size++] = next;
-      } else {
-        for (const Id source : facts.sources) {
-          facts_[source].last_use = static_cast<std::uint16_t>(program_.length);
-        }
-        facts.is_ordered = true;
-        order_[program_.length++] = path[--size];
-      }
-    }
+  [[nodiscard]] constexpr Place place_of(Id id) const {
+    const Node& node = order_.node(id);
+    return node.op == Op::input ? Place{Store::input, static_cast<std::uint16_t>(node.integer)}
+           : order_[id].output != 0
+               ? Place{Store::output, static_cast<std::uint16_t>(order_[id].output - 1)}
+               : places_[id];
   }
 
   constexpr void add_step(int position) {
-    const Id id = order_[position];
-    const Node& node = graph_.nodes[id];
-    Facts& facts = facts_[id];
+    const Id id = order_.at(position);
+    const Node& node = order_.node(id);
+    const Id* sources = order_[id].sources;
     const Id typed_like = node.operands[0] == 0 || node.op == Op::where ? id : node.operands[0];
     // A mask's number is all ones or all zeros.
     const std::int64_t integer = node.type == mask ? -node.integer : node.integer;
+    const bool is_for_tile = position >= order_.tile_start();
     Step step{node.op,
-              graph_.nodes[typed_like].type,
+              order_.node(typed_like).type,
               node.type,
               {},
-              {facts_[facts.sources[0]].place, facts_[facts.sources[1]].place,
-               facts_[facts.sources[2]].place},
+              {place_of(sources[0]), place_of(sources[1]), place_of(sources[2])},
               false,
+              order_[id].last_use,
+              is_for_tile ? sections_.needing(id) : main_section,
               {static_cast<float>(node.real), integer}};
-    if (is_number(id)) {
-      facts.place = Place{Store::number, static_cast<std::uint16_t>(++program_.registers)};
-    } else if (facts.place.store == Store::none) {
-      facts.place = temporary_for(step, position, facts.last_use);
+    if (is_for_tile && is_vector(step.operands[1])) {
+      phases_.separate(step.operands[0], step.operands[1]);
     }
-    step.target = facts.place;
-    step.waits = quirks_.needs_barriers && depends_on_running_calls(step);
-    if (node.op == Op::where && !is_number(id)) {
-      program_.reserved_bytes = quirks_.select_reserve_bytes;
+    if (order_.is_number(id)) {
+      places_[id] = Place{Store::number, static_cast<std::uint16_t>(++program_.registers)};
+    } else if (order_[id].output == 0) {
+      take_buffer(id, step, position);
+    }
+    step.target = place_of(id);
+    step.waits = target_.quirks.needs_barriers && depends_on_running_calls(step, position);
+    if (node.op == Op::where && !order_.is_number(id)) {
+      program_.reserved_bytes = target_.quirks.select_reserve_bytes;
+    }
+    if (is_for_tile) {
+      add_cycles(step);
+      name_exports(step, id);
     }
     program_.steps[position] = step;
   }
 
-  /// An operand that this step is the last to read may be overwritten, element for element.
-  static constexpr bool may_overwrite(const Step& step, int temporary) {
-    const Place selector = step.operands[2];
-    const bool is_selector = selector.store == Store::temporary && selector.index == temporary;
-    return primitive_of[step.op].typing != Typing::comparison &&
-           step.type.bytes == step.result.bytes && !is_selector;
+  constexpr void take_buffer(Id id, const Step& step, int position) {
+    const bool is_small = order_[id].when == When::once;
+    const Partners partners = is_small ? Partners{} : partners_of(id, position);
+    const Place place = (is_small ? small_ : temporaries_).take(step, position, partners, phases_);
+    places_[id] = place;
+    program_.has_room = place.store != Store::none;
+    for (const int i : below(partners.count)) {
+      phases_.separate(partners.places[i], place);
+    }
   }
 
-  /// The narrowest free temporary that is wide enough. Else a free one is widened, or one is added.
-  constexpr Place temporary_for(const Step& step, int position, int last_use) {
-    std::uint8_t* bytes = program_.temporary_bytes;
-    const int needed = step.result.bytes;
-    // And or Or of a mask with one truth value often leaves the mask unchanged. If the result takes
-    // the mask's own buffer, that case needs no call.
-    const Place first = step.operands[0];
-    if (step.type == mask && step.operands[1].store == Store::number &&
-        first.store == Store::temporary && busy_until_[first.index] == position) {
-      busy_until_[first.index] = last_use;
-      return first;
-    }
-    int best = program_.temporaries;
-    int least_waste = 16;
-    for (int i = 0; i < program_.temporaries; ++i) {
-      const int waste = bytes[i] >= needed ? bytes[i] - needed : 8 + needed - bytes[i];
-      if (waste < least_waste &&
-          (busy_until_[i] < position || (busy_until_[i] == position && may_overwrite(step, i)))) {
-        best = i;
-        least_waste = waste;
+  [[nodiscard]] constexpr Partners partners_of(Id id, int position) const {
+    Partners partners;
+    const int end =
+        order_[id].last_use < order_.length() ? order_[id].last_use + 1 : order_.length();
+    for (int later = position + 1; later < end && partners.count < 4; ++later) {
+      const Id* sources = order_[order_.at(later)].sources;
+      if ((sources[0] == id) != (sources[1] == id)) {
+        const Place other = place_of(sources[sources[0] == id ? 1 : 0]);
+        partners.places[partners.count] = other;
+        partners.count += is_vector(other) ? 1 : 0;
       }
     }
-    if (best == max_temporaries) {
-      program_.has_room = false;
-      return {};
+    return partners;
+  }
+
+  /// Inputs are never written. The kernel has a barrier before the first step of a tile.
+  constexpr bool depends_on_running_calls(const Step& step, int position) {
+    const std::uint64_t reads =
+        buffer_bit(step.operands[0]) | buffer_bit(step.operands[1]) | buffer_bit(step.operands[2]);
+    const std::uint64_t writes = buffer_bit(step.target);
+    if (position == order_.tile_start()) {
+      read_ = written_ = 0;
     }
-    program_.temporaries += best == program_.temporaries ? 1 : 0;
-    bytes[best] = bytes[best] > needed ? bytes[best] : step.result.bytes;
-    busy_until_[best] = last_use;
-    return Place{Store::temporary, static_cast<std::uint16_t>(best)};
-  }
-
-  /// Inputs are never written, so they need no bit.
-  static constexpr std::uint32_t bit_of(Place place) {
-    return place.store == Store::temporary ? 1U << place.index
-           : place.store == Store::output  ? 1U << max_temporaries << place.index
-                                           : 0;
-  }
-
-  constexpr bool depends_on_running_calls(const Step& step) {
-    const std::uint32_t reads =
-        bit_of(step.operands[0]) | bit_of(step.operands[1]) | bit_of(step.operands[2]);
-    const std::uint32_t writes = bit_of(step.target);
     const bool depends = (reads & written_) != 0 || (writes & (written_ | read_)) != 0;
     read_ = reads | (depends ? 0 : read_);
     written_ = writes | (depends ? 0 : written_);
     return depends;
   }
 
-  const GraphOf<Room>& graph_;
-  const Quirks& quirks_;
+  constexpr void add_cycles(const Step& step) {
+    const Cycles cycles = cycles_of(step, target_.rates);
+    program_.work.each_tile += cycles;
+    if (step.sections != main_section && (step.sections & (step.sections - 1)) == 0) {
+      program_.work.sections[lowest(step.sections)].cycles += cycles;
+    }
+  }
+
+  /// The steps of a section read their input where it lies, and the others read its export.
+  constexpr void name_exports(Step& step, Id id) {
+    for (int i = 0; i < 3; ++i) {
+      const Id source = order_[id].sources[i];
+      if (step.operands[i].store != Store::input || (step.sections & main_section) != 0) {
+        step.operands[i] = export_or_place(source);
+      }
+    }
+    step.target = export_or_place(id);
+  }
+
+  /// Exports are numbered as the steps meet them, but an input itself comes first in its section.
+  constexpr Place export_or_place(Id id) {
+    const int input = sections_.exporter_of(id);
+    if (input < 0) {
+      return place_of(id);
+    }
+    if (exports_[id] == 0) {
+      Section& section = program_.exports.sections[input];
+      const bool is_input = order_.node(id).op == Op::input;
+      const int computed = section.results - (section.exports_input ? 1 : 0);
+      const int index =
+          section.first_export + (is_input ? 0 : sections_.results_of(input) - 1 - computed);
+      section.exports_input = section.exports_input || is_input;
+      ++section.results;
+      program_.exports.places[index] = place_of(id);
+      exports_[id] = static_cast<std::uint8_t>(index + 1);
+    }
+    return {Store::exported, static_cast<std::uint16_t>(exports_[id] - 1)};
+  }
+
+  constexpr void finish() {
+    program_.length = order_.length();
+    program_.tile_start = order_.tile_start();
+    program_.temporaries = temporaries_.count();
+    program_.small_buffers = small_.count();
+    StepWork& work = program_.work;
+    work.small_bytes = static_cast<std::uint32_t>(small_.count() * repeat_bytes);
+    work.hoistable = sections_.hoistable();
+    for (const int i : below(temporaries_.count())) {
+      program_.temporary_bytes[i] = temporaries_.bytes_of(i);
+      work.phases.temporaries |= phase_bit({Store::temporary, static_cast<std::uint16_t>(i)}, i);
+    }
+    for (const int i : below(max_inputs)) {
+      work.phases.inputs |= phase_bit({Store::input, static_cast<std::uint16_t>(i)}, i);
+    }
+    for (const int i : Members(work.hoistable)) {
+      const Section& section = program_.exports.sections[i];
+      work.sections[i].results = section.results;
+      work.sections[i].bytes = section.bytes;
+      work.phases.hoisted_inputs |= phase_bit(program_.exports.places[section.first_export], i);
+    }
+  }
+
+  [[nodiscard]] constexpr std::uint32_t phase_bit(Place place, int bit) const {
+    return phases_.is_second(place) ? only(bit) : 0;
+  }
+
+  const Order<Room>& order_;
+  Sections<Room> sections_;
+  const Target& target_;
   ProgramOf<Room>& program_;
-  Facts facts_[Room]{};
-  Id order_[Room]{};
-  int busy_until_[max_temporaries]{};
+  Place places_[Room]{};
+  std::uint8_t exports_[Room]{};  ///< The node's export, plus 1.
+  Pool temporaries_{Store::temporary};
+  Pool small_{Store::small};
+  BankPhases phases_{};
   // The buffers that calls have touched since the last barrier.
-  std::uint32_t read_ = 0;
-  std::uint32_t written_ = 0;
+  std::uint64_t read_ = 0;
+  std::uint64_t written_ = 0;
 };
 
 /// A graph with a refusal gives a program without steps.
@@ -210,7 +225,8 @@ template <int Room>
 constexpr ProgramOf<Room> schedule(const GraphOf<Room>& legal, const Target& target) {
   ProgramOf<Room> program;
   if (legal.ok()) {
-    Scheduler<Room>(legal, target.quirks, program).run();
+    const Order<Room> order(legal);
+    Scheduler<Room>(order, target, program).run();
   }
   return program;
 }

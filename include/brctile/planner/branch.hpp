@@ -28,16 +28,17 @@ constexpr int long_row_input(const Collapsed& shape, const Signature& signature,
   return -1;
 }
 
-/// The first rule that applies.
+/// The first rule that applies. `computed` has the inputs that are computed in UB before they are
+/// broadcast.
 constexpr Reason find_reason(const Collapsed& shape, const Signature& signature, const SocSpec& soc,
-                             Force force) {
+                             Force force, InputSet computed) {
   if (shape.dims.size() == 1) {
     return shape.elems == 0 ? Reason::empty_output : Reason::one_axis;
   }
   if (!chip_of(soc.arch).has_nddma) {
     return Reason::no_nddma;
   }
-  if ((signature.prepared & shape.pattern.stretched) != 0) {
+  if ((computed & shape.pattern.stretched) != 0) {
     return Reason::intermediate;
   }
   if (force != Force::automatic) {

@@ -26,11 +26,14 @@ struct Chip {
   /// How far into its source Gather can reach with 16-bit lanes. DAV_3510 keeps 16 bits of a lane's
   /// number.
   std::uint64_t narrow_gather_bytes;
+  /// One core's share of the memory's rate while all cores work, from the vendor's tuned Add.
+  double memory_bytes_per_cycle;
 };
 
 inline constexpr Chip chips[] = {
-    {Arch::dav_2201, "DAV_2201", false, false, false, 2048 * 100 / 78 - 2048, 196352, UINT64_MAX},
-    {Arch::dav_3510, "DAV_3510", true, true, true, 2048 * 100 / 98 - 2048, 253952, 1 << 17},
+    {Arch::dav_2201, "DAV_2201", false, false, false, 2048 * 100 / 78 - 2048, 196352, UINT64_MAX,
+     17.7},
+    {Arch::dav_3510, "DAV_3510", true, true, true, 2048 * 100 / 98 - 2048, 253952, 1 << 17, 15.5},
 };
 
 /// The first chip if `arch` is unknown. Each entry point has refused such an `arch` by then.

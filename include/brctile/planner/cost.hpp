@@ -59,8 +59,17 @@ constexpr std::int64_t work_bytes(const Task& task, std::int64_t elems, std::int
                         saturating_mul(tiles, task.options.tile_cost_bytes));
 }
 
+// A formula's own calls.
+constexpr double step_cost_per_tile(const Task& task) {
+  return real(task.step_cycles.fixed * bytes_per_cycle);
+}
+constexpr double step_cost_per_elem(const Task& task) {
+  return real(task.step_cycles.slope * bytes_per_cycle) / slope_elems;
+}
+
 constexpr double cost_of_one_tile(const Task& task) {
-  return static_cast<double>(task.options.tile_cost_bytes) * tile_cost_share * task.streams.count;
+  return static_cast<double>(task.options.tile_cost_bytes) * tile_cost_share * task.streams.count +
+         step_cost_per_tile(task);
 }
 
 /// How many output elements each element of an input serves.
@@ -70,6 +79,16 @@ constexpr double times_repeated(const Task& task, int input) {
     times *= task.is_broadcast(input, axis) ? static_cast<double>(task.shape.dims[axis]) : 1;
   }
   return times;
+}
+
+/// The bytes of all inputs and outputs, each once.
+constexpr double tensor_bytes(const Task& task) {
+  const auto elems = static_cast<double>(task.shape.elems);
+  double bytes = elems * task.streams.bytes_per_elem;
+  for (const int i : Members(task.stretched())) {
+    bytes += elems * task.read_bytes(i) / times_repeated(task, i);
+  }
+  return bytes;
 }
 
 /// What the streams pay for tiles that do not start on a line, for any cut of one axis.
@@ -119,7 +138,9 @@ class SplitCost {
         order_(order),
         group_(tiles_on_one_piece(task.shape.dims, order, cuts.axis)),
         lines_(task, cuts),
-        tile_cost_(cost_of_one_tile(task)) {
+        step_per_tile_(step_cost_per_tile(task)),
+        step_per_elem_(step_cost_per_elem(task)),
+        tile_cost_(cost_of_one_tile(task) - step_per_tile_) {
     for (const int i : Members(task.stretched())) {
       const double bytes = task.read_bytes(i);
       readers_[i] =
@@ -140,6 +161,7 @@ class SplitCost {
     const double elems = rows * real(cuts_.after);
     Cost cost;
     cost.tiles = tiles * tile_cost_;
+    cost.vector_cycles = tiles * step_per_tile_ + whole_part(elems * step_per_elem_);
     cost.transfers = elems * task_.streams.bytes_per_elem + tiles * real(lines_.per_tile(cut));
     for (const int i : Members(task_.stretched())) {
       const Reader& reader = readers_[i];
@@ -154,9 +176,10 @@ class SplitCost {
   }
 
   /// No cut costs less, apart from its tiles.
-  [[nodiscard]] constexpr double least_traffic() const {
+  [[nodiscard]] constexpr double least_cost() const {
     const double elems = static_cast<double>(task_.shape.elems) / real(cuts_.cores);
-    double bytes = whole_part(elems * task_.streams.bytes_per_elem);
+    double bytes =
+        whole_part(elems * task_.streams.bytes_per_elem) + whole_part(elems * step_per_elem_);
     for (const int i : Members(task_.stretched())) {
       const double share = whole_part(elems * readers_[i].bytes_per_output_elem);
       bytes += share > readers_[i].bytes_per_row ? share : readers_[i].bytes_per_row;
@@ -182,6 +205,8 @@ class SplitCost {
   LoopOrder order_;
   Count group_;
   LineCost lines_;
+  double step_per_tile_;
+  double step_per_elem_;
   double tile_cost_;
   Reader readers_[max_inputs]{};
 };

@@ -21,8 +21,8 @@ constexpr Evaluation evaluate_loads(const Task& task, const TileShape& tile,
   for (const int i : below(task.signature.outputs.size())) {
     placer.add_output(i);
   }
-  for (const DType dtype : task.signature.temporaries) {
-    placer.add_temporary(dtype);
+  for (const int i : below(temporary_count(task.signature))) {
+    placer.add_temporary(i);
   }
   for (const int i : below(task.shape.input_count)) {
     // The call that loads a dense stream is part of the tile's fixed cost.

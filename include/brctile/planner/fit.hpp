@@ -18,6 +18,7 @@ struct Tiling {
   Loads loads{};
   Buffers buffers{};
   std::int64_t max_elem_num = 0;
+  double cost = 0;  ///< Set by the search only.
 };
 
 /// The caller's `buffer_num`. Else two buffers for each tensor, and enough for the temporaries and
@@ -31,7 +32,7 @@ constexpr Buffers first_buffers(const Task& task) {
   std::uint32_t other_bytes = 0;
   for (const int i : below(task.shape.input_count)) {
     tensors += contains(task.scalars, i) ? 0 : 1;
-    other_bytes += contains(signature.prepared, i) ? size_of(signature.in_tile[i]) : 0;
+    other_bytes += contains(task.prepared(), i) ? task.tile_bytes(i) : 0;
   }
   for (const DType dtype : signature.temporaries) {
     other_bytes += size_of(dtype);
@@ -111,9 +112,10 @@ constexpr Candidate fit_axis(const Task& task, const AxisCuts& cuts, double to_b
   const Count least = cuts.granule < cuts.extent ? cuts.granule : cuts.extent;
   Count most = cuts.most_rows(max_tile_elems(task));
   most = most == 0 && cuts.after == 1 ? least : most;
-  const Bound streams_alone{
-      static_cast<double>(task.shape.elems) * task.streams.bytes_per_elem / real(cuts.cores),
-      cost_of_one_tile(task)};
+  const Bound streams_alone{static_cast<double>(task.shape.elems) *
+                                (task.streams.bytes_per_elem + step_cost_per_elem(task)) /
+                                real(cuts.cores),
+                            cost_of_one_tile(task)};
   Candidate candidate;
   if (most == 0 || streams_alone.rules_out(cuts.at(most), to_beat)) {
     return candidate;
@@ -157,7 +159,7 @@ constexpr Result<Tiling> fit_balanced(const Task& task) {
   Buffers buffers = first_buffers(task);
   buffers.count = larger(1, smaller(buffers.count, best.bytes / buffer_bytes));
   buffers.extra_size += larger(0, best.bytes - buffers.count * buffer_bytes);
-  return Tiling{best.tile, best.loads, buffers, best.tile.elems};
+  return Tiling{best.tile, best.loads, buffers, best.tile.elems, best.cost};
 }
 
 /// An empty output has no tiles.

@@ -25,18 +25,7 @@ constexpr bool bypasses_l2(const Task& task) {
       task.soc.l2_bytes == 0) {
     return task.options.l2_bypass == L2Bypass::on;
   }
-  double bytes = static_cast<double>(task.shape.elems) * task.streams.bytes_per_elem;
-  for (const int i : Members(task.stretched())) {
-    bytes += static_cast<double>(task.shape.elems) * task.read_bytes(i) / times_repeated(task, i);
-  }
-  return bytes > static_cast<double>(task.soc.l2_bytes);
-}
-
-/// The task for a second attempt. The first may step over the only tiles that fit, or give a small
-/// tile a load that needs much UB.
-constexpr Task saving_ub(Task task) {
-  task.strategy.saves_ub = true;
-  return task;
+  return tensor_bytes(task) > static_cast<double>(task.soc.l2_bytes);
 }
 
 /// CANN's formulas give every buffer the widest type, so they may refuse what would fit.
@@ -44,8 +33,9 @@ constexpr Error with_policy_hint(Error error, const Task& task) {
   if (error.code == Errc::ub_too_small && task.strategy.fits_layout && !task.strategy.searches) {
     Options balanced = task.options;
     balanced.policy = Policy::balanced;
-    const Task other = make_task(task.shape, task.signature, task.soc, balanced);
-    if (fit_tiles(saving_ub(other)).ok()) {
+    const Task other =
+        make_task(task.shape, task.signature, task.soc, balanced, Attempt::saving_ub);
+    if (fit_tiles(other).ok()) {
       error.hint.kind = Hint::Kind::balanced_fits;
     }
   }
@@ -81,19 +71,28 @@ constexpr Result<Plan> assemble(const Task& task, const Tiling& tiling) {
   plan->bypasses_l2 = bypasses_l2(task);
   plan->internal.signature = task.signature;
   plan->internal.order = tile.order;
-  plan->internal.saves_ub = task.strategy.saves_ub;
+  plan->internal.attempt = task.attempt;
   plan->internal.complete = true;
   return plan;
 }
 
-/// The stages after the branch.
+/// The stages after the branch. Hoisting saves calls but takes UB, so both ways are priced. If no
+/// tile fits, the search may have stepped over the only ones that do, or have given a small tile a
+/// load that needs much UB.
 constexpr Result<Plan> plan_task(const Task& task) {
   const Result<Tiling> tiling = fit_tiles(task);
+  if (tiling.ok() && task.attempt == Attempt::plain && task.hoistable() != 0) {
+    const Task hoisting = attempting(task, Attempt::hoisting);
+    if (const Result<Tiling> other = fit_tiles(hoisting);
+        other.ok() && other->cost < tiling->cost) {
+      return assemble(hoisting, *other);
+    }
+  }
   if (tiling.ok()) {
     return assemble(task, *tiling);
   }
   return task.strategy.fits_layout && !task.strategy.saves_ub
-             ? plan_task(saving_ub(task))
+             ? plan_task(attempting(task, Attempt::saving_ub))
              : with_policy_hint(tiling.error(), task);
 }
 
@@ -124,7 +123,6 @@ constexpr Result<Plan> plan_operands(const Operands& operands, const Roles& role
                                      const SocSpec& soc, const Options& options, Sign sign) {
   Result<Signature> signature = sign(operands.problem);
   signature->roles = roles;
-  signature->prepared |= roles.indices;
   for (const int odd : Members(roles.odd_elements)) {
     signature->adjacent_pairs |= operands.starts.of[odd] == 1 ? only(odd - 1) : 0;
   }

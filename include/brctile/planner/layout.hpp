@@ -10,10 +10,6 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// UB's banks repeat with this period. Two sources that lie a multiple of it apart collide on every
-/// access, and the vendor advises putting them half a period out of step.
-inline constexpr std::uint64_t bank_period_bytes = 512;
-
 /// The UB that the kernel's buffers may take.
 constexpr std::int64_t kernel_budget(const Task& task) {
   return smaller(task.soc.ub_bytes - task.reserved_bytes, max_kernel_ub_bytes);
@@ -36,6 +32,10 @@ constexpr InputSet resident_inputs(const Task& task, const TileShape& tile) {
   }
   resident &= tile.ub_outer == 1 ? resident : task.shape.pattern.broadcast_on[tile.ub_split_axis];
   return resident | task.signature.roles.indices;
+}
+
+constexpr int temporary_count(const Signature& signature) {
+  return static_cast<int>(Count{signature.work.small_bytes != 0} + signature.temporaries.size());
 }
 
 /// Counts UB as buffers are placed back to back: the dense outputs, the temporaries, each other
@@ -61,8 +61,17 @@ class Placer {
                                 task_.strategy.buffer_granule);
   }
 
-  constexpr void add_temporary(DType dtype) {
-    end_ += whole_units(elems_ * size_of(dtype), repeat_bytes);
+  /// Gives the temporary's start. The one after the signature's last holds the small buffers.
+  constexpr Count add_temporary(int index) {
+    const Signature& signature = task_.signature;
+    if (task_.strategy.follows_phases) {
+      end_ += gap_before(end_, contains(signature.work.phases.temporaries, index));
+    }
+    const Count start = end_;
+    end_ += index < signature.temporaries.size()
+                ? whole_units(elems_ * size_of(signature.temporaries[index]), repeat_bytes)
+                : signature.work.small_bytes;
+    return start;
   }
 
   constexpr Place add(int operand, const LoadPlan& plan) {
@@ -84,9 +93,14 @@ class Placer {
     const Count result_start = plan.result == Area::stage  ? end_
                                : plan.result == Area::tile ? tile
                                                            : prepared;
-    // A gap puts this operand's tile out of step with the last one.
-    if (last_tile_ != 0 && tile_bytes > repeat_bytes) {
-      gaps_ += (last_tile_ + bank_period_bytes / 2 - result_start - gaps_) % bank_period_bytes;
+    // A gap gives the tile its phase. Without a formula, it is put out of step with the last one.
+    if (task_.strategy.follows_phases) {
+      const Phases& phases = task_.signature.work.phases;
+      const InputSet second =
+          contains(task_.hoisted, operand) ? phases.hoisted_inputs : phases.inputs;
+      gaps_ += gap_before(result_start + gaps_, contains(second, operand));
+    } else if (last_tile_ != 0 && tile_bytes > repeat_bytes) {
+      gaps_ += gap_before(result_start + gaps_ - last_tile_, true);
     }
     place.gaps = gaps_;
     last_tile_ = result_start + gaps_ + bank_period_bytes;
@@ -115,6 +129,10 @@ class Placer {
   }
 
  private:
+  static constexpr Count gap_before(Count start, bool second_phase) {
+    return ((second_phase ? bank_period_bytes / 2 : 0) - start) % bank_period_bytes;
+  }
+
   const Task& task_;
   Count elems_;
   InputSet resident_;
@@ -143,9 +161,8 @@ constexpr LayoutData own_buffers(const Task& task, Placer& placer) {
     own.output_bytes[own.outputs++] = static_cast<std::uint8_t>(size_of(task.signature.outputs[i]));
     own.output_bounds[own.outputs] = in_blocks(placer.end());
   }
-  for (const DType dtype : task.signature.temporaries) {
-    own.temporary_bounds[own.temporaries++] = in_blocks(placer.end());
-    placer.add_temporary(dtype);
+  for (const int i : below(temporary_count(task.signature))) {
+    own.temporary_bounds[own.temporaries++] = in_blocks(placer.add_temporary(i));
     own.temporary_bounds[own.temporaries] = in_blocks(placer.end());
   }
   own.arch = task.soc.arch;

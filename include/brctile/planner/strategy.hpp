@@ -2,11 +2,14 @@
 
 #include <cstdint>
 
-#include "../options.hpp"
-#include "../shared/format/tiles.hpp"
+#include "../plan.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
+
+/// UB's banks repeat with this period. Two sources that lie a multiple of it apart collide on every
+/// access, and the vendor advises putting them half a period out of step.
+inline constexpr std::uint32_t bank_period_bytes = 512;
 
 /// What the policy and a given or derived `buffer_num` mean for each later stage.
 struct Strategy {
@@ -26,13 +29,19 @@ struct Strategy {
   /// needs the least UB, and no gaps are left. Every size of tile is tried, because a smaller tile
   /// may need more UB than a larger one.
   bool saves_ub = false;
+  /// A formula's work on one input may run before the broadcast. That changes the branch and the
+  /// loads, so it is left out where the caller has asked for those.
+  bool may_hoist = false;
+  /// Every buffer gets the phase in UB's banks that the formula asks for.
+  bool follows_phases = false;
   /// Compare and its like work on whole repeats, so derived buffers hold whole repeats. A caller's
-  /// own `buffer_num` leaves no room for that.
+  /// own `buffer_num` leaves no room for that. Both slots of a buffer have one phase only if they
+  /// are whole periods.
   std::uint32_t buffer_granule = block_bytes;
 };
 
 /// The only function that tests the policy, or whether `buffer_num` is given.
-constexpr Strategy strategy_for(const Options& options, bool has_formula) {
+constexpr Strategy strategy_for(const Options& options, bool has_formula, Attempt attempt) {
   const bool balanced = options.policy == Policy::balanced;
   const bool derived = options.buffer_num == 0;
   Strategy strategy;
@@ -42,7 +51,12 @@ constexpr Strategy strategy_for(const Options& options, bool has_formula) {
   strategy.published_loads = !balanced;
   strategy.newer_loads = derived;
   strategy.spares_l2 = balanced;
-  strategy.buffer_granule = derived || has_formula ? repeat_bytes : block_bytes;
+  strategy.saves_ub = attempt == Attempt::saving_ub;
+  strategy.may_hoist = balanced && derived && options.force == Force::automatic;
+  strategy.follows_phases = has_formula && derived && !strategy.saves_ub;
+  strategy.buffer_granule = strategy.follows_phases  ? bank_period_bytes
+                            : derived || has_formula ? repeat_bytes
+                                                     : block_bytes;
   return strategy;
 }
 

@@ -32,6 +32,7 @@ struct Task {
   const SocSpec& soc;
   const Options& options;
   const Chip& chip;
+  Attempt attempt = Attempt::plain;
   Strategy strategy{};
   Reason reason = Reason::empty_output;
   Branch branch = Branch::one_dim;
@@ -42,8 +43,26 @@ struct Task {
   /// UB that is set aside, by the caller and by a formula.
   std::int64_t reserved_bytes = 0;
   Streams streams{};
-  InputSet pairs = 0;  ///< The even parts that travel together with their odd parts.
+  InputSet pairs = 0;    ///< The even parts that travel together with their odd parts.
+  InputSet hoisted = 0;  ///< The inputs whose section of the formula runs before the broadcast.
+  Cycles step_cycles{};  ///< Of a formula's other calls, for one tile.
 
+  /// The inputs that have an intermediate result.
+  [[nodiscard]] constexpr InputSet prepared() const { return signature.prepared | hoisted; }
+  /// Those and the indices. No load can expand them straight from global memory.
+  [[nodiscard]] constexpr InputSet computed() const { return prepared() | signature.roles.indices; }
+  /// Of an element of an input's tile.
+  [[nodiscard]] constexpr int tile_bytes(int input) const {
+    return contains(hoisted, input) ? signature.work.sections[input].bytes
+                                    : size_of(signature.in_tile[input]);
+  }
+  /// The inputs that `Attempt::hoisting` would hoist. A plan of one axis may be wanted in the
+  /// one-axis form, which has no intermediate results.
+  [[nodiscard]] constexpr InputSet hoistable() const {
+    return strategy.may_hoist && shape.dims.size() > 1
+               ? signature.work.hoistable & shape.pattern.stretched & ~(pairs | pairs << 1)
+               : 0;
+  }
   /// The outputs that need more than one plain copy for each tile.
   [[nodiscard]] constexpr InputSet output_views() const {
     return (shape.pattern.views | pairs | pairs << 1) & all_outputs;
@@ -63,10 +82,23 @@ struct Task {
 };
 
 constexpr Task make_task(const Collapsed& shape, const Signature& signature, const SocSpec& soc,
-                         const Options& options) {
-  Task task{shape,   signature,         soc,
-            options, chip_of(soc.arch), strategy_for(options, signature.formula_hash != 0)};
-  task.reason = find_reason(shape, signature, soc, options.force);
+                         const Options& options, Attempt attempt = Attempt::plain) {
+  Task task{shape,
+            signature,
+            soc,
+            options,
+            chip_of(soc.arch),
+            attempt,
+            strategy_for(options, signature.formula_hash != 0, attempt)};
+  // A pair is one more axis of the tile.
+  task.pairs = shape.dims.size() < max_collapsed_rank ? signature.adjacent_pairs : 0;
+  task.hoisted = attempt == Attempt::hoisting ? task.hoistable() : 0;
+  task.step_cycles = signature.work.each_tile;
+  for (const int i : Members(task.hoisted)) {
+    task.step_cycles.fixed -= signature.work.sections[i].cycles.fixed;
+    task.step_cycles.slope -= signature.work.sections[i].cycles.slope;
+  }
+  task.reason = find_reason(shape, signature, soc, options.force, task.computed());
   task.branch = branch_for(task.reason, options.force);
   const bool keeps_values = task.branch == Branch::one_dim && !signature.expand_scalars;
   task.scalars = signature.declared_scalars |
@@ -87,9 +119,11 @@ constexpr Task make_task(const Collapsed& shape, const Signature& signature, con
                              ~task.scalars & ~signature.roles.indices)) {
     task.streams.add(signature.inputs[i]);
   }
-  // A pair is one more axis of the tile.
-  task.pairs = shape.dims.size() < max_collapsed_rank ? signature.adjacent_pairs : 0;
   return task;
+}
+
+constexpr Task attempting(const Task& task, Attempt attempt) {
+  return make_task(task.shape, task.signature, task.soc, task.options, attempt);
 }
 
 /// The task that a plan was made for, or the same with other options.
@@ -97,9 +131,7 @@ constexpr Task task_of(const Plan& plan, const Options& options) {
   return make_task(plan, plan.internal.signature, plan.soc, options);
 }
 constexpr Task task_of(const Plan& plan) {
-  Task task = task_of(plan, plan.options);
-  task.strategy.saves_ub = plan.internal.saves_ub;
-  return task;
+  return make_task(plan, plan.internal.signature, plan.soc, plan.options, plan.internal.attempt);
 }
 
 }  // namespace detail

@@ -22,6 +22,12 @@ BRCTILE_DETAIL_SHARED std::uint32_t units_for(std::uint32_t count, std::uint32_t
   return (count + unit - 1) / unit;
 }
 
+/// One of `count` equal pieces of a buffer.
+BRCTILE_DETAIL_SHARED Span piece_of(Span whole, std::uint32_t piece, std::uint32_t count) {
+  const auto blocks = static_cast<std::uint16_t>(whole.blocks / count);
+  return Span{static_cast<std::uint16_t>(whole.start + piece * blocks), blocks};
+}
+
 /// One input's axes inside a tile, innermost first, after FuseAxis. The fields have no
 /// defaults, so that a kernel pays only for the inputs that need a geometry.
 struct Geometry {

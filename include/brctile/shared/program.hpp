@@ -107,6 +107,7 @@ enum class Op : std::uint8_t {
   high_half,
   duplicate,
   copy,
+  first_lane,
 };
 
 enum class Store : std::uint8_t {
@@ -115,7 +116,17 @@ enum class Store : std::uint8_t {
   input,
   output,
   temporary,
+  small,     ///< One repeat, for a vector call that works out a number.
+  exported,  ///< A result of a section: the broadcast tile if it was hoisted, and else its own
+             ///< place.
 };
+
+/// The calls on small buffers work on this many elements, which is a whole byte of a mask.
+inline constexpr std::uint32_t small_elems = 8;
+
+// A section is the steps that depend on one input alone. If the plan hoists it, it runs before that
+// input is broadcast. A set of sections has a bit for each input, and this one for all other steps.
+inline constexpr std::uint32_t main_section = 1U << max_inputs;
 
 struct Place {
   Store store;
@@ -133,10 +144,36 @@ struct Step {
   Type type;  ///< Of the operands.
   Type result;
   Place target;
-  Place operands[3];  ///< Select has its mask last.
-  bool waits;         ///< It depends on a call since the last barrier.
+  Place operands[3];       ///< Select has its mask last.
+  bool waits;              ///< It depends on a call since the last barrier.
+  std::uint16_t last_use;  ///< The last step that reads its result.
+  std::uint32_t sections;  ///< Those that need its result.
   /// A literal's value, or in `integer` the index of a scalar input or of an attribute.
   Number number;
+};
+
+/// The UB that a program needs, besides its inputs and outputs.
+struct Buffers {
+  int temporaries;
+  std::uint8_t temporary_bytes[max_temporaries];  ///< For each element.
+  int small_buffers;                              ///< They share one more temporary.
+  std::int32_t reserved_bytes;                    ///< UB that has to stay free.
+};
+
+struct Section {
+  std::uint8_t results;  ///< 0 if the input has no section that could be hoisted.
+  std::uint8_t bytes;    ///< Of an element of each result.
+  std::uint8_t first_export;
+  bool exports_input;  ///< The first result is the input itself.
+};
+
+inline constexpr int max_section_results = 4;
+
+/// Where the sections' results lie if they are not hoisted.
+struct Exports {
+  int count;
+  Section sections[max_inputs];
+  Place places[max_inputs * max_section_results];
 };
 
 /// A kernel unrolls a program in groups, because a compiler limits how deep templates nest. And
@@ -149,19 +186,19 @@ struct StepGroup {
 };
 
 template <class Program>
-constexpr StepGroup group_from(Program program, int first) {
+constexpr StepGroup group_from(Program program, int first, int end) {
   StepGroup group{};
-  group.is_last = program.length - first <= StepGroup::room;
-  group.length = group.is_last ? program.length - first : StepGroup::room;
+  group.is_last = end - first <= StepGroup::room;
+  group.length = group.is_last ? end - first : StepGroup::room;
   for (int i = 0; i < group.length; ++i) {
     group.steps[i] = program.steps[first + i];
   }
   return group;
 }
 
-template <class Lowered, int First>
+template <class Lowered, int First, int End>
 struct GroupOf {
-  static constexpr StepGroup group = group_from(Lowered::program, First);
+  static constexpr StepGroup group = group_from(Lowered::program, First, End);
 };
 
 inline constexpr int max_attributes = 8;

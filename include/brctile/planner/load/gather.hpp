@@ -39,7 +39,7 @@ constexpr bool may_be_written(const Task& task, int input) {
 
 constexpr Fit span_gather_fits(const LoadSite& site) {
   return possible_if(site.task.strategy.newer_loads && !site.geometry.is_one_run() &&
-                     !site.task.chip.has_nddma && !site.is_prepared &&
+                     !site.task.chip.has_nddma && !site.is_computed &&
                      is_span_short(site.geometry) && !may_be_written(site.task, site.operand));
 }
 

@@ -15,13 +15,14 @@ struct LoadSite {
   Geometry geometry;
   int operand = 0;
   bool is_scalar = false;
-  bool is_prepared = false;  ///< It has an intermediate result, or is an index.
+  bool is_computed = false;  ///< As in `Task::computed`.
   double loads_per_core = 1;
   std::int64_t tiles_per_core = 1;
 
   [[nodiscard]] constexpr std::uint64_t tile_bytes() const {
     return std::uint64_t{geometry.elems} * geometry.tile_bytes;
   }
+  [[nodiscard]] constexpr bool is_prepared() const { return contains(task.prepared(), operand); }
   /// Whether the geometry is that of whole pairs.
   [[nodiscard]] constexpr bool has_pairs() const { return contains(task.pairs, operand); }
 };
@@ -34,7 +35,7 @@ constexpr LoadSite load_site(const Task& task, const TileShape& tile, int operan
                 {},
                 operand,
                 contains(task.scalars, operand),
-                contains(task.signature.prepared, operand),
+                contains(task.computed(), operand),
                 loads_per_core,
                 tile.block_former};
   const Signature& types = task.signature;
@@ -45,7 +46,7 @@ constexpr LoadSite load_site(const Task& task, const TileShape& tile, int operan
     fuse_pairs_into(site.geometry, axes, strides.on, bytes);
   } else {
     fuse_axes_into(site.geometry, axes, strides.on, bytes,
-                   site.is_prepared ? size_of(types.in_tile[operand]) : bytes);
+                   site.is_prepared() ? task.tile_bytes(operand) : bytes);
   }
   return site;
 }
@@ -132,7 +133,7 @@ constexpr LoadPlan staged(const LoadSite& site, Load load) {
   plan.staging = staging_of(site.geometry, load);
   plan.bytes[Area::stage] = whole_blocks(plan.staging.elems() * site.geometry.source_bytes);
   plan.bytes[Area::prepared] =
-      site.is_prepared ? whole_blocks(plan.staging.elems() * site.geometry.tile_bytes) : 0;
+      site.is_prepared() ? whole_blocks(plan.staging.elems() * site.geometry.tile_bytes) : 0;
   plan.each_load = fetch_effort(site.geometry);
   return plan;
 }

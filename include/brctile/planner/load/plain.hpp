@@ -25,7 +25,7 @@ constexpr Fit copy_fits(const LoadSite& site) {
 
 constexpr LoadPlan plan_copy(const LoadSite& site, Load load) {
   LoadPlan plan = staged(site, load);
-  plan.result = site.is_prepared ? Area::prepared : Area::stage;
+  plan.result = site.is_prepared() ? Area::prepared : Area::stage;
   return plan;
 }
 
@@ -43,7 +43,7 @@ constexpr Fit duplicate_fits(const LoadSite& site) {
   const bool left_to_branch =
       task.chip.has_nddma && task.branch != Branch::one_dim &&
       (task.strategy.published_loads || task.options.force != Force::automatic);
-  return certain_if(site.geometry.source_elems <= most_values && !site.is_prepared &&
+  return certain_if(site.geometry.source_elems <= most_values && !site.is_computed &&
                     !left_to_branch);
 }
 

@@ -53,8 +53,30 @@ constexpr const LoadKind& kind_of(Load load) {
   return load_kinds[0];
 }
 
+/// The load expands each result of a hoisted section in turn, so the intermediate result and the
+/// tile have one piece for each. Compare may read up to a repeat past the staged elements.
+constexpr LoadPlan with_section(LoadPlan plan, const SectionWork& section) {
+  const auto pieces = [&](Count bytes) {
+    return section.results * whole_units(bytes, bank_period_bytes);
+  };
+  const Count tile_bytes = Count{plan.elems} * plan.tile_bytes;
+  plan.bytes[Area::stage] += repeat_bytes;
+  plan.bytes[Area::prepared] = pieces(plan.bytes[Area::prepared] + repeat_bytes);
+  if (plan.result == Area::tile) {
+    plan.bytes[Area::tile] =
+        pieces(plan.bytes[Area::tile] > tile_bytes ? plan.bytes[Area::tile] : tile_bytes);
+  }
+  plan.each_load.calls *= section.results;
+  plan.each_load.cycles = plan.each_load.cycles * section.results + section.cycles.fixed +
+                          plan.staging.elems() * section.cycles.slope / slope_elems;
+  return plan;
+}
+
 constexpr LoadPlan plan_load(const LoadSite& site, const LoadKind& kind) {
-  return kind.plan(site, kind.load);
+  return contains(site.task.hoisted, site.operand)
+             ? with_section(kind.plan(site, kind.load),
+                            site.task.signature.work.sections[site.operand])
+             : kind.plan(site, kind.load);
 }
 
 /// What a load is compared by. Where tiles shrink to fit, a load that takes a share of UB makes the

@@ -57,7 +57,7 @@ constexpr Scored cheapest_cut(const Task& task, const SplitCost& cost, Count mos
                               double to_beat) {
   constexpr unsigned max_steps = 6;
   return search_axis(cost.cuts(), most_rows, to_beat,
-                     Bound{cost.least_traffic(), cost_of_one_tile(task), max_steps},
+                     Bound{cost.least_cost(), cost_of_one_tile(task), max_steps},
                      [&](Count even_rows) {
                        const Count rows = cost.lines().rounded_up(even_rows, most_rows);
                        return Scored{rows, cost.at(cost.cuts().at(rows)).total()};

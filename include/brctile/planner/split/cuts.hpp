@@ -14,9 +14,14 @@ inline constexpr std::int64_t bytes_per_core = 4096;
 /// A piece of the last axis is a multiple of this.
 inline constexpr std::int64_t piece_bytes = 128;
 
+/// Or for this many cycles of a formula, which is how long an Add takes to move that much output.
+inline constexpr Count cycles_per_core = 680;
+
 constexpr std::int64_t worthwhile_cores(const Task& task) {
-  return larger(1,
-                smaller(task.shape.elems / (bytes_per_core / task.widest_bytes), task.soc.cores));
+  const auto by_cycles = static_cast<std::int64_t>(cycles_per_core * slope_elems /
+                                                   (Count{task.step_cycles.slope} + 1));
+  const std::int64_t elems = larger(smaller(bytes_per_core / task.widest_bytes, by_cycles), 64);
+  return larger(1, smaller(task.shape.elems / elems, task.soc.cores));
 }
 
 struct Cut {

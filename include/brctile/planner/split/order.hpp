@@ -29,8 +29,7 @@ constexpr double saving_if_kept(const Task& task, const AxisCuts& cuts, const Cu
   }
   const double read = source_elems_after(task, cuts.axis, input) * real(varies ? cut.rows : 1) *
                       task.read_bytes(input);
-  const double bytes =
-      read + real(cut.rows * cuts.after) * size_of(task.signature.in_tile[input]) / 16;
+  const double bytes = read + real(cut.rows * cuts.after) * task.tile_bytes(input) / 16;
   return bytes - bytes / real(run);
 }
 

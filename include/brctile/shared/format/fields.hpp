@@ -16,6 +16,11 @@ BRCTILE_DETAIL_SHARED bool has_intermediate(const LoadData& load) {
   return load.areas[Area::prepared].blocks != 0;
 }
 
+/// Where the tiles of an input's intermediate results lie.
+BRCTILE_DETAIL_SHARED Span tiles_of(const LoadData& load) {
+  return load.areas[load.load == Load::copy ? Area::prepared : Area::tile];
+}
+
 BRCTILE_DETAIL_SHARED bool has_l2_bypass(const LayoutData& layout) {
   return (layout.reserved & bypass_l2_flag) != 0;
 }

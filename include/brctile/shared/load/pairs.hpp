@@ -26,8 +26,7 @@ BRCTILE_DETAIL_SHARED void fuse_pairs_into(Geometry& fused, TileAxes tile,
 
 /// One half of a buffer that holds the tiles of both parts.
 BRCTILE_DETAIL_SHARED Span part_of(Span both, std::uint32_t part) {
-  const auto blocks = static_cast<std::uint16_t>(both.blocks / 2);
-  return Span{static_cast<std::uint16_t>(both.start + part * blocks), blocks};
+  return piece_of(both, part, 2);
 }
 
 }  // namespace detail

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../planner/step_work.hpp"
+#include "targets.hpp"
+
+// The cycles of a step, by the published figures that docs/performance.md names. The simulator has
+// a table of its own, and a test compares the two.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail::formula {
+
+/// The slope of a call that takes one cycle for 64 elements.
+inline constexpr std::uint32_t unit_slope = slope_elems / 64;
+
+constexpr bool is_slow(Op op) {
+  return op == Op::exp || op == Op::log || op == Op::sqrt || op == Op::divide || op == Op::quotient;
+}
+
+constexpr bool is_vector(Place place) {
+  return place.store != Store::none && place.store != Store::number;
+}
+
+/// As a call on buffers in UB, whose sources do not collide.
+constexpr Cycles cycles_of(const Step& step, const Rates& rates) {
+  const std::uint32_t widest =
+      step.type.bytes > step.result.bytes ? step.type.bytes : step.result.bytes;
+  const bool has_two_sources = is_vector(step.operands[1]) || step.op == Op::copy;
+  const bool is_split = step.op == Op::low_half || step.op == Op::high_half;
+  // A slow call takes as long for a half as for a float.
+  const std::uint32_t slope = is_slow(step.op) || is_split ? 2 * unit_slope * (widest > 4 ? 2 : 1)
+                              : step.type == mask
+                                  ? 1
+                                  : (has_two_sources ? rates.two_sources : unit_slope) * widest / 4;
+  return {step.op == Op::where ? rates.fixed_for_select : rates.fixed, slope};
+}
+
+/// The cycles for which a register-level call keeps one of the two arithmetic units busy.
+constexpr std::uint32_t unit_cycles(Op op, Type type, Type result) {
+  if (is_slow(op)) {
+    return type.bytes == 2 ? 8 : 4;
+  }
+  const bool is_cast = op == Op::exact_cast || op == Op::rounding_cast;
+  const bool is_sum_or_product = op == Op::add || op == Op::subtract || op == Op::multiply;
+  const bool has_integer = is_integer(type) || is_integer(result);
+  return has_trait(op, keeps_integers) || ((is_cast || is_sum_or_product) && has_integer) ? 2 : 1;
+}
+
+inline constexpr std::uint32_t loop_fixed_cycles = 35;
+
+/// A turn issues 1.2 arithmetic calls in a cycle, on two units, and UB serves two transfers.
+constexpr Cycles loop_cycles(std::uint32_t calls, std::uint32_t busy, std::uint32_t transfers) {
+  const std::uint32_t issue = calls * unit_slope * 10 / 12;
+  const std::uint32_t halved = (busy > transfers ? busy : transfers) * unit_slope / 2;
+  return {loop_fixed_cycles, issue > halved ? issue : halved};
+}
+
+}  // namespace detail::formula
+BRCTILE_END_NAMESPACE

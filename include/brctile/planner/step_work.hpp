@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../shared/format/tiles.hpp"
+#include "ranges.hpp"
+
+// What the planner knows of a formula's compute step. For a hand-written step, all of it is 0.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// A slope counts cycles for this many elements, so that it is a whole number for every call.
+inline constexpr std::uint32_t slope_elems = 2560;
+
+/// Of some vector calls.
+struct Cycles {
+  std::uint32_t fixed = 0;  ///< However few elements there are.
+  std::uint32_t slope = 0;
+
+  constexpr Cycles& operator+=(const Cycles& more) {
+    fixed += more.fixed;
+    slope += more.slope;
+    return *this;
+  }
+};
+
+/// The calls that depend on one input alone, and so may run before that input is broadcast.
+struct SectionWork {
+  Cycles cycles{};
+  std::uint8_t results = 0;  ///< Each is broadcast to a tile of its own.
+  std::uint8_t bytes = 0;    ///< Of an element of a result.
+};
+
+/// UB's banks repeat every 512 B. Two sources of one call should start 256 B out of step, so each
+/// buffer starts on one of two phases. These sets have the buffers of the second. Outputs have the
+/// first.
+struct Phases {
+  InputSet inputs = 0;
+  InputSet hoisted_inputs = 0;  ///< The same for the results of an input's section.
+  std::uint32_t temporaries = 0;
+};
+
+struct StepWork {
+  Cycles each_tile{};  ///< If no section is hoisted.
+  Phases phases{};
+  /// The size of one more temporary, for the calls that run once. It does not grow with the tile.
+  std::uint32_t small_bytes = 0;
+  InputSet hoistable = 0;
+  SectionWork sections[max_inputs]{};
+};
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

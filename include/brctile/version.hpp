@@ -23,12 +23,16 @@
   }                           \
   }
 
-// Kernel code differs with the architecture that it is built for. This inline namespace lets one
-// test program hold several such builds.
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
-#define BRCTILE_DETAIL_BUILD for_3510
-#elif defined(__NPU_ARCH__)
+// Kernel code differs with the architecture that it is built for, and with its use of register
+// loops. This inline namespace lets one test program hold several such builds.
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ != 3510
 #define BRCTILE_DETAIL_BUILD for_2201
+#elif defined(__NPU_ARCH__) && defined(BRCTILE_REGISTER_LOOPS)
+#define BRCTILE_DETAIL_BUILD for_3510_with_loops
+#elif defined(__NPU_ARCH__)
+#define BRCTILE_DETAIL_BUILD for_3510
+#elif defined(BRCTILE_REGISTER_LOOPS)
+#define BRCTILE_DETAIL_BUILD for_any_with_loops
 #else
 #define BRCTILE_DETAIL_BUILD for_any
 #endif

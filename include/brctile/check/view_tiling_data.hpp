@@ -64,7 +64,7 @@ void check_inputs(const device::ViewTilingData<Inputs, Outputs>& tiling) {
     if (i > 0 && load.load == Load::paired) {
       check_pairs(load, tiles.loads[i - 1], full_tile(tiles.walk));
     }
-    if ((tensors >> i & 1) == 0 && (!wire::has_intermediate(load) || load.source_bytes != 4)) {
+    if ((tensors >> i & 1) == 0 && (load.slots != 1 || load.source_bytes != 4)) {
       damaged("input ", i, " is an index, but its load is not made for one");
     }
   }

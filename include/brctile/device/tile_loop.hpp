@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "detail/broadcast_source.hpp"
 #include "detail/handoff.hpp"
@@ -133,6 +134,9 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_core(AscendC::TPipe& pipe, Source
   }
   source.start(state, core, tiles);
   sink.start(state);
+  if constexpr (std::is_base_of_v<ProgramStep, Operator>) {
+    op.start(state);
+  }
   run_tiles<GivenInputs, GivenOutputs>(pipe, source, sink, tiles, state, op);
 }
 

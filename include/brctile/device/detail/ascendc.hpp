@@ -42,6 +42,12 @@
 #define BRCTILE_DETAIL_USES_3510 BRCTILE_DETAIL_HAS_3510
 #endif
 
+#if defined(BRCTILE_REGISTER_LOOPS) && BRCTILE_DETAIL_HAS_3510
+#define BRCTILE_DETAIL_WANTS_LOOPS 1
+#else
+#define BRCTILE_DETAIL_WANTS_LOOPS 0
+#endif
+
 // What only the simulator checks, because it would cost a device time.
 #ifdef BRCTILE_SIM
 #define BRCTILE_DETAIL_TRAP(reason) ::brctile::sim::detail::trap(reason)

@@ -35,8 +35,8 @@ class BroadcastSource {
     feed.width = load.tile_bytes;
     if (has(walker_.pairs << 1, index)) {
       feed.supply = Supply::none;
-    } else if (load.load == Load::copy && !has_intermediate(load) && !has(walker_.pairs, index) &&
-               is_one_stretch(index)) {
+    } else if (load.load == Load::copy && !has_intermediate(load) &&
+               !has(walker_.pairs | walker_.indices, index) && is_one_stretch(index)) {
       start_stream(feed, load.areas[Area::stage], load.slots, bypasses_l2(tiling_, index));
     } else if (load.load == Load::scalar ||
                (load.load == Load::duplicate && has_one_element(index))) {

@@ -183,6 +183,22 @@ BRCTILE_DEVICE formula::Number number_step(const formula::Number& first,
   }
 }
 
+/// Waits for the vector calls so far, and reads the first element of a buffer.
+template <class T, bool IsMask>
+BRCTILE_DEVICE formula::Number first_lane(const Local<std::uint8_t>& buffer) {
+  using AscendC::HardEvent;
+  using Bits = typename ElementOf<formula::Kind::unsigned_integer, sizeof(T)>::type;
+  AscendC::TPipe* pipe = GetTPipePtr();
+  const AscendC::TEventID computed = pipe->FetchEventID(HardEvent::V_S);
+  AscendC::SetFlag<HardEvent::V_S>(computed);
+  AscendC::WaitFlag<HardEvent::V_S>(computed);
+  const Bits bits = buffer.ReinterpretCast<Bits>().GetValue(0);
+  const AscendC::TEventID read = pipe->FetchEventID(HardEvent::S_V);
+  AscendC::SetFlag<HardEvent::S_V>(read);
+  AscendC::WaitFlag<HardEvent::S_V>(read);
+  return IsMask ? formula::Number{0, (bits & 1) != 0 ? -1 : 0} : as_number(from_bits<T>(bits));
+}
+
 /// The buffers of one vector step.
 struct Operands {
   std::uint32_t count;

@@ -10,6 +10,11 @@
 
 BRCTILE_DETAIL_BEGIN_KERNEL
 
+/// The base of a compute step that runs a formula's program. Such a step also has `start(state)`,
+/// which is called once for each core, and `run_section` in place of `prepare`. That
+/// returns the number of its results.
+struct ProgramStep {};
+
 template <class Operator, class = void>
 inline constexpr bool has_prepare = false;
 template <class Operator>
@@ -114,10 +119,12 @@ class Walker : public Operands {
     for (std::uint32_t index = 0; fetched_ != 0; ++index, fetched_ >>= 1) {
       if ((fetched_ & 1) != 0) {
         Job& job = *states_[index].job;
-        if (has_intermediate(job.load)) {
-          prepare(job, index, op);
+        if (has(this->indices, index)) {
+          advance_index(states_[index].full, job.offset - states_[index].counted_from);
+          states_[index].counted_from = job.offset;
         }
-        const Span tile = AllLoaders::expand(job);
+        const Span tile =
+            has_intermediate(job.load) ? prepare(job, index, op) : AllLoaders::expand(job);
         if (has(this->pairs, index)) {
           part_pairs(*ub_, tiling_->loads[index + 1], tile, job.axes.elems / 2);
         } else {
@@ -132,7 +139,8 @@ class Walker : public Operands {
     std::int64_t held_offset;  ///< Of what is in UB.
     std::int64_t held_rows;
     // The rest is for a loader. An input has two geometries at most, and each is worked out once.
-    Job* job;  ///< The one for what is in UB.
+    Job* job;                   ///< The one for what is in UB.
+    std::int64_t counted_from;  ///< For an index: the first number in its stage.
     bool has_tail;
     Job full;
     Job tail;
@@ -147,6 +155,7 @@ class Walker : public Operands {
     AllLoaders::set_up(job);
     if (has(this->indices, index)) {
       start_index(job);
+      states_[index].counted_from = 0;
     } else if (has(this->pairs, index)) {
       const LoadData& odd = tiling_->loads[index + 1];
       start_pairs(*ub_, odd);
@@ -185,20 +194,31 @@ class Walker : public Operands {
     state.job = &state.tail;
   }
 
+  /// Computes an input's intermediate results, and expands each. Returns where their tiles are.
   template <class Operator>
-  BRCTILE_DEVICE void prepare(Job& job, std::uint32_t index, [[maybe_unused]] Operator& op) {
-    if (has(this->indices, index)) {
-      prepare_index(job);
-    } else if constexpr (has_prepare<Operator>) {
+  BRCTILE_DEVICE Span prepare(Job& job, [[maybe_unused]] std::uint32_t index,
+                              [[maybe_unused]] Operator& op) {
+    std::uint32_t results = 1;
+    if constexpr (std::is_base_of_v<ProgramStep, Operator> || has_prepare<Operator>) {
       BRCTILE_DETAIL_COMPUTE_STEP();
       AscendC::ResetMask();
-      op.prepare(device::Intermediate(*ub_, job.load, job.stage, static_cast<int>(index),
-                                      job.axes.staged_elems));
+      if constexpr (std::is_base_of_v<ProgramStep, Operator>) {
+        results = op.run_section(job, tiling_->loads[index], index);
+      } else {
+        op.prepare(device::Intermediate(*ub_, job.load, job.stage, static_cast<int>(index),
+                                        job.axes.staged_elems));
+      }
       finish_vector_calls();
     } else {
       BRCTILE_DETAIL_TRAP("the plan has an intermediate result, but the operator has no prepare");
     }
-    job.stage = job.load.areas[Area::prepared];
+    const Span* areas = tiling_->loads[index].areas;
+    for (std::uint32_t result = 0; result < results; ++result) {
+      job.stage = piece_of(areas[Area::prepared], result, results);
+      job.load.areas[Area::tile] = piece_of(areas[Area::tile], result, results);
+      AllLoaders::expand(job);
+    }
+    return detail::tiles_of(tiling_->loads[index]);
   }
 
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void describe(Job& job, std::uint32_t index,

@@ -9,7 +9,7 @@
 
 BRCTILE_DETAIL_BEGIN_KERNEL
 
-/// An index is not fetched. Its stage counts from 0, once for each core.
+/// An index is not fetched. Its stage starts by counting from 0.
 BRCTILE_DEVICE void start_index(const Job& job) {
   // DAV_2201 starts this from the scalar pipe, so it goes where no vector call has been.
   AscendC::CreateVecIndex(job.area<std::int32_t>(Area::stage), std::int32_t{0},
@@ -17,11 +17,12 @@ BRCTILE_DEVICE void start_index(const Job& job) {
   finish_vector_calls();
 }
 
-/// An index has stride 1 on its axis, so its offset is the position of the tile's first element.
-BRCTILE_DEVICE void prepare_index(const Job& job) {
-  AscendC::Adds(job.area<std::int32_t>(Area::prepared), job.area<std::int32_t>(Area::stage),
-                static_cast<std::int32_t>(job.offset),
-                static_cast<std::int32_t>(job.axes.staged_elems));
+/// An index has stride 1 on its axis, so it moves as far as its offset does. `full` is the job of a
+/// full tile.
+BRCTILE_DEVICE void advance_index(const Job& full, std::int64_t steps) {
+  const Local<std::int32_t> stage = full.area<std::int32_t>(Area::stage);
+  AscendC::Adds(stage, stage, static_cast<std::int32_t>(steps),
+                static_cast<std::int32_t>(full.axes.staged_elems));
   finish_vector_calls();
 }
 

@@ -1,0 +1,238 @@
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "program.hpp"
+#include "register_loop.hpp"
+#include "walker.hpp"
+
+// The compute step of a formula.
+
+BRCTILE_DETAIL_BEGIN_KERNEL
+
+/// Another release may have planned the formula for other calls. Its plan runs only if it has the
+/// buffers and the free UB that this program needs.
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void require_room(bool has_room) {
+  BRCTILE_DETAIL_REQUIRE(has_room,
+                         "the plan lacks a temporary or free UB that this formula needs; if "
+                         "another release made it, pass it to brctile::replan");
+}
+
+/// An integer as a float too. A chip converts only signed integers, so a large uint64 is halved
+/// first, with the bit that falls off kept for the rounding.
+template <class T>
+BRCTILE_DEVICE formula::Number both_ways(T attribute) {
+  formula::Number number = as_number(attribute);
+  if constexpr (std::is_integral_v<T>) {
+    const auto bits = static_cast<std::uint64_t>(number.integer);
+    number.real = std::is_unsigned_v<T> && number.integer < 0
+                      ? 2 * static_cast<float>(static_cast<std::int64_t>(bits >> 1 | (bits & 1)))
+                      : static_cast<float>(number.integer);
+  }
+  return number;
+}
+
+/// The numbers and the buffers of a program. `Sizes` has the most of each kind that it may have.
+template <class Sizes>
+class Workspace {
+ public:
+  template <class... Attributes>
+  BRCTILE_DEVICE explicit Workspace(Attributes... attributes)
+      : attributes_{both_ways(attributes)...} {}
+
+  /// The sections that have run before the broadcast.
+  [[nodiscard]] BRCTILE_DEVICE std::uint32_t hoisted() const { return hoisted_; }
+
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(const TileState& state,
+                                                   const formula::Buffers& needed) {
+    const LayoutData& layout = *state.layout;
+    const int small_blocks = needed.small_buffers * repeat_blocks;
+    require_room(
+        layout.temporaries >= needed.temporaries + (small_blocks != 0 ? 1 : 0) &&
+        (small_blocks == 0 || temporary_span(layout, needed.temporaries).blocks >= small_blocks) &&
+        (needed.reserved_bytes == 0 ||
+         layout.total_blocks * block_bytes + needed.reserved_bytes <= BRCTILE_DETAIL_UB_BYTES));
+    state_ = &state;
+    for (int i = 0; i < needed.temporaries; ++i) {
+      const Span span = temporary_span(layout, i);
+      temporaries_[i] = tensor_at<std::uint8_t>(*state.ub, span);
+      capacity_ = at_most(capacity_,
+                          span.blocks / repeat_blocks * (repeat_bytes / needed.temporary_bytes[i]));
+    }
+    require_room(capacity_ != 0);
+    for (int i = 0; i < needed.small_buffers; ++i) {
+      const int first = layout.temporary_bounds[needed.temporaries] + i * repeat_blocks;
+      small_buffers_[i] =
+          tensor_at<std::uint8_t>(*state.ub, {static_cast<std::uint16_t>(first), repeat_blocks});
+    }
+  }
+
+  /// Until its section is hoisted, an export lies in its own place.
+  BRCTILE_DEVICE void place_exports(const formula::Exports& exports) {
+    for (int i = 0; i < exports.count; ++i) {
+      const formula::Place place = exports.places[i];
+      exports_[i] = place.store == formula::Store::input ? &state_->feeds[place.index].tile
+                                                         : temporaries_ + place.index;
+    }
+  }
+
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Frame frame(std::uint32_t count) {
+    require_room(count <= capacity_);
+    return {*state_,  count,   ~hoisted_, temporaries_, small_buffers_,
+            exports_, nullptr, numbers_,  attributes_};
+  }
+
+  /// Calls `steps.run(frame)` to turn an input's staged elements into the results of its section.
+  /// Padding can make those more than a temporary holds, so they are taken in stretches.
+  template <class Steps>
+  BRCTILE_DEVICE void run_section(const Job& job, const LoadData& load, std::uint32_t input,
+                                  const formula::Section& section, const Steps& steps) {
+    const std::uint32_t elems = job.axes.staged_elems;
+    require_room(section.results != 0 && load.tile_bytes == section.bytes &&
+                 holds(load.areas[Area::prepared], section, elems) &&
+                 holds(tiles_of(load), section, job.axes.elems));
+    const std::uint32_t stretch = capacity_ & ~std::uint32_t{block_bytes - 1};
+    for (std::uint32_t first = 0; first < elems; first += stretch) {
+      const Local<std::uint8_t> staged = job.staged<std::uint8_t>()[first * load.source_bytes];
+      point_exports(section, load.areas[Area::prepared], first);
+      Frame at = frame(at_most(elems - first, stretch));
+      at.sections = 1U << input;
+      at.staged_input = &staged;
+      if (section.exports_input) {
+        on_bits<Op::copy>({at.count, *exports_[section.first_export], {&staged}},
+                          8U * section.bytes);
+      }
+      steps.run(at);
+      finish_vector_calls();
+    }
+    point_exports(section, tiles_of(load), 0);
+    hoisted_ |= 1U << input;
+  }
+
+ private:
+  static BRCTILE_DEVICE bool holds(Span pieces, const formula::Section& section,
+                                   std::uint32_t elems) {
+    return piece_of(pieces, 0, section.results).blocks * std::uint32_t{block_bytes} >=
+           round_up(elems * section.bytes, repeat_bytes);
+  }
+
+  /// Into the pieces of a buffer, from element `first` on.
+  BRCTILE_DEVICE void point_exports(const formula::Section& section, Span pieces,
+                                    std::uint32_t first) {
+    for (std::uint32_t i = 0; i < section.results; ++i) {
+      const Local<std::uint8_t> piece =
+          tensor_at<std::uint8_t>(*state_->ub, piece_of(pieces, i, section.results));
+      pieces_[section.first_export + i] = piece[first * section.bytes];
+      exports_[section.first_export + i] = pieces_ + section.first_export + i;
+    }
+  }
+
+  formula::Number attributes_[Sizes::attributes + 1];
+  formula::Number numbers_[Sizes::registers + 1]{};
+  Local<std::uint8_t> temporaries_[Sizes::temporaries + 1];
+  Local<std::uint8_t> small_buffers_[Sizes::small_buffers + 1];
+  Local<std::uint8_t> pieces_[Sizes::exports + 1];
+  const Local<std::uint8_t>* exports_[Sizes::exports + 1];
+  const TileState* state_ = nullptr;
+  std::uint32_t capacity_ = 1U << 30;  ///< The most elements that every temporary holds.
+  std::uint32_t hoisted_ = 0;
+};
+
+/// One chip's program.
+template <class Lowered, bool WithLoops>
+struct ProgramFor {
+  static constexpr int tile_start = Lowered::program.tile_start;
+  static constexpr int length = Lowered::program.length;
+  static constexpr bool has_sections = Lowered::program.exports.count != 0;
+
+  template <class Space>
+  static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(Space& space, const TileState& state) {
+    constexpr formula::Buffers buffers = Lowered::program;
+    space.start(state, buffers);
+    if constexpr (has_sections) {
+      constexpr formula::Exports exports = Lowered::program.exports;
+      space.place_exports(exports);
+    }
+    BRCTILE_DETAIL_COMPUTE_STEP();
+    run_program<Lowered, Phase::once, 0, tile_start>(space.frame(formula::small_elems));
+    if constexpr (buffers.temporaries + buffers.small_buffers != 0) {
+      finish_vector_calls();
+    }
+  }
+
+  template <class Space>
+  static BRCTILE_DEVICE std::uint32_t run_section([[maybe_unused]] Space& space,
+                                                  [[maybe_unused]] const Job& job,
+                                                  [[maybe_unused]] const LoadData& load,
+                                                  [[maybe_unused]] std::uint32_t input) {
+    require_room(has_sections);
+    if constexpr (has_sections) {
+      constexpr formula::Exports exports = Lowered::program.exports;
+      space.run_section(job, load, input, exports.sections[input], ProgramFor{});
+      return exports.sections[input].results;
+    }
+    return 0;
+  }
+
+  /// For `Workspace::run_section`.
+  static BRCTILE_DEVICE void run(const Frame& frame) {
+    run_program<Lowered, Phase::before_broadcast, tile_start, length>(frame);
+  }
+
+  /// If nothing is hoisted, a loop may take steps of any sections.
+  template <class Space>
+  static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void compute(Space& space, std::uint32_t count) {
+    const Frame frame = space.frame(count);
+    if constexpr (!WithLoops) {
+      run_program<Lowered, Phase::tile, tile_start, length>(frame);
+    } else {
+      if (has_sections && space.hoisted() != 0) {
+        return run_segments<Lowered, tile_start, has_sections>(frame);
+      }
+      run_segments<Lowered, tile_start, false>(frame);
+    }
+  }
+};
+
+/// `Kernel` has a program for each architecture, and `Sizes` suits both.
+template <class Kernel, class Sizes>
+class FormulaStep : public ProgramStep {
+ public:
+  template <class... Attributes>
+  BRCTILE_DEVICE explicit FormulaStep(Attributes... attributes) : space_(attributes...) {}
+
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(const TileState& state) {
+    if (BRCTILE_DETAIL_USES_3510) {
+      return On3510::start(space_, state);
+    }
+    On2201::start(space_, state);
+  }
+
+  BRCTILE_DEVICE std::uint32_t run_section(const Job& job, const LoadData& load,
+                                           std::uint32_t input) {
+    if (BRCTILE_DETAIL_USES_3510) {
+      return On3510::run_section(space_, job, load, input);
+    }
+    return On2201::run_section(space_, job, load, input);
+  }
+
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void compute(const device::Tile& tile) {
+    if (BRCTILE_DETAIL_USES_3510) {
+      return On3510::compute(space_, tile.internal().count);
+    }
+    On2201::compute(space_, tile.internal().count);
+  }
+
+ private:
+  /// In a build for one architecture, both names stand for that one.
+  template <bool Is3510>
+  using On = ProgramFor<typename Kernel::template For<Is3510 ? Arch::dav_3510 : Arch::dav_2201>,
+                        Is3510 && BRCTILE_DETAIL_WANTS_LOOPS>;
+  using On3510 = On<BRCTILE_DETAIL_HAS_3510>;
+  using On2201 = On<!BRCTILE_DETAIL_HAS_2201>;
+
+  Workspace<Sizes> space_;
+};
+
+BRCTILE_DETAIL_END_KERNEL

@@ -95,7 +95,8 @@ std::string html_page(const std::string& title, const brctile::Problem& problem,
   if (plan.elems != 0) {
     sections += section("Tiles, coloured by core", tile_map(plan)) +
                 section("Work of each core", core_work(plan)) +
-                section("UB layout", ub_layout(plan));
+                section("UB layout", ub_layout(plan)) +
+                section("Cycles", "<p>" + html_text(brctile::explain_bound(plan)) + ".</p>");
   }
   if (!verification.empty()) {
     sections += section("Verification", preformatted(verification));

@@ -16,6 +16,12 @@ inline std::string explain_branch(const Plan& plan) {
   return plan.internal.complete ? detail::explain_reason(plan) : "";
 }
 
+/// Whether memory or the vector unit bounds a formula, and by how much. The text is for people and
+/// may change.
+inline std::string explain_bound(const Plan& plan) {
+  return plan.internal.complete && plan.elems != 0 ? detail::explain_cycles(plan) : "";
+}
+
 /// Each step of the plan with its numbers filled in. The text is for people and may change.
 inline std::string explain(const Plan& plan) {
   if (!plan.internal.complete) {
@@ -30,7 +36,8 @@ inline std::string explain(const Plan& plan) {
   return start + fmt::format("UB split, {} policy\n", plan.options.policy) +
          detail::explain_ub_split(plan) + "Core split\n" + detail::explain_core_split(plan) +
          detail::explain_loads(plan) + detail::explain_stores(plan) +
-         detail::explain_formula(plan) + detail::explain_result(plan);
+         detail::explain_formula(plan) + "Cycles, by published rates\n  " + explain_bound(plan) +
+         "\n" + detail::explain_result(plan);
 }
 
 /// The same, after the shapes as they were given.

@@ -55,7 +55,7 @@ inline std::string explain_collapse(const Plan& plan) {
 inline std::string explain_reason(const Plan& plan) {
   const Signature& signature = plan.internal.signature;
   const int first = first_of(plan.pattern.stretched);
-  const int prepared = first_of(signature.prepared & plan.pattern.stretched);
+  const int prepared = first_of(task_of(plan).computed() & plan.pattern.stretched);
   const int long_rows = long_row_input(plan, signature, plan.soc);
   switch (plan.reason) {
     case Reason::empty_output:
@@ -67,7 +67,7 @@ inline std::string explain_reason(const Plan& plan) {
     case Reason::intermediate:
       return fmt::format(
           "{}{} is broadcast inside UB",
-          contains(signature.roles.indices, prepared) ? "" : "the result computed from ",
+          !contains(task_of(plan).prepared(), prepared) ? "" : "the result computed from ",
           operand_name(plan, prepared));
     case Reason::forced:
       return "the caller forced it";
@@ -102,7 +102,7 @@ inline std::string explain_loads(const Plan& plan) {
     text += fmt::format(
         "  {}: {}, {}{} ({}{})\n", operand_name(plan, i), plan.loads[i], source,
         geometry.is_broadcast ? fmt::format(" to {}", target) : "", kind_of(plan.loads[i]).steps,
-        contains(task.signature.roles.indices, i) ? "; Adds on a ramp stands in for DataCopyPad"
+        contains(task.signature.roles.indices, i) ? "; it is counted in UB, and not read"
         : contains(task.pairs, i)                 ? "; it brings whole pairs"
                                                   : "");
   }

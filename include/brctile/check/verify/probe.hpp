@@ -69,28 +69,36 @@ class Memory {
 /// The memory of one input or output.
 struct Tensor {
   int bytes;
-  int tile_bytes;  ///< Differs for an intermediate result.
-  bool prepared;
+  int digit_bits;  ///< Those of an element that reach every tile.
   std::int64_t reach;
   Memory memory;
   Marks marks;
 
   Tensor(const Input& input, const NaiveCall& call)
       : bytes(size_of(input.dtype)),
-        tile_bytes(input.intermediate == DType::none ? bytes : size_of(input.intermediate)),
-        prepared(input.intermediate != DType::none),
+        digit_bits(8 * bytes),
         reach(call.is_empty() ? 0 : reach_of(input)),
         memory(reach * bytes) {}
 
-  [[nodiscard]] int digit_bits() const { return 8 * std::min(bytes, tile_bytes); }
-
   [[nodiscard]] int passes() const {
     int count = 1;
-    while (count * digit_bits() < 63 && reach > std::int64_t{1} << (count * digit_bits())) {
+    while (count * digit_bits < 63 && reach > std::int64_t{1} << (count * digit_bits)) {
       ++count;
     }
     return count;
   }
+};
+
+/// What the compute step gets of one input.
+struct TileForm {
+  int bytes;
+  std::uint32_t results;  ///< Those that are computed before the broadcast. 0 for the input itself.
+};
+
+/// What the compute step gets, besides its outputs.
+struct StepForm {
+  std::vector<TileForm> inputs;
+  int temporaries;
 };
 
 /// Thrown through the launch at the first wrong element.
@@ -100,34 +108,37 @@ struct Mismatch {
 
 /// A compute step of host code: it compares each input tile with the oracle, and writes each
 /// output's marks. It goes through a vector call, so that its order is checked like any other.
-class Probe {
+class Probe : public kernel::ProgramStep {
  public:
   Probe(const std::vector<Tensor>& inputs, const std::vector<Tensor>& outputs,
-        const NaiveCall& call, int temporaries, const std::function<void(std::int64_t)>& on_tile)
-      : inputs_(inputs),
-        outputs_(outputs),
-        call_(call),
-        temporaries_(temporaries),
-        on_tile_(on_tile) {}
+        const NaiveCall& call, const StepForm& form,
+        const std::function<void(std::int64_t)>& on_tile)
+      : inputs_(inputs), outputs_(outputs), call_(call), form_(form), on_tile_(on_tile) {}
 
-  /// The intermediate result is the complement, so that skipping the step shows.
-  void prepare(const device::Intermediate& step) const {
-    const Tensor& input = inputs_[call_.inputs[step.input()].tensor];
-    with_unsigned(input.bytes, [&](auto from) {
-      with_unsigned(input.tile_bytes, [&](auto to) {
-        using To = decltype(to);
-        sim::elementwise(
-            {"the verifier's prepare step", sim::types<To>, sim::types<To>},
-            [](std::uint64_t lane) { return ~lane; }, step.count(), step.result<To>(),
-            step.source<decltype(from)>());
+  void start(const kernel::TileState& /*state*/) const {}
+
+  std::uint32_t run_section(const kernel::Job& job, const LoadData& load,
+                            std::uint32_t input) const {
+    const TileForm form = form_.inputs[input];
+    for (std::uint32_t result = 0; result < form.results; ++result) {
+      const Span piece = piece_of(load.areas[Area::prepared], result, form.results);
+      with_unsigned(source_bytes(static_cast<int>(input)), [&](auto from) {
+        with_unsigned(form.bytes, [&](auto to) {
+          using To = decltype(to);
+          sim::elementwise(
+              {"the verifier's prepare step", sim::types<To>, sim::types<To>},
+              [=](std::uint64_t lane) { return lane ^ flipped_in(result); }, job.axes.staged_elems,
+              kernel::tensor_at<To>(*job.ub, piece), job.staged<decltype(from)>());
+        });
       });
-    });
+    }
+    return form.results;
   }
 
   void compute(const device::Tile& tile) const {
     const sim::detail::Call call("the verifier's compute step", sim::detail::vector_pipe);
     // Temporaries and outputs are written first, so that one which lies on an input shows.
-    for (int i = 0; i < temporaries_; ++i) {
+    for (int i = 0; i < form_.temporaries; ++i) {
       const sim::detail::Region region = tile.temporary<std::uint8_t>(i);
       call.write("a temporary", region, 0, region.bytes).spoil(region.bytes);
     }
@@ -136,9 +147,7 @@ class Probe {
                     [&](auto lane) { write_output(call, tile, i, lane); });
     }
     for (int i = 0; i < static_cast<int>(call_.inputs.size()); ++i) {
-      const int tensor = call_.inputs[i].tensor;
-      with_unsigned(tensor < 0 ? 4 : inputs_[tensor].tile_bytes,
-                    [&](auto lane) { check_input(call, tile, i, lane); });
+      with_unsigned(form_.inputs[i].bytes, [&](auto lane) { check_input(call, tile, i, lane); });
     }
     on_tile_(tile.count());
   }
@@ -148,6 +157,14 @@ class Probe {
   }
 
  private:
+  /// Each intermediate result flips other bits of its input, so that a skipped step shows.
+  static std::uint64_t flipped_in(std::uint32_t result) { return ~std::uint64_t{result}; }
+
+  [[nodiscard]] int source_bytes(int operand) const {
+    const int tensor = call_.inputs[operand].tensor;
+    return tensor < 0 ? 4 : inputs_[tensor].bytes;
+  }
+
   template <class T>
   void write_output(const sim::detail::Call& call, const device::Tile& tile, int index,
                     T /*lane*/) const {
@@ -172,26 +189,29 @@ class Probe {
                    T /*lane*/) const {
     if (tile.is_scalar(index)) {
       const T value = tile.scalar<T>(index);
-      compare<T>(tile, index, [value](std::int64_t /*position*/) { return value; });
+      compare<T>(tile, index, 0, [value](std::int64_t /*position*/) { return value; });
       return;
     }
     const std::int64_t bytes = tile.count() * std::int64_t{sizeof(T)};
-    const sim::detail::Bytes source = call.read("an input", tile.input<T>(index), 0, bytes);
-    if (const std::int64_t at = source.first_undefined(bytes); at >= 0) {
-      throw Mismatch{position(tile.offset() + at / std::int64_t{sizeof(T)}) + ": " +
-                     name_of_input(index) + " is undefined in UB"};
+    const std::uint32_t results = form_.inputs[index].results;
+    const sim::detail::Region all = tile.input<T>(index);
+    for (std::uint32_t result = 0; result == 0 || result < results; ++result) {
+      const std::int64_t start = result == 0 ? 0 : all.bytes / results * result;
+      const sim::detail::Bytes source = call.read("an input", all, start, bytes);
+      if (const std::int64_t at = source.first_undefined(bytes); at >= 0) {
+        throw Mismatch{position(tile.offset() + at / std::int64_t{sizeof(T)}) + ": " +
+                       name_of_input(index) + " is undefined in UB"};
+      }
+      compare<T>(tile, index, results == 0 ? 0 : flipped_in(result),
+                 [source](std::int64_t at) { return source.get<T>(at); });
     }
-    compare<T>(tile, index, [source](std::int64_t at) { return source.get<T>(at); });
   }
 
   template <class T, class Loaded>
-  void compare(const device::Tile& tile, int index, Loaded loaded) const {
+  void compare(const device::Tile& tile, int index, std::uint64_t flip, Loaded loaded) const {
     const NaiveOperand& operand = call_.inputs[index];
-    const Tensor* input = operand.tensor < 0 ? nullptr : &inputs_[operand.tensor];
-    const Marks marks = input == nullptr ? Marks{0, 0, 1} : input->marks;
-    const std::uint64_t stored =
-        ~std::uint64_t{0} >> (input == nullptr ? 0 : 64 - 8 * input->bytes);
-    const std::uint64_t flip = input != nullptr && input->prepared ? ~std::uint64_t{0} : 0;
+    const Marks marks = operand.tensor < 0 ? Marks{0, 0, 1} : inputs_[operand.tensor].marks;
+    const std::uint64_t stored = ~std::uint64_t{0} >> (64 - 8 * source_bytes(index));
     operand.walk.for_each_run(
         tile.offset(), tile.count(),
         [&](std::int64_t start, std::int64_t in_part, std::int64_t stride, std::int64_t count) {
@@ -234,7 +254,7 @@ class Probe {
   const std::vector<Tensor>& inputs_;
   const std::vector<Tensor>& outputs_;
   const NaiveCall& call_;
-  int temporaries_;
+  const StepForm& form_;
   const std::function<void(std::int64_t)>& on_tile_;
 };
 

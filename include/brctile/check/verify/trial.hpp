@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "../../plan.hpp"
+#include "../../planner/layout.hpp"
 #include "probe.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
@@ -16,16 +16,27 @@ inline namespace BRCTILE_DETAIL_BUILD {
 /// Runs the shipped kernel on one problem's data, with any tiling data, right or wrong.
 class Trial {
  public:
-  /// The outputs and the temporaries come from `signature`, because a formula may have added them.
-  Trial(const Problem& problem, const Signature& signature)
-      : call_(problem, signature.roles,
-              signature.roles.tensor_of(output_operand(signature.outputs.size() - 1)) + 1),
-        temporaries_(signature.temporaries.size()) {
+  /// The outputs and the temporaries come from `task`, because a formula may have added them.
+  Trial(const Problem& problem, const Task& task)
+      : call_(
+            problem, task.signature.roles,
+            task.signature.roles.tensor_of(output_operand(task.signature.outputs.size() - 1)) + 1),
+        form_{{}, temporary_count(task.signature)} {
     for (const Input& input : problem.inputs) {
       inputs_.emplace_back(input, call_);
     }
+    for (const int i : below(task.shape.input_count)) {
+      const std::uint32_t results = contains(task.hoisted, i)
+                                        ? task.signature.work.sections[i].results
+                                    : contains(task.prepared(), i) ? 1U
+                                                                   : 0U;
+      form_.inputs.push_back({task.tile_bytes(i), results});
+      if (const int tensor = call_.inputs[i].tensor; tensor >= 0) {
+        inputs_[tensor].digit_bits = std::min(inputs_[tensor].digit_bits, 8 * task.tile_bytes(i));
+      }
+    }
     for (Input output : call_.output_tensors) {
-      output.dtype = signature.outputs[static_cast<int>(outputs_.size())];
+      output.dtype = task.signature.outputs[static_cast<int>(outputs_.size())];
       outputs_.emplace_back(output, call_);
     }
     for (const std::int64_t extent : call_.shape) {
@@ -50,7 +61,7 @@ class Trial {
     std::uint8_t* targets[max_outputs] = {};
     for (std::size_t i = 0; i < inputs_.size(); ++i) {
       Tensor& input = inputs_[i];
-      input.marks = Marks{std::min(pass, input.passes() - 1) * input.digit_bits(), 17 * i + 1};
+      input.marks = Marks{std::min(pass, input.passes() - 1) * input.digit_bits, 17 * i + 1};
       with_unsigned(input.bytes, [&](auto lane) {
         fill<decltype(lane)>(static_cast<int>(i));
         sources[i] = chip.input(input.memory.as<decltype(lane)>(), input.reach);
@@ -58,14 +69,14 @@ class Trial {
     }
     for (std::size_t i = 0; i < outputs_.size(); ++i) {
       Tensor& output = outputs_[i];
-      output.marks = Marks{pass % output.passes() * output.digit_bits(), 29 * i + 2};
+      output.marks = Marks{pass % output.passes() * output.digit_bits, 29 * i + 2};
       with_unsigned(output.bytes, [&](auto lane) {
         auto* data = output.memory.as<decltype(lane)>();
         targets[i] = output.reach == elems_ ? chip.output(data, output.reach)
                                             : chip.partial_output(data, output.reach);
       });
     }
-    const Probe probe(inputs_, outputs_, call_, temporaries_, on_tile);
+    const Probe probe(inputs_, outputs_, call_, form_, on_tile);
     sim::Report report = chip.launch(cores, [&] {
       AscendC::TPipe pipe;
       device::for_each_tile(pipe, tiling, sources, targets, probe);
@@ -124,8 +135,8 @@ class Trial {
   }
 
   NaiveCall call_;
+  StepForm form_;
   std::int64_t elems_ = 1;
-  int temporaries_;
   std::vector<Tensor> inputs_;
   std::vector<Tensor> outputs_;
 };

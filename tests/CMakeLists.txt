@@ -36,6 +36,10 @@ else()
   target_link_libraries(brctile_test_main PUBLIC Catch2::Catch2)
 endif()
 
+add_library(brctile_launch_program STATIC support/launch_program.cpp)
+target_link_libraries(brctile_launch_program PUBLIC brctile::sim)
+target_compile_definitions(brctile_launch_program PRIVATE BRCTILE_DETAIL_IN_LINE=)
+
 set(BRCTILE_TESTS_LEFT_OUT "^$" CACHE STRING "A regular expression for test sources not to build")
 include(${Catch2_DIR}/Catch.cmake)
 
@@ -54,9 +58,8 @@ function(brctile_add_layer_tests layer)
 endfunction()
 
 brctile_add_layer_tests(formula)
-brctile_add_layer_tests(compiler)
-target_sources(brctile_compiler_tests PRIVATE compiler/run_program.cpp)
-set_source_files_properties(compiler/run_program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(formula/register_loops_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+brctile_add_layer_tests(compiler brctile_launch_program)
 brctile_add_layer_tests(check brctile_operators)
 brctile_add_layer_tests(kernel brctile_operators)
 brctile_add_layer_tests(views)

@@ -235,7 +235,7 @@ std::vector<Bits> results_of(const Built& row, Arch arch, const Floats& x, const
   }
   compiler::ElementTypes types = compiler::all_inputs(DType::float32);
   types.outputs[0] = compiler::float32;
-  const Simulated simulated = run_program(*row.written, types, arch, elements);
+  const Simulated simulated = run_program(*row.written, types, {arch}, elements);
   CAPTURE(simulated.fault);
   REQUIRE(simulated.fault.empty());
   return simulated.outputs[0];

@@ -149,7 +149,8 @@ class Trial {
     }
     ++tally_.on_chips;
     compare("legalize for " + chip, legal);
-    const Simulated simulated = run_program(formula_.written, formula_.types, arch, elements_);
+    compare("hoist for " + chip, hoist(legal, target_of(arch)));
+    const Simulated simulated = run_program(formula_.written, formula_.types, {arch}, elements_);
     if (contains(simulated.fault, "temporaries")) {
       ++tally_.too_wide;
       return;

@@ -37,7 +37,7 @@ class TypedFormula {
   [[nodiscard]] DType output_type() const { return dtype_for(types_.outputs[0]); }
 
   [[nodiscard]] Simulated run_on(Arch arch, const std::vector<Arguments>& elements) const {
-    return run_program(written_, types_, arch, elements);
+    return run_program(written_, types_, {arch}, elements);
   }
 
   /// The first output on the simulator, or why there is none. Attributes follow the inputs.

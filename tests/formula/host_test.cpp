@@ -53,7 +53,7 @@ TEST_CASE("A float16 Add is one call, with the tiles of a hand-written step", "[
     CHECK(plan->ub_former == test::planned(problem, spec, test::balanced).ub_former);
     CAPTURE(explain(*plan));
     CHECK(contains(explain(*plan),
-                   "each tile\n  out0 = Add(in0, in1), float16\n  It needs no temporary\n"));
+                   "its vector calls\n  out0 = Add(in0, in1), float16\n  It needs no temporary\n"));
   }
 }
 

@@ -1,0 +1,335 @@
+#include "launch_program.hpp"
+
+#include <brctile/brctile.hpp>
+#include <brctile/check/verify/probe.hpp>
+#include <brctile/device/kernel.hpp>
+#include <brctile/formula.hpp>
+#include <iterator>
+#include <vector>
+
+namespace test {
+namespace {
+
+using namespace brctile;
+using namespace detail::formula;
+namespace kernel = detail::kernel;
+
+constexpr Type all_types[] = {int8,    int16,  int32,       int64,       uint8,
+                              uint16,  uint32, uint64,      float16,     bfloat16,
+                              float32, mask,   float8_e4m3, float8_e5m2, hifloat8};
+
+template <std::size_t Index>
+using Element = typename kernel::ElementOf<all_types[Index].kind, all_types[Index].bytes>::type;
+
+/// Calls `visit` with the index of `type` as a constant.
+template <std::size_t Index = 0, class Visit>
+void with_type(Type type, Visit visit) {
+  if (type == all_types[Index]) {
+    visit(std::integral_constant<std::size_t, Index>{});
+  } else if constexpr (Index + 1 < std::size(all_types)) {
+    with_type<Index + 1>(type, visit);
+  }
+}
+
+/// What the kernel has when it runs one step.
+struct Job {
+  const Step& step;
+  const kernel::Operands* at;  ///< Null for a step on the scalar unit.
+  const Number* numbers[3];
+  Number* target;
+};
+
+template <Op Which, std::size_t From>
+void run_conversion(const Job& job) {
+  using T = Element<From>;
+  with_type(job.step.result, [&](auto to) {
+    using Result = Element<decltype(to)::value>;
+    if constexpr (target_3510.cast(all_types[From], all_types[decltype(to)::value]) == Which) {
+      kernel::vector_step<Which, T, Result, false, false>(*job.at, {});
+    } else if constexpr (Which == Op::convert && std::is_integral_v<T> &&
+                         std::is_arithmetic_v<Result>) {
+      *job.target = kernel::number_step<Which, T, Result>(*job.numbers[0], {}, {});
+    }
+  });
+}
+
+/// DAV_3510 has every call that DAV_2201 has. A step that neither has does nothing, and the
+/// simulator then stops at the bytes that were never written.
+template <Op Which, std::size_t Index>
+void run_typed(const Job& job) {
+  using T = Element<Index>;
+  constexpr Type type = all_types[Index];
+  [[maybe_unused]] constexpr bool is_mask = type == mask;
+  if constexpr (Which == Op::exact_cast || Which == Op::rounding_cast || Which == Op::away_cast ||
+                Which == Op::convert) {
+    run_conversion<Which, Index>(job);
+  } else if constexpr (Which == Op::low_half || Which == Op::high_half) {
+    kernel::vector_step<Which, std::int64_t, std::int32_t, false, false>(*job.at, {});
+  } else if (job.at == nullptr) {
+    using Scalar = std::conditional_t<std::is_integral_v<T>, T, float>;
+    constexpr bool is_bitwise = primitive_of[Which].typing == Typing::bitwise;
+    constexpr bool is_mirrored = Which == Op::greater || Which == Op::greater_equal;
+    if constexpr (has_trait(Which, on_scalar_unit) && !(is_bitwise && is_float(type)) &&
+                  !is_mirrored) {
+      *job.target = kernel::number_step<Which, Scalar, Scalar>(*job.numbers[0], *job.numbers[1],
+                                                               *job.numbers[2]);
+    }
+  } else if (job.step.operands[1].store == Store::number) {
+    if constexpr (target_3510.has_with_number(Which, type)) {
+      kernel::vector_step<Which, T, T, is_mask, true>(*job.at, *job.numbers[1]);
+    }
+  } else if constexpr (target_3510.has(Which, type) && *primitive_of[Which].call != '\0' &&
+                       !(is_float8(type) && Which == Op::duplicate)) {
+    kernel::vector_step<Which, T, T, is_mask, false>(*job.at, *job.numbers[0]);
+  }
+}
+
+/// What a vector function has when it runs one call.
+struct RegisterJob {
+  const RegisterStep& step;
+  kernel::Words* words;
+  kernel::reg::MaskReg* masks;
+  kernel::reg::MaskReg& active;
+  Number number;
+
+  template <bool IsMask>
+  [[nodiscard]] auto& at(int index) const {
+    if constexpr (IsMask) {
+      return masks[index];
+    } else {
+      return words[index];
+    }
+  }
+};
+
+template <Op Which, std::size_t Index>
+void run_typed(const RegisterJob& job) {
+  using T = Element<Index>;
+  constexpr Type type = all_types[Index];
+  constexpr bool is_mask = type == mask;
+  [[maybe_unused]] constexpr bool is_shift = Which == Op::shift_left || Which == Op::shift_right;
+  [[maybe_unused]] const std::uint8_t* from = job.step.operands;
+  constexpr bool gives_mask = is_mask || kernel::is_comparison<Which>;
+  [[maybe_unused]] auto& target = job.at<gives_mask>(job.step.target);
+  if constexpr (type.bytes > 4 || is_float8(type)) {
+    return;
+  } else if constexpr (Which == Op::exact_cast || Which == Op::rounding_cast) {
+    with_type(job.step.result, [&](auto to) {
+      constexpr Type result = all_types[decltype(to)::value];
+      if constexpr (target_3510.cast(all_types[Index], result) == Which && result.bytes <= 4 &&
+                    !is_float8(result) && result != all_types[Index]) {
+        kernel::register_call<Which, T, Element<decltype(to)::value>>(
+            target, job.words[from[0]], job.words[from[1]], job.active);
+      }
+    });
+  } else if constexpr (!target_3510.has(Which, type) || *primitive_of[Which].call == '\0' ||
+                       Which == Op::quotient || Which == Op::away_cast) {
+    return;
+  } else if (job.step.with_number) {
+    if constexpr (is_mask && Which == Op::duplicate) {
+      kernel::register_call<Which>(target, target, job.number.integer != 0 ? turn_elems : 0,
+                                   job.active);
+    } else if constexpr (has_scalar_form(Which, type)) {
+      kernel::register_call<Which>(target, job.words[from[0]], kernel::as_element<T>(job.number),
+                                   job.active);
+    }
+  } else if constexpr (!is_shift && Which != Op::duplicate) {
+    kernel::register_call<Which, T, T>(target, job.at<is_mask>(from[0]), job.at<is_mask>(from[1]),
+                                       Which == Op::where ? job.masks[from[2]] : job.active);
+  }
+}
+
+template <Op Which, class AnyJob>
+void run_op(const AnyJob& job) {
+  if (job.step.op == Which) {
+    with_type(job.step.type, [&](auto index) { run_typed<Which, decltype(index)::value>(job); });
+  }
+}
+
+template <class AnyJob, std::size_t... Row>
+void run_any(const AnyJob& job, std::index_sequence<Row...> /*rows*/) {
+  (run_op<primitives[Row].op>(job), ...);
+}
+
+constexpr auto all_rows = std::make_index_sequence<std::size(primitives)>{};
+
+using kernel::Frame;
+using kernel::Phase;
+
+const kernel::Local<std::uint8_t>* buffer_of(const Frame& frame, Place place) {
+  const int index = place.index;
+  switch (place.store) {
+    case Store::input:
+      return frame.staged_input != nullptr ? frame.staged_input : &frame.state.feeds[index].tile;
+    case Store::output:
+      return &frame.state.outlets[index].tile;
+    case Store::temporary:
+      return frame.temporaries + index;
+    case Store::small:
+      return frame.small_buffers + index;
+    case Store::exported:
+      return frame.exports[index];
+    default:
+      return nullptr;
+  }
+}
+
+Number* number_of(const Frame& frame, Place place) {
+  return frame.numbers + (place.store == Store::number ? place.index : 0);
+}
+
+void run_register_step(const Frame& frame, const RegisterLoop& loop, RegisterJob job,
+                       std::uint32_t first) {
+  const RegisterStep& step = job.step;
+  const Place place = step.parameter < 0 ? Place{} : loop.parameters[step.parameter].place;
+  if (step.action == Action::call) {
+    job.number = step.parameter < 0 ? step.literal : *number_of(frame, place);
+    return run_any(job, all_rows);
+  }
+  detail::with_unsigned(step.type.bytes, [&](auto lane) {
+    if constexpr (sizeof lane <= 4) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): the vendor's way to an address.
+      auto* address = reinterpret_cast<decltype(lane)*>(buffer_of(frame, place)->GetPhyAddr());
+      step.action == Action::load
+          ? kernel::load_lanes(job.words[step.target], address + first)
+          : kernel::store_lanes(address + first, job.words[step.target], job.active);
+    }
+  });
+}
+
+void run_loop(const Frame& frame, const RegisterLoop& loop) {
+  __VEC_SCOPE__ {
+    kernel::Words words[RegisterLoop::max_registers];
+    kernel::reg::MaskReg masks[RegisterLoop::max_masks];
+    kernel::reg::MaskReg active;
+    for (int i = 0; i < loop.set_up_count; ++i) {
+      run_register_step(frame, loop, {loop.set_up[i], words, masks, active, {}}, 0);
+    }
+    for (std::uint32_t left = frame.count; left != 0;) {
+      const std::uint32_t first = frame.count - left;
+      active = kernel::reg::UpdateMask<float>(left);
+      for (int i = 0; i < loop.turn_count; ++i) {
+        run_register_step(frame, loop, {loop.turn[i], words, masks, active, {}}, first);
+      }
+    }
+  }
+}
+
+/// Does at run time what the kernel's `FormulaStep` unrolls at compile time.
+class Interpreter : public kernel::ProgramStep {
+ public:
+  Interpreter(const Program& program, const ProgramLaunch& launch)
+      : program_(program), launch_(launch) {}
+
+  void start(const kernel::TileState& state) {
+    space_.start(state, program_);
+    space_.place_exports(program_.exports);
+    const sim::ComputeStep uncounted;
+    run_steps(space_.frame(small_elems), Phase::once, 0, program_.tile_start);
+    kernel::finish_vector_calls();
+  }
+
+  std::uint32_t run_section(const kernel::Job& job, const detail::LoadData& load,
+                            std::uint32_t input) {
+    space_.run_section(job, load, input, program_.exports.sections[input], *this);
+    return program_.exports.sections[input].results;
+  }
+
+  void run(const Frame& frame) const {
+    run_steps(frame, Phase::before_broadcast, program_.tile_start, program_.length);
+  }
+
+  void compute(const device::Tile& tile) {
+    const Frame frame = space_.frame(tile.internal().count);
+    for (int first = program_.tile_start; first < program_.length;) {
+      const Segment segment = launch_.with_loops
+                                  ? segment_from(program_, first, space_.hoisted() != 0)
+                                  : Segment{program_.length, false, 0, {}};
+      if (!segment.is_loop) {
+        run_steps(frame, Phase::tile, first, segment.end);
+      } else if ((segment.sections & frame.sections) != 0) {
+        run_loop(frame, segment.loop);
+      }
+      first = segment.end;
+    }
+  }
+
+ private:
+  struct Sizes {
+    static constexpr int attributes = 0;
+    static constexpr int registers = max_nodes;
+    static constexpr int temporaries = max_temporaries;
+    static constexpr int small_buffers = max_temporaries;
+    static constexpr int exports = max_inputs * max_section_results;
+  };
+
+  void run_steps(const Frame& frame, Phase phase, int first, int end) const {
+    for (int position = first; position < end; ++position) {
+      const Step& step = program_.steps[position];
+      const Place* from = step.operands;
+      Job job{step,
+              nullptr,
+              {number_of(frame, from[0]), number_of(frame, from[1]), number_of(frame, from[2])},
+              number_of(frame, step.target)};
+      if (step.target.store == Store::number) {
+        work_out_number(frame, job);
+        continue;
+      }
+      if (step.waits || phase == Phase::before_broadcast) {
+        kernel::finish_vector_calls();
+      }
+      if ((step.sections & frame.sections) != 0) {
+        const kernel::Local<std::uint8_t>& target = *buffer_of(frame, step.target);
+        const bool is_kept = phase == Phase::once && step.target.store == Store::temporary;
+        const kernel::Operands at{
+            is_kept ? target.GetSize() / step.type.bytes : frame.count,
+            target,
+            {buffer_of(frame, from[0]), buffer_of(frame, from[1]), buffer_of(frame, from[2])}};
+        job.at = &at;
+        run_any(job, all_rows);
+      }
+    }
+  }
+
+  void work_out_number(const Frame& frame, const Job& job) const {
+    const Step& step = job.step;
+    if (step.op == Op::real || step.op == Op::integer) {
+      *job.target = step.number;
+    } else if (step.op == Op::scalar || step.op == Op::first_lane) {
+      with_type(step.type, [&](auto index) {
+        using T = Element<decltype(index)::value>;
+        constexpr bool is_mask = all_types[decltype(index)::value] == mask;
+        *job.target = step.op == Op::scalar
+                          ? kernel::as_number(
+                                kernel::from_bits<T>(frame.state.feeds[step.number.integer].value))
+                          : kernel::first_lane<T, is_mask>(*buffer_of(frame, step.operands[0]));
+      });
+    } else if (step.op == Op::attribute || step.op == Op::integer_attribute) {
+      const detail::Exact given = launch_.attributes[step.number.integer];
+      *job.target = {static_cast<float>(given),
+                     static_cast<std::int64_t>(detail::low_bits_of(given))};
+    } else {
+      run_any(job, all_rows);
+    }
+  }
+
+  const Program& program_;
+  const ProgramLaunch& launch_;
+  kernel::Workspace<Sizes> space_;
+};
+
+}  // namespace
+
+sim::Report launch_program(sim::Device& chip, const Plan& plan, const ProgramLaunch& launch) {
+  const detail::Signature& signature = plan.internal.signature;
+  const Lowered lowered =
+      lower(*signature.formula, types_in(*signature.formula, signature, false), plan.soc.arch);
+  const auto tiling = *make_view_tiling_data<max_inputs, max_outputs>(plan);
+  return chip.launch(launch.cores, [&] {
+    AscendC::TPipe pipe;
+    device::for_each_tile(pipe, tiling, launch.inputs, launch.outputs,
+                          Interpreter(lowered.program, launch));
+  });
+}
+
+}  // namespace test

@@ -172,6 +172,19 @@ def print_instructions(build: pathlib.Path, workloads: pathlib.Path) -> None:
                  if (shapes, form) != ("bias", "one_axis")])
 
 
+def print_cycles(build: pathlib.Path) -> None:
+    rows = read(subprocess.check_output([build / "brctile_formula_cycles"], text=True))
+    print_table("Cycles for 64 elements",
+                ["Formula", "Type", "Memory, dav_2201", "Vector unit, dav_2201", "Memory, dav_3510",
+                 "Vector unit, dav_3510", "The same with register loops"],
+                [row.values() for row in rows])
+    examples = [row for row in rows if "," not in row["formula"]]
+    print_table(f"Of {len(examples)} example formulas, the vector unit bounds",
+                [*CORES, "dav_3510 with register loops"],
+                [[sum(float(row[column]) > float(row[f"memory_{column[-4:]}"]) for row in examples)
+                  for column in ("calls_2201", "calls_3510", "loops_3510")]])
+
+
 def print_compiled(scratch: pathlib.Path) -> None:
     print_table("The kernel's code, in bytes", ["Tiling data", *CORES],
                 [[tiling, *(compiled.code_bytes(scratch, arch, tiling) for arch in (2201, 3510))]
@@ -196,6 +209,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = pathlib.Path(folder)
         print_instructions(build, workloads)
+        print_cycles(build)
         print_compiled(scratch)
         print_quality(build, workloads)
         print_quality(build, generated(build, scratch, "derived"))

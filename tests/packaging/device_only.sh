@@ -71,6 +71,10 @@ for header in examples/formulas/*.hpp; do
   } >"$work/formulas.cpp"
   clean device "$work/formulas.cpp"
   echo "$(grep -c '^__aicore__' "$work/formulas.cpp") formulas of $header call no host function"
+  if [ "$header" = examples/formulas/heavy.hpp ]; then
+    clean device -D__NPU_ARCH__=3510 -DBRCTILE_REGISTER_LOOPS "$work/formulas.cpp"
+    echo "nor do their register loops"
+  fi
 done
 
 # A direct launch has host and device code in one file, which is compiled once for each.

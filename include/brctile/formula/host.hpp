@@ -117,7 +117,7 @@ constexpr Result<Signature> with_needs(Result<Signature> signature, const Writte
   if (!signature.ok()) {
     return signature;
   }
-  const Result<Needs> needs = find_needs();
+  const Result<Needs>& needs = find_needs();
   if (!needs.ok()) {
     return needs.error();
   }
@@ -158,8 +158,9 @@ struct Host {
                                               const Problem& problem, Arch arch) {
     static_cast<void>(sizeof(Mistakes<Formula>));
     const Written& graph = Recorded<Formula>::graph;
-    const Result<Needs> known = known_needs(problem, arch);
-    return known.ok() ? with_needs(signature, graph, problem, [&known] { return known; })
+    const Result<Needs>& known = known_needs(problem, arch);
+    return known.ok() ? with_needs(
+                            signature, graph, problem, [&known]() -> auto& { return known; })
                       : with_formula(signature, graph, problem, arch);
   }
 
@@ -172,10 +173,10 @@ struct Host {
         needs_of(Passes::written, Passes::types, OnChip::program, OnChip::error);
   };
 
-  static constexpr Error not_known{Errc::formula_dtype};
+  static constexpr Result<Needs> not_known = Error{Errc::formula_dtype};
 
   template <Arch Calls>
-  static constexpr Result<Needs> for_inputs(DType dtype) {
+  static constexpr const Result<Needs>& for_inputs(DType dtype) {
     return dtype == DType::float32    ? Known<DType::float32, Calls>::needs
            : dtype == DType::float16  ? Known<DType::float16, Calls>::needs
            : dtype == DType::bfloat16 ? Known<DType::bfloat16, Calls>::needs
@@ -184,10 +185,10 @@ struct Host {
 
   /// An error if the problem has other types, or if the formula is refused.
   template <class Problem>
-  static constexpr Result<Needs> known_needs(const Problem& problem, Arch arch) {
+  static constexpr const Result<Needs>& known_needs(const Problem& problem, Arch arch) {
     const DType dtype = problem.inputs[lowest(~outline.indices)].dtype;
-    const Result<Needs> known = chip_of(arch).has_3510_calls ? for_inputs<Arch::dav_3510>(dtype)
-                                                             : for_inputs<Arch::dav_2201>(dtype);
+    const Result<Needs>& known = chip_of(arch).has_3510_calls ? for_inputs<Arch::dav_3510>(dtype)
+                                                              : for_inputs<Arch::dav_2201>(dtype);
     bool suits = true;
     for (const int i : Members(first_inputs(problem.inputs.size()) & ~outline.indices)) {
       suits = suits && problem.inputs[i].dtype == dtype;

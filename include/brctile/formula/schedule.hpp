@@ -95,6 +95,8 @@ class Scheduler {
     }
     if (is_for_tile) {
       add_cycles(step);
+    }
+    if (is_for_tile && sections_.hoistable() != 0) {
       name_exports(step, id);
     }
     program_.steps[position] = step;
@@ -189,21 +191,16 @@ class Scheduler {
     work.hoistable = sections_.hoistable();
     for (const int i : below(temporaries_.count())) {
       program_.temporary_bytes[i] = temporaries_.bytes_of(i);
-      work.phases.temporaries |= phase_bit({Store::temporary, static_cast<std::uint16_t>(i)}, i);
     }
-    for (const int i : below(max_inputs)) {
-      work.phases.inputs |= phase_bit({Store::input, static_cast<std::uint16_t>(i)}, i);
-    }
+    work.phases.temporaries = phases_.second_of(Store::temporary, max_temporaries);
+    work.phases.inputs = phases_.second_of(Store::input, max_inputs);
     for (const int i : Members(work.hoistable)) {
       const Section& section = program_.exports.sections[i];
       work.sections[i].results = section.results;
       work.sections[i].bytes = section.bytes;
-      work.phases.hoisted_inputs |= phase_bit(program_.exports.places[section.first_export], i);
+      work.phases.hoisted_inputs |=
+          phases_.is_second(program_.exports.places[section.first_export]) ? only(i) : 0;
     }
-  }
-
-  [[nodiscard]] constexpr std::uint32_t phase_bit(Place place, int bit) const {
-    return phases_.is_second(place) ? only(bit) : 0;
   }
 
   const Order<Room>& order_;

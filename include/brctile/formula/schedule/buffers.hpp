@@ -12,12 +12,12 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
 /// One number for each buffer that a step can name, for sets of buffers.
-constexpr int buffer_number(Place place) {
-  return place.index + (place.store == Store::temporary ? 0
-                        : place.store == Store::input   ? max_temporaries
-                        : place.store == Store::output
-                            ? max_temporaries + max_inputs
-                            : max_temporaries + max_inputs + max_outputs);
+constexpr unsigned buffer_number(Place place) {
+  return unsigned{place.index} + (place.store == Store::temporary ? 0
+                                  : place.store == Store::input   ? max_temporaries
+                                  : place.store == Store::output
+                                      ? max_temporaries + max_inputs
+                                      : max_temporaries + max_inputs + max_outputs);
 }
 inline constexpr int buffer_count = 2 * max_temporaries + max_inputs + max_outputs;
 
@@ -40,6 +40,11 @@ class BankPhases {
 
   [[nodiscard]] constexpr bool is_second(Place place) const {
     return (second_ & buffer_bit(place)) != 0;
+  }
+
+  /// Those of the first `count` buffers of a kind that have the second phase.
+  [[nodiscard]] constexpr std::uint32_t second_of(Store store, int count) const {
+    return static_cast<std::uint32_t>(second_ >> buffer_number({store, 0})) & first_inputs(count);
   }
 
   [[nodiscard]] constexpr bool collide(Place a, Place b) const {

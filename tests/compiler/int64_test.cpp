@@ -31,7 +31,7 @@ void check_pairs(const char* text, Lambda lambda, DType output, Expected expecte
   }
   const TypedFormula formula(lambda, {dtype, dtype}, {output});
   for (const Arch arch : {Arch::dav_2201, Arch::dav_3510}) {
-    const Simulated simulated = formula.run_on(arch, pairs);
+    const Simulated simulated = formula.run_on({arch}, pairs);
     CAPTURE(text, brctile::name_of(dtype), brctile::name_of(arch), simulated.fault);
     if (divides && arch == Arch::dav_2201) {
       CHECK(contains(simulated.fault, brctile::name_of(dtype)));

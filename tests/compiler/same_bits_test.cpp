@@ -4,6 +4,7 @@
 
 #include "../support/catch.hpp"
 #include "random_formula.hpp"
+#include "typed_formula.hpp"
 
 namespace same_bits {
 namespace {
@@ -90,6 +91,23 @@ TEST_CASE("Random formulas give the same bits with hoisting and with register lo
   CHECK(tally.runs > count);
   CHECK(tally.hoisted > count / 8);
   CHECK(tally.looped > count / 4);
+}
+
+TEST_CASE("A register loop stores no value that could overtake the load of its buffer",
+          "[same_bits]") {
+  // The shifts are calls. The square takes the first one's buffer, and does not depend on it.
+  const TypedFormula formula(
+      [](Value a, Value b, Value c) {
+        return Values<2>{(a << b) * c + c, (c * c + 1) << b};
+      },
+      {DType::int32, DType::int32, DType::int32});
+  Arguments element;
+  element.inputs[0] = 3;
+  element.inputs[1] = 2;
+  element.inputs[2] = 5;
+  const Simulated simulated = formula.run_on({Arch::dav_3510, true}, {element});
+  CHECK(simulated.fault == "");
+  CHECK(simulated.outputs == std::vector<std::vector<Bits>>{{65}, {104}});
 }
 
 }  // namespace same_bits

@@ -36,8 +36,8 @@ class TypedFormula {
 
   [[nodiscard]] DType output_type() const { return dtype_for(types_.outputs[0]); }
 
-  [[nodiscard]] Simulated run_on(Arch arch, const std::vector<Arguments>& elements) const {
-    return run_program(written_, types_, {arch}, elements);
+  [[nodiscard]] Simulated run_on(const Way& way, const std::vector<Arguments>& elements) const {
+    return run_program(written_, types_, way, elements);
   }
 
   /// The first output on the simulator, or why there is none. Attributes follow the inputs.
@@ -47,7 +47,7 @@ class TypedFormula {
       arguments.inputs[i] = brctile::detail::bits_for(given[i], types_.inputs[i]);
     }
     std::copy(given.begin() + written_.inputs, given.end(), arguments.attributes);
-    const Simulated simulated = run_on(arch, {arguments});
+    const Simulated simulated = run_on({arch}, {arguments});
     return simulated.fault.empty()
                ? brctile::detail::number_text(
                      brctile::detail::number_in(simulated.outputs[0][0], types_.outputs[0]), 20)

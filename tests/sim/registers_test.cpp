@@ -133,12 +133,15 @@ TEST_CASE("Loads and stores of one address need a barrier inside a vector functi
   CHECK(result_of(4, store_then_load(true)) == Bytes{0, 0, 0x80, 0x3F});
   trips_on_3510(Fault::missing_sync, "LocalMemBar<VEC_STORE, VEC_LOAD>",
                 in_function(store_then_load(false), 64));
-  const auto load_then_store = [](bool same_register) {
+  const auto load_then_store = [](bool uses_load) {
     return [=](Bench& b) {
-      RegTensor<float> lanes[2];
-      LoadAlign(lanes[0], address_of<float>(b, 1));
-      Duplicate(lanes[same_register ? 0 : 1], 2.0F);
-      store_all(b, lanes[same_register ? 0 : 1]);
+      RegTensor<float> lanes;
+      RegTensor<float> twos;
+      MaskReg all = CreateMask<float>();
+      LoadAlign(lanes, address_of<float>(b, 1));
+      Duplicate(twos, 2.0F);
+      Select(lanes, twos, uses_load ? lanes : twos, all);
+      store_all(b, lanes);
     };
   };
   CHECK(result_of(4, load_then_store(true)) == Bytes{0, 0, 0, 0x40});

@@ -41,6 +41,7 @@ class LoopBuilder {
   constexpr bool add(const Step& step) {
     RegisterStep call{Action::call, step.op, step.type, step.result, 0, {}, false, -1, {}};
     const int last = step.op == Op::duplicate ? 0 : 1;
+    loads_read_ = 0;
     for (int i = 0; i < 3; ++i) {
       const Place operand = step.operands[i];
       const Type type = i == 2 ? mask : step.type;
@@ -83,6 +84,7 @@ class LoopBuilder {
     int mask;   ///< The same for when it holds a mask.
     std::uint8_t loaded_bytes;
     bool is_written;
+    std::uint64_t loads;  ///< The buffers whose loads its value depends on.
     // Of the last result that was written to it.
     Place place;
     Type type;
@@ -90,9 +92,8 @@ class LoopBuilder {
   };
 
   /// An export shares the register of the buffer that it lies in if it is not hoisted.
-  constexpr Buffer& buffer_of(Place place) {
-    return buffers_[buffer_number(
-        place.store == Store::exported ? program_.exports.places[place.index] : place)];
+  [[nodiscard]] constexpr Place own_place(Place place) const {
+    return place.store == Store::exported ? program_.exports.places[place.index] : place;
   }
 
   constexpr std::uint8_t register_in(Buffer& buffer, Type type) {
@@ -166,23 +167,29 @@ class LoopBuilder {
         fill.op != Op::none) {
       return filled(fill.operands[0], fill.type);
     }
-    Buffer& buffer = buffer_of(place);
+    Buffer& buffer = buffers_[buffer_number(own_place(place))];
     const std::uint8_t index = register_in(buffer, type);
     if (!buffer.is_written && buffer.loaded_bytes == 0) {
       is_possible_ = is_possible_ && type != mask;
       buffer.loaded_bytes = type.bytes;
+      buffer.loads = buffer_bit(own_place(place));
       transfer(Action::load, place, type, index);
     }
+    loads_read_ |= buffer.loads;
     return index;
   }
 
-  /// A store with another width than the buffer's load would reach the elements of other turns.
+  /// Loads and stores run out of order. So a buffer that was loaded may be stored only with a value
+  /// that depends on that load. With another width, it would reach the elements of other turns.
   constexpr std::uint8_t written(const Step& step) {
-    Buffer& buffer = buffer_of(step.target);
-    const bool changes_width = buffer.loaded_bytes != 0 && buffer.loaded_bytes != step.result.bytes;
-    if ((step.result == mask || changes_width) && step.last_use > must_reach_) {
+    Buffer& buffer = buffers_[buffer_number(own_place(step.target))];
+    const bool follows_load = buffer.loaded_bytes == step.result.bytes &&
+                              (loads_read_ & buffer_bit(own_place(step.target))) != 0;
+    const bool can_be_stored = step.result != mask && (buffer.loaded_bytes == 0 || follows_load);
+    if (!can_be_stored && step.last_use > must_reach_) {
       must_reach_ = step.last_use;
     }
+    buffer.loads = loads_read_;
     written_buffers_ += buffer.is_written ? 0 : 1;
     buffer.is_written = true;
     buffer.place = step.target;
@@ -195,6 +202,7 @@ class LoopBuilder {
   RegisterLoop& loop_;
   Buffer buffers_[buffer_count]{};
   std::uint16_t filled_with_[RegisterLoop::max_registers + RegisterLoop::max_masks + 4]{};
+  std::uint64_t loads_read_ = 0;  ///< By the step that is being added.
   int written_buffers_ = 0;
   int must_reach_ = -1;
   bool is_possible_ = true;
@@ -223,8 +231,14 @@ struct TimedSegment : Segment {
   Cycles cycles;
 };
 
-/// The loop that starts at `first`, if it takes fewer cycles than calls for any size of tile. Else
-/// the one step there.
+/// The kernel is compiled before the size of its tiles is known, so it goes by a usual one.
+constexpr std::uint64_t for_usual_tile(const Cycles& cycles) {
+  constexpr std::uint64_t elems = 8192;
+  return cycles.fixed + cycles.slope * elems / slope_elems;
+}
+
+/// The loop that starts at `first`, if it takes fewer cycles than calls for a small tile and for a
+/// usual one. Else the one step there.
 template <class AnyProgram>
 constexpr TimedSegment loop_or_call(const AnyProgram& program, int first, bool apart) {
   const int end = longest_loop(program, first, apart);
@@ -237,7 +251,8 @@ constexpr TimedSegment loop_or_call(const AnyProgram& program, int first, bool a
     made.sections |= program.steps[position].sections;
   }
   const Cycles as_loop = builder.finish(end);
-  made.is_loop = as_loop.fixed < as_calls.fixed && as_loop.slope <= as_calls.slope;
+  made.is_loop =
+      as_loop.fixed < as_calls.fixed && for_usual_tile(as_loop) < for_usual_tile(as_calls);
   made.end = made.is_loop ? end : first + 1;
   made.sections = made.is_loop ? made.sections : program.steps[first].sections;
   made.cycles = made.is_loop ? as_loop : cycles_of(program.steps[first], target_3510.rates);

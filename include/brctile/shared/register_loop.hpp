@@ -34,7 +34,8 @@ struct RegisterStep {
 };
 
 struct RegisterLoop {
-  // The vendor's limits. A loop takes one more mask for its tail, and two more parameters.
+  // Beyond these limits, the vendor's compiler spills to UB. A loop takes one more mask for its
+  // tail. It takes two more parameters too, and each may need two of the 64 scalar registers.
   static constexpr int max_registers = 32;
   static constexpr int max_masks = 7;
   static constexpr int max_parameters = 30;

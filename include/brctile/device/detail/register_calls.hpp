@@ -39,7 +39,7 @@ __simd_callee__ inline void store_lanes(__ubuf__ T* target, Words& source, reg::
   reg::StoreAlign<T, pack>(target, as<T>(source), active);
 }
 
-/// The fields that the Cast by count passes, so that both give the same bits.
+/// Where a field applies, it is what the Cast by count passes. So both give the same bits.
 template <Op Which, class From, class To>
 struct CastTraitOf {
   static constexpr bool may_overflow =

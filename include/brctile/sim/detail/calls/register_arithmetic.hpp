@@ -26,12 +26,29 @@ Lane<T> lane_of(model::Register& source, std::int64_t lane) {
   return {source.bytes().get<T>(lane), source.bytes().is_defined<T>(lane)};
 }
 
+/// The call that makes a result.
+struct Origin {
+  const char* call;
+  std::int64_t unit_cycles;
+  std::uint64_t loads;  ///< Those that its operands depend on.
+};
+
+template <class Operand>
+std::uint64_t loads_behind([[maybe_unused]] Operand operand) {
+  if constexpr (std::is_pointer_v<Operand>) {
+    return operand->loads;
+  } else {
+    return 0;
+  }
+}
+
 /// dst[k] = compute(k) where the mask has the bit `k * Pitch + first_bit`. Each result takes
 /// `Pitch` bytes, and lies at `first_byte` in them.
 template <class T, std::int64_t Pitch, MaskMergeMode Mode, class Compute>
-void map_register(const char* name, std::int64_t unit_cycles, model::Register& dst, MaskReg& mask,
-                  Compute compute, std::int64_t first_bit = 0, std::int64_t first_byte = 0) {
-  model::VectorFunction::around(name).count_arithmetic(unit_cycles);
+void map_register(const Origin& origin, model::Register& dst, MaskReg& mask, Compute compute,
+                  std::int64_t first_bit = 0, std::int64_t first_byte = 0) {
+  model::VectorFunction::around(origin.call).count_arithmetic(origin.unit_cycles);
+  dst.loads = origin.loads | mask.loads | (Mode == MaskMergeMode::MERGING ? dst.loads : 0);
   const std::uint8_t zeros[Pitch]{};
   for (std::int64_t lane = 0; lane < model::repeat / Pitch; ++lane) {
     const model::Bytes target = dst.bytes() + lane * Pitch;
@@ -69,11 +86,14 @@ Lane<T> operand_at(RegTensor<T>* source, std::int64_t lane) {
 template <class Row, model::TypeSet Types, Speed At, MaskMergeMode Mode, class T, class... Operands>
 void run_on_registers(RegTensor<T>& dst, MaskReg& mask, Operands... operands) {
   static_assert((Types & model::set_of<T>) != 0, "this call does not take this element type");
+  static_assert(Mode == MaskMergeMode::ZEROING || std::is_same_v<Row, rows::AddRow> ||
+                    std::is_same_v<Row, rows::MaxRow> || std::is_same_v<Row, rows::MinRow>,
+                "this call takes MaskMergeMode::ZEROING only");
   const auto apply = [](auto... lanes) {
     return Lane<T>{model::RowFunction<Row, T>{}(lanes.value...), (lanes.is_defined && ...)};
   };
   map_register<T, sizeof(T), Mode>(
-      Row::rule.name, unit_cycles_at<T>(At), dst, mask,
+      {Row::rule.name, unit_cycles_at<T>(At), (loads_behind(operands) | ...)}, dst, mask,
       [&](std::int64_t lane) { return apply(operand_at<T>(operands, lane)...); });
 }
 
@@ -130,7 +150,7 @@ void on_bytes(const char* name, AnyRegister& dst, AnyRegister& a, AnyRegister& b
     (whole_lanes.bytes() + lane).repeat_start(1, lane_bytes<AnyRegister>);
   }
   map_register<std::uint8_t, 1, MaskMergeMode::ZEROING>(
-      name, 1, dst, whole_lanes, [&](std::int64_t at) {
+      {name, 1, a.loads | b.loads}, dst, whole_lanes, [&](std::int64_t at) {
         const auto first = lane_of<std::uint8_t>(a, at);
         const auto second = lane_of<std::uint8_t>(b, at);
         return Lane<std::uint8_t>{
@@ -159,7 +179,7 @@ void Not(AnyRegister& dst, AnyRegister& a, MaskReg& mask) {
 template <class Given = DefaultType, MaskMergeMode Mode = MaskMergeMode::ZEROING, class Number,
           class T>
 void Duplicate(RegTensor<T>& dst, Number value, MaskReg& mask) {
-  map_register<T, sizeof(T), Mode>("Duplicate", 1, dst, mask,
+  map_register<T, sizeof(T), Mode>({"Duplicate", 1, 0}, dst, mask,
                                    [&](std::int64_t lane) { return operand_at<T>(value, lane); });
 }
 template <class Given = DefaultType, class Number, class T>
@@ -171,12 +191,13 @@ void Duplicate(RegTensor<T>& dst, Number value) {
 template <CMPMODE Mode, class T, class Second>
 void compare_registers(const char* name, MaskReg& dst, RegTensor<T>& a, Second b, MaskReg& mask) {
   static_assert((model::numbers & model::set_of<T>) != 0, "this call does not take this type");
-  map_register<bool, sizeof(T), MaskMergeMode::ZEROING>(name, 1, dst, mask, [&](std::int64_t lane) {
-    const Lane<T> left = lane_of<T>(a, lane);
-    const Lane<T> right = operand_at<T>(b, lane);
-    return Lane<bool>{model::holds<model::Computed<T>>(Mode, left.value, right.value, true),
-                      left.is_defined && right.is_defined};
-  });
+  map_register<bool, sizeof(T), MaskMergeMode::ZEROING>(
+      {name, 1, a.loads | loads_behind(b)}, dst, mask, [&](std::int64_t lane) {
+        const Lane<T> left = lane_of<T>(a, lane);
+        const Lane<T> right = operand_at<T>(b, lane);
+        return Lane<bool>{model::holds<model::Computed<T>>(Mode, left.value, right.value, true),
+                          left.is_defined && right.is_defined};
+      });
 }
 
 template <class Given = DefaultType, CMPMODE Mode = CMPMODE::EQ, class T>
@@ -197,20 +218,21 @@ void CompareScalar(MaskReg& dst, RegTensor<T>& a, Number b, MaskReg& mask) {
 template <class Given = DefaultType, class T>
 void Select(RegTensor<T>& dst, RegTensor<T>& if_set, RegTensor<T>& if_clear, MaskReg& which) {
   MaskReg all = CreateMask<T>();
-  map_register<T, sizeof(T), MaskMergeMode::ZEROING>("Select", 1, dst, all, [&](std::int64_t lane) {
-    const auto bit = lane_of<std::uint8_t>(which, lane * std::int64_t{sizeof(T)});
-    const Lane<T> chosen = lane_of<T>(bit.value != 0 ? if_set : if_clear, lane);
-    return Lane<T>{chosen.value, chosen.is_defined && bit.is_defined};
-  });
+  map_register<T, sizeof(T), MaskMergeMode::ZEROING>(
+      {"Select", 1, if_set.loads | if_clear.loads | which.loads}, dst, all, [&](std::int64_t lane) {
+        const auto bit = lane_of<std::uint8_t>(which, lane * std::int64_t{sizeof(T)});
+        const Lane<T> chosen = lane_of<T>(bit.value != 0 ? if_set : if_clear, lane);
+        return Lane<T>{chosen.value, chosen.is_defined && bit.is_defined};
+      });
 }
 
 template <class Given = DefaultType, RoundMode Rounding = RoundMode::CAST_NONE,
           MaskMergeMode Mode = MaskMergeMode::ZEROING, class T>
 void Truncate(RegTensor<T>& dst, RegTensor<T>& a, MaskReg& mask) {
   static_assert(((model::floats | model::brain) & model::set_of<T>) != 0 &&
-                    Rounding >= RoundMode::CAST_RINT && Rounding <= RoundMode::CAST_TRUNC,
+                    Rounding <= RoundMode::CAST_TRUNC && Mode == MaskMergeMode::ZEROING,
                 "Truncate does not take this type or this mode");
-  map_register<T, sizeof(T), Mode>("Truncate", 2, dst, mask, [&](std::int64_t lane) {
+  map_register<T, sizeof(T), Mode>({"Truncate", 2, a.loads}, dst, mask, [&](std::int64_t lane) {
     const Lane<T> from = lane_of<T>(a, lane);
     return Lane<T>{model::convert<T>(from.value, Rounding), from.is_defined};
   });
@@ -249,7 +271,7 @@ void Cast(RegTensor<To>& dst, RegTensor<From>& src, MaskReg& mask) {
   static_assert(Trait.mrgMode == MaskMergeMode::ZEROING, "mrgMode has to be ZEROING");
   constexpr bool widens = sizeof(To) > sizeof(From);
   map_register<To, wide, MaskMergeMode::ZEROING>(
-      "Cast", std::is_integral_v<To> || std::is_integral_v<From> ? 2 : 1, dst, mask,
+      {"Cast", std::is_integral_v<To> || std::is_integral_v<From> ? 2 : 1, src.loads}, dst, mask,
       [&](std::int64_t lane) {
         const Lane<From> from = lane_of<From>(src, widens ? lane * ratio + layout : lane);
         return Lane<To>{

@@ -142,14 +142,15 @@ void DataCopy(T* dst, RegTensor<U>& src, MaskReg& mask) {
 
 template <MemType Earlier, MemType Later>
 void LocalMemBar() {
-  for (const MemType earlier : {MemType::VEC_LOAD, MemType::VEC_STORE}) {
-    for (const MemType later : {MemType::VEC_LOAD, MemType::VEC_STORE}) {
-      if ((Earlier == earlier || Earlier == MemType::VEC_ALL) &&
-          (Later == later || Later == MemType::VEC_ALL)) {
-        model::VectorFunction::around("LocalMemBar")
-            .fence(earlier == MemType::VEC_STORE, later == MemType::VEC_STORE);
-      }
-    }
+  constexpr bool orders_all = Earlier == MemType::VEC_ALL && Later == MemType::VEC_ALL;
+  static_assert(orders_all || (Earlier != MemType::VEC_ALL && Later != MemType::VEC_ALL &&
+                               (Earlier == MemType::VEC_STORE || Later == MemType::VEC_STORE)),
+                "LocalMemBar does not take this pair");
+  model::VectorFunction& running = model::VectorFunction::around("LocalMemBar");
+  running.fence(Earlier != MemType::VEC_LOAD, Later != MemType::VEC_LOAD);
+  if (orders_all) {
+    running.fence(true, false);
+    running.fence(false, true);
   }
 }
 

@@ -17,6 +17,9 @@ class Register {
   Register() { bytes().spoil(repeat); }
   [[nodiscard]] Bytes bytes() { return Bytes{data_, undefined_}; }
 
+  /// The loads that its value depends on. Each load takes the next of these bits.
+  std::uint64_t loads = 0;
+
  private:
   std::uint8_t data_[repeat];
   std::uint8_t undefined_[repeat];
@@ -64,13 +67,13 @@ class VectorFunction {
                 call.state().ub_bytes, " bytes");
     }
     const std::int64_t inside = std::min(bytes, place.tensor.bytes - place.offset);
+    target.loads = std::uint64_t{1} << work_.transfers % 64;
     target.bytes().spoil(repeat);
     target.bytes().copy_from(call.read("src", place.tensor, place.offset, inside), inside);
     for (std::int64_t index = address / block; index < units(address + inside, block); ++index) {
       Accesses& past = accesses_[index];
       require_order(call, past.stored > fences_[1][0], index, "VEC_STORE, VEC_LOAD");
-      const bool has_other = past.loaded > fences_[0][1] && past.loaded_into != &target;
-      past.loaded_into = has_other ? nullptr : &target;
+      past.loads = target.loads | (past.loaded > fences_[0][1] ? past.loads : 0);
       past.loaded = call.number();
     }
     ++work_.transfers;
@@ -85,7 +88,7 @@ class VectorFunction {
     for (std::int64_t index = address / block; index < units(address + bytes, block); ++index) {
       Accesses& past = accesses_[index];
       require_order(call, past.stored > fences_[1][1], index, "VEC_STORE, VEC_STORE");
-      require_order(call, past.loaded > fences_[0][1] && past.loaded_into != &source, index,
+      require_order(call, past.loaded > fences_[0][1] && (past.loads & ~source.loads) != 0, index,
                     "VEC_LOAD, VEC_STORE");
       past.stored = call.number();
     }
@@ -108,8 +111,8 @@ class VectorFunction {
   struct Accesses {
     std::uint32_t loaded = 0;
     std::uint32_t stored = 0;
-    /// A store from the register that a load has filled stays behind that load.
-    const Register* loaded_into = nullptr;
+    /// As in `Register`. A store stays behind the loads that its value depends on.
+    std::uint64_t loads = 0;
   };
 
   /// A pointer belongs to the last tensor that contains it and whose address the kernel has taken.

@@ -20,7 +20,22 @@ constexpr Number relaxed(Number x, Number y) {
   return x;
 }
 
+/// Each round is three calls, and hoisting would add a fourth node to read the root back.
+constexpr Value series(Value x, Scalar start) {
+  Value sum = x;
+  Value root = start;
+  for (int round = 0; round < 520; ++round) {
+    root = sqrt(root);
+    sum = sum * x + root;
+  }
+  return sum;
+}
+
 }  // namespace
+
+TEST_CASE("A formula that hoisting would make too long is planned without it", "[long_formula]") {
+  CHECK(make_plan<series>(Problem{{{{4096}}, {{}}}}, soc::dav_2201).ok());
+}
 
 TEST_CASE("A formula of 600 steps compiles, and runs", "[long_formula]") {
   const sim::Checked checked =

@@ -125,6 +125,10 @@ constexpr GraphOf<Room> hoist(const GraphOf<Room>& legal, const Target& target) 
   Draft graph(legal, hoisted.nodes, Room);
   hoister.run(graph, target);
   hoisted.finish(graph);
+  // Reading numbers back adds nodes. With less than the full room, the host tries again instead.
+  if (Room == max_nodes && !hoisted.ok()) {
+    return legal;
+  }
   return hoisted;
 }
 

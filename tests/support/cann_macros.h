@@ -1,7 +1,9 @@
 #pragma once
 
 // Macros that CANN defines, as tokens that do not compile. CI forces this header in first.
+// The files of a whole operator use them as they are meant.
 
+#ifndef BRCTILE_DETAIL_OPERATOR_BUILD
 #define DT_FLOAT ? ?
 #define DT_FLOAT16 ? ?
 #define DT_BF16 ? ?
@@ -51,3 +53,4 @@
 #define OP_LOGD(...) ? ?
 #define OP_LOGE(...) ? ?
 #define CHECK_RET(...) ? ?
+#endif

@@ -47,18 +47,19 @@ struct BenchRun {
   std::vector<std::uint8_t> output;
 };
 
-/// Runs `kernel` on one core that has 16 KiB of UB.
+/// Runs `kernel` on cores that have 16 KiB of UB.
 inline BenchRun run_on(brctile::Arch arch, std::size_t output_bytes,
-                       const std::function<void(Bench&)>& kernel) {
+                       const std::function<void(Bench&)>& kernel, brctile::sim::Rules rules = {},
+                       std::int64_t cores = 1) {
   std::vector<std::uint8_t> input(4096);
   for (std::size_t i = 0; i < input.size(); ++i) {
     input[i] = static_cast<std::uint8_t>(i);
   }
   BenchRun run{{}, std::vector<std::uint8_t>(output_bytes)};
-  brctile::sim::Device device(arch, 16384);
+  brctile::sim::Device device(arch, 16384, rules);
   std::uint8_t* source = device.input(input.data(), 4096);
   std::uint8_t* target = device.output(run.output.data(), static_cast<std::int64_t>(output_bytes));
-  run.report = device.launch(1, [&] {
+  run.report = device.launch(cores, [&] {
     Bench bench;
     for (auto& buffer : bench.buffers) {
       bench.pipe.InitBuffer(buffer, 4096);

@@ -42,6 +42,13 @@ class Device {
     return address;
   }
 
+  /// Memory that the kernel may write and read as it likes. Only its bounds are checked.
+  std::uint8_t* workspace(std::uint8_t* data, std::int64_t bytes) {
+    add(data, bytes, 1, -1);
+    buffers_.back().is_workspace = true;
+    return data;
+  }
+
   /// Calls `kernel` once for each core, in turn. `tiling_key` is what `TILING_KEY_IS` tests.
   Report launch(std::int64_t cores, const std::function<void()>& kernel,
                 std::uint64_t tiling_key = 0) {
@@ -77,7 +84,7 @@ class Device {
 
   std::uint8_t* add(void* data, std::int64_t count, std::int64_t width, int output_index) {
     buffers_.push_back(
-        {static_cast<std::uint8_t*>(data), count * width, output_index, width, false, {}});
+        {static_cast<std::uint8_t*>(data), count * width, output_index, width, false, false, {}});
     return buffers_.back().data;
   }
 
@@ -99,7 +106,7 @@ class Device {
     const Running running(core);
     kernel();
     core.pipes.require_no_flag_set();
-    if (core.tensors_in_use != 0) {
+    if (core.tensors_in_use != 0 && !rules_.as_on_device) {
       detail::stop(Fault::resources, "AllocTensor", core.tensors_in_use,
                    " tensors are never freed");
     }

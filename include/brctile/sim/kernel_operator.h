@@ -10,10 +10,12 @@
 #include "detail/calls/broadcast.hpp"
 #include "detail/calls/buffers.hpp"
 #include "detail/calls/data_copy.hpp"
+#include "detail/calls/debug.hpp"
 #include "detail/calls/gather.hpp"
 #include "detail/calls/gather_mask.hpp"
 #include "detail/calls/maths.hpp"
 #include "detail/calls/nddma.hpp"
+#include "detail/calls/outside.hpp"
 #include "detail/calls/register_arithmetic.hpp"
 #include "detail/calls/select.hpp"
 #include "detail/calls/surroundings.hpp"
@@ -41,6 +43,10 @@
 #define __simd_callee__ __aicore__
 #endif
 #define __VEC_SCOPE__ if (const ::brctile::sim::detail::VectorFunction brctile_running; true)
+// Kernels use the compiler's own name for the type too. A test program may mean another type by it.
+#ifdef BRCTILE_DETAIL_OPERATOR_BUILD
+#define __bf16 bfloat16_t
+#endif
 #ifndef GM_ADDR
 #define GM_ADDR __gm__ std::uint8_t*
 #endif

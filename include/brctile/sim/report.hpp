@@ -37,6 +37,12 @@ struct Rules {
   bool auto_sync = false;
   /// Adds the two rules on tensor sizes in which the vendor's CPU debugger is stricter than a chip.
   bool cpu_debugger = false;
+  /// Allows what the vendor's documents forbid but a chip does no harm with. docs/simulator.md has
+  /// the list.
+  bool as_on_device = false;
+
+  /// As lenient as a standard CANN project on a device.
+  static constexpr Rules standard_project() { return {true, false, true}; }
 };
 
 /// Over all cores of one launch. They are counts, not times.

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "arithmetic.hpp"
 #include "lanes.hpp"
+#include "sync.hpp"
 
 // Vector calls that copy or fill without computing.
 
@@ -144,6 +146,23 @@ void CreateVecIndex(const LocalTensor<T>& dst, const T& first, std::int64_t coun
   std::int64_t index = 0;
   model::map_lanes<T>(call, model::by_count(call, count), {dst},
                       [&] { return static_cast<T>(first + index++); });
+}
+
+/// dst[i] = first + i * step. It starts on the scalar pipe, like CreateVecIndex.
+template <class T>
+void Arange(const LocalTensor<T>& dst, const T& first, const T& step, std::int64_t count) {
+  CreateVecIndex(dst, T(0), count);
+  PipeBarrier<PIPE_V>();
+  Muls(dst, dst, step, count);
+  PipeBarrier<PIPE_V>();
+  Adds(dst, dst, first, count);
+}
+
+/// The older name.
+template <class T>
+void ArithProgression(const LocalTensor<T>& dst, const T& first, const T& step,
+                      std::int64_t count) {
+  Arange(dst, first, step, count);
 }
 
 template <class T>

@@ -1,10 +1,60 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "queues.hpp"
 
 BRCTILE_SIM_BEGIN_ASCENDC
+
+/// The whole blocks that hold these bytes, which from now on count as allocated. A device does not
+/// check a buffer's size, so there only a call that reaches beyond UB is a fault.
+inline model::Region take_ub(const char* call, std::int64_t address, std::int64_t bytes) {
+  model::Core& core = model::core();
+  const std::int64_t left = core.ub_bytes - core.spare_bytes_needed - address;
+  const bool fits = bytes >= 1 && bytes <= left / model::block * model::block;
+  if (!fits && (!core.rules.as_on_device || bytes < 0 || bytes > UINT32_MAX)) {
+    model::stop(bytes < 1 ? model::Fault::field_range : model::Fault::resources, call, "len is ",
+                bytes, "; ", left, " bytes of UB are left");
+  }
+  const model::Region region{address, model::round_up(bytes, model::block)};
+  const auto end = static_cast<std::size_t>(std::clamp(
+      address + region.bytes, core.allocated(), core.ub_bytes / model::block * model::block));
+  core.ub.resize(end, 0xCD);
+  core.undefined.resize(end, 0xFF);
+  core.history.resize(end / model::block);
+  return region;
+}
+
+enum class Hardware : std::uint8_t { GM, UB };
+
+/// For a kernel without a TPipe. Each allocator starts at the beginning of UB.
+template <Hardware Memory = Hardware::UB>
+class LocalMemAllocator {
+ public:
+  template <TPosition Position, class T>
+  LocalTensor<T> Alloc(std::uint32_t count) {
+    const model::Region region = take_ub("Alloc", next_, count * std::int64_t{sizeof(T)});
+    next_ += region.bytes;
+    return LocalTensor<T>(region, Position);
+  }
+  template <TPosition Position, class T, std::uint32_t Count>
+  LocalTensor<T> Alloc() {
+    return Alloc<Position, T>(Count);
+  }
+  template <class T>
+  LocalTensor<T> Alloc(std::uint32_t count) {
+    return Alloc<TPosition::VECCALC, T>(count);
+  }
+  template <class T, std::uint32_t Count>
+  LocalTensor<T> Alloc() {
+    return Alloc<T>(Count);
+  }
+  [[nodiscard]] std::uint32_t GetCurAddr() const { return static_cast<std::uint32_t>(next_); }
+
+ private:
+  std::int64_t next_ = 0;
+};
 
 template <TPosition Position = TPosition::VECCALC>
 class TBuf {
@@ -114,16 +164,8 @@ class TPipe {
     if (++core.buffer_count > limit) {
       model::stop(model::Fault::resources, "InitBuffer", "more than ", limit, " buffers");
     }
-    const std::int64_t left = core.ub_bytes - core.spare_bytes_needed - core.allocated();
-    if (bytes < 1 || bytes > left / model::block * model::block) {
-      model::stop(bytes < 1 ? model::Fault::field_range : model::Fault::resources, "InitBuffer",
-                  "len is ", bytes, "; ", left, " bytes of UB are left");
-    }
-    const model::Region region{core.allocated(), model::round_up(bytes, model::block)};
-    const auto end = static_cast<std::size_t>(region.address + region.bytes);
-    core.ub.resize(end, 0xCD);
-    core.undefined.resize(end, 0xFF);
-    core.history.resize(end / model::block);
+    const model::Region region = take_ub("InitBuffer", core.next_buffer, bytes);
+    core.next_buffer += region.bytes;
     return region;
   }
 

@@ -11,7 +11,7 @@ namespace sim::detail {
 
 /// The chip would round a count down to whole blocks, and leave the rest uncopied.
 inline AscendC::DataCopyParams whole_blocks(std::int64_t count, std::int64_t width) {
-  if (count * width % block != 0) {
+  if (count * width % block != 0 && !core().rules.as_on_device) {
     stop(Fault::misaligned, "DataCopy", "count is ", count, ", which is ", count * width,
          " bytes; expected a multiple of 32, or DataCopyPad");
   }
@@ -43,7 +43,7 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataC
   const model::Call call("DataCopy (GM to UB)", model::load_pipe);
   const std::int64_t bursts =
       model::move_pieces(call, params, [&](std::int64_t from, std::int64_t to, std::int64_t bytes) {
-        call.write("dst", dst, to, bytes).set(call.read_global(src, from, bytes), bytes);
+        call.load_global(call.write("dst", dst, to, bytes), src, from, bytes);
       });
   call.count_transfer(src, params.blockCount * params.blockLen * model::block, bursts);
 }
@@ -70,7 +70,7 @@ void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCo
   call.count_work(work);
 }
 
-template <template <class> class Target, template <class> class Source, class T>
+template <class T, template <class> class Target, template <class> class Source>
 void DataCopy(const Target<T>& dst, const Source<T>& src, std::int64_t count) {
   DataCopy(dst, src, model::whole_blocks(count, sizeof(T)));
 }

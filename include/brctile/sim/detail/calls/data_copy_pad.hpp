@@ -89,15 +89,18 @@ inline std::int64_t bursts_of(const AscendC::DataCopyExtParams& params, std::int
   return ub_pitch == params.blockLen && global_gap == 0 ? 1 : params.blockCount;
 }
 
-/// Fills a whole UB row; the data is then copied over it.
+/// Fills the bytes on one side of a row's data.
 template <class T>
-void fill_row(const Call& call, Bytes row, std::int64_t bytes, const std::uint8_t* first_element,
-              const AscendC::DataCopyPadExtParams<T>& pad) {
+void fill_padding(const Call& call, Bytes row, std::int64_t bytes, Bytes first_element,
+                  const AscendC::DataCopyPadExtParams<T>& pad) {
+  if (bytes == 0) {
+    return;
+  }
   const bool padded = pad.leftPadding != 0 || pad.rightPadding != 0;
   if (pad.isPad && (padded || call.on_3510())) {
     row.put(0, pad.paddingValue, true);
   } else if (!pad.isPad && !padded && sizeof(T) < 8) {  // 8-byte elements move as two words.
-    row.set(first_element, sizeof(T));
+    row.copy_from(first_element, sizeof(T));
   } else {
     row.spoil(sizeof(T));
   }
@@ -130,14 +133,13 @@ void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
   const std::int64_t row_bytes =
       model::round_up(left + params.blockLen + pad.rightPadding * width, model::block);
   const std::int64_t pitch = row_bytes + params.dstStride * model::block;
-  // Only the last block needs filling, unless there is padding that may reach further.
-  const std::int64_t fill_from = left + pad.rightPadding == 0 ? row_bytes - model::block : 0;
   for (std::int64_t row = 0; row < params.blockCount; ++row) {
-    const std::uint8_t* source =
-        call.read_global(src, row * (params.blockLen + params.srcStride), params.blockLen);
+    const std::int64_t from = row * (params.blockLen + params.srcStride);
     const model::Bytes target = call.write("dst", dst, row * pitch, row_bytes);
-    model::fill_row(call, target + fill_from, row_bytes - fill_from, source, pad);
-    (target + left).set(source, params.blockLen);
+    call.load_global(target + left, src, from, params.blockLen);
+    const std::int64_t data_end = left + params.blockLen;
+    model::fill_padding(call, target, left, target + left, pad);
+    model::fill_padding(call, target + data_end, row_bytes - data_end, target + left, pad);
   }
   call.count_transfer(src, params.blockCount * params.blockLen,
                       model::bursts_of(params, pitch, params.srcStride));

@@ -21,6 +21,9 @@ struct ScratchRepeats {
   std::int64_t more_with_scalar = 0;  ///< For 4-byte elements.
 };
 
+/// Whether dst may be src. The vendor forbids that for some calls whose code does no harm with it.
+enum InPlace : std::uint8_t { not_in_place, in_place_on_device, in_place };
+
 /// What follows the operands: a scratch tensor, a count, both or neither.
 struct MathsTail {
   MathsTail() = default;
@@ -41,9 +44,11 @@ inline bool share_bytes(Region a, Region b) {
 
 /// `operands` are dst and then the source tensors, each cut to the call's elements.
 inline void check_maths_buffers(const Call& call, std::initializer_list<Region> operands,
-                                const MathsTail& tail, std::int64_t scratch_bytes, bool in_place) {
+                                const MathsTail& tail, std::int64_t scratch_bytes, InPlace rule) {
+  const bool may_overlap =
+      rule == in_place || (rule == in_place_on_device && call.state().rules.as_on_device);
   for (const Region& operand : operands) {
-    if (!in_place && &operand != operands.begin() && share_bytes(operand, *operands.begin())) {
+    if (!may_overlap && &operand != operands.begin() && share_bytes(operand, *operands.begin())) {
       call.fail(Fault::overlap, "a source overlaps dst, which this call does not allow");
     }
     if (tail.has_scratch && share_bytes(operand, tail.scratch)) {
@@ -78,7 +83,7 @@ void run_maths(const LocalTensor<T>& dst, const model::MathsTail& tail, bool wit
         (with_scalar ? scratch.more_with_scalar : 0);
     model::check_maths_buffers(call, {used(dst), used(sources)...}, tail,
                                model::repeat * (sizeof(T) == 2 ? scratch.for_half : of_words),
-                               Row::in_place);
+                               Row::overlap);
     model::map_lanes<T, typename Tensors::PrimType...>(call, model::by_count(call, count), {dst},
                                                        function, {sources}...);
   }
@@ -92,7 +97,7 @@ void run_maths(const LocalTensor<T>& dst, const model::MathsTail& tail, bool wit
   namespace rows {                                                                             \
   struct Name##Row : Name##Function {                                                          \
     static constexpr model::ScratchRepeats scratch{BRCTILE_DETAIL_EXPAND repeats};             \
-    static constexpr bool in_place = may_be_in_place;                                          \
+    static constexpr InPlace overlap = may_be_in_place;                                        \
   };                                                                                           \
   }
 
@@ -105,40 +110,40 @@ void run_maths(const LocalTensor<T>& dst, const model::MathsTail& tail, bool wit
         [](auto x) { return model::RowFunction<rows::Name##Row, T>()(x); }, src);              \
   }
 
-#define BRCTILE_DETAIL_MATHS_2(Name, on_2201, on_3510, repeats, ...)                           \
-  BRCTILE_DETAIL_MATHS_ROW(Name, on_2201, on_3510, repeats, false, (A a, B b), __VA_ARGS__)    \
-  template <class T, bool ReusesSource = false, class... Tail>                                 \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
-            const Tail&... tail) {                                                             \
-    run_maths<rows::Name##Row>(dst, model::MathsTail(tail...), false,                          \
-                               model::RowFunction<rows::Name##Row, T>(), src0, src1);          \
+#define BRCTILE_DETAIL_MATHS_2(Name, on_2201, on_3510, repeats, ...)                               \
+  BRCTILE_DETAIL_MATHS_ROW(Name, on_2201, on_3510, repeats, not_in_place, (A a, B b), __VA_ARGS__) \
+  template <class T, bool ReusesSource = false, class... Tail>                                     \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,     \
+            const Tail&... tail) {                                                                 \
+    run_maths<rows::Name##Row>(dst, model::MathsTail(tail...), false,                              \
+                               model::RowFunction<rows::Name##Row, T>(), src0, src1);              \
   }
 
 // NOLINTEND(bugprone-macro-parentheses)
 
 // The name, the scratch for half and for float, whether dst may be src, and the function.
-BRCTILE_DETAIL_MATHS_1(Floor, (2, 0), false, whole_float(std::floor(a)))
-BRCTILE_DETAIL_MATHS_1(Ceil, (2, 1), false, whole_float(std::ceil(a)))
-BRCTILE_DETAIL_MATHS_1(Trunc, (2, 1), true, whole_float(std::trunc(a)))
-BRCTILE_DETAIL_MATHS_1(Round, (1, 0), true, whole_float(std::nearbyint(a)))
-BRCTILE_DETAIL_MATHS_1(Frac, (4, 0), false, a - std::trunc(a))
-BRCTILE_DETAIL_MATHS_1(Sign, (3, 3), false, (a > 0) - (a < 0))
-BRCTILE_DETAIL_MATHS_1(Log, (0, 0), false, std::log(a))
-BRCTILE_DETAIL_MATHS_1(Tanh, (4, 1), false, std::tanh(a))
-BRCTILE_DETAIL_MATHS_1(Sigmoid, (1, 1), false, 1 / (1 + std::exp(-a)))
-BRCTILE_DETAIL_MATHS_1(Erf, (8, 3), false, std::erf(a))
-BRCTILE_DETAIL_MATHS_1(Erfc, (16, 7), false, std::erfc(a))
-BRCTILE_DETAIL_MATHS_1(Sin, (8, 3), false, std::sin(a))
-BRCTILE_DETAIL_MATHS_1(Cos, (8, 3), false, std::cos(a))
-BRCTILE_DETAIL_MATHS_1(Tan, (10, 4), false, std::tan(a))
-BRCTILE_DETAIL_MATHS_1(Asin, (6, 2), false, std::asin(a))
-BRCTILE_DETAIL_MATHS_1(Acos, (6, 2), false, std::acos(a))
-BRCTILE_DETAIL_MATHS_1(Atan, (12, 5), false, std::atan(a))
-BRCTILE_DETAIL_MATHS_1(Sinh, (4, 1), false, std::sinh(a))
-BRCTILE_DETAIL_MATHS_1(Cosh, (6, 2), false, std::cosh(a))
-BRCTILE_DETAIL_MATHS_1(Asinh, (3, 3), false, std::asinh(a))
-BRCTILE_DETAIL_MATHS_1(Acosh, (2, 1), false, std::acosh(a))
-BRCTILE_DETAIL_MATHS_1(Atanh, (4, 1), false, std::atanh(a))
+BRCTILE_DETAIL_MATHS_1(Floor, (2, 0), in_place_on_device, whole_float(std::floor(a)))
+BRCTILE_DETAIL_MATHS_1(Ceil, (2, 1), in_place_on_device, whole_float(std::ceil(a)))
+BRCTILE_DETAIL_MATHS_1(Trunc, (2, 1), in_place, whole_float(std::trunc(a)))
+BRCTILE_DETAIL_MATHS_1(Round, (1, 0), in_place, whole_float(std::nearbyint(a)))
+BRCTILE_DETAIL_MATHS_1(Frac, (4, 0), not_in_place, a - std::trunc(a))
+BRCTILE_DETAIL_MATHS_1(Sign, (3, 3), not_in_place, (a > 0) - (a < 0))
+BRCTILE_DETAIL_MATHS_1(Log, (0, 0), in_place_on_device, std::log(a))
+BRCTILE_DETAIL_MATHS_1(Tanh, (4, 1), not_in_place, std::tanh(a))
+BRCTILE_DETAIL_MATHS_1(Sigmoid, (1, 1), not_in_place, 1 / (1 + std::exp(-a)))
+BRCTILE_DETAIL_MATHS_1(Erf, (8, 3), not_in_place, std::erf(a))
+BRCTILE_DETAIL_MATHS_1(Erfc, (16, 7), not_in_place, std::erfc(a))
+BRCTILE_DETAIL_MATHS_1(Sin, (8, 3), not_in_place, std::sin(a))
+BRCTILE_DETAIL_MATHS_1(Cos, (8, 3), not_in_place, std::cos(a))
+BRCTILE_DETAIL_MATHS_1(Tan, (10, 4), not_in_place, std::tan(a))
+BRCTILE_DETAIL_MATHS_1(Asin, (6, 2), not_in_place, std::asin(a))
+BRCTILE_DETAIL_MATHS_1(Acos, (6, 2), not_in_place, std::acos(a))
+BRCTILE_DETAIL_MATHS_1(Atan, (12, 5), not_in_place, std::atan(a))
+BRCTILE_DETAIL_MATHS_1(Sinh, (4, 1), not_in_place, std::sinh(a))
+BRCTILE_DETAIL_MATHS_1(Cosh, (6, 2), not_in_place, std::cosh(a))
+BRCTILE_DETAIL_MATHS_1(Asinh, (3, 3), not_in_place, std::asinh(a))
+BRCTILE_DETAIL_MATHS_1(Acosh, (2, 1), not_in_place, std::acosh(a))
+BRCTILE_DETAIL_MATHS_1(Atanh, (4, 1), not_in_place, std::atanh(a))
 
 // The name, the types on DAV_2201 and on DAV_3510, the scratch, and the function.
 BRCTILE_DETAIL_MATHS_2(Fmod, floats, floats, (8, 1), std::fmod(a, b))

@@ -24,12 +24,15 @@ class QueueBuffers {
     }
     const Region region = take(free_, producer);
     ++core().tensors_in_use;
-    std::fill_n(core().undefined.begin() + region.address, region.bytes, 0xFF);
+    const auto at = [](std::int64_t address) {
+      return core().undefined.begin() + std::min(address, core().allocated());
+    };
+    std::fill(at(region.address), at(region.address + region.bytes), 0xFF);
     return region;
   }
 
   void enqueue(Region tensor, Pipe producer, std::int64_t depth) {
-    if (queued() == depth) {
+    if (queued() == depth && depth != 0) {
       stop(Fault::resources, "EnQue", "the queue already holds its depth of ", depth);
     }
     queued_.push_back(Entry{whole("EnQue", tensor), core().pipes.snapshot(producer)});
@@ -87,7 +90,16 @@ BRCTILE_END_NAMESPACE
 
 BRCTILE_SIM_BEGIN_ASCENDC
 
-/// A queue whose buffers go from position `From` to position `To`.
+constexpr model::Pipe producer_at(TPosition from) {
+  return from == TPosition::GM || from == TPosition::VECIN ? model::load_pipe : model::vector_pipe;
+}
+
+constexpr model::Pipe consumer_at(TPosition to) {
+  return to == TPosition::GM || to == TPosition::VECOUT ? model::store_pipe : model::vector_pipe;
+}
+
+/// A queue whose buffers go from position `From` to position `To`. A depth of 0 is for the calls
+/// that fill a tensor in place.
 template <TPosition From, TPosition To, std::int32_t Depth, auto Config = 0>
 class TQueBind {
  public:
@@ -108,6 +120,28 @@ class TQueBind {
   }
 
   template <class T>
+  void AllocTensor(LocalTensor<T>& tensor) {
+    tensor = AllocTensor<T>();
+  }
+
+  template <class T>
+  void DeQue(LocalTensor<T>& tensor) {
+    tensor = DeQue<T>();
+  }
+
+  // With these two, one buffer passes through the queue twice: to the vector pipe, and from it.
+  template <TPosition StepFrom, TPosition StepTo, class T>
+  bool EnQue(const LocalTensor<T>& tensor) {
+    buffers_.enqueue(tensor, producer_at(StepFrom), Depth);
+    return true;
+  }
+
+  template <TPosition StepFrom, TPosition StepTo, class T>
+  LocalTensor<T> DeQue() {
+    return LocalTensor<T>(buffers_.dequeue(consumer_at(StepTo)), position);
+  }
+
+  template <class T>
   void FreeTensor(const LocalTensor<T>& tensor) {
     buffers_.release(tensor, consumer);
   }
@@ -116,10 +150,8 @@ class TQueBind {
 
  private:
   friend class TPipe;
-  static constexpr bool loads = From == TPosition::GM || From == TPosition::VECIN;
-  static constexpr bool stores = To == TPosition::GM || To == TPosition::VECOUT;
-  static constexpr model::Pipe producer = loads ? model::load_pipe : model::vector_pipe;
-  static constexpr model::Pipe consumer = stores ? model::store_pipe : model::vector_pipe;
+  static constexpr model::Pipe producer = producer_at(From);
+  static constexpr model::Pipe consumer = consumer_at(To);
   static constexpr TPosition ends[2] = {From, To};
   static constexpr TPosition position = ends[From == TPosition::GM ? 1 : 0];
 

@@ -71,10 +71,14 @@ void compare(const Call& call, Region dst, Source<T> left, Source<T> right, CMPM
     call.fail(Fault::unsupported, chip_name(call.state().arch), " compares ",
               type_names[type_index<T>], " with CMPMODE::EQ only");
   }
-  const Walk walk = form.walk(call, sizeof(T));
-  if (const std::int64_t count = walk.lanes.per_repeat == 0 ? walk.lanes.runs[0].count : 0;
-      count * std::int64_t{sizeof(T)} % repeat != 0) {
-    call.fail(Fault::misaligned, "count is ", count, "; expected a multiple of 256 bytes");
+  Walk walk = form.walk(call, sizeof(T));
+  const std::int64_t count = walk.lanes.per_repeat == 0 ? walk.lanes.runs[0].count : 0;
+  if (const std::int64_t rest = count % (repeat / std::int64_t{sizeof(T)}); rest != 0) {
+    if (!call.state().rules.as_on_device) {
+      call.fail(Fault::misaligned, "count is ", count, "; expected a multiple of 256 bytes");
+    }
+    // DAV_2201 leaves out the lanes of the last repeat.
+    walk.lanes.runs[0].count -= call.on_3510() ? 0 : rest;
   }
   std::vector<Operand> tensors;
   left.start(walk.src0, tensors);
@@ -97,6 +101,18 @@ void compare(const Call& call, Region dst, Source<T> left, Source<T> right, CMPM
 
 /// On DAV_2201, Select keeps its mask at a fixed place in the top 8 KiB of UB.
 inline constexpr std::int64_t select_reserve_on_2201 = 8192;
+inline constexpr std::int64_t select_block_on_2201 = std::int64_t{184} * 1024;
+
+/// On a device, a kernel may allocate that place too. Select then overwrites up to 128 B of it.
+inline void use_select_reserve(const Call& call) {
+  Core& core = call.state();
+  if (!core.rules.as_on_device) {
+    call.use_spare_ub(select_reserve_on_2201);
+  } else if (const std::int64_t bytes = core.allocated() - select_block_on_2201; bytes > 0) {
+    (Bytes{core.ub.data(), core.undefined.data()} + select_block_on_2201)
+        .spoil(std::min(bytes, 4 * block));
+  }
+}
 
 template <class T, class Form>
 void select(Call& call, Region dst, Region mask, Source<T> if_set, Source<T> if_clear, SELMODE mode,
@@ -113,7 +129,9 @@ void select(Call& call, Region dst, Region mask, Source<T> if_set, Source<T> if_
   // This mode uses the bits of the first repeat for every repeat.
   const bool one_repeat = mode == SELMODE::VSEL_CMPMASK_SPR;
   const std::int64_t period = one_repeat ? repeat / std::int64_t{sizeof(T)} : INT64_MAX;
-  call.use_spare_ub(call.on_3510() || one_repeat ? 0 : select_reserve_on_2201);
+  if (!call.on_3510() && !one_repeat) {
+    use_select_reserve(call);
+  }
   const Walk walk = form.walk(call, sizeof(T));
   const Operand target{dst, walk.dst, sizeof(T)};
   std::vector<Operand> tensors;

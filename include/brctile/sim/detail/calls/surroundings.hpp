@@ -44,6 +44,7 @@ namespace Std = ::std;
 
 inline constexpr std::uint32_t ONE_BLK_SIZE = 32;
 inline constexpr std::uint32_t ONE_REPEAT_BYTE_SIZE = 256;
+inline constexpr std::uint32_t VECTOR_REG_WIDTH = 256;
 inline constexpr std::uint8_t MAX_REPEAT_TIMES = 255;
 inline constexpr std::uint8_t DEFAULT_REPEAT_STRIDE = 8;
 inline constexpr std::int32_t TMP_UB_OFFSET = 184 * 1024;
@@ -63,6 +64,9 @@ template <class From, class To>
 To GetScalarBitcodeValue(From value) {
   return model::read_struct<To>(&value);
 }
+
+/// A launch starts in the state that this call sets.
+inline void InitSocState() {}
 
 // The system's part of the workspace comes first.
 inline void SetSysWorkspace(std::uint8_t* /*workspace*/) {}

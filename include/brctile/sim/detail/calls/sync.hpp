@@ -52,6 +52,13 @@ void WaitFlag(std::int32_t id) {
                                 static_cast<model::Pipe>(pipes % model::pipe_count), id);
 }
 
+template <pipe_t From, pipe_t To>
+struct TQueSync {
+  static constexpr auto event = static_cast<HardEvent>(int{From} * model::pipe_count + To);
+  void SetFlag(std::int32_t id) { AscendC::SetFlag<event>(id); }
+  void WaitFlag(std::int32_t id) { AscendC::WaitFlag<event>(id); }
+};
+
 template <pipe_t Which>
 void PipeBarrier() {
   static_assert(Which != PIPE_S, "PipeBarrier does not take PIPE_S");

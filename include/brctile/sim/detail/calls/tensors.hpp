@@ -70,7 +70,7 @@ class LocalTensor {
       : region_(ub_region), position_(ub_position) {}
 
   LocalTensor operator[](std::int64_t offset) const {
-    if (offset < 0 || offset > GetSize()) {
+    if (offset < 0 || (offset > GetSize() && !model::core().rules.as_on_device)) {
       model::stop(model::Fault::out_of_bounds, "LocalTensor[]", "offset is ", offset,
                   " in a tensor of ", GetSize(), " elements");
     }

@@ -59,7 +59,7 @@ class Call {
       fail(Fault::misaligned, argument, " starts at UB byte ", tensor.address,
            "; expected a multiple of 32");
     }
-    if (offset < 0 || offset + bytes > tensor.bytes) {
+    if (offset < 0 || (offset + bytes > tensor.bytes && !core_.rules.as_on_device)) {
       fail(Fault::out_of_bounds, argument, " reaches byte ", offset + bytes, " of a ", tensor.bytes,
            "-byte tensor");
     }
@@ -117,10 +117,30 @@ class Call {
     return place.buffer->data + start;
   }
 
+  /// On a device, a load that passes the end of its tensor gets bytes that mean nothing.
+  void load_global(Bytes target, GlobalPlace place, std::int64_t offset, std::int64_t bytes) const {
+    const std::int64_t known = bytes - tolerated_excess(place, offset, bytes, core_.ub_bytes);
+    (target + known).spoil(bytes - known);
+    if (known > 0) {
+      target.set(read_global(place, offset, known), known);
+    }
+  }
+
+  /// A device's allocator rounds a tensor up to whole blocks, and DAV_2201's adds one more block.
   void write_global(GlobalPlace place, std::int64_t offset, Bytes source,
                     std::int64_t bytes) const {
+    const std::int64_t size = place.buffer == nullptr ? 0 : place.buffer->bytes;
+    const std::int64_t padding = round_up(size, block) - size + (on_3510() ? 0 : block);
+    bytes -= tolerated_excess(place, offset, bytes, padding);
+    if (bytes == 0) {
+      return;
+    }
     const std::int64_t start = inside("dst", place, offset, bytes);
     Buffer& buffer = *place.buffer;
+    if (buffer.is_workspace) {
+      std::memcpy(buffer.data + start, source.data, static_cast<std::size_t>(bytes));
+      return;
+    }
     if (buffer.output_index < 0) {
       fail(Fault::out_of_bounds, "dst is an input");
     }
@@ -128,7 +148,7 @@ class Call {
       fail(Fault::undefined_data, "undefined data reaches byte ", start + at, " of output ",
            buffer.output_index);
     }
-    write_output(buffer, start, start + bytes);
+    write_output(buffer, start, start + bytes, source.data);
     std::memcpy(buffer.data + start, source.data, static_cast<std::size_t>(bytes));
     core_.counters->gm_write_bytes += bytes;
     core_.output_elems += buffer.output_index == 0 ? bytes / buffer.element_bytes : 0;
@@ -160,6 +180,31 @@ class Call {
     history.stored.by_this_core.add(start, end);
   }
 
+  /// How many of these bytes lie behind the tensor, if the rules allow that and they end within
+  /// `room` bytes of it. Otherwise 0.
+  [[nodiscard]] std::int64_t tolerated_excess(GlobalPlace place, std::int64_t offset,
+                                              std::int64_t bytes, std::int64_t room) const {
+    const std::int64_t excess = !core_.rules.as_on_device || place.buffer == nullptr
+                                    ? 0
+                                    : place.offset + offset + bytes - place.buffer->bytes;
+    return excess > room ? 0 : std::clamp<std::int64_t>(excess, 0, bytes);
+  }
+
+  /// The first byte that is written again, or -1. On a device, that does harm only if two cores
+  /// write different values, because then it is open which one stays.
+  [[nodiscard]] std::int64_t first_rewritten(const Buffer& buffer, std::int64_t start,
+                                             std::int64_t end, const std::uint8_t* values) const {
+    if (!core_.rules.as_on_device) {
+      return buffer.history.written.first_in(start, end);
+    }
+    const ByteSet& by_others = buffer.history.stored.by_earlier_cores;
+    std::int64_t at = by_others.first_in(start, end);
+    while (at >= 0 && buffer.data[at] == values[at - start]) {
+      at = at + 1 == end ? -1 : by_others.first_in(at + 1, end);
+    }
+    return at;
+  }
+
   std::int64_t inside(const char* argument, GlobalPlace place, std::int64_t offset,
                       std::int64_t bytes) const {
     if (place.buffer == nullptr) {
@@ -186,9 +231,10 @@ class Call {
   }
 
   /// Cores and pipes take turns here, which would hide that a store can overtake a read.
-  void write_output(Buffer& buffer, std::int64_t start, std::int64_t end) const {
+  void write_output(Buffer& buffer, std::int64_t start, std::int64_t end,
+                    const std::uint8_t* values) const {
     OutputHistory& history = buffer.history;
-    if (const std::int64_t at = history.written.first_in(start, end); at >= 0) {
+    if (const std::int64_t at = first_rewritten(buffer, start, end, values); at >= 0) {
       fail(Fault::written_twice, "byte ", at, " of output ", buffer.output_index,
            " is written twice");
     }

@@ -46,7 +46,8 @@ struct Core {
   void* tpipe = nullptr;
   VectorFunction* vector_function = nullptr;
   int buffer_count = 0;
-  int queue_buffers[4] = {};  ///< For each TPosition.
+  std::int64_t next_buffer = 0;  ///< Where InitBuffer goes on. On a device, that may be beyond UB.
+  int queue_buffers[4] = {};     ///< For each TPosition.
   int tensors_in_use = 0;
   /// The most unallocated UB that some call has relied on.
   std::int64_t spare_bytes_needed = 0;

@@ -81,6 +81,7 @@ struct Buffer {
   int output_index = -1;
   std::int64_t element_bytes = 1;
   bool may_keep_bytes = false;  ///< For an output: a launch need not write all of it.
+  bool is_workspace = false;
   OutputHistory history;
 };
 

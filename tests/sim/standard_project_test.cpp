@@ -1,0 +1,143 @@
+// What `Rules::standard_project` allows, and what it still refuses.
+
+#include "../support/sim_faults.hpp"
+
+namespace standard_project {
+namespace {
+
+using namespace test::faults;
+using brctile::sim::Rules;
+
+Fault fault_of(std::size_t output_bytes, const Kernel& kernel, Arch arch = Arch::dav_2201,
+               std::int64_t cores = 1) {
+  CHECK(!test::run_on(arch, output_bytes, kernel, {}, cores).report.ok());
+  return test::run_on(arch, output_bytes, kernel, Rules::standard_project(), cores).report.fault;
+}
+
+/// Copies bytes from the input's byte `from` on to the start of the output.
+Kernel copy_of(std::int64_t bytes, std::int64_t from = 0) {
+  return [=](Bench& b) {
+    DataCopy(b.ub<std::uint8_t>(0), Bench::global<std::uint8_t>(b.input)[from], bytes);
+    Bench::settle();
+    DataCopy(Bench::global<std::uint8_t>(b.output), b.ub<std::uint8_t>(0), bytes);
+  };
+}
+
+}  // namespace
+
+TEST_CASE("A standard project may pass a tensor's end, as far as a device allows", "[rules]") {
+  CHECK(fault_of(33, copy_of(64), Arch::dav_3510) == Fault::none);
+  CHECK(fault_of(33, copy_of(96), Arch::dav_3510) == Fault::out_of_bounds);
+  CHECK(fault_of(33, copy_of(96)) == Fault::none);
+  CHECK(fault_of(33, copy_of(128)) == Fault::out_of_bounds);
+  // The input has 4096 bytes.
+  CHECK(fault_of(40, copy_of(64, 4056)) == Fault::none);
+  CHECK(fault_of(41, copy_of(64, 4056)) == Fault::undefined_data);
+}
+
+TEST_CASE("In a standard project, counts are rounded down as on a device", "[rules]") {
+  CHECK(fault_of(32, copy_of(40)) == Fault::none);
+  CHECK(fault_of(40, copy_of(40)) == Fault::never_written);
+  const auto compare_72 = [](std::int64_t stored_bytes) {
+    return [=](Bench& b) {
+      Duplicate(b.ub(0), 1.0F, 128);
+      Compares(b.ub<std::uint8_t>(1), b.ub(0), 2.0F, CMPMODE::LT, 72);
+      Bench::settle();
+      b.store(1, stored_bytes);
+    };
+  };
+  CHECK(fault_of(8, compare_72(8)) == Fault::none);
+  CHECK(fault_of(9, compare_72(9)) == Fault::undefined_data);
+  CHECK(fault_of(9, compare_72(9), Arch::dav_3510) == Fault::none);
+}
+
+TEST_CASE("In a standard project, only the end of UB bounds a buffer", "[rules]") {
+  const auto fill_fourth = [](std::int64_t elems) {
+    return [=](Bench& b) {
+      TBuf<> too_large;
+      b.pipe.InitBuffer(too_large, 8192);  // 4096 B are left.
+      Duplicate(too_large.Get<float>(), 0.0F, elems);
+    };
+  };
+  CHECK(fault_of(0, fill_fourth(1024)) == Fault::none);
+  CHECK(fault_of(0, fill_fourth(1025)) == Fault::out_of_bounds);
+  CHECK(fault_of(0, [](Bench& b) {
+          Duplicate(b.ub(0), 7.0F, 1025);
+          CHECK(b.ub<std::uint32_t>(1).GetValue(0) == 0x40E00000);
+        }) == Fault::none);
+}
+
+TEST_CASE("In a standard project, Log works in place, but Sin does not", "[rules]") {
+  CHECK(fault_of(0, [](Bench& b) { Log(b.ub(0), b.ub(0), 64); }) == Fault::none);
+  CHECK(fault_of(0, [](Bench& b) { Log(b.ub(0)[8], b.ub(0), 64); }) == Fault::overlap);
+  CHECK(fault_of(0, [](Bench& b) { Sin(b.ub(0), b.ub(0), 64); }) == Fault::overlap);
+}
+
+TEST_CASE("In a standard project, two cores may write one byte if they agree", "[rules]") {
+  CHECK(fault_of(64, copy_of(64), Arch::dav_2201, 2) == Fault::none);
+  const Kernel disagree = [](Bench& b) { copy_of(64, GetBlockIdx())(b); };
+  CHECK(fault_of(64, disagree, Arch::dav_2201, 2) == Fault::written_twice);
+}
+
+TEST_CASE("In a standard project, Select overwrites 128 B at 184 KiB", "[rules]") {
+  const auto fault_at = [](std::uint32_t element) {
+    return brctile::sim::Device(Arch::dav_2201, 196352, Rules::standard_project())
+        .launch(1,
+                [=] {
+                  const auto all = LocalMemAllocator<>().Alloc<float>(196352 / 4);
+                  Duplicate(all, 0.0F, all.GetSize());
+                  Select(all, all[64].ReinterpretCast<std::uint8_t>(), all, 1.0F,
+                         SELMODE::VSEL_TENSOR_SCALAR_MODE, 64);
+                  static_cast<void>(all.GetValue(element));
+                })
+        .fault;
+  };
+  CHECK(fault_at(184 * 256 + 31) == Fault::undefined_data);
+  CHECK(fault_at(184 * 256 + 32) == Fault::none);
+}
+
+TEST_CASE("One buffer can pass through a queue to the vector pipe, and then to a store",
+          "[calls]") {
+  const auto negate_in_place = [](bool names_steps) {
+    return [=](Bench& b) {
+      TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> queue;
+      b.pipe.InitBuffer(queue, 1, 32);
+      LocalTensor<std::int16_t> tile;
+      queue.AllocTensor(tile);
+      DataCopy<std::int16_t>(tile, Bench::global<std::int16_t>(b.input), 16);
+      queue.EnQue<TPosition::GM, TPosition::VECIN>(tile);
+      tile = names_steps ? queue.DeQue<TPosition::GM, TPosition::VECIN, std::int16_t>()
+                         : queue.DeQue<std::int16_t>();
+      Not(tile, tile, 16);
+      queue.EnQue<TPosition::VECOUT, TPosition::GM>(tile);
+      queue.DeQue(tile);
+      DataCopyPad(Bench::global<std::int16_t>(b.output), tile, {1, 2, 0, 0, 0});
+      TQueSync<PIPE_V, PIPE_S>().SetFlag(0);
+      TQueSync<PIPE_V, PIPE_S>().WaitFlag(0);
+      CHECK(tile.GetValue(1) == ~0x0302);
+      queue.FreeTensor(tile);
+    };
+  };
+  const test::BenchRun run = test::run_on(Arch::dav_2201, 2, negate_in_place(true));
+  CHECK(run.report.message == "");
+  CHECK(run.output == std::vector<std::uint8_t>{255, 254});
+  trips(Fault::missing_sync, "MTE2_V", negate_in_place(false));
+}
+
+TEST_CASE("Arange counts from its first value in steps", "[calls]") {
+  const test::BenchRun run = test::run_on(Arch::dav_2201, 6, [](Bench& b) {
+    ArithProgression<std::int16_t>(b.ub<std::int16_t>(0), 5, 3, 40);
+    Bench::settle();
+    b.store(0, 6);
+  });
+  CHECK(run.report.message == "");
+  CHECK(run.output == std::vector<std::uint8_t>{5, 0, 8, 0, 11, 0});
+}
+
+TEST_CASE("A kernel's messages take the formats of printf, and 16-bit floats", "[calls]") {
+  CHECK(AscendC::printf("%.2f\n", half(1.5F)) == 5);
+  trips(Fault::trap, "the assertion 1 > 2 failed: 1.5 and 7",
+        [](Bench& /*bench*/) { ascendc_assert(1 > 2, "%.1f and %d\n", half(1.5F), 7); });
+}
+
+}  // namespace standard_project

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "../../detail/host/types.hpp"
+
 // Test doubles of CANN's status and type codes.
 
 namespace ge {
@@ -9,6 +11,13 @@ namespace ge {
 using graphStatus = std::uint32_t;
 inline constexpr graphStatus GRAPH_SUCCESS = 0;
 inline constexpr graphStatus GRAPH_FAILED = 0xFFFFFFFF;
+inline constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
+
+using char_t = char;
+using float32_t = float;
+
+inline constexpr std::int64_t UNKNOWN_DIM = -1;
+inline constexpr std::int64_t UNKNOWN_DIM_NUM = -2;
 
 enum DataType : int {
 // CANN's kernel headers define these names as macros, so a file cannot have both.
@@ -31,6 +40,10 @@ enum DataType : int {
   DT_UNDEFINED = 28,
   DT_INT4 = 29,
   DT_COMPLEX32 = 33,
+  DT_HIFLOAT8 = 34,
+  DT_FLOAT8_E5M2 = 35,
+  DT_FLOAT8_E4M3FN = 36,
+  DT_FLOAT8_E8M0 = 37,
 #endif
 };
 
@@ -39,13 +52,32 @@ enum Format : int {
   FORMAT_NCHW = 0,
   FORMAT_NHWC = 1,
   FORMAT_ND = 2,
+  FORMAT_NC1HWC0 = 3,
+  FORMAT_FRACTAL_Z = 4,
+  FORMAT_HWCN = 16,
+  FORMAT_C1HWNCoC0 = 25,
+  FORMAT_NDHWC = 27,
+  FORMAT_FRACTAL_NZ = 29,
+  FORMAT_NCDHW = 30,
+  FORMAT_NDC1HWC0 = 32,
+  FORMAT_FRACTAL_Z_3D = 33,
+  FORMAT_RESERVED = 40,
+  FORMAT_NCL = 47,
 #endif
 };
 
-/// Bytes in one element, or -1 for a type that the doubles do not know.
+/// Bytes in one element, or -1 for a type that the doubles do not know. For a type of less than a
+/// byte, it is 1000 plus the bits.
 constexpr int GetSizeByDataType(DataType type) {
-  constexpr int sizes[] = {4, 2, 1, 4, 1, -1, 2, 2, 4, 8, 8, 8, 1, -1, -1, -1, 8, 16};
-  return type == 27 ? 2 : type == 33 ? 4 : type >= 0 && type < 18 ? sizes[type] : -1;
+  const int bits = brctile::sim::detail::cann_type(type).bits;
+  return bits == 0 ? -1 : bits < 8 ? 1000 + bits : bits / 8;
 }
+
+constexpr std::int64_t GetSizeInBytes(std::int64_t count, DataType type) {
+  const int bits = brctile::sim::detail::cann_type(type).bits;
+  return bits == 0 || count < 0 ? -1 : (count * bits + 7) / 8;
+}
+
+constexpr std::int32_t GetPrimaryFormat(std::int32_t format) { return format & 0xFF; }
 
 }  // namespace ge

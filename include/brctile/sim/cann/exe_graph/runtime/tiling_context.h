@@ -1,14 +1,13 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
 #include "../../tiling/platform/platform_ascendc.h"
-#include "runtime_attrs.h"
-#include "shape.h"
+#include "infer_datatype_context.h"
+#include "infer_shape_context.h"
 
 // Test doubles of CANN's contexts, with their signatures and their traps. The members in lower case
 // are for the test, which fills a context and reads what the tiling function left in it.
@@ -25,11 +24,6 @@ struct TilingData {
   void* GetData() { return bytes.data(); }
 };
 
-template <class Items>
-auto* item_or_null(Items& items, std::size_t index) {
-  return index < items.size() ? &items[index] : nullptr;
-}
-
 struct TilingContext {
   std::vector<Tensor> inputs{};  ///< Those that are present.
   std::vector<Tensor> outputs{};
@@ -42,6 +36,8 @@ struct TilingContext {
   std::uint32_t block_dim = 0;
   std::uint64_t tiling_key = 0;
   std::vector<std::size_t> workspace_sizes{};
+  const void* compile_info = nullptr;
+  const char* node_type = "simulated";
 
   TilingContext& input(std::vector<std::int64_t> shape, ge::DataType dtype) {
     inputs.push_back(Tensor{{std::move(shape)}, dtype});
@@ -76,10 +72,7 @@ struct TilingContext {
     return *this;
   }
 
-  [[nodiscard]] const char* GetNodeName() const { return "simulated"; }
-  [[nodiscard]] const char* GetNodeType() const { return "simulated"; }
-  [[nodiscard]] std::size_t GetComputeNodeInputNum() const { return inputs.size(); }
-  [[nodiscard]] std::size_t GetComputeNodeOutputNum() const { return outputs.size(); }
+  BRCTILE_DETAIL_NODE_GETTERS
 
   // These count only the inputs that are present.
   [[nodiscard]] const Tensor* GetInputShape(std::size_t i) const { return item_or_null(inputs, i); }
@@ -92,25 +85,9 @@ struct TilingContext {
     return InputIsView(i) ? &inputs[i].strides : nullptr;
   }
 
-  // These go by declared position.
-  [[nodiscard]] const Tensor* GetOptionalInputShape(std::size_t position) const {
-    const auto earlier = std::count_if(omitted.begin(), omitted.end(),
-                                       [=](std::size_t each) { return each < position; });
-    const bool absent = std::count(omitted.begin(), omitted.end(), position) != 0;
-    return absent ? nullptr : GetInputShape(position - static_cast<std::size_t>(earlier));
-  }
-  [[nodiscard]] const Tensor* GetOptionalInputDesc(std::size_t i) const {
-    return GetOptionalInputShape(i);
-  }
-  [[nodiscard]] const Tensor* GetOptionalInputTensor(std::size_t i) const {
-    return GetOptionalInputShape(i);
-  }
-  [[nodiscard]] const Tensor* GetRequiredInputShape(std::size_t i) const {
-    return GetOptionalInputShape(i);
-  }
-  [[nodiscard]] const Tensor* GetRequiredInputDesc(std::size_t i) const {
-    return GetOptionalInputShape(i);
-  }
+  BRCTILE_DETAIL_BY_POSITION(Shape)
+  BRCTILE_DETAIL_BY_POSITION(Desc)
+  BRCTILE_DETAIL_BY_POSITION(Tensor)
 
   [[nodiscard]] const Tensor* GetOutputShape(std::size_t i) const {
     return item_or_null(outputs, i);
@@ -124,7 +101,11 @@ struct TilingContext {
   }
 
   [[nodiscard]] fe::PlatFormInfos* GetPlatformInfo() const { return platform; }
-  [[nodiscard]] const RuntimeAttrs* GetAttrs() const { return &attributes; }
+  [[nodiscard]] const void* GetCompileInfo() const { return compile_info; }
+  template <class T>
+  [[nodiscard]] const T* GetCompileInfo() const {
+    return static_cast<const T*>(compile_info);
+  }
   TilingData* GetRawTilingData() { return &raw; }
 
   /// Runs no constructor, and clears nothing.
@@ -149,29 +130,14 @@ struct TilingContext {
     return ge::GRAPH_SUCCESS;
   }
 
+  ge::graphStatus SetSimdNumBlocks(std::uint32_t count) { return SetBlockDim(count); }
+  // These are for the runtime, and change nothing in a simulated launch.
+  ge::graphStatus SetScheduleMode(std::uint32_t /*mode*/) { return ge::GRAPH_SUCCESS; }
+  ge::graphStatus SetLocalMemorySize(std::uint32_t /*bytes*/) { return ge::GRAPH_SUCCESS; }
+
   [[nodiscard]] std::uint32_t GetBlockDim() const { return block_dim; }
+  [[nodiscard]] std::uint32_t GetSimdNumBlocks() const { return block_dim; }
   [[nodiscard]] std::uint64_t GetTilingKey() const { return tiling_key; }
-};
-
-struct InferShapeContext {
-  std::vector<Shape> inputs{};
-  std::vector<Shape> outputs{};
-
-  [[nodiscard]] std::size_t GetComputeNodeInputNum() const { return inputs.size(); }
-  [[nodiscard]] std::size_t GetComputeNodeOutputNum() const { return outputs.size(); }
-  [[nodiscard]] const Shape* GetInputShape(std::size_t i) const { return item_or_null(inputs, i); }
-  Shape* GetOutputShape(std::size_t i) { return item_or_null(outputs, i); }
-};
-
-struct InferDataTypeContext {
-  std::vector<ge::DataType> inputs{};
-  std::vector<ge::DataType> outputs{};
-
-  [[nodiscard]] ge::DataType GetInputDataType(std::size_t i) const { return inputs.at(i); }
-  ge::graphStatus SetOutputDataType(std::size_t i, ge::DataType dtype) {
-    outputs.at(i) = dtype;
-    return ge::GRAPH_SUCCESS;
-  }
 };
 
 }  // namespace gert

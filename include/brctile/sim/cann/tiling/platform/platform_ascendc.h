@@ -5,7 +5,12 @@
 
 // A test double with the signatures, and the traps, of CANN's platform class.
 
-enum class NpuArch : std::uint32_t { DAV_2002 = 2002, DAV_2201 = 2201, DAV_3510 = 3510 };
+enum class NpuArch : std::uint32_t {
+  DAV_2002 = 2002,
+  DAV_2201 = 2201,
+  DAV_3510 = 3510,
+  DAV_5102 = 5102
+};
 
 namespace fe {
 struct PlatFormInfos {
@@ -18,13 +23,17 @@ struct PlatFormInfos {
 
 namespace platform_ascendc {
 
-enum class CoreMemType { L1 = 3, L2 = 4, UB = 5 };
+enum class CoreMemType { L0_A = 0, L0_B = 1, L0_C = 2, L1 = 3, L2 = 4, UB = 5 };
 enum class SocVersion {
   ASCEND910 = 0,
   ASCEND910B = 1,
   ASCEND310P = 2,
   ASCEND310B = 3,
-  ASCEND950 = 4
+  ASCEND950 = 4,
+  ASCEND910_95 = ASCEND950,
+  ASCEND910_55 = 5,
+  ASCEND910_93 = 12,
+  RESERVED_VERSION = 99999
 };
 
 class PlatformAscendC {
@@ -36,6 +45,7 @@ class PlatformAscendC {
   [[nodiscard]] std::uint32_t GetCoreNumAic() const { return facts().cores / 2; }
   [[nodiscard]] std::uint32_t GetCoreNum() const { return facts().cores; }
   [[nodiscard]] std::uint32_t GetLibApiWorkSpaceSize() const { return 16 << 20; }
+  [[nodiscard]] std::uint32_t GetVecRegLen() const { return 256; }
 
   void GetCoreMemSize(const CoreMemType& memory, std::uint64_t& size) const {
     size = memory == CoreMemType::UB   ? facts().ub_bytes

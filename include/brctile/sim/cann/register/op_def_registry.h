@@ -1,51 +1,29 @@
 #pragma once
 
-#include <initializer_list>
+#include <memory>
 
-#include "../exe_graph/runtime/tiling_context.h"
+#include "op_def.h"
 
-// Lets an operator's definition compile beside its tiling function. The definition is not used: a
-// test calls the tiling function itself.
+BRCTILE_BEGIN_NAMESPACE
+namespace sim::detail {
 
-namespace ops {
+/// A definition may bring the operator's functions, or leave them to the IMPL_OP macros.
+inline bool add_definition(RegisteredOperator& entry, const ops::OpDef& definition) {
+  const auto take = [](auto& function, auto given) {
+    function = given != nullptr ? given : function;
+  };
+  take(entry.tiling, definition.ai_core.tiling);
+  take(entry.infer_shape, definition.infer_shape);
+  take(entry.infer_data_type, definition.infer_data_type);
+  entry.definition = std::make_shared<ops::OpDef>(definition);
+  return true;
+}
 
-enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC };
+}  // namespace sim::detail
+BRCTILE_END_NAMESPACE
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a function's name.
-#define BRCTILE_DETAIL_IGNORED(Name)               \
-  template <class... Arguments>                    \
-  OpDef& Name(const Arguments&... /*arguments*/) { \
-    return *this;                                  \
-  }
-// NOLINTEND(bugprone-macro-parentheses)
-
-/// Also stands for the parts of a definition, so that calls chain as they do in CANN.
-class OpDef {
- public:
-  explicit OpDef(const char* /*name*/) {}
-
-  OpDef& DataType(std::initializer_list<ge::DataType> /*types*/) { return *this; }
-  OpDef& Format(std::initializer_list<ge::Format> /*formats*/) { return *this; }
-  OpDef& UnknownShapeFormat(std::initializer_list<ge::Format> /*formats*/) { return *this; }
-  BRCTILE_DETAIL_IGNORED(Input)
-  BRCTILE_DETAIL_IGNORED(Output)
-  BRCTILE_DETAIL_IGNORED(ParamType)
-  BRCTILE_DETAIL_IGNORED(AutoContiguous)
-  BRCTILE_DETAIL_IGNORED(IgnoreContiguous)
-  BRCTILE_DETAIL_IGNORED(Attr)
-  BRCTILE_DETAIL_IGNORED(AttrType)
-  BRCTILE_DETAIL_IGNORED(Bool)
-  BRCTILE_DETAIL_IGNORED(Int)
-  BRCTILE_DETAIL_IGNORED(Float)
-  BRCTILE_DETAIL_IGNORED(String)
-  BRCTILE_DETAIL_IGNORED(SetInferShape)
-  BRCTILE_DETAIL_IGNORED(SetInferDataType)
-  BRCTILE_DETAIL_IGNORED(AICore)
-  BRCTILE_DETAIL_IGNORED(SetTiling)
-  BRCTILE_DETAIL_IGNORED(AddConfig)
-};
-
-}  // namespace ops
-
+#define BRCTILE_DETAIL_OP_ADD(Type, ...) \
+  BRCTILE_DETAIL_AT_START =              \
+      ::brctile::sim::detail::add_definition(BRCTILE_DETAIL_REGISTERED(#Type), Type(#Type))
 #undef OP_ADD
-#define OP_ADD(Definition) static_assert(sizeof(Definition) > 0)
+#define OP_ADD(...) BRCTILE_DETAIL_OP_ADD(__VA_ARGS__, 0)

@@ -1,64 +1,10 @@
 #pragma once
 
-#include <cstdint>
-#include <initializer_list>
-#include <vector>
-
-#include "../../../../version.hpp"
+#include "../../../detail/host/template_parameters.hpp"
 #include "../../../graph/c_types.h"
 
-// The declarations of a kernel's template parameters. A test names the kernel's instantiation
-// itself, so only the host's GET_TPL_TILING_KEY uses them.
-
-BRCTILE_BEGIN_NAMESPACE
-namespace sim::detail {
-
-struct TemplateParameter {
-  int bits = 0;
-  /// If there are any, the key holds the index of a value among them, and not the value.
-  std::vector<std::uint64_t> values{};
-};
-
-enum TemplateList : int { listed_values, value_ranges };
-
-/// `given` has the bits, a `TemplateList` and the values. With `value_ranges`, the values are a
-/// count, that many pairs of bounds, and then single values.
-inline TemplateParameter number_parameter(const std::vector<std::uint64_t>& given) {
-  const std::size_t listed_from = given.at(1) == value_ranges ? 3 + 2 * given.at(2) : 2;
-  TemplateParameter parameter{static_cast<int>(given[0])};
-  for (std::size_t i = 3; i < listed_from; i += 2) {
-    for (std::uint64_t value = given.at(i); value <= given.at(i + 1); ++value) {
-      parameter.values.push_back(value);
-    }
-  }
-  parameter.values.insert(parameter.values.end(),
-                          given.begin() + static_cast<std::ptrdiff_t>(listed_from), given.end());
-  return parameter;
-}
-
-/// The first parameter takes the lowest bits. A value that was not declared gives all ones.
-template <class... Numbers>
-std::uint64_t template_key(const std::vector<TemplateParameter>& parameters, Numbers... chosen) {
-  std::uint64_t key = 0;
-  int shift = 0;
-  std::size_t index = 0;
-  for (const std::uint64_t number : {static_cast<std::uint64_t>(chosen)...}) {
-    const TemplateParameter& parameter = parameters.at(index++);
-    std::uint64_t field = parameter.values.empty() ? number : 0;
-    while (field < parameter.values.size() && parameter.values[field] != number) {
-      ++field;
-    }
-    if (!parameter.values.empty() && field == parameter.values.size()) {
-      return ~std::uint64_t{0};
-    }
-    key |= field << shift;
-    shift += parameter.bits;
-  }
-  return key;
-}
-
-}  // namespace sim::detail
-BRCTILE_END_NAMESPACE
+// The declarations of a kernel's template parameters. The host makes its tiling key from them, and
+// brctile_add_operator instantiates the kernel's entry for each selection.
 
 #define ASCENDC_TPL_1_BW 1
 #define ASCENDC_TPL_2_BW 2
@@ -66,28 +12,57 @@ BRCTILE_END_NAMESPACE
 #define ASCENDC_TPL_8_BW 8
 #define ASCENDC_TPL_UI_LIST ::brctile::sim::detail::listed_values
 #define ASCENDC_TPL_UI_RANGE ::brctile::sim::detail::value_ranges
-#define ASCENDC_TPL_UI_MIX ::brctile::sim::detail::value_ranges
+#define ASCENDC_TPL_UI_MIX ::brctile::sim::detail::ranges_and_values
+#define ASCENDC_TPL_INPUT(index) (::brctile::sim::detail::first_input_mark + (index))
+#define ASCENDC_TPL_OUTPUT(index) (::brctile::sim::detail::first_output_mark + (index))
+#define ASCENDC_TPL_AIV_ONLY 0
+#define ASCENDC_TPL_MIX_AIV_1_0 4
 
-#define ASCENDC_TPL_UINT_DECL(name, ...) ::brctile::sim::detail::number_parameter({__VA_ARGS__})
-#define ASCENDC_TPL_BOOL_DECL(...) \
-  ::brctile::sim::detail::TemplateParameter { 1 }
-#define ASCENDC_TPL_DTYPE_DECL(...) \
-  ::brctile::sim::detail::TemplateParameter { 8 }
-#define ASCENDC_TPL_DATATYPE_DECL ASCENDC_TPL_DTYPE_DECL
+#define BRCTILE_DETAIL_PARAMETER(name, kind, bits, ...)                          \
+  ::brctile::sim::detail::TemplateParameter {                                    \
+    name, ::brctile::sim::detail::TemplateParameter::kind, bits, { __VA_ARGS__ } \
+  }
+#define ASCENDC_TPL_UINT_DECL(name, bits, ...) \
+  ::brctile::sim::detail::listed_parameter(#name, bits, {__VA_ARGS__})
+#define ASCENDC_TPL_BOOL_DECL(name, ...) BRCTILE_DETAIL_PARAMETER(#name, number, 1, __VA_ARGS__)
+#define ASCENDC_TPL_DATATYPE_DECL(name, ...) BRCTILE_DETAIL_PARAMETER(#name, type, 8, __VA_ARGS__)
+#define ASCENDC_TPL_DTYPE_DECL(name, ...) BRCTILE_DETAIL_PARAMETER(#name, number, 8, __VA_ARGS__)
 #define ASCENDC_TPL_FORMAT_DECL ASCENDC_TPL_DTYPE_DECL
 #define ASCENDC_TPL_KERNEL_TYPE_DECL ASCENDC_TPL_DTYPE_DECL
-#ifdef __NPU_ARCH__
-#define ASCENDC_TPL_ARGS_DECL(...)
-#else
-#define ASCENDC_TPL_ARGS_DECL(name, ...)                                         \
-  [[maybe_unused]] static std::vector<::brctile::sim::detail::TemplateParameter> \
-  brctile_template_parameters() {                                                \
-    return {__VA_ARGS__};                                                        \
-  }
-#endif
 
-// The selections tell CANN's build which instantiations to compile.
+#define ASCENDC_TPL_UINT_SEL(name, ...) ASCENDC_TPL_UINT_DECL(name, 0, __VA_ARGS__)
+#define ASCENDC_TPL_BOOL_SEL ASCENDC_TPL_BOOL_DECL
+#define ASCENDC_TPL_DATATYPE_SEL ASCENDC_TPL_DATATYPE_DECL
+#define ASCENDC_TPL_DTYPE_SEL ASCENDC_TPL_DTYPE_DECL
+#define ASCENDC_TPL_FORMAT_SEL ASCENDC_TPL_DTYPE_DECL
+#define ASCENDC_TPL_SHARED_KERNEL_TYPE_SEL ASCENDC_TPL_DTYPE_DECL
+// These three select no template parameter.
+#define ASCENDC_TPL_KERNEL_TYPE_SEL(...) ::brctile::sim::detail::TemplateParameter()
+#define ASCENDC_TPL_DETERMINISTIC_SEL ASCENDC_TPL_KERNEL_TYPE_SEL
+#define ASCENDC_TPL_TILING_STRUCT_SEL ASCENDC_TPL_KERNEL_TYPE_SEL
+#define ASCENDC_TPL_ARGS_SEL(...) \
+  ::brctile::sim::detail::TemplateParameters { __VA_ARGS__ }
+
+// Host files name this namespace without including any other of its headers.
+namespace AscendC {}
+
+// A kernel compiles neither list, and a host file only the declarations.
+#if defined(BRCTILE_DETAIL_WRITES_KERNEL_BUILD)
+#define ASCENDC_TPL_ARGS_DECL(name, ...) \
+  BRCTILE_DETAIL_AT_START = ::brctile::sim::detail::declared_entry.parameters = {__VA_ARGS__};
+#define ASCENDC_TPL_SEL(...) \
+  BRCTILE_DETAIL_AT_START = ::brctile::sim::detail::declared_entry.selections = {__VA_ARGS__};
+#elif defined(__NPU_ARCH__)
+#define ASCENDC_TPL_ARGS_DECL(...)
 #define ASCENDC_TPL_SEL(...)
+#else
+#define ASCENDC_TPL_ARGS_DECL(name, ...)                             \
+  [[maybe_unused]] static ::brctile::sim::detail::TemplateParameters \
+  brctile_template_parameters() {                                    \
+    return {__VA_ARGS__};                                            \
+  }
+#define ASCENDC_TPL_SEL(...)
+#endif
 
 #define GET_TPL_TILING_KEY(...) \
   ::brctile::sim::detail::template_key(brctile_template_parameters(), __VA_ARGS__)

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "tiling_templates_registry.h"

@@ -1,0 +1,172 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <deque>
+#include <iostream>  // Host files rely on it, because the vendor's header has it.
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "op_impl_registry.h"
+
+// Doubles of an operator's definition. The members in lower case are for a test to read.
+
+namespace ops {
+
+enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
+enum class DependScope : std::uint32_t { ALL, TILING };
+enum class FollowType : std::uint32_t { ALL, DTYPE, FORMAT, SHAPE };
+enum class FormatCheckOption : std::uint32_t { DEFAULT, STRICT };
+
+/// An input or an output.
+struct OpParamDef {
+  std::string name;
+  Option option = REQUIRED;
+  std::vector<ge::DataType> types{};
+  /// Whether each of `types` goes with all types of the other tensors. Otherwise entry k of each
+  /// tensor belongs to combination k.
+  bool types_combine = false;
+  std::string follows{};  ///< The input whose type it has.
+  bool is_read_on_host = false;
+  bool takes_views = false;
+
+  OpParamDef& ParamType(Option given) {
+    option = given;
+    return *this;
+  }
+  OpParamDef& DataType(std::vector<ge::DataType> given) {
+    types = std::move(given);
+    return *this;
+  }
+  OpParamDef& DataTypeList(std::vector<ge::DataType> given) {
+    types_combine = true;
+    return DataType(std::move(given));
+  }
+  OpParamDef& Follow(const char* input, FollowType what = FollowType::ALL) {
+    follows = what == FollowType::ALL || what == FollowType::DTYPE ? input : follows;
+    return *this;
+  }
+  OpParamDef& ValueDepend(Option /*need*/, DependScope /*scope*/ = DependScope::ALL) {
+    is_read_on_host = true;
+    return *this;
+  }
+  OpParamDef& IgnoreContiguous() {
+    takes_views = true;
+    return *this;
+  }
+  BRCTILE_DETAIL_IGNORED_LIST(Format, ge::Format)
+  BRCTILE_DETAIL_IGNORED_LIST(FormatList, ge::Format)
+  BRCTILE_DETAIL_IGNORED_LIST(UnknownShapeFormat, ge::Format)
+  BRCTILE_DETAIL_IGNORED_LIST(FormatForBinQuery, ge::Format)
+  BRCTILE_DETAIL_IGNORED_LIST(DataTypeForBinQuery, ge::DataType)
+  BRCTILE_DETAIL_IGNORED(AutoContiguous)
+  BRCTILE_DETAIL_IGNORED(Scalar)
+  BRCTILE_DETAIL_IGNORED(ScalarList)
+  BRCTILE_DETAIL_IGNORED(To)
+  BRCTILE_DETAIL_IGNORED(Version)
+  BRCTILE_DETAIL_IGNORED(Comment)
+};
+
+struct OpAttrDef {
+  std::string name;
+  gert::AttributeValue value = false;  ///< The default. Without one, only its type counts.
+  bool has_default = false;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a name and a type.
+#define BRCTILE_DETAIL_ATTRIBUTE(Name, Type) \
+  OpAttrDef& Name() {                        \
+    value = std::common_type_t<Type>();      \
+    return *this;                            \
+  }                                          \
+  OpAttrDef& Name(const Type& given) {       \
+    value = given;                           \
+    has_default = true;                      \
+    return *this;                            \
+  }
+  // NOLINTEND(bugprone-macro-parentheses)
+  BRCTILE_DETAIL_ATTRIBUTE(Bool, bool)
+  BRCTILE_DETAIL_ATTRIBUTE(Int, std::int64_t)
+  BRCTILE_DETAIL_ATTRIBUTE(Float, float)
+  BRCTILE_DETAIL_ATTRIBUTE(String, std::string)
+  BRCTILE_DETAIL_ATTRIBUTE(ListInt, std::vector<std::int64_t>)
+  BRCTILE_DETAIL_ATTRIBUTE(ListFloat, std::vector<float>)
+  BRCTILE_DETAIL_IGNORED(AttrType)
+  BRCTILE_DETAIL_IGNORED(Version)
+  BRCTILE_DETAIL_IGNORED(Comment)
+};
+
+/// The item with this name, which is added if it is new. A deque keeps earlier references valid.
+template <class Item>
+Item& item_named(std::deque<Item>& items, const char* name) {
+  const auto found =
+      std::find_if(items.begin(), items.end(), [&](const Item& item) { return item.name == name; });
+  return found != items.end() ? *found : items.emplace_back(Item{name});
+}
+
+/// What holds for one chip. Its tensors replace those of the definition that have the same name.
+struct OpAICoreConfig {
+  OpAICoreConfig() = default;
+  explicit OpAICoreConfig(const char* /*soc*/) {}
+
+  std::deque<OpParamDef> inputs{};
+  std::deque<OpParamDef> outputs{};
+
+  OpParamDef& Input(const char* name) { return item_named(inputs, name); }
+  OpParamDef& Output(const char* name) { return item_named(outputs, name); }
+  BRCTILE_DETAIL_IGNORED(DynamicCompileStaticFlag)
+  BRCTILE_DETAIL_IGNORED(DynamicFormatFlag)
+  BRCTILE_DETAIL_IGNORED(DynamicRankSupportFlag)
+  BRCTILE_DETAIL_IGNORED(DynamicShapeSupportFlag)
+  BRCTILE_DETAIL_IGNORED(NeedCheckSupportFlag)
+  BRCTILE_DETAIL_IGNORED(PrecisionReduceFlag)
+  BRCTILE_DETAIL_IGNORED(ExtendCfgInfo)
+};
+
+struct OpAICoreDef {
+  ge::graphStatus (*tiling)(gert::TilingContext*) = nullptr;
+  std::map<std::string, OpAICoreConfig> configs{};  ///< By a name such as "ascend910b".
+
+  OpAICoreDef& SetTiling(ge::graphStatus (*function)(gert::TilingContext*)) {
+    tiling = function;
+    return *this;
+  }
+  OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {}) {
+    configs[soc] = config;
+    return *this;
+  }
+  BRCTILE_DETAIL_IGNORED(SetCheckSupport)
+  BRCTILE_DETAIL_IGNORED(SetOpSelectFormat)
+  BRCTILE_DETAIL_IGNORED(LaunchWithZeroEleOutputTensors)
+};
+
+class OpDef {
+ public:
+  explicit OpDef(const char* /*type*/) {}
+
+  std::deque<OpParamDef> inputs{};
+  std::deque<OpParamDef> outputs{};
+  std::deque<OpAttrDef> attributes{};
+  OpAICoreDef ai_core{};
+  ge::graphStatus (*infer_shape)(gert::InferShapeContext*) = nullptr;
+  ge::graphStatus (*infer_data_type)(gert::InferDataTypeContext*) = nullptr;
+
+  OpParamDef& Input(const char* name) { return item_named(inputs, name); }
+  OpParamDef& Output(const char* name) { return item_named(outputs, name); }
+  OpAttrDef& Attr(const char* name) { return item_named(attributes, name); }
+  OpAICoreDef& AICore() { return ai_core; }
+  OpDef& SetInferShape(ge::graphStatus (*function)(gert::InferShapeContext*)) {
+    infer_shape = function;
+    return *this;
+  }
+  OpDef& SetInferDataType(ge::graphStatus (*function)(gert::InferDataTypeContext*)) {
+    infer_data_type = function;
+    return *this;
+  }
+  BRCTILE_DETAIL_IGNORED(SetInferShapeRange)
+  BRCTILE_DETAIL_IGNORED(FormatMatchMode)
+  BRCTILE_DETAIL_IGNORED(EnableFallBack)
+};
+
+}  // namespace ops

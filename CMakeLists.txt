@@ -53,9 +53,13 @@ endforeach()
 
 # Adds the doubles of CANN's host headers.
 brctile_add_sim_variant(sim_cann)
-target_include_directories(brctile_sim_cann INTERFACE
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/brctile/sim/cann>
-  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/brctile/sim/cann>)
+include(include/brctile/sim/add_operator.cmake)
+get_property(host_folders GLOBAL PROPERTY brctile_detail_host_folders)
+foreach(folder IN LISTS host_folders)
+  target_include_directories(brctile_sim_cann INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/brctile/${folder}>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/brctile/${folder}>)
+endforeach()
 
 # A missing package leaves out what needs it, so that the headers install anywhere.
 if(BRCTILE_BUILD_EXAMPLES OR BRCTILE_BUILD_TESTS)
@@ -88,9 +92,15 @@ if(BRCTILE_INSTALL)
   install(DIRECTORY include/brctile DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(TARGETS brctile brctile_sim brctile_sim_2201 brctile_sim_3510 brctile_sim_cann
           EXPORT brctile_targets)
-  install(EXPORT brctile_targets NAMESPACE brctile:: FILE brctileConfig.cmake
+  install(EXPORT brctile_targets NAMESPACE brctile:: FILE brctileTargets.cmake
           DESTINATION ${package_dir})
-  install(FILES ${PROJECT_BINARY_DIR}/brctileConfigVersion.cmake DESTINATION ${package_dir})
+  file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_DATADIR}/cmake/brctile
+       ${CMAKE_INSTALL_FULL_INCLUDEDIR}/brctile)
+  file(WRITE ${PROJECT_BINARY_DIR}/brctileConfig.cmake
+       "include(\"\${CMAKE_CURRENT_LIST_DIR}/brctileTargets.cmake\")\n"
+       "include(\"\${CMAKE_CURRENT_LIST_DIR}/${to_headers}/sim/add_operator.cmake\")\n")
+  install(FILES ${PROJECT_BINARY_DIR}/brctileConfig.cmake
+                ${PROJECT_BINARY_DIR}/brctileConfigVersion.cmake DESTINATION ${package_dir})
   install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/brctile)
   install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/brctile)
   if(TARGET brctile_cli)

@@ -11,6 +11,7 @@
 #include "../sim/device.hpp"
 #include "../soc.hpp"
 #include "division_trap.hpp"
+#include "memory.hpp"
 #include "reference.hpp"
 #include "samples.hpp"
 #include "verify/naive.hpp"
@@ -31,13 +32,19 @@ std::int64_t elems_in(const Range& extents) {
   return elems;
 }
 
+template <class Range>
+std::string shape_text(const Range& extents) {
+  std::string text;
+  for (const std::int64_t extent : extents) {
+    text += (text.empty() ? "" : "x") + std::to_string(extent);
+  }
+  return text.empty() ? "scalar" : text;
+}
+
 inline std::string shapes_text(const Problem& problem) {
   std::string text = "shapes";
   for (const Input& input : problem.inputs) {
-    text += input.shape.empty() ? " scalar" : " ";
-    for (int axis = 0; axis < input.shape.size(); ++axis) {
-      text += (axis == 0 ? "" : "x") + std::to_string(input.shape[axis]);
-    }
+    text += " " + shape_text(input.shape);
   }
   return text;
 }
@@ -85,7 +92,7 @@ inline Arrangement by_tensors(const Problem& problem, const std::vector<Input>& 
   return made;
 }
 
-/// Calls the kernel with the addresses of its inputs, followed by those of its outputs.
+/// Calls the kernel with the addresses of its inputs, its outputs and its workspace.
 using ErasedKernel = std::function<void(std::uint8_t* const* addresses)>;
 
 struct Experiment {
@@ -100,6 +107,7 @@ struct Experiment {
   std::vector<Exact> arguments{};
   /// For each of `outputs`, the reference's result for each element.
   std::vector<std::vector<Expected>> expected{};
+  sim::Counters counters{};
 
   Experiment(std::string experiment_name, const Specification& types, Arrangement arrangement,
              const Sampler& sampler, const Draw& data)
@@ -127,7 +135,8 @@ struct Experiment {
 
   /// The simulator's fault, a fault in the gaps of an output, or an empty string.
   std::string launch(const SocSpec& soc, const sim::Rules& rules, std::int64_t cores,
-                     std::uint64_t tiling_key, const ErasedKernel& kernel) {
+                     std::uint64_t tiling_key, const ErasedKernel& kernel,
+                     std::int64_t workspace_bytes = 0) {
     sim::Device chip(soc.arch, soc.ub_bytes, rules);
     std::vector<std::uint8_t*> addresses;
     for (GlobalData& input : inputs) {
@@ -143,9 +152,13 @@ struct Experiment {
         addresses[input] = addresses.back();
       }
     }
+    const Memory workspace(workspace_bytes);
+    addresses.push_back(chip.workspace(workspace.as<std::uint8_t>(), workspace_bytes));
     const auto call = [&] { kernel(addresses.data()); };
     const sim::Report report = chip.launch(cores, call, tiling_key);
-    return report.ok() ? collect(before, after, report.counters.gm_write_bytes) : report.message;
+    counters = report.counters;
+    counters.busiest_core_elems /= outputs[0].type.bytes();  // The device was given bytes.
+    return report.ok() ? collect(before, after, rules) : report.message;
   }
 
   [[nodiscard]] const Exact* arguments_of(std::int64_t index) const {
@@ -199,7 +212,8 @@ struct Experiment {
 
   /// Moves the results from `after` to `outputs`. What is left must be as it was.
   std::string collect(const std::vector<Bytes>& before, std::vector<Bytes>& after,
-                      std::int64_t written_bytes) {
+                      const sim::Rules& rules) {
+    const std::int64_t written_bytes = counters.gm_write_bytes;
     std::int64_t own_bytes = 0;
     for (std::size_t i = 0; i < outputs.size(); ++i) {
       const NaiveOperand& result = tensors.results[i];
@@ -219,7 +233,7 @@ struct Experiment {
                std::to_string(i) + " was changed, but lies between its elements";
       }
     }
-    return written_bytes == own_bytes
+    return written_bytes == own_bytes || rules.as_on_device
                ? ""
                : std::to_string(written_bytes) +
                      " bytes were written; the outputs' elements have " + std::to_string(own_bytes);

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "../sim/detail/host/log.hpp"
 #include "chips.hpp"
 #include "judge.hpp"
 #include "operator_call.hpp"
@@ -19,9 +20,12 @@ namespace detail {
 
 struct OperatorUnderTest : OperatorForm {
   std::function<ge::graphStatus(gert::TilingContext*)> tiling{};
-  std::function<void(std::uint8_t* const* addresses, std::uint8_t* tiling_data)> kernel{};
+  /// Gets the context as the tiling function has left it.
+  std::function<void(std::uint8_t* const* addresses, gert::TilingContext& context)> kernel{};
   /// Sets `Experiment::expected`.
   std::function<void(Experiment& experiment)> expect{};
+  /// If set, does what CANN does between filling the context and calling the tiling function.
+  std::function<ChipOutcome(gert::TilingContext& context, const Experiment& experiment)> prepare{};
 };
 
 /// Launches take ordinary data and edge cases in turn. Small tensors are launched more often, so
@@ -47,63 +51,93 @@ inline bool has_a_result(const Experiment& experiment) {
           }));
 }
 
+/// The tiling function runs for each launch, because it may read the values of an input.
+inline ChipOutcome tile_and_launch(const SocSpec& chip, const OperatorUnderTest& tested,
+                                   const sim::OperatorOptions& options, Experiment& experiment) {
+  fe::PlatFormInfos platform{
+      static_cast<NpuArch>(chip.arch), static_cast<std::uint32_t>(chip.cores),
+      static_cast<std::uint64_t>(chip.ub_bytes), static_cast<std::uint64_t>(chip.l2_bytes)};
+  gert::TilingContext context = context_for(tested, experiment.tensors);
+  context.platform = &platform;
+  if (options.prepare_context) {
+    options.prepare_context(context);
+  }
+  if (tested.prepare) {
+    if (ChipOutcome outcome = tested.prepare(context, experiment);
+        outcome.verdict != Verdict::pass) {
+      return outcome;
+    }
+  }
+  if (tested.tiling(&context) != ge::GRAPH_SUCCESS) {
+    return {Verdict::refused, "the tiling function failed"};
+  }
+  std::string fault = experiment.launch(
+      chip, options.rules, context.block_dim, context.tiling_key,
+      [&](std::uint8_t* const* addresses) { tested.kernel(addresses, context); },
+      context.workspace_sizes.empty() ? 0 : static_cast<std::int64_t>(context.workspace_sizes[0]));
+  tested.expect(experiment);
+  for (std::size_t i = 0; i < experiment.outputs.size() && fault.empty(); ++i) {
+    fault = count_mistake(experiment.expected[i].size(), "results of the reference",
+                          elems_in(experiment.outputs[i].shape), "output elements");
+  }
+  return outcome_of(fault);
+}
+
 inline ChipOutcome check_operator_on(const SocSpec& chip, const OperatorUnderTest& tested,
                                      const std::vector<OperatorCall>& calls, const Sampler& sampler,
                                      const sim::OperatorOptions& options, sim::Checked& checked) {
+  std::string& log = sim::detail::logged_errors();
+  const auto with_log = [&](ChipOutcome outcome) {
+    outcome.message += log.empty() ? "" : "; the host logged: " + log;
+    return outcome;
+  };
   std::vector<Experiment> experiments;
   for (const OperatorCall& call : calls) {
     const std::string name = shapes_text(call.tensors.problem);
-    fe::PlatFormInfos platform{
-        static_cast<NpuArch>(chip.arch), static_cast<std::uint32_t>(chip.cores),
-        static_cast<std::uint64_t>(chip.ub_bytes), static_cast<std::uint64_t>(chip.l2_bytes)};
-    gert::TilingContext context = context_for(tested, call.tensors);
-    context.platform = &platform;
-    if (options.prepare_context) {
-      options.prepare_context(context);
-    }
-    if (tested.tiling(&context) != ge::GRAPH_SUCCESS) {
-      return {Verdict::refused, name + ": the tiling function failed"};
-    }
     const std::int64_t planned = launches_for(call.tensors, sampler);
     bool can_judge = false;
     for (std::int64_t launch = 0; launch < planned || (!can_judge && launch < 32); ++launch) {
       Experiment& experiment =
           experiments.emplace_back(name, tested.types, call.tensors, sampler,
                                    Draw{static_cast<std::uint64_t>(launch), launch % 2 == 1});
-      std::string fault =
-          experiment.launch(chip, options.rules, context.block_dim, context.tiling_key,
-                            [&](std::uint8_t* const* addresses) {
-                              tested.kernel(addresses, context.raw.bytes.data());
-                            });
-      tested.expect(experiment);
+      log.clear();
+      const ChipOutcome outcome = tile_and_launch(chip, tested, options, experiment);
+      if (outcome.verdict != Verdict::pass) {
+        return with_log({outcome.verdict, name + ": " + outcome.message});
+      }
       can_judge = can_judge || has_a_result(experiment);
-      for (std::size_t i = 0; i < experiment.outputs.size() && fault.empty(); ++i) {
-        fault = count_mistake(experiment.expected[i].size(), "results of the reference",
-                              elems_in(experiment.outputs[i].shape), "output elements");
-      }
-      if (!fault.empty()) {
-        return {Verdict::fail, std::string(name).append(": ").append(fault)};
-      }
     }
   }
-  return outcome_of(Judge(options.tolerance, nullptr, checked).fault_in(experiments));
+  checked.counters = checked.compared == 0 ? experiments[0].counters : checked.counters;
+  return with_log(outcome_of(Judge(options.tolerance, nullptr, checked).fault_in(experiments)));
+}
+
+/// Adds the outcome on each of `socs` to `checked`. `label` goes before each message.
+inline void check_operator_into(sim::Checked& checked, const OperatorUnderTest& tested,
+                                const std::vector<Shape>& shapes,
+                                const sim::OperatorOptions& options,
+                                const std::vector<SocSpec>& socs, const std::string& label = "") {
+  const std::vector<OperatorCall> calls = calls_for(tested, shapes, options);
+  const Sampler sampler(tested.types.inputs, options, {});
+  const std::string mistake =
+      first_mistake({calls.front().mistake, calls.back().mistake, sampler.mistake(),
+                     mistake_in(options.tolerance.internal)});
+  if (!mistake.empty()) {
+    checked = {Verdict::fail, label + mistake};
+    return;
+  }
+  for (const SocSpec& chip : socs) {
+    const ChipOutcome outcome = check_operator_on(chip, tested, calls, sampler, options, checked);
+    record(checked, chip.arch, {outcome.verdict, label + outcome.message});
+  }
 }
 
 inline sim::Checked check_operator(const OperatorUnderTest& tested,
                                    const std::vector<Shape>& shapes,
                                    const sim::OperatorOptions& options, int built_for) {
-  const std::vector<OperatorCall> calls = calls_for(tested, shapes, options);
-  const Sampler sampler(tested.types.inputs, options, {});
-  for (const std::string& mistake : {calls.front().mistake, calls.back().mistake, sampler.mistake(),
-                                     mistake_in(options.tolerance.internal)}) {
-    if (!mistake.empty()) {
-      return {Verdict::fail, mistake};
-    }
-  }
   sim::Checked checked;
-  for (const SocSpec& chip : options.chips.empty() ? chips_for(built_for) : options.chips) {
-    record(checked, chip.arch, check_operator_on(chip, tested, calls, sampler, options, checked));
-  }
+  check_operator_into(checked, tested, shapes, options,
+                      options.chips.empty() ? chips_for(built_for) : options.chips);
   return checked;
 }
 

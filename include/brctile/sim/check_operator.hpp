@@ -25,8 +25,8 @@ constexpr bool takes_addresses(std::index_sequence<Index...> /*indices*/) {
 
 template <class Kernel, std::size_t... Index>
 auto with_address_list(Kernel kernel, std::index_sequence<Index...> /*indices*/) {
-  return [kernel](std::uint8_t* const* addresses, std::uint8_t* tiling_data) {
-    kernel(addresses[Index]..., nullptr, tiling_data);
+  return [kernel](std::uint8_t* const* addresses, gert::TilingContext& context) {
+    kernel(addresses[Index]..., nullptr, context.raw.bytes.data());
   };
 }
 

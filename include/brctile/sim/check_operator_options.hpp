@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -40,6 +42,19 @@ struct OperatorOptions : CheckOptions {
   std::vector<Shape> output_strides{};
   /// Empty, or for each output the input whose memory and strides it has, or -1.
   std::vector<int> in_place{};
+};
+
+/// For `check_registered`. The rules start as those of a standard CANN project.
+struct RegisteredOptions : OperatorOptions {
+  RegisteredOptions() { rules = Rules::standard_project(); }
+
+  /// By name. The others get the default from the operator's definition.
+  std::map<std::string, gert::AttributeValue> attributes{};
+  /// The names of optional inputs that are absent. They get no shape and no parameter of the
+  /// reference.
+  std::vector<std::string> omitted_inputs{};
+  /// If there are any, only the builds run whose first tensor has one of these types.
+  std::vector<DType> types{};
 };
 
 /// An input, as a reference that sees whole tensors gets it. `T` is double for a floating input.

@@ -113,6 +113,8 @@ struct Checked {
   /// The output elements that were compared with the reference, in all launches.
   std::int64_t compared = 0;
   WorstError worst_error{};
+  /// Of the first launch of an operator. They let you compare two versions of it.
+  Counters counters{};
 
   [[nodiscard]] bool ok() const { return verdict == Verdict::pass; }
   explicit operator bool() const { return ok(); }

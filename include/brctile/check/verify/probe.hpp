@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstdlib>
 #include <functional>
-#include <memory>
-#include <new>
 #include <string>
 #include <vector>
 
 #include "../../device/tile_loop.hpp"
 #include "../../sim/device.hpp"
+#include "../memory.hpp"
 #include "naive.hpp"
 
 // The data of a verification, and the operator that inspects it.
@@ -43,27 +41,6 @@ struct Marks {
   std::uint64_t operator()(std::int64_t offset) const {
     return ((static_cast<std::uint64_t>(offset) >> shift) + salt) * factor;
   }
-};
-
-/// Zeroed pages cost nothing until they are touched, which lets a sparse view reach far.
-class Memory {
- public:
-  explicit Memory(std::int64_t bytes)
-      : data_(std::calloc(static_cast<std::size_t>(std::max<std::int64_t>(bytes, 1)), 1)) {
-    if (!data_) {
-      throw std::bad_alloc();
-    }
-  }
-  template <class T>
-  [[nodiscard]] T* as() const {
-    return static_cast<T*>(data_.get());
-  }
-
- private:
-  struct Free {
-    void operator()(void* data) const { std::free(data); }
-  };
-  std::unique_ptr<void, Free> data_;
 };
 
 /// The memory of one input or output.

@@ -65,6 +65,11 @@ brctile_add_layer_tests(kernel brctile_operators)
 brctile_add_layer_tests(views)
 brctile_add_layer_tests(sim)
 brctile_add_layer_tests(planner)
+add_subdirectory(../examples/existing existing_example)
+brctile_add_operator(scaled_add_v2 ../examples/existing/scaled_add_v2 TYPES float16)
+brctile_add_operator(decay existing/decay TYPES float32)
+brctile_add_layer_tests(existing scaled_add scaled_add_v2 decay)
+add_test(NAME example_existing COMMAND scaled_add_test)
 brctile_add_layer_tests(cli brctile_commands)
 brctile_add_layer_tests(tree brctile_commands)
 
@@ -118,6 +123,8 @@ add_test(NAME v1_command WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/compat
 if(UNIX AND NOT CMAKE_CROSSCOMPILING)
   set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/packaging)
   add_test(NAME compile_mistakes COMMAND bash ${scripts}/mistakes.sh ${CMAKE_CXX_COMPILER})
+  add_test(NAME compile_operator_mistakes COMMAND bash ${scripts}/operator_mistakes.sh
+           ${CMAKE_CXX_COMPILER})
   if(BRCTILE_INSTALL)
     add_test(NAME compile_embedding COMMAND bash ${scripts}/embedding.sh ${CMAKE_CXX_COMPILER}
              ${PROJECT_BINARY_DIR})

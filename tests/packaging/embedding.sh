@@ -59,6 +59,12 @@ test_operator() {
 test_operator "$source_dir/examples/operators/add"
 echo "ok: an operator's host and kernel, tested from the installed package"
 
+quietly cmake -S moved/share/doc/brctile/examples/existing -B existing "${no_packages[@]}" \
+  "-DCMAKE_PREFIX_PATH=$work/moved"
+quietly cmake --build existing -j 2
+quietly existing/scaled_add_test
+echo "ok: an existing operator, built by the installed package's function"
+
 while read -r page; do
   while read -r link; do
     [ -e "$(dirname "$page")/$link" ] || { echo "$page has a dead link: $link"; exit 1; }

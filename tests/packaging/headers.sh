@@ -14,6 +14,7 @@ constexpr int get_block_idx() { return 7; }
 static_assert(block_num == 40 && block_idx == 7);
 CODE
 
-find include -type f | sort | xargs -P 2 -I {} \
+headers=$(find include -type f ! -name '*.cmake' | sort)
+echo "$headers" | xargs -P 2 -I {} \
   "${compile[@]}" -std=c++17 -Wall -Wextra -Werror -include {} "$after"
-echo "$(find include -type f | wc -l) headers compile alone"
+echo "$(echo "$headers" | wc -l) headers compile alone"

@@ -102,9 +102,8 @@ class Order {
     const bool keeps = graph_.thrift == Thrift::none && calls <= most_calls_to_keep_fills;
     for (const int position : below(keeps ? length_ : 0)) {
       Facts& facts = facts_[nodes[position]];
-      if (facts.when == When::each_tile && facts.output == 0 &&
-          node(nodes[position]).op == Op::duplicate) {
-        facts.when = When::kept_fill;
+      if (node(nodes[position]).op == Op::duplicate && facts.output == 0) {
+        facts.when = facts.when == When::each_tile ? When::kept_fill : facts.when;
       }
     }
   }

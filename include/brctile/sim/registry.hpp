@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-#include "../shared/arch.hpp"
+#include "../version.hpp"
 #include "cann/exe_graph/runtime/tiling_context.h"
 #include "cann/exe_graph/runtime/tiling_parse_context.h"
 
@@ -19,6 +19,11 @@ class OpDef;
 }
 
 BRCTILE_BEGIN_NAMESPACE
+
+// Only declared, because a host file may take the rest of brctile from a copy in its kernel's
+// folder.
+enum class Arch : std::uint16_t;  // NOLINT(readability-redundant-declaration)
+
 namespace sim {
 
 /// A member is null if nothing has been registered for it.
@@ -49,7 +54,7 @@ namespace detail {
 
 /// Null if no operator has this name. An operator's folder may have other host files for each chip.
 inline const RegisteredOperator* find_operator(const std::string& name,
-                                               Arch arch = Arch::dav_2201) {
+                                               Arch arch = static_cast<Arch>(2201)) {
   const auto& operators = detail::registered_operators();
   for (const int built_for : {static_cast<int>(arch), 0}) {
     if (const auto found = operators.find({name, built_for}); found != operators.end()) {

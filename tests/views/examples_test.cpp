@@ -69,6 +69,8 @@ std::vector<double> rotate_complex(const Floats& x, const Floats& c, const Float
   return y;
 }
 
+constexpr Value bounded(Value x, Attribute rate) { return where(x <= 64000, x * rate, 1); }
+
 sim::OperatorOptions finite() {
   sim::OperatorOptions options;
   options.special_values = false;
@@ -112,6 +114,25 @@ TEST_CASE("The gated activations", "[language_models]") {
               return gate * logistic(1.702 * gate) * (std::clamp(up, -7.0, 7.0) + 1);
             },
             options, 1.702F, 7.0F)) == "pass");
+}
+
+TEST_CASE("A check that is given an operator's formula knows its literals", "[language_models]") {
+  const auto kernel = [](GM_ADDR x, GM_ADDR y, GM_ADDR /*workspace*/, GM_ADDR tiling) {
+    AscendC::TPipe pipe;
+    device::run<bounded, In<float>, Out<float>>(pipe, Tiling<bounded>::at(tiling), {x}, {y}, 0.25F);
+  };
+  const auto right = [](double x) { return x <= 64000 ? x / 4 : 1; };
+  const auto wrong_at_bound = [](double x, double rate) { return x < 64000 ? x * rate : 1; };
+  const auto check = [&](auto reference) {
+    return sim::check_operator<bounded, In<float>, Out<float>>(Tiling<bounded>::make, kernel,
+                                                               {{2000}}, reference, {}, 0.25F);
+  };
+  CHECK(pass_or_why(check(right)) == "pass");
+  CHECK(test::contains(check(wrong_at_bound).message, "from inputs 64000"));
+  const auto without_attribute = [&](double x) { return wrong_at_bound(x, 0.25); };
+  CHECK(sim::check_operator<In<float>, Out<float>>(Tiling<bounded>::make, kernel, {{2000}},
+                                                   without_attribute)
+            .ok());
 }
 
 TEST_CASE("Rotary embeddings in both forms", "[language_models]") {

@@ -49,36 +49,6 @@ inline Result<Plan> plan_launch(const formula::Written& graph, const Problem& pr
   return tight.ok() ? tight : plan(chip, options);
 }
 
-/// A result is unspecified where the formula divides an integer by zero. The reference is asked
-/// there only if the formula has a guard: on the divisor, or by mistake on the dividend.
-inline ElementReference without_bad_divisions(const FormulaUnderTest& formula,
-                                              const FormulaModel& model) {
-  if (!model.divides_integers()) {
-    return formula.reference;
-  }
-  return [&, is_misguarded = model.guards_a_dividend()](const Exact* arguments, Expected* results) {
-    const std::size_t outputs = formula.operand_types.outputs.size();
-    bool unspecified[max_outputs] = {};
-    {  // The reference may jump out of this function, so nothing may be left to destroy.
-      const std::vector<Reading> readings = model.evaluate(arguments, 0);
-      bool has_a_quotient = is_misguarded;
-      for (std::size_t i = 0; i < outputs; ++i) {
-        unspecified[i] = model.result(readings, i).is_unspecified;
-        has_a_quotient = has_a_quotient || (model.has_division(i) && !unspecified[i]);
-      }
-      const bool has_all = std::count(unspecified, unspecified + outputs, true) == 0;
-      if (!(has_all || has_a_quotient) || model.overflows_division(readings)) {
-        return;
-      }
-    }
-    formula.reference(arguments, results);
-    for (std::size_t i = 0; i < outputs; ++i) {
-      results[i].is_known = !unspecified[i] || is_misguarded;
-      results[i].is_unspecified_in_formula = unspecified[i];
-    }
-  };
-}
-
 inline ChipOutcome check_formula_on(const SocSpec& chip, const FormulaUnderTest& formula,
                                     const FormulaKnowledge& knowledge, const Sampler& sampler,
                                     const sim::CheckOptions& options, sim::Checked& checked) {
@@ -108,7 +78,7 @@ inline ChipOutcome check_formula_on(const SocSpec& chip, const FormulaUnderTest&
 inline sim::Checked check_formula(const FormulaUnderTest& formula, const sim::CheckOptions& options,
                                   int built_for) {
   const FormulaModel model(formula.graph, formula.operand_types, formula.attributes);
-  const ElementReference reference = without_bad_divisions(formula, model);
+  const ElementReference reference = without_bad_divisions(formula.reference, formula.graph, model);
   const Sampler sampler(formula.types.inputs, options, model.constants());
   for (const std::string& mistake : {sampler.mistake(), mistake_in(options.tolerance.internal)}) {
     if (!mistake.empty()) {

@@ -43,6 +43,37 @@ struct FormulaKnowledge {
   const ElementReference& reference;
 };
 
+/// A result is unspecified where the formula divides an integer by zero. The reference is asked
+/// there only if the formula has a guard: on the divisor, or by mistake on the dividend.
+inline ElementReference without_bad_divisions(const ElementReference& reference,
+                                              const formula::Written& graph,
+                                              const FormulaModel& model) {
+  if (!model.divides_integers()) {
+    return reference;
+  }
+  return [&, is_misguarded = model.guards_a_dividend()](const Exact* arguments, Expected* results) {
+    const auto outputs = static_cast<std::size_t>(graph.outputs);
+    bool unspecified[max_outputs] = {};
+    {  // The reference may jump out of this function, so nothing may be left to destroy.
+      const std::vector<Reading> readings = model.evaluate(arguments, 0);
+      bool has_a_quotient = is_misguarded;
+      for (std::size_t i = 0; i < outputs; ++i) {
+        unspecified[i] = model.result(readings, i).is_unspecified;
+        has_a_quotient = has_a_quotient || (model.has_division(i) && !unspecified[i]);
+      }
+      const bool has_all = std::count(unspecified, unspecified + outputs, true) == 0;
+      if (!(has_all || has_a_quotient) || model.overflows_division(readings)) {
+        return;
+      }
+    }
+    reference(arguments, results);
+    for (std::size_t i = 0; i < outputs; ++i) {
+      results[i].is_known = !unspecified[i] || is_misguarded;
+      results[i].is_unspecified_in_formula = unspecified[i];
+    }
+  };
+}
+
 class Judge {
  public:
   Judge(const sim::Tolerance& tolerance, const FormulaKnowledge* formula, sim::Checked& checked)

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -22,8 +23,12 @@ struct OperatorUnderTest : OperatorForm {
   std::function<ge::graphStatus(gert::TilingContext*)> tiling{};
   /// Gets the context as the tiling function has left it.
   std::function<void(std::uint8_t* const* addresses, gert::TilingContext& context)> kernel{};
-  /// Sets `Experiment::expected`.
-  std::function<void(Experiment& experiment)> expect{};
+  ElementReference reference{};
+  /// In place of that, for a reference that sees whole tensors. It sets `Experiment::expected`.
+  std::function<void(Experiment& experiment)> expect_whole{};
+  /// If the operator is a formula, the check knows its literals and what rounding does to it.
+  const formula::Written* graph = nullptr;
+  std::vector<Exact> attributes{};
   /// If set, does what CANN does between filling the context and calling the tiling function.
   std::function<ChipOutcome(gert::TilingContext& context, const Experiment& experiment)> prepare{};
 };
@@ -75,7 +80,11 @@ inline ChipOutcome tile_and_launch(const SocSpec& chip, const OperatorUnderTest&
       chip, options.rules, context.block_dim, context.tiling_key,
       [&](std::uint8_t* const* addresses) { tested.kernel(addresses, context); },
       context.workspace_sizes.empty() ? 0 : static_cast<std::int64_t>(context.workspace_sizes[0]));
-  tested.expect(experiment);
+  if (tested.is_elementwise) {
+    experiment.expect(tested.reference);
+  } else {
+    tested.expect_whole(experiment);
+  }
   for (std::size_t i = 0; i < experiment.outputs.size() && fault.empty(); ++i) {
     fault = count_mistake(experiment.expected[i].size(), "results of the reference",
                           elems_in(experiment.outputs[i].shape), "output elements");
@@ -85,6 +94,7 @@ inline ChipOutcome tile_and_launch(const SocSpec& chip, const OperatorUnderTest&
 
 inline ChipOutcome check_operator_on(const SocSpec& chip, const OperatorUnderTest& tested,
                                      const std::vector<OperatorCall>& calls, const Sampler& sampler,
+                                     const FormulaKnowledge* formula,
                                      const sim::OperatorOptions& options, sim::Checked& checked) {
   std::string& log = sim::detail::logged_errors();
   const auto with_log = [&](ChipOutcome outcome) {
@@ -109,7 +119,20 @@ inline ChipOutcome check_operator_on(const SocSpec& chip, const OperatorUnderTes
     }
   }
   checked.counters = checked.compared == 0 ? experiments[0].counters : checked.counters;
-  return with_log(outcome_of(Judge(options.tolerance, nullptr, checked).fault_in(experiments)));
+  return with_log(outcome_of(Judge(options.tolerance, formula, checked).fault_in(experiments)));
+}
+
+/// The type of each argument and each result of a formula.
+inline Specification operand_types(const Specification& tensors, const Outline& outline) {
+  Specification types;
+  for (const int i : below(outline.inputs)) {
+    types.inputs.push_back(contains(outline.indices, i) ? element_type<std::int32_t>()
+                                                        : tensors.inputs[outline.tensor_of(i)]);
+  }
+  for (const int i : below(outline.outputs)) {
+    types.outputs.push_back(tensors.outputs[outline.tensor_of(output_operand(i))]);
+  }
+  return types;
 }
 
 /// Adds the outcome on each of `socs` to `checked`. `label` goes before each message.
@@ -118,7 +141,17 @@ inline void check_operator_into(sim::Checked& checked, const OperatorUnderTest& 
                                 const sim::OperatorOptions& options,
                                 const std::vector<SocSpec>& socs, const std::string& label = "") {
   const std::vector<OperatorCall> calls = calls_for(tested, shapes, options);
-  const Sampler sampler(tested.types.inputs, options, {});
+  OperatorUnderTest guarded = tested;
+  std::unique_ptr<FormulaModel> model;
+  std::unique_ptr<FormulaKnowledge> formula;
+  if (tested.graph != nullptr) {
+    model = std::make_unique<FormulaModel>(
+        *tested.graph, operand_types(tested.types, tested.graph->outline), tested.attributes);
+    guarded.reference = without_bad_divisions(tested.reference, *tested.graph, *model);
+    formula = std::make_unique<FormulaKnowledge>(FormulaKnowledge{*model, guarded.reference});
+  }
+  const Sampler sampler(tested.types.inputs, options,
+                        model ? model->constants() : std::vector<Exact>{});
   const std::string mistake =
       first_mistake({calls.front().mistake, calls.back().mistake, sampler.mistake(),
                      mistake_in(options.tolerance.internal)});
@@ -127,7 +160,8 @@ inline void check_operator_into(sim::Checked& checked, const OperatorUnderTest& 
     return;
   }
   for (const SocSpec& chip : socs) {
-    const ChipOutcome outcome = check_operator_on(chip, tested, calls, sampler, options, checked);
+    const ChipOutcome outcome =
+        check_operator_on(chip, guarded, calls, sampler, formula.get(), options, checked);
     record(checked, chip.arch, {outcome.verdict, label + outcome.message});
   }
 }

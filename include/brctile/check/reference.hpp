@@ -103,6 +103,18 @@ void for_each_result(const Returned& returned, Visit visit) {
   }
 }
 
+/// A reference may take a formula's attributes after its elements, or leave them out.
+template <class Reference, class... Attributes>
+auto with_attributes(Reference reference, Attributes... attributes) {
+  return [=](auto... elements) {
+    if constexpr (std::is_invocable_v<const Reference&, decltype(elements)..., Attributes...>) {
+      return reference(elements..., attributes...);
+    } else {
+      return reference(elements...);
+    }
+  };
+}
+
 template <class... Inputs, std::size_t... Index, class Reference>
 auto call_reference(const Reference& reference, const Exact* arguments,
                     std::index_sequence<Index...> /*indices*/) {

@@ -23,13 +23,6 @@ inline namespace BRCTILE_DETAIL_BUILD {
 template <auto Formula, class Inputs, class Outputs, class Reference, class... Attributes>
 Checked check(Reference reference, const CheckOptions& options, Attributes... attributes) {
   namespace inner = ::brctile::detail;
-  const auto with_attributes = [=](auto... elements) {
-    if constexpr (std::is_invocable_v<const Reference&, decltype(elements)..., Attributes...>) {
-      return reference(elements..., attributes...);
-    } else {
-      return reference(elements...);
-    }
-  };
   using Operands = inner::OperandTypes<Formula, Inputs, Outputs>;
   const typename Operands::Arguments arguments{};
   const typename Operands::Results results{};
@@ -46,13 +39,14 @@ Checked check(Reference reference, const CheckOptions& options, Attributes... at
       device::run<Formula, Inputs, Outputs>(pipe, tiling.tiles, inputs, outputs, attributes...);
     }
   };
-  return inner::check_formula({inner::formula::Recorded<Formula>::graph,
-                               inner::specify(Inputs{}, Outputs{}),
-                               inner::specify(arguments, results),
-                               {inner::Expected(attributes).number...},
-                               inner::erase_types(arguments, results, with_attributes),
-                               kernel},
-                              options, AscendC::built_for);
+  return inner::check_formula(
+      {inner::formula::Recorded<Formula>::graph,
+       inner::specify(Inputs{}, Outputs{}),
+       inner::specify(arguments, results),
+       {inner::Expected(attributes).number...},
+       inner::erase_types(arguments, results, inner::with_attributes(reference, attributes...)),
+       kernel},
+      options, AscendC::built_for);
 }
 
 /// The same, with the default options.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "../check/operator_check.hpp"
+#include "../formula/record.hpp"
 
 // Opt-in: link brctile::sim_cann. Tests an operator's tiling function and its kernel together.
 
@@ -63,16 +64,15 @@ template <class Operands, class Inputs, class Outputs, class Reference>
 void set_reference(OperatorUnderTest& tested, Inputs /*inputs*/, Outputs /*outputs*/,
                    Reference reference) {
   tested.is_elementwise = true;
-  tested.expect =
-      [erased = erase_types(typename Operands::Arguments{}, typename Operands::Results{},
-                            reference)](Experiment& experiment) { experiment.expect(erased); };
+  tested.reference =
+      erase_types(typename Operands::Arguments{}, typename Operands::Results{}, reference);
 }
 
 template <class Operands, class... Inputs, class... Outputs, class Reference>
 void set_reference(OperatorUnderTest& tested, In<Inputs...> /*inputs*/, Out<Outputs...> /*outputs*/,
                    WholeTensors<Reference> marked) {
   tested.is_elementwise = false;
-  tested.expect = [marked](Experiment& experiment) {
+  tested.expect_whole = [marked](Experiment& experiment) {
     experiment.expected.clear();
     for_each_result<sizeof...(Outputs)>(
         call_with_tensors<Inputs...>(marked.reference, experiment,
@@ -92,6 +92,14 @@ OperatorUnderTest operator_of(Tiling tiling, Kernel kernel, Reference reference)
   set_kernel(tested, Inputs{}, Outputs{}, kernel);
   set_reference<Operands>(tested, Inputs{}, Outputs{}, reference);
   return tested;
+}
+
+template <auto Formula, class... Attributes>
+void set_formula(OperatorUnderTest& tested, Attributes... attributes) {
+  static_assert(sizeof...(Attributes) == formula::Recorded<Formula>::graph.attributes,
+                "brctile: after the options, pass the value of each of the formula's attributes");
+  tested.graph = &formula::Recorded<Formula>::graph;
+  tested.attributes = {Expected(attributes).number...};
 }
 
 }  // namespace detail
@@ -115,11 +123,26 @@ Checked check_operator(Tiling tiling, Kernel kernel, const std::vector<Shape>& s
       AscendC::built_for);
 }
 
-/// The same for an operator whose tensors are cut like those of `Formula`. Only the formula's
-/// parameters and its result type are used.
+/// The same for an operator that computes `Formula`, with these values for its attributes. The
+/// reference, the data and the tolerance are then those of `check`.
+template <auto Formula, class Inputs, class Outputs, class Tiling, class Kernel, class Reference,
+          class... Attributes>
+Checked check_operator(Tiling tiling, Kernel kernel, const std::vector<Shape>& shapes,
+                       Reference reference, const OperatorOptions& options = {},
+                       Attributes... attributes) {
+  namespace check = ::brctile::detail;
+  using Operands = check::OperandTypes<Formula, Inputs, Outputs>;
+  check::OperatorUnderTest tested = check::operator_of<Operands, Inputs, Outputs>(
+      tiling, kernel, check::with_attributes(reference, attributes...));
+  check::set_formula<Formula>(tested, attributes...);
+  return check::check_operator(tested, shapes, options, AscendC::built_for);
+}
+
+/// With a reference that sees whole tensors, the formula only says how the tensors are cut.
 template <auto Formula, class Inputs, class Outputs, class Tiling, class Kernel, class Reference>
 Checked check_operator(Tiling tiling, Kernel kernel, const std::vector<Shape>& shapes,
-                       Reference reference, const OperatorOptions& options = {}) {
+                       ::brctile::detail::WholeTensors<Reference> reference,
+                       const OperatorOptions& options = {}) {
   namespace check = ::brctile::detail;
   using Operands = check::OperandTypes<Formula, Inputs, Outputs>;
   return check::check_operator(

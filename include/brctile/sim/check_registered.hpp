@@ -51,6 +51,19 @@ AnyReference whole_reference(std::function<Returned(Arguments...)> reference) {
           sizeof...(Arguments), results_in<Returned>};
 }
 
+/// Each argument is converted to the type of the reference's parameter, without a loss on the way.
+template <auto Formula, std::size_t... Argument, class Reference>
+AnyReference formula_reference(Reference reference, std::index_sequence<Argument...> /*all*/) {
+  constexpr Outline outline = formula::Host<Formula>::outline;
+  AnyReference made{{}, outline.input_tensors(), outline.output_tensors()};
+  made.tested.outline = outline;
+  made.tested.reference = [reference](const Exact* arguments, Expected* results) {
+    for_each_result<formula::Host<Formula>::outline.outputs>(
+        reference(arguments[Argument]...), [&](auto result) { *results++ = Expected(result); });
+  };
+  return made;
+}
+
 }  // namespace detail
 
 namespace sim {
@@ -73,6 +86,20 @@ Checked check_registered(const std::string& name, const std::vector<Shape>& shap
   namespace check = ::brctile::detail;
   return check::check_registered(name, shapes,
                                  check::whole_reference(std::function(marked.reference)), options);
+}
+
+/// The same for an operator that computes `Formula`, with these values for its attributes. The
+/// reference, the data and the tolerance are then those of `check`.
+template <auto Formula, class Reference, class... Attributes>
+Checked check_registered(const std::string& name, const std::vector<Shape>& shapes,
+                         Reference reference, const RegisteredOptions& options = {},
+                         Attributes... attributes) {
+  namespace check = ::brctile::detail;
+  check::AnyReference any = check::formula_reference<Formula>(
+      check::with_attributes(reference, attributes...),
+      std::make_index_sequence<check::formula::Host<Formula>::outline.inputs>{});
+  check::set_formula<Formula>(any.tested, attributes...);
+  return check::check_registered(name, shapes, any, options);
 }
 
 }  // namespace sim

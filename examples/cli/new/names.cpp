@@ -1,0 +1,97 @@
+#include "names.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string_view>
+
+#include "../text.hpp"
+#include "formula_functions.hpp"
+
+namespace cli {
+namespace {
+
+constexpr std::size_t longest_name = 64;
+
+constexpr std::string_view cpp_keywords =
+    " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t"
+    " char32_t class co_await co_return co_yield compl concept const const_cast consteval constexpr"
+    " constinit continue decltype default delete do double dynamic_cast else enum explicit export"
+    " extern false float for friend goto if inline int long mutable namespace new noexcept not"
+    " not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires"
+    " return short signed sizeof static static_assert static_cast struct switch template this"
+    " thread_local throw true try typedef typeid typename typeof union unsigned using virtual void"
+    " volatile wchar_t while xor xor_eq ";
+/// Of the C library, of GCC and of the vendor's compiler.
+constexpr std::string_view macros =
+    " assert block_idx block_num errno i386 linux math_errhandling unix ";
+/// The aclnn functions that CANN generates have parameters of these names, beside the operator's.
+constexpr std::string_view cann_parameters = " executor stream workspace workspace_size ";
+/// A kernel cannot have the name of a namespace or a type.
+constexpr std::string_view global_names =
+    " brctile fe ge gert half main ops optiling platform_ascendc std uint ulong ushort ";
+/// The operator's class stands among these, or derives from a class that has them.
+constexpr std::string_view definition_names =
+    " AICore Attr Input OpDef Option Output SetInferDataType SetInferShape ";
+
+bool is_in(std::string_view list, const std::string& name) {
+  return list.find(" " + name + " ") != list.npos;
+}
+
+bool is_capital(char letter) { return letter >= 'A' && letter <= 'Z'; }
+bool is_small(char letter) { return letter >= 'a' && letter <= 'z'; }
+
+bool has_form(const std::string& name, bool (*may_start)(char), std::string_view also_allowed) {
+  bool fits = !name.empty() && name.size() <= longest_name && may_start(name[0]);
+  for (const char letter : name) {
+    fits = fits && (is_capital(letter) || is_small(letter) || (letter >= '0' && letter <= '9') ||
+                    also_allowed.find(letter) != also_allowed.npos);
+  }
+  return fits;
+}
+
+}  // namespace
+
+std::string snake_case(const std::string& name) {
+  std::string snake;
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    const bool starts_word =
+        i > 0 && is_capital(name[i]) && (!is_capital(name[i - 1]) || is_small(name[i + 1]));
+    snake += starts_word ? "_" : "";
+    snake += name[i];
+  }
+  return plain(snake);
+}
+
+void require_operator_name(const std::string& name) {
+  // A name in capitals alone may be a macro, as NULL and EOF are.
+  if (!has_form(name, is_capital, "") || std::none_of(name.begin(), name.end(), is_small)) {
+    throw BadInput(fmt::format(
+        "{} is not a name for an operator; write one like GatedMix, with a capital first, at least "
+        "one small letter, and up to {} letters and digits",
+        quote(name), longest_name));
+  }
+  const std::string kernel = snake_case(name);
+  if (is_in(cpp_keywords, kernel) || is_in(macros, kernel) || is_in(global_names, kernel) ||
+      is_in(definition_names, name)) {
+    throw BadInput(fmt::format("C++ or CANN already uses the name {}; try {}Custom",
+                               quote(is_in(definition_names, name) ? name : kernel), name));
+  }
+}
+
+void require_parameter_name(const std::string& name) {
+  if (!has_form(name, is_small, "_") || name.back() == '_' || name.find("__") != name.npos) {
+    throw BadInput(fmt::format(
+        "{} is not a name; write one like gate_2, with a small letter first, up to {} letters and "
+        "digits, and single underscores between them",
+        quote(name), longest_name));
+  }
+  if (is_in(cpp_keywords, name) || is_in(macros, name) || is_in(cann_parameters, name)) {
+    throw BadInput("C++ or CANN already uses the name " + quote(name));
+  }
+  if (is_formula_word(name)) {
+    throw BadInput(quote(name) + " already has a meaning in a formula");
+  }
+}
+
+}  // namespace cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+// The names that a user may choose. They are written into C++, CMake and shell text as they are, so
+// each must be a plain name in all three.
+
+namespace cli {
+
+/// Both throw `BadInput`.
+void require_operator_name(const std::string& name);
+void require_parameter_name(const std::string& name);
+
+/// The name that CANN expects of an operator's kernel: `rms_norm` for `RMSNorm`.
+std::string snake_case(const std::string& name);
+
+}  // namespace cli

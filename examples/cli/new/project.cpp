@@ -1,0 +1,226 @@
+#include "project.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <brctile/formula/types.hpp>
+#include <brctile/problem.hpp>
+#include <cmath>
+#include <cstdlib>
+
+#include "../text.hpp"
+#include "../values.hpp"
+#include "names.hpp"
+
+namespace cli {
+namespace {
+
+/// One item of a list, written as `name:word:word=value`.
+struct Declaration {
+  std::string name;
+  std::vector<std::string> words;
+  bool has_value = false;
+  std::string value;
+};
+
+std::vector<Declaration> declarations_in(const std::string& list) {
+  std::vector<Declaration> all;
+  for (const std::string_view item : split(list, ',')) {
+    const std::size_t equals = item.find('=');
+    const std::vector<std::string_view> words = split(item.substr(0, equals), ':');
+    Declaration& declared = all.emplace_back();
+    declared.name = trim(words[0]);
+    require_parameter_name(declared.name);
+    std::transform(words.begin() + 1, words.end(), std::back_inserter(declared.words), plain);
+    declared.has_value = equals != item.npos;
+    declared.value = declared.has_value ? plain(item.substr(equals + 1)) : "";
+  }
+  return all;
+}
+
+brctile::DType parse_formula_dtype(const std::string& text) {
+  namespace formula = brctile::detail::formula;
+  const brctile::DType dtype = parse_dtype(text);
+  if (formula::type_for(dtype).kind == formula::Kind::other) {
+    throw BadInput(fmt::format("a formula cannot take {}", name_of(dtype)));
+  }
+  return dtype;
+}
+
+void add_tensors(std::vector<Tensor>& tensors, const std::string& list, Tensor::Kind plain_kind) {
+  for (const Declaration& declared : declarations_in(list)) {
+    if (declared.has_value) {
+      throw BadInput(quote(declared.name) + " is a tensor, so it takes no value");
+    }
+    Tensor tensor{declared.name, plain_kind};
+    for (const std::string& word : declared.words) {
+      const bool cuts = word == "halves" || word == "pairs";
+      if (cuts ? tensor.kind != Tensor::whole : tensor.own_type != brctile::DType::none) {
+        throw BadInput(fmt::format("{} cannot also be {}", quote(declared.name), quote(word)));
+      }
+      if (cuts) {
+        tensor.kind = word == "halves" ? Tensor::halves : Tensor::pairs;
+      } else {
+        tensor.own_type = parse_formula_dtype(word);
+      }
+    }
+    tensors.push_back(tensor);
+  }
+}
+
+void add_indices(Project& project, const std::string& list) {
+  for (const Declaration& declared : declarations_in(list)) {
+    if (!declared.has_value || !declared.words.empty()) {
+      throw BadInput(fmt::format("write an index with its axis, as in {}=-1", declared.name));
+    }
+    const std::int64_t axis = parse_integer(declared.value);
+    if (axis < -brctile::max_rank || axis >= brctile::max_rank) {
+      throw BadInput(fmt::format("{} has the axis {}; expected {} to {}", quote(declared.name),
+                                 axis, -brctile::max_rank, brctile::max_rank - 1));
+    }
+    project.indices.push_back({declared.name, static_cast<int>(axis)});
+  }
+}
+
+std::string float_literal(const std::string& text) {
+  char* end = nullptr;
+  const float number = std::strtof(text.c_str(), &end);
+  if (text.empty() || end != text.data() + text.size() || !std::isfinite(number)) {
+    throw BadInput(quote(text) + " is not a finite float");
+  }
+  const std::string digits = fmt::format("{}", number);
+  return digits + (digits.find_first_of(".e") == digits.npos ? ".0F" : "F");
+}
+
+void add_attributes(Project& project, const std::string& list) {
+  for (const Declaration& declared : declarations_in(list)) {
+    if (declared.words.size() > 1) {
+      throw BadInput(quote(declared.name) + " has more than one type");
+    }
+    const bool is_integer =
+        !declared.words.empty() && parse_choice(declared.words[0], {"float", "int"}) == 1;
+    project.attributes.push_back({declared.name, is_integer,
+                                  !declared.has_value ? ""
+                                  : is_integer ? std::to_string(parse_integer(declared.value))
+                                               : float_literal(declared.value)});
+  }
+}
+
+void add_dtypes(Project& project, const std::string& list) {
+  for (const std::string_view word : split(list, ',')) {
+    const brctile::DType dtype = parse_formula_dtype(plain(word));
+    if (std::count(project.dtypes.begin(), project.dtypes.end(), dtype) == 0) {
+      project.dtypes.push_back(dtype);
+    }
+  }
+}
+
+void require_distinct_names(const Project& project) {
+  std::vector<std::string> names;
+  for (const std::vector<Tensor>* tensors : {&project.inputs, &project.outputs}) {
+    for (const Tensor& tensor : *tensors) {
+      names.push_back(tensor.name);
+      if (tensor.parts() == 2) {
+        names.insert(names.end(), {tensor.part_name(0), tensor.part_name(1)});
+      }
+    }
+  }
+  for (const Index& index : project.indices) {
+    names.push_back(index.name);
+  }
+  for (const Attribute& attribute : project.attributes) {
+    names.push_back(attribute.name);
+  }
+  // CANN writes a tensor's name in capitals, in macros such as DTYPE_X.
+  std::transform(names.begin(), names.end(), names.begin(), plain);
+  std::sort(names.begin(), names.end());
+  if (const auto twice = std::adjacent_find(names.begin(), names.end()); twice != names.end()) {
+    throw BadInput(fmt::format(
+        "the name {} is used twice; each input, output, part, index and attribute needs its own",
+        quote(*twice)));
+  }
+}
+
+void require_complete(const Project& project) {
+  const auto any_input = [&](auto test) {
+    return std::any_of(project.inputs.begin(), project.inputs.end(), test);
+  };
+  if (!any_input([](const Tensor& input) { return input.kind != Tensor::scalar; })) {
+    throw BadInput("new needs --inputs, as in: --inputs x,bias");
+  }
+  if (!any_input([](const Tensor& input) { return input.own_type == brctile::DType::none; })) {
+    throw BadInput("every input has a type of its own; let one take its type from --dtypes");
+  }
+  if (trim(project.formula).empty()) {
+    throw BadInput("new needs --formula, as in: --formula 'x + bias'");
+  }
+  if (project.folder.empty()) {
+    throw BadInput("--out is empty");
+  }
+  for (const Tensor& output : project.outputs) {
+    if (output.parts() == 2 && project.outputs.size() > 1) {
+      throw BadInput(quote(output.name) + " has parts, so it must be the only output");
+    }
+  }
+}
+
+}  // namespace
+
+const std::vector<ProjectOption>& project_options() {
+  using Text = const std::string&;
+  static const std::vector<ProjectOption> options = {
+      {"inputs", "the tensors, as in x,gate or mask:bool or x:halves or x:pairs",
+       [](Project& project, Text list) { add_tensors(project.inputs, list, Tensor::whole); }},
+      {"scalars", "inputs of one element, as in scale or scale:float32",
+       [](Project& project, Text list) { add_tensors(project.inputs, list, Tensor::scalar); }},
+      {"indices", "positions on an axis, as in row=-2,column=-1", add_indices},
+      {"attributes", "numbers, with or without a default, as in alpha=1.5,diagonal:int",
+       add_attributes},
+      {"outputs", "written like the inputs; default: out",
+       [](Project& project, Text list) { add_tensors(project.outputs, list, Tensor::whole); }},
+      {"formula", "an expression for each output or part, separated by commas",
+       [](Project& project, Text text) {
+         project.formula += (project.formula.empty() ? "" : ", ") + text;
+       }},
+      {"dtypes", "the types to build; default: float16,float32", add_dtypes},
+      {"soc", "dav_2201 or dav_3510, to build for only one; default: both",
+       [](Project& project, Text text) { project.archs = {parse_soc(plain(text)).arch}; }},
+      {"layout", "operator (default) for CANN's framework, or direct for a launch with <<<",
+       [](Project& project, Text text) {
+         project.layout = plain(text);
+         parse_choice(project.layout, {"operator", "direct"});
+       }},
+      {"out", "a new or empty folder; default: NAME",
+       [](Project& project, Text text) { project.folder = text; }}};
+  return options;
+}
+
+Project describe_project(const std::string& name,
+                         const std::vector<std::pair<std::string, std::string>>& options) {
+  require_operator_name(name);
+  Project project;
+  project.name = project.folder = name;
+  // In the table's order, so that the scalars follow the other inputs however the flags stand.
+  for (const ProjectOption& option : project_options()) {
+    for (const auto& given : options) {
+      try {
+        if (given.first == option.name) {
+          option.apply(project, given.second);
+        }
+      } catch (const BadInput& bad) {
+        throw BadInput(fmt::format("--{}: {}", option.name, bad.what()));
+      }
+    }
+  }
+  if (project.outputs.empty()) {
+    project.outputs.push_back({"out"});
+  }
+  if (project.dtypes.empty()) {
+    project.dtypes = {brctile::DType::float16, brctile::DType::float32};
+  }
+  require_complete(project);
+  require_distinct_names(project);
+  return project;
+}
+
+}  // namespace cli

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "project.hpp"
+
+namespace cli {
+
+/// What follows `return`, in the formula's file and in the reference.
+struct FormulaSource {
+  std::string formula;
+  std::string reference;
+  std::set<std::string> used;  ///< The parameters and parts, by their names in the reference.
+};
+
+/// Compiles the formula for each of the project's types and chips, so that a mistake is reported
+/// here, and not by the C++ compiler. Throws `BadInput`.
+FormulaSource formula_source(const Project& project);
+
+}  // namespace cli

@@ -1,0 +1,306 @@
+#include "formula_text.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cerrno>
+#include <cstdlib>
+#include <limits>
+#include <utility>
+
+#include "../text.hpp"
+#include "formula_functions.hpp"
+
+namespace cli {
+namespace {
+
+constexpr int deepest_nesting = 100;
+
+/// What people write from habit, and what to write in its place.
+constexpr std::pair<std::string_view, const char*> habits[] = {
+    {"?", "write where(condition, a, b)"},
+    {"if", "write where(condition, a, b)"},
+    {"%", "write remainder(a, b) or fmod(a, b)"},
+    {"**", "write pow(a, b)"},
+    {"//", "write floor_divide(a, b)"},
+    {"=", "write only the right side, and name the result with --outputs"},
+    {"max", "write maximum(a, b)"},
+    {"min", "write minimum(a, b)"},
+    {"relu", "write maximum(x, 0)"},
+    {"cast", "give the output its type, as in --outputs y:int8, or edit the formula's file later"},
+    {"bit_cast", "it has no meaning for a double, so edit the formula's file later"},
+    {"if_floating", "it has no meaning for a double, so edit the formula's file later"},
+    {"if_floating_output", "it has no meaning for a double, so edit the formula's file later"}};
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+bool is_word_letter(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+bool starts_number(std::string_view text) {
+  return !text.empty() &&
+         (is_digit(text[0]) || (text[0] == '.' && text.size() > 1 && is_digit(text[1])));
+}
+
+/// The length of the token that starts `text`. A run of letters outside ASCII is one token.
+std::size_t token_length(std::string_view text) {
+  const auto run_of = [&](auto goes_on) {
+    std::size_t end = 1;
+    while (end < text.size() && goes_on(text[end], text[end - 1])) {
+      ++end;
+    }
+    return end;
+  };
+  if (starts_number(text)) {
+    return run_of([&](char letter, char before) {
+      const bool signs_exponent = (letter == '+' || letter == '-') && (before | 0x20) == 'e';
+      return is_word_letter(letter) || letter == '.' || signs_exponent;
+    });
+  }
+  if (is_word_letter(text[0]) || !is_ascii(text.substr(0, 1))) {
+    return run_of([](char letter, char) { return is_word_letter(letter) || (letter & 0x80) != 0; });
+  }
+  for (const char* pair : {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "**", "//"}) {
+    if (text.substr(0, 2) == pair) {
+      return 2;
+    }
+  }
+  return 1;
+}
+
+template <class Number>
+Term number_term(Number number, const std::string& text) {
+  return {number, text, text, true, std::is_same_v<Number, double>, std::is_same_v<Number, bool>};
+}
+
+/// Without a suffix, and in a form that has the same value in C++.
+Term read_number(const std::string& token, bool is_negative = false) {
+  const bool is_hex = token.size() > 1 && (token[1] | 0x20) == 'x';
+  const bool is_whole = is_hex || token.find_first_of(".eE") == token.npos;
+  const std::string digits =
+      !is_whole && (token.back() | 0x20) == 'f' ? token.substr(0, token.size() - 1) : token;
+  char* end = nullptr;
+  errno = 0;
+  const std::int64_t whole = is_whole ? std::strtoll(digits.c_str(), &end, is_hex ? 16 : 10) : 0;
+  const double real = is_whole ? 0 : std::strtod(digits.c_str(), &end);
+  if (*end != '\0' || errno != 0 || real > std::numeric_limits<float>::max()) {
+    throw BadInput(quote(token) + " is not a number that fits an int64 or a float32");
+  }
+  const bool keeps_hex = is_hex && whole <= std::numeric_limits<int>::max();
+  const std::string text =
+      (is_negative ? "-" : "") + (is_whole && !keeps_hex ? std::to_string(whole) : digits);
+  return is_whole ? number_term(is_negative ? -whole : whole, text)
+                  : number_term(is_negative ? -real : real, text);
+}
+
+const Operation* find_operation(std::string_view name, std::size_t operands) {
+  const auto found = std::find_if(operations().begin(), operations().end(), [&](const auto& each) {
+    return each.name == name && (operands == 0 || each.operands == operands);
+  });
+  return found == operations().end() ? nullptr : &*found;
+}
+
+std::string written(std::string_view name, const std::vector<std::string>& operands) {
+  if (is_word_letter(name[0])) {
+    return fmt::format("{}({})", name, fmt::join(operands, ", "));
+  }
+  return operands.size() == 2
+             ? fmt::format("{} {} {}", operands[0], name, operands[1])
+             : fmt::format("{}{}{}", name, operands[0][0] == '-' ? " " : "", operands[0]);
+}
+
+Term applied(const Operation& operation, std::vector<Term> operands) {
+  const auto all = [&](bool Term::*fact, bool wanted) {
+    return std::all_of(operands.begin(), operands.end(),
+                       [&](const Term& operand) { return operand.*fact == wanted; });
+  };
+  const auto is_among = [&](std::initializer_list<std::string_view> names) {
+    return std::count(names.begin(), names.end(), operation.name) != 0;
+  };
+  // C++ would compute with plain numbers by its own rules, in which 1 / 2 is 0.
+  if (all(&Term::is_number, true)) {
+    operands[0].text = "brctile::Value(" + operands[0].text + ")";
+  }
+  if (all(&Term::is_double, false) && is_among({"+", "-", "*", "/"})) {
+    operands[0].in_double = "double(" + operands[0].in_double + ")";
+  }
+  const bool tests =
+      is_among({"<", "<=", ">", ">=", "==", "!=", "&&", "||", "!", "isnan", "isinf", "isfinite"});
+  const bool keeps_truth = all(&Term::is_truth, true) && is_among({"&", "|", "^", "~"});
+  const std::string_view in_double = keeps_truth && operation.name == "~" ? "!"
+                                     : operation.in_double != nullptr     ? operation.in_double
+                                                                          : operation.name;
+  std::vector<brctile::Value> values;
+  std::vector<std::string> texts;
+  std::vector<std::string> doubles;
+  for (const Term& operand : operands) {
+    values.push_back(operand.value);
+    texts.push_back(operand.text);
+    doubles.push_back(operand.in_double);
+  }
+  return {operation.apply(values.data()), written(operation.name, texts),
+          written(in_double, doubles),    false,
+          !tests && !keeps_truth,         tests || keeps_truth};
+}
+
+class FormulaReader {
+ public:
+  FormulaReader(std::string_view text, const Parameters& parameters, std::set<std::string>& used)
+      : rest_(text), parameters_(parameters), used_(used) {
+    take();
+  }
+
+  /// The list may stand in braces, as it does in C++.
+  std::vector<Term> whole_text() {
+    std::vector<Term> terms = accept("{") ? list_up_to("}") : list_up_to("");
+    expect("");
+    return terms;
+  }
+
+ private:
+  /// The token is empty at the end of the text.
+  std::string take() {
+    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
+    const std::size_t length = rest_.empty() ? 0 : token_length(rest_);
+    std::string taken = std::exchange(token_, std::string(rest_.substr(0, length)));
+    rest_.remove_prefix(length);
+    return taken;
+  }
+
+  bool accept(std::string_view token) { return token_ == token && (take(), true); }
+
+  void expect(std::string_view token) {
+    if (!accept(token)) {
+      refuse(token_, token.empty() ? "expected an operator" : "expected " + quote(token));
+    }
+  }
+
+  [[noreturn]] static void refuse(const std::string& token, std::string remedy) {
+    for (const auto& habit : habits) {
+      remedy = habit.first == token ? habit.second : remedy;
+    }
+    throw BadInput(token.empty() ? "the text ends too early; " + remedy
+                                 : fmt::format("cannot use {} here; {}", quote(token), remedy));
+  }
+
+  std::vector<Term> list_up_to(std::string_view end) {
+    std::vector<Term> terms{expression(1)};
+    while (accept(",")) {
+      terms.push_back(expression(1));
+    }
+    expect(end);
+    return terms;
+  }
+
+  /// Takes each operator that binds at least as tightly as `precedence`.
+  Term expression(int precedence) {
+    Term left = operand();
+    for (const Operation* next = find_operation(token_, 2);
+         next != nullptr && next->precedence >= precedence; next = find_operation(token_, 2)) {
+      take();
+      left = applied(*next, {left, expression(next->precedence + 1)});
+    }
+    return left;
+  }
+
+  Term operand() {
+    if (++depth_ > deepest_nesting) {
+      throw BadInput(fmt::format("it is nested more than {} deep", deepest_nesting));
+    }
+    const std::string token = take();
+    Term term = starts_number(token)                         ? read_number(token)
+                : !token.empty() && is_word_letter(token[0]) ? named(token)
+                                                             : after_sign(token);
+    --depth_;
+    return term;
+  }
+
+  Term after_sign(const std::string& sign) {
+    if (sign == "(") {
+      Term inner = expression(1);
+      expect(")");
+      inner.text = "(" + inner.text + ")";
+      inner.in_double = "(" + inner.in_double + ")";
+      return inner;
+    }
+    if (sign == "-" && starts_number(token_)) {
+      return read_number(take(), true);
+    }
+    const Operation* prefix = find_operation(sign, 1);
+    if (prefix == nullptr) {
+      refuse(sign, "expected a name, a number or '('");
+    }
+    return applied(*prefix, {operand()});
+  }
+
+  Term named(const std::string& name) {
+    if (accept("(")) {
+      return call(name);
+    }
+    if (name == "true" || name == "false") {
+      return number_term(name == "true", name);
+    }
+    if (name == "inf") {
+      return number_term(std::numeric_limits<double>::infinity(), "__builtin_inf()");
+    }
+    const auto found = parameters_.find(name);
+    if (found == parameters_.end()) {
+      std::vector<std::string> names;
+      for (const auto& parameter : parameters_) {
+        names.push_back(parameter.first);
+      }
+      throw BadInput(
+          quote(name) + " is not declared" +
+          suggest(name, names, "add it to --inputs, --scalars, --indices or --attributes"));
+    }
+    const Term& term = found->second[part_of(name, found->second.size() == 2)];
+    used_.insert(term.in_double);
+    return term;
+  }
+
+  std::size_t part_of(const std::string& name, bool has_parts) {
+    if (accept("[") != has_parts || (has_parts && token_ != "0" && token_ != "1")) {
+      throw BadInput(
+          has_parts ? fmt::format("{0} has two parts; write {0}[0] or {0}[1]", name)
+                    : fmt::format("{0} has no parts; declare it as {0}:halves or {0}:pairs", name));
+    }
+    const bool is_second = has_parts && take() == "1";
+    if (has_parts) {
+      expect("]");
+    }
+    return is_second ? 1 : 0;
+  }
+
+  Term call(const std::string& name) {
+    const Operation* function = find_operation(name, 0);
+    if (function == nullptr) {
+      std::vector<std::string> names;
+      for (const Operation& operation : operations()) {
+        names.emplace_back(operation.name);
+      }
+      refuse(name, "there is no such function" + suggest(name, names, "the manual lists them"));
+    }
+    const std::vector<Term> operands = list_up_to(")");
+    if (operands.size() != function->operands) {
+      throw BadInput(fmt::format("{} takes {} argument{}, but gets {}", name, function->operands,
+                                 function->operands == 1 ? "" : "s", operands.size()));
+    }
+    return applied(*function, operands);
+  }
+
+  std::string_view rest_;
+  std::string token_;
+  const Parameters& parameters_;
+  std::set<std::string>& used_;
+  int depth_ = 0;
+};
+
+}  // namespace
+
+std::vector<Term> read_formula(const std::string& text, const Parameters& parameters,
+                               std::set<std::string>& used) {
+  return FormulaReader(text, parameters, used).whole_text();
+}
+
+}  // namespace cli

@@ -1,11 +1,27 @@
-# All of the command but main(), so that tests, fuzzers and the benchmark can call it. Its files are
-# compiled together, because most of the time goes into the headers that they share.
-add_library(brctile_commands STATIC
+# `brctile new` carries its templates and the headers that it copies.
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/include/* cli/new/templates/*)
+list(APPEND embedded LICENSE)
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
+add_custom_command(OUTPUT embedded_files.cpp DEPENDS ${embedded_paths} cli/new/embed.cmake VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DTOP=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}"
+          -DOUTPUT=embedded_files.cpp -P ${CMAKE_CURRENT_SOURCE_DIR}/cli/new/embed.cmake)
+
+# The command's files are compiled in batches, because most of the time goes into the headers that
+# they share. Those of `new` run for a moment only, so they are not optimised.
+file(GLOB new_sources CONFIGURE_DEPENDS cli/new/*.cpp)
+add_library(brctile_new OBJECT ${new_sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
+target_include_directories(brctile_new PRIVATE cli)
+target_link_libraries(brctile_new PRIVATE brctile::brctile fmt::fmt-header-only)
+target_compile_options(brctile_new PRIVATE $<$<CONFIG:Release>:-O0>)
+
+# All of the command but main(), so that tests, fuzzers and the benchmark can call it.
+add_library(brctile_commands STATIC $<TARGET_OBJECTS:brctile_new>
   cli/arguments.cpp cli/charts.cpp cli/check.cpp cli/commands.cpp cli/html.cpp cli/line_reader.cpp
   cli/outcome.cpp cli/request.cpp cli/table.cpp cli/text.cpp cli/values.cpp
   cli/encoding.cpp cli/tools/operator_tests.cpp cli/tools/operators.cpp cli/tools/other_files.cpp
   cli/tools/profiler.cpp)
-set_target_properties(brctile_commands PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(brctile_commands brctile_new PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # The simulator takes as long as all the rest, so it gets the second core.
 set_source_files_properties(cli/check.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(brctile_commands PUBLIC cli)

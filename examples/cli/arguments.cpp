@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "new/project.hpp"
 #include "text.hpp"
 #include "values.hpp"
 
@@ -22,23 +23,34 @@ bool is_flag(const std::string& word) {
 }
 
 Command parse_command(const std::string& word) {
-  const std::vector<std::string> names = {"plan", "batch", "socs", "help", "version"};
+  const std::vector<std::string> names = {"plan", "batch", "socs", "new", "help", "version"};
   const auto found = std::find(names.begin(), names.end(), word);
   if (found == names.end()) {
     throw BadInput("unknown command " + quote(word) +
-                   suggest(word, names, "expected plan, batch or socs"));
+                   suggest(word, names, "expected new, plan, batch or socs"));
   }
   return static_cast<Command>(found - names.begin());
 }
 
-void require_known(const std::string& name, const std::string& word) {
-  std::vector<std::string> flags = {"--format", "--verify", "--verify-limit", "--encoding",
-                                    "--op",     "--help",   "--version"};
+std::vector<std::string> flags_of(Command command) {
+  std::vector<std::string> flags = {"--help", "--version"};
+  if (command == Command::new_project) {
+    for (const ProjectOption& option : project_options()) {
+      flags.push_back(as_flag(option.name));
+    }
+    return flags;
+  }
+  flags.insert(flags.begin(), {"--format", "--verify", "--verify-limit", "--encoding", "--op"});
   for (const std::string& setting : setting_names()) {
     if (setting != "inputs") {
       flags.push_back(as_flag(setting));
     }
   }
+  return flags;
+}
+
+void require_known(Command command, const std::string& name, const std::string& word) {
+  const std::vector<std::string> flags = flags_of(command);
   if (word.compare(0, 2, "--") != 0 || std::count(flags.begin(), flags.end(), as_flag(name)) == 0) {
     throw BadInput("unknown option " + quote(word) +
                    suggest(as_flag(guessed_setting(name)), flags, "see 'brctile --help'"));
@@ -49,7 +61,9 @@ void apply_flag(Arguments& arguments, const std::string& name, const std::string
   if ((name == "encoding" || name == "op") && arguments.command != Command::batch) {
     throw BadInput(as_flag(name) + " is for 'brctile batch' only");
   }
-  if (name == "encoding") {
+  if (arguments.command == Command::new_project) {
+    arguments.project_options.emplace_back(name, value);
+  } else if (name == "encoding") {
     arguments.encoding =
         static_cast<Encoding>(parse_choice(plain(value), {"auto", "utf-8", "gbk", "latin-1"}));
   } else if (name == "op") {
@@ -81,6 +95,12 @@ void check_operands(Arguments& arguments) {
   }
   if (arguments.command == Command::batch && count != 1) {
     throw BadInput(fmt::format("batch needs one file, or - for standard input; got {}", count));
+  }
+  if (arguments.command == Command::new_project && count != 1) {
+    throw BadInput(
+        fmt::format("new needs one name, as in: brctile new BiasAdd --inputs x,bias --formula 'x + "
+                    "bias'; got {}",
+                    count));
   }
   if (arguments.command == Command::socs && count != 0) {
     throw BadInput("socs takes no argument; got " + quote(arguments.operands[0]));
@@ -115,7 +135,7 @@ Arguments parse_arguments(const std::vector<std::string>& words) {
     const std::string flag = word.substr(0, equals);
     const std::string name =
         plain_name(flag.substr(std::min(flag.find_first_not_of('-'), flag.size())));
-    require_known(name, flag);
+    require_known(arguments.command, name, flag);
     if (equals != std::string::npos) {
       apply_flag(arguments, name, word.substr(equals + 1));
     } else if (name == "verify") {
@@ -133,9 +153,16 @@ Arguments parse_arguments(const std::vector<std::string>& words) {
 std::string usage() {
   std::string text =
       "brctile plans the tiling of broadcast operators for Ascend NPUs.\n\n"
+      "  brctile new NAME [options]        write an operator's project, with its test\n"
       "  brctile plan SHAPE... [options]   explain one plan\n"
       "  brctile batch FILE [options]      plan each row of a table; FILE may be -\n"
       "  brctile socs                      list the presets\n\n"
+      "Options of new:\n\n";
+  for (const ProjectOption& option : project_options()) {
+    text += fmt::format("  {:<21}{}\n", as_flag(option.name), option.help);
+  }
+  text +=
+      "\nOptions of plan and batch:\n\n"
       "Shapes: 4x1x8, 4,1,8, [4, 1, 8], (4,1,8) or scalar. Lists are separated by ';'.\n"
       "A table needs an 'inputs' column and may have an 'id'. These options are columns too\n"
       "(core_num for --core-num), and a non-empty cell overrides the flag:\n\n";

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "encoding.hpp"
@@ -9,18 +10,20 @@
 
 namespace cli {
 
-enum class Command { plan, batch, socs, help, version };
+enum class Command { plan, batch, socs, new_project, help, version };
 enum class Format { text, json, html };
 
 struct Arguments {
   Command command = Command::help;
-  std::vector<std::string> operands;  ///< The shapes, or the file.
+  std::vector<std::string> operands;  ///< The shapes, the file, or the new operator's name.
   Settings settings;
   Format format = Format::text;
   bool verify = false;
   std::int64_t verify_limit = std::int64_t{1} << 26;
   Encoding encoding = Encoding::automatic;
   std::vector<std::string> operators;  ///< Empty for all broadcast operators.
+  /// For `new`, the name and the value of each flag.
+  std::vector<std::pair<std::string, std::string>> project_options;
 };
 
 /// `words` leaves out the program's name. Throws `BadInput`.

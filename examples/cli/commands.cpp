@@ -10,6 +10,7 @@
 #include "arguments.hpp"
 #include "check.hpp"
 #include "html.hpp"
+#include "new/files.hpp"
 #include "table.hpp"
 #include "text.hpp"
 #include "tools/operators.hpp"
@@ -153,6 +154,16 @@ int list_socs(std::ostream& out) {
   return all_well;
 }
 
+int write_project(const Arguments& arguments, std::ostream& out) {
+  const Project project = describe_project(arguments.operands[0], arguments.project_options);
+  write_files(project.folder, project_files(project));
+  out << fmt::format(
+      "Wrote {} into {}. To test it on the simulator, run this in that folder:\n"
+      "  cmake -S test -B b && cmake --build b && ctest --test-dir b\n",
+      project.name, printable(project.folder));
+  return all_well;
+}
+
 int dispatch(const Arguments& arguments, const Console& console) {
   switch (arguments.command) {
     case Command::plan:
@@ -161,6 +172,8 @@ int dispatch(const Arguments& arguments, const Console& console) {
       return plan_file(arguments, console);
     case Command::socs:
       return list_socs(console.out);
+    case Command::new_project:
+      return write_project(arguments, console.out);
     case Command::version:
       console.out << fmt::format("brctile {}.{}.{}\n", BRCTILE_VERSION_MAJOR, BRCTILE_VERSION_MINOR,
                                  BRCTILE_VERSION_PATCH);

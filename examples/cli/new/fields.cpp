@@ -1,0 +1,206 @@
+#include "fields.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <brctile/sim/detail/host/types.hpp>
+#include <cctype>
+
+#include "names.hpp"
+
+namespace cli {
+namespace {
+
+using brctile::DType;
+using List = std::vector<Fields>;
+
+/// In the order of `Tensor::Kind`.
+constexpr const char* parameter_types[] = {"Value", "Halves", "Pairs", "Scalar"};
+
+/// Each case of the test has a shape for the first input, and two that the others take in turn.
+/// Together they give tails, many cores, and broadcasts along each axis.
+const std::vector<std::int64_t> test_shapes[][3] = {{{3, 5, 37}, {3, 5, 37}, {3, 5, 37}},
+                                                    {{6, 40, 200}, {200}, {6, 40, 1}},
+                                                    {{1, 5, 1}, {3, 1, 37}, {1}},
+                                                    {{1, 1, 1}, {1}, {1}}};
+
+/// A list of one item or none, for text that only some projects get.
+List only_if(bool condition) { return List(condition ? 1 : 0); }
+
+brctile::sim::detail::CannType cann_type_of(DType dtype) {
+  return brctile::sim::detail::cann_type(brctile::detail::facts_of(dtype).cann_code);
+}
+
+std::string dtype_enumerator(DType dtype) {
+  return std::string("brctile::DType::") + (dtype == DType::boolean ? "boolean" : name_of(dtype));
+}
+
+Fields type_fields(DType dtype) {
+  return {{{"dtype", dtype_enumerator(dtype)},
+           {"type", cann_type_of(dtype).kernel_type},
+           {"type_name", name_of(dtype)},
+           {"ge_type", std::string("ge::") + cann_type_of(dtype).enumerator}}};
+}
+
+List tensor_fields(const std::vector<Tensor>& tensors, const Project& project) {
+  List list;
+  for (const Tensor& tensor : tensors) {
+    const bool has_own_type = tensor.own_type != DType::none;
+    Fields fields = has_own_type
+                        ? type_fields(tensor.own_type)
+                        : Fields{{{"dtype", "dtype"}, {"type", "T"}, {"ge_type", "dtype"}}};
+    std::string capitals = tensor.name;
+    std::transform(capitals.begin(), capitals.end(), capitals.begin(),
+                   [](char letter) { return std::toupper(letter); });
+    fields.texts.insert(
+        {{"name", tensor.name}, {"NAME", capitals}, {"position", std::to_string(list.size())}});
+    for (const DType build : project.dtypes) {
+      fields.lists["its_types"].push_back(type_fields(tensor.type_in(build)));
+    }
+    list.push_back(fields);
+  }
+  return list;
+}
+
+List attribute_fields(const Project& project) {
+  List list;
+  for (const Attribute& attribute : project.attributes) {
+    const bool is_required = attribute.default_value.empty();
+    list.push_back({{{"name", attribute.name},
+                     {"position", std::to_string(list.size())},
+                     {"kind", attribute.is_integer ? "Int" : "Float"},
+                     {"type", attribute.is_integer ? "int64_t" : "float"},
+                     {"need", is_required ? "REQUIRED" : "OPTIONAL"},
+                     {"default", attribute.default_value},
+                     {"tested", !is_required           ? attribute.default_value
+                                : attribute.is_integer ? "2"
+                                                       : "1.5F"}}});
+  }
+  return list;
+}
+
+/// An unused parameter has its name in a comment, so that no compiler warns.
+void add_parameters(Fields& fields, const Project& project, const FormulaSource& source) {
+  const auto add = [&](const std::string& type, const std::string& name,
+                       const std::vector<std::string>& parts) {
+    bool is_used = false;
+    for (const std::string& part : parts) {
+      const bool uses_part = source.used.count(part) != 0;
+      fields.lists["reference_parameters"].push_back(
+          {{{"name", uses_part ? part : "/*" + part + "*/"}}});
+      is_used = is_used || uses_part;
+    }
+    fields.lists["parameters"].push_back(
+        {{{"type", type}, {"name", is_used ? name : "/*" + name + "*/"}}});
+  };
+  for (const Tensor& input : project.inputs) {
+    std::vector<std::string> parts{input.part_name(0), input.part_name(1)};
+    parts.resize(input.parts());
+    add(parameter_types[input.kind], input.name, parts);
+  }
+  for (const Index& index : project.indices) {
+    add(fmt::format("Index<{}>", index.axis), index.name, {index.name});
+  }
+  for (const Attribute& attribute : project.attributes) {
+    add(attribute.is_integer ? "IntegerAttribute" : "Attribute", attribute.name, {attribute.name});
+  }
+}
+
+List case_fields(const Project& project) {
+  std::size_t rank = 3;
+  for (const Index& index : project.indices) {
+    rank = std::max<std::size_t>(rank, index.axis < 0 ? -index.axis : index.axis + 1);
+  }
+  List cases;
+  for (const auto& choices : test_shapes) {
+    List& shapes = cases.emplace_back().lists["shapes"];
+    for (const Tensor& input : project.inputs) {
+      std::vector<std::int64_t> shape = choices[shapes.empty() ? 0 : 2 - shapes.size() % 2];
+      shape.insert(shape.begin(), shapes.empty() ? rank - shape.size() : 0, 1);
+      shape.back() *= input.parts();
+      shapes.push_back(
+          {{{"extents",
+             input.kind == Tensor::scalar ? "1" : fmt::format("{}", fmt::join(shape, ", "))}}});
+    }
+  }
+  return cases;
+}
+
+/// `leader` is the first input that has the type of each build.
+List build_fields(const Project& project, std::size_t leader) {
+  List builds;
+  for (const DType build : project.dtypes) {
+    std::string leading_types;
+    for (std::size_t i = 0; i <= leader; ++i) {
+      leading_types += std::string(i == 0 ? "" : ",") + name_of(project.inputs[i].type_in(build));
+    }
+    builds.push_back(type_fields(build));
+    builds.back().texts["leading_types"] = leading_types;
+  }
+  return builds;
+}
+
+void add_chips(Fields& fields, const Project& project) {
+  for (const brctile::Arch arch : project.archs) {
+    using Names = std::vector<const char*>;
+    for (const char* soc : arch == brctile::Arch::dav_2201 ? Names{"ascend910b", "ascend910_93"}
+                                                           : Names{"ascend950"}) {
+      fields.lists["socs"].push_back({{{"soc", soc}}});
+    }
+  }
+  fields.texts["first_arch"] = std::to_string(static_cast<int>(project.archs[0]));
+  fields.lists["if_one_arch"] = only_if(project.archs.size() == 1);
+}
+
+bool has_integer_inputs(const Project& project) {
+  bool found = false;
+  for (const Tensor& input : project.inputs) {
+    for (const DType build : project.dtypes) {
+      found = found ||
+              std::string_view(name_of(input.type_in(build))).find("int") != std::string_view::npos;
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+Fields fields_of(const Project& project, const FormulaSource& source) {
+  const std::string file = snake_case(project.name);
+  const Tensor& output = project.outputs[0];
+  const std::size_t results = project.outputs.size() * output.parts();
+  const bool needs_views = !project.indices.empty() || output.parts() == 2 ||
+                           std::any_of(project.inputs.begin(), project.inputs.end(),
+                                       [](const Tensor& input) { return input.parts() == 2; });
+  const std::size_t leader =
+      std::find_if(project.inputs.begin(), project.inputs.end(),
+                   [](const Tensor& input) { return input.own_type == DType::none; }) -
+      project.inputs.begin();
+  Fields fields;
+  fields.texts = {
+      {"Operator", project.name},
+      {"operator", file},
+      {"formula", source.formula},
+      {"reference", source.reference},
+      {"result", project.outputs.size() > 1 ? fmt::format("Values<{}>", results)
+                                            : parameter_types[output.kind]},
+      {"reference_result", results > 1 ? fmt::format("std::array<double, {}>", results) : "double"},
+      {"tiling_data", needs_views ? fmt::format("TilingFor<{}_formula>", file)
+                                  : fmt::format("TilingData<{}>", project.inputs.size())},
+      {"make_tiling_data", needs_views
+                               ? fmt::format("make_tiling_for<{}_formula>", file)
+                               : fmt::format("make_tiling_data<{}>", project.inputs.size())},
+      {"leader", std::to_string(leader)}};
+  fields.lists = {{"inputs", tensor_fields(project.inputs, project)},
+                  {"outputs", tensor_fields(project.outputs, project)},
+                  {"attributes", attribute_fields(project)},
+                  {"builds", build_fields(project, leader)},
+                  {"cases", case_fields(project)},
+                  {"if_integers", only_if(has_integer_inputs(project))}};
+  add_parameters(fields, project, source);
+  add_chips(fields, project);
+  return fields;
+}
+
+}  // namespace cli

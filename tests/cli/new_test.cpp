@@ -1,0 +1,245 @@
+// `brctile new`, up to the files that it writes. tests/packaging/new_project.sh builds them.
+
+#include <sys/stat.h>
+
+#include <cstdlib>
+
+#include "../../examples/cli/new/templates/common/test/in_double.hpp"
+#include "../support/command.hpp"
+#include "new/files.hpp"
+#include "new/fill.hpp"
+#include "new/formula_source.hpp"
+#include "new/names.hpp"
+
+namespace new_project {
+namespace {
+
+using Words = std::vector<std::string>;
+
+/// A folder that is removed with all that a test has put into it.
+struct Scratch {
+  std::string path = "brctile_new_XXXXXX";
+
+  Scratch() { REQUIRE(mkdtemp(path.data()) != nullptr); }
+  ~Scratch() { CHECK(std::system(("rm -r " + path).c_str()) == 0); }
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+};
+
+bool exists(const std::string& path) {
+  struct stat facts {};
+  return stat(path.c_str(), &facts) == 0;
+}
+
+test::Ran write_add(const std::string& folder) {
+  return test::command(
+      {"new", "BiasAdd", "--inputs", "x,bias", "--formula", "x + bias", "--out", folder});
+}
+
+cli::FormulaSource source_of(const std::string& formula, const char* dtype = "float16") {
+  return cli::formula_source(cli::describe_project(
+      "Op", {{"inputs", "x,y,c:bool,h:halves"}, {"dtypes", dtype}, {"formula", formula}}));
+}
+
+}  // namespace
+
+TEST_CASE("A wrong call of new names its cause, and writes nothing", "[new]") {
+  struct Mistake {
+    Words words;
+    const char* message;
+    const char* name = "Op";
+    const char* formula = "x";
+  };
+  const auto text = [](const char* formula, const char* message) {
+    return Mistake{{}, message, "Op", formula};
+  };
+  const std::string deep = std::string(5000, '(') + "x" + std::string(5000, ')');
+  std::string long_sum = "x";
+  for (int i = 0; i < 1500; ++i) {
+    long_sum += " + " + std::to_string(i);
+  }
+  const Mistake mistakes[] = {
+      {{}, "'gated_mix' is not a name for an operator", "gated_mix"},
+      {{}, "is not a name for an operator", "Op;touch x"},
+      {{}, "is not a name for an operator", "../Op"},
+      {{}, "is not a name for an operator", "NULL"},
+      {{}, "already uses the name 'switch'; try SwitchCustom", "Switch"},
+      {{}, "already uses the name 'Input'", "Input"},
+      {{"Second"}, "new needs one name"},
+      {{"--inputs", "a${HOME}"}, "--inputs: 'a${HOME}' is not a name"},
+      {{"--inputs", "a,,b"}, "'' is not a name"},
+      {{"--inputs", "a__b"}, "is not a name"},
+      {{"--inputs", "class"}, "already uses the name 'class'"},
+      {{"--attributes", "block_num"}, "already uses the name 'block_num'"},
+      {{"--scalars", "exp"}, "'exp' already has a meaning in a formula"},
+      {{"--outputs", "x"}, "'x' is used twice"},
+      {{"--inputs", "ab,aB"}, "'ab' is used twice"},
+      {{"--inputs", "h:halves,h_1"}, "'h_1' is used twice"},
+      {{"--inputs", "a=1"}, "takes no value"},
+      {{"--inputs", "a:int8:bool"}, "'a' cannot also be 'bool'"},
+      {{"--scalars", "a:pairs"}, "'a' cannot also be 'pairs'"},
+      {{"--dtypes", "flaot16"}, "--dtypes: unknown dtype 'flaot16'; did you mean"},
+      {{"--dtypes", "float64"}, "a formula cannot take float64"},
+      {{"--layout", "torch"}, "--layout: unknown value 'torch'"},
+      {{"--policy", "balanced"}, "unknown option '--policy'"},
+      {{"--indices", "row"}, "as in row=-1"},
+      {{"--indices", "row=25"}, "has the axis 25; expected -25 to 24"},
+      {{"--attributes", "a=1);"}, "'1);' is not a finite float"},
+      {{"--attributes", "a:int=1.5"}, "is not a whole number"},
+      {{"--attributes", "a,b,c,d,e,f,g,h,i"}, "9 attributes; a formula has at most 8"},
+      {{"--inputs", "a:pairs,b:pairs,c:pairs,d:pairs,e:pairs,f:pairs,g:pairs,h:pairs"},
+       "17 inputs"},
+      {{"--outputs", "a,b,c,d,e"}, "5 outputs"},
+      {{"--outputs", "a:pairs,b"}, "must be the only output"},
+      {{"--outputs", "a,b"}, "the number of expressions is 1, but --outputs needs 2"},
+      {{"--inputs", "h:halves"}, "h has two parts; write h[0] or h[1]", "Op", "h[2]"},
+      {{"--dtypes", "int64"}, "on DAV_2201", "Op", "fmod(x, x)"},
+      {{"--dtypes", "hifloat8"}, "It works with --soc dav_3510"},
+      text(" ", "new needs --formula"),
+      text("x + gate", "--formula: 'gate' is not declared"),
+      text("x[0]", "x has no parts"),
+      text("sigmod(x)", "did you mean sigmoid"),
+      text("pow(x)", "pow takes 2 arguments, but gets 1"),
+      text("x > 0 ? x : 0", "write where(condition, a, b)"),
+      text("x ** 2", "write pow(a, b)"),
+      text("x & 1", "with float16, & is not defined for floats"),
+      text("(x", "the text ends too early; expected ')'"),
+      text("x; } int y() { return 0", "cannot use ';' here"),
+      text("x /* */", "cannot use '*' here"),
+      text("x @operator@", "cannot use '@' here"),
+      text("x * 1e39", "'1e39' is not a number that fits"),
+      text("x * 2y", "'2y' is not a number"),
+      text("x + (1 + 2 + 3 + 4 + 5 + 6)", "8 in an expression of numbers alone"),
+      text(deep.c_str(), "nested more than 100 deep"),
+      text(long_sum.c_str(), "it may have 2047 terms")};
+  const Scratch scratch;
+  for (const Mistake& mistake : mistakes) {
+    Words words = {"new",       mistake.name,    "--inputs", "x",
+                   "--formula", mistake.formula, "--out",    scratch.path + "/out"};
+    words.insert(words.end(), mistake.words.begin(), mistake.words.end());
+    const test::Ran ran = test::command(words);
+    CAPTURE(ran.errors, mistake.message);
+    CHECK(ran.status == 2);
+    CHECK(test::contains(ran.errors, mistake.message));
+    CHECK(!exists(scratch.path + "/out"));
+  }
+  CHECK(
+      test::contains(test::command({"new", "Op", "--formula", "1"}).errors, "new needs --inputs"));
+}
+
+TEST_CASE("new writes into a new or an empty folder, and into no other", "[new]") {
+  const Scratch scratch;
+  CHECK(write_add(scratch.path).status == 0);
+  const std::string formula = scratch.path + "/op_kernel/bias_add_formula.h";
+  CHECK(test::contains(test::read_file(formula), "return x + bias;"));
+  CHECK(test::read_file(scratch.path + "/op_kernel/brctile/formula.hpp") ==
+        test::read_file(BRCTILE_SOURCE_DIR "/include/brctile/formula.hpp"));
+  std::ofstream(formula) << "edited";
+  CHECK(test::contains(write_add(scratch.path).errors, "is not empty, and nothing was written"));
+  CHECK(test::contains(write_add(formula).errors, "Not a directory"));
+  CHECK(test::read_file(formula) == "edited");
+  CHECK(write_add(scratch.path + "/two words/$(deeper)/").status == 0);
+  CHECK(exists(scratch.path + "/two words/$(deeper)/test/test.cpp"));
+}
+
+TEST_CASE("A project that cannot be written whole is removed again", "[new]") {
+  const Scratch scratch;
+  CHECK_THROWS(cli::write_files(scratch.path + "/a/b", {{"c/one", "1"}, {"c/one/two", "2"}}));
+  CHECK(!exists(scratch.path + "/a"));
+}
+
+TEST_CASE("The formula stands in one file, and its text in the reference", "[new]") {
+  for (const char* layout : {"operator", "direct"}) {
+    Words holders;
+    for (const cli::File& file : cli::project_files(cli::describe_project(
+             "Op", {{"inputs", "u,v"}, {"formula", "u*erf( v )"}, {"layout", layout}}))) {
+      if (test::contains(file.text, "u * erf(v)")) {
+        holders.push_back(file.path.substr(file.path.rfind('/') + 1));
+      }
+    }
+    CHECK(holders == Words{"op_formula.h", "reference.hpp"});
+  }
+}
+
+TEST_CASE("A formula's text keeps its meaning in C++, as a Value and in double", "[new]") {
+  const char* const cases[][3] = {
+      {"x*(1/2)", "x * (brctile::Value(1) / 2)", "x * (double(1) / 2)"},
+      {"x/sqrt(2)", "x / sqrt(brctile::Value(2))", "x / sqrt(2)"},
+      {"(x>0)/(y>0)", "(x > 0) / (y > 0)", "double((x > 0)) / (y > 0)"},
+      {"{ --x - -010 }", "- -x - -10", "- -x - -10"},
+      {"h[ 1 ]\n* 1e-3f", "h[1] * 1e-3", "h_1 * 1e-3"},
+      {"where(~(c & (x<y)), x, -inf)", "where(~(c & (x < y)), x, -brctile::Value(__builtin_inf()))",
+       "where(!(bit_and(c, (x < y))), x, -__builtin_inf())"}};
+  for (const auto& each : cases) {
+    CHECK(source_of(each[0]).formula == each[1]);
+    CHECK(source_of(each[0]).reference == each[2]);
+  }
+  // By C++'s order of operators: + before <<, before &, before ^, before |.
+  CHECK(source_of("x | y ^ ~x & 0xF << y + 1", "int32").reference ==
+        "bit_or(x, bit_xor(y, bit_and(bit_not(x), shift_left(0xF, y + 1))))");
+}
+
+TEST_CASE("A formula's text may call each function of the manual", "[new]") {
+  int functions = 0;
+  for (const std::string& line :
+       test::split(test::read_file(BRCTILE_SOURCE_DIR "/docs/functions.md"), '\n')) {
+    if (line.rfind("| `", 0) == 0) {
+      const std::string call = line.substr(3, line.find('`', 3) - 3);
+      CHECK(source_of(call).formula == call);
+      ++functions;
+    }
+  }
+  CHECK(functions > 45);
+}
+
+TEST_CASE("The reference's functions give the values of PyTorch and of tables", "[new]") {
+  namespace real = in_double;
+  const std::pair<double, double> values[] = {{real::where(0, 1, 2), 2},
+                                              {real::clamp(7, -1, 6), 6},
+                                              {real::sign(-3), -1},
+                                              {real::round(2.5), 2},
+                                              {real::rsqrt(16), 0.25},
+                                              {real::remainder(-7, 3), 2},
+                                              {real::remainder(7, -3), -2},
+                                              {real::floor_divide(-7, 2), -4},
+                                              {real::floor_divide(1, 0.1), 9},
+                                              {real::trunc_divide(-7, 2), -3},
+                                              {real::sigmoid(1), 0.7310585786},
+                                              {real::silu(2), 1.7615941560},
+                                              {real::softplus(0), 0.6931471806},
+                                              {real::gelu(1), 0.8413447461},
+                                              {real::gelu_tanh(1), 0.8411919906},
+                                              {real::logaddexp(1, 2), 2.3132616875},
+                                              {real::erfinv(0.5), 0.4769362762},
+                                              {real::erfinv(-0.999999), -3.4589107373},
+                                              {real::bit_and(-2, 7), 6},
+                                              {real::bit_or(4, 1), 5},
+                                              {real::bit_xor(6, 3), 5},
+                                              {real::bit_not(5), -6},
+                                              {real::shift_left(3, 2), 12},
+                                              {real::shift_left(3, -1), 0},
+                                              {real::shift_right(-5, 1), -3},
+                                              {real::shift_right(-5, 70), -1}};
+  for (const auto& value : values) {
+    CAPTURE(value.first, value.second);
+    CHECK(std::fabs(value.first - value.second) < 1e-9);
+  }
+  CHECK(std::isnan(real::minimum(1, NAN)));
+  CHECK(std::isnan(real::maximum(NAN, 1)));
+}
+
+TEST_CASE("An operator's kernel has the name that CANN derives", "[new]") {
+  CHECK(cli::snake_case("GatedMix") == "gated_mix");
+  CHECK(cli::snake_case("RMSNorm") == "rms_norm");
+  CHECK(cli::snake_case("Conv2DTransposeV2") == "conv2_d_transpose_v2");
+}
+
+TEST_CASE("A template repeats its lists, also inside each other", "[new]") {
+  const cli::Fields fields{{{"n", "top"}}, {{"rows", {{{{"n", "a"}}}, {}}}, {"none", {}}}};
+  CHECK(cli::fill("@n@\n@for rows@\n@n@: @join rows@@n@@end@@for none@x@end@\n@end@\n.", fields) ==
+        "top\na: a, a\ntop: a, top\n.");
+  CHECK_THROWS(cli::fill("@unknown@", fields));
+  CHECK_THROWS(cli::fill("@for rows@", fields));
+}
+
+}  // namespace new_project

@@ -1,0 +1,20 @@
+# A project of its own, for a machine with CANN. run.sh builds and runs it.
+cmake_minimum_required(VERSION 3.16)
+set(CMAKE_ASC_ARCHITECTURES dav-2201 CACHE STRING "dav-2201 or dav-3510")
+set(CMAKE_BUILD_TYPE Release CACHE STRING "Release or Debug")
+find_package(ASC REQUIRED)
+project(on_device LANGUAGES ASC CXX)
+
+# The headers lie two folders up in the source tree, and five in an installed package.
+find_path(BRCTILE_INCLUDE_DIR brctile/formula.hpp NO_DEFAULT_PATH
+          PATHS ${PROJECT_SOURCE_DIR}/../../include ${PROJECT_SOURCE_DIR}/../../../../../include)
+include_directories(${BRCTILE_INCLUDE_DIR})
+
+add_library(on_device_kernels SHARED calls.asc register_loops.asc)
+target_link_libraries(on_device_kernels PRIVATE tiling_api register platform m dl)
+
+add_executable(on_device main.cpp)
+target_compile_features(on_device PRIVATE cxx_std_17)
+target_include_directories(on_device PRIVATE $ENV{ASCEND_HOME_PATH}/include)
+target_link_directories(on_device PRIVATE $ENV{ASCEND_HOME_PATH}/lib64)
+target_link_libraries(on_device PRIVATE on_device_kernels opapi_math nnopbase ascendcl)

@@ -1,0 +1,207 @@
+// Runs brctile's kernels on a real chip, and prints a table for a report. docs/on_device.md says
+// how.
+
+#include <algorithm>
+#include <cstdio>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "cases.hpp"
+#include "runtime.hpp"
+#include "timing.hpp"
+
+namespace on_device {
+namespace {
+
+void require_ok(const brctile::Error& error) {
+  if (!error.ok()) {
+    throw std::runtime_error(brctile::ErrorText(error).c_str());
+  }
+}
+
+std::string text_of(const Shape& numbers, const char* separator = "x") {
+  std::string text;
+  for (const std::int64_t number : numbers) {
+    text += (text.empty() ? "" : separator) + std::to_string(number);
+  }
+  return text;
+}
+
+std::string name_of(const Case& tried) {
+  std::string name = tried.tested->name;
+  for (const Shape& shape : tried.shapes) {
+    name += (&shape == tried.shapes.data() ? ": " : ", ") + text_of(shape);
+  }
+  return name + (tried.first_strides.empty() ? "" : ", from a view") +
+         (tried.output_strides.empty() ? "" : ", into a view");
+}
+
+std::string loads_of(const brctile::Plan& plan) {
+  std::string text;
+  for (const brctile::Load load : std::set<brctile::Load>(plan.loads.begin(), plan.loads.end())) {
+    text += std::string(text.empty() ? "" : ", ") + name_of(load);
+  }
+  return text;
+}
+
+brctile::Plan plan_for(const Case& tried, brctile::SocSpec chip) {
+  brctile::Problem problem;
+  for (const Shape& shape : tried.shapes) {
+    const int input = problem.inputs.size();
+    problem.inputs.push_back(
+        {shape, tried.tested->inputs[input], input == 0 ? tried.first_strides : Shape{}});
+  }
+  problem.outputs = {tried.tested->output};
+  problem.output_strides = {tried.output_strides};
+  const bool in_ub = tried.setting == Setting::large_tiles_in_ub;
+  brctile::Options options;
+  options.policy = in_ub || tried.setting == Setting::large_tiles ? brctile::Policy::reference
+                                                                  : brctile::Policy::balanced;
+  options.force = in_ub ? brctile::Force::ub : brctile::Force::automatic;
+  chip.cores = tried.setting == Setting::two_cores ? 2 : chip.cores;
+  const brctile::Result<brctile::Plan> plan = tried.tested->make_plan(problem, chip, options);
+  require_ok(plan.error());
+  return *plan;
+}
+
+/// Empty, or the first difference between the output and the reference.
+std::string fault_in(HostTensor output, const std::vector<HostTensor>& inputs,
+                     const Operator& tested) {
+  Element element{inputs, output.shape};
+  std::fill(element.position.begin(), element.position.end(), 0);
+  do {
+    const double expected = tested.reference(element);
+    const double actual = output.at(element.position);
+    if (!(std::fabs(actual - expected) <= output.tolerance(expected))) {
+      return "element (" + text_of(element.position, ", ") + ") is " + std::to_string(actual) +
+             ", not " + std::to_string(expected);
+    }
+    std::fill_n(&output.bytes[output.byte_of(element.position)], size_of(output.dtype), unwritten);
+  } while (advance(element.position, output.shape));
+  const auto touched = std::find_if(output.bytes.begin(), output.bytes.end(),
+                                    [](std::uint8_t byte) { return byte != unwritten; });
+  return touched == output.bytes.end() ? ""
+                                       : "byte " + std::to_string(touched - output.bytes.begin()) +
+                                             " was written, but is not part of an element";
+}
+
+/// One case, with its tensors on the device.
+class Trial {
+ public:
+  using Launch = decltype(&calls::launch);
+
+  Trial(const Case& tried, const brctile::Plan& plan)
+      : tested_(*tried.tested),
+        plan_(plan),
+        output_(plan.output, tested_.output, tried.output_strides) {
+    for (const Shape& shape : tried.shapes) {
+      const std::size_t input = inputs_.size();
+      inputs_.emplace_back(shape, tested_.inputs[input], input == 0 ? tried.first_strides : Shape{})
+          .fill(input + 1);
+      input_memory_.push_back(to_device(inputs_.back().bytes));
+      tensors_.inputs[input] = static_cast<std::uint8_t*>(input_memory_.back().get());
+    }
+  }
+
+  /// "pass", or "FAIL" and the cause on one line.
+  std::string verdict_of(Launch launch) {
+    std::string fault;
+    try {
+      output_memory_ = to_device(output_.bytes);
+      tensors_.output = static_cast<std::uint8_t*>(output_memory_.get());
+      require_ok(launch(tested_.kernel, plan_, tensors_, stream_.get()));
+      require(aclrtSynchronizeStream(stream_.get()), "aclrtSynchronizeStream");
+      HostTensor result = output_;
+      to_host(result.bytes, output_memory_);
+      fault = fault_in(std::move(result), inputs_, tested_);
+    } catch (const std::runtime_error& error) {
+      fault = error.what();
+    }
+    std::replace_if(
+        fault.begin(), fault.end(), [](char letter) { return letter == '\n' || letter == '|'; },
+        ' ');
+    return fault.empty() ? "pass" : "FAIL: " + fault;
+  }
+
+  /// These two use the output that `verdict_of` has allocated.
+  std::string time_of_ours(Launch launch) {
+    return time_of([&](int) { require_ok(launch(tested_.kernel, plan_, tensors_, stream_.get())); },
+                   stream_.get());
+  }
+  std::string time_of_theirs() {
+    return time_of_aclnn_add(inputs_, output_, tensors_, stream_.get());
+  }
+
+ private:
+  const Operator& tested_;
+  const brctile::Plan& plan_;
+  std::vector<HostTensor> inputs_;
+  HostTensor output_;
+  std::vector<Handle> input_memory_;
+  Handle output_memory_{nullptr, aclrtFree};
+  Tensors tensors_{};
+  Handle stream_ = new_stream();
+};
+
+/// Prints the row at once, because a fault on the chip may end the program.
+bool run_case(const Case& tried, const brctile::SocSpec& chip, bool may_time) {
+  const brctile::Plan plan = plan_for(tried, chip);
+  std::printf("| %s | %s |", name_of(tried).c_str(), loads_of(plan).c_str());
+  std::fflush(stdout);
+  Trial trial(tried, plan);
+  const bool has_loops = chip.arch == brctile::Arch::dav_3510;
+  const std::string with_calls = trial.verdict_of(calls::launch);
+  const std::string with_loops = has_loops ? trial.verdict_of(register_loops::launch) : "-";
+  std::printf(" %s | %s |", with_calls.c_str(), with_loops.c_str());
+  const bool passed = with_calls == "pass" && (!has_loops || with_loops == "pass");
+  if (passed && may_time && tried.setting >= Setting::timed) {
+    std::printf(" %s |", trial.time_of_ours(calls::launch).c_str());
+    std::printf(" %s |", has_loops ? trial.time_of_ours(register_loops::launch).c_str() : "-");
+    std::printf(" %s |\n", trial.time_of_theirs().c_str());
+  } else {
+    std::puts(" - | - | - |");
+  }
+  return passed;
+}
+
+bool run_all(bool runs_large_cases, bool may_time) {
+  const OpenDevice device;
+  const brctile::Result<brctile::SocSpec> chip = find_chip();
+  require_ok(chip.error());
+  const char* chip_name = aclrtGetSocName();
+  std::printf("brctile %d.%d.%d on %s (%s, %lld cores), with CANN %s\n\n", BRCTILE_VERSION_MAJOR,
+              BRCTILE_VERSION_MINOR, BRCTILE_VERSION_PATCH,
+              chip_name == nullptr ? "an unknown chip" : chip_name, name_of(chip->arch),
+              static_cast<long long>(chip->cores), cann_version().c_str());
+  std::puts(
+      "| Case | Loads | Calls | Register loops | Calls, us | Register loops, us | aclnnAdd, us |");
+  std::puts("| --- | --- | --- | --- | --- | --- | --- |");
+  int tried = 0;
+  int passed = 0;
+  for (const Case& each : cases()) {
+    if (runs_large_cases || each.setting != Setting::timed_and_large) {
+      ++tried;
+      passed += run_case(each, *chip, may_time) ? 1 : 0;
+    }
+  }
+  std::printf("\n%d of %d cases passed.\n", passed, tried);
+  return passed == tried;
+}
+
+}  // namespace
+}  // namespace on_device
+
+int main(int count, char** arguments) try {
+  std::set<std::string> flags(arguments + 1, arguments + count);
+  const bool runs_large_cases = flags.erase("--small") == 0;
+  const bool may_time = flags.erase("--no-times") == 0;
+  if (!flags.empty()) {
+    std::fputs("usage: on_device [--small] [--no-times]\n", stderr);
+    return 2;
+  }
+  return on_device::run_all(runs_large_cases, may_time) ? 0 : 1;
+} catch (const std::exception& failure) {
+  std::printf("\nStopped: %s\n", failure.what());
+  return 1;
+}

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# usage: run.sh dav-2201|dav-3510 [npu|sim] [--small] [--no-times]
+# Builds the check in ./build-on-device, and runs it. Run CANN's set_env.sh first.
+set -euo pipefail
+arch=${1:-}
+mode=${2:-npu}
+if [[ ! $arch =~ ^dav-(2201|3510)$ || ! $mode =~ ^(npu|sim)$ ]]; then
+  sed -n 's/^# usage/usage/p' "$0" >&2
+  exit 2
+fi
+options=("${@:3}")
+# The vendor's simulator is slow, and its clock is not a chip's.
+[ "$mode" = npu ] || options+=(--small --no-times)
+
+build=build-on-device/$arch-$mode
+cmake -S "$(dirname "$0")" -B "$build" "-DCMAKE_ASC_ARCHITECTURES=$arch" "-DCMAKE_ASC_RUN_MODE=$mode" >&2
+cmake --build "$build" -j 2 >&2
+"$build/on_device" ${options[@]+"${options[@]}"}

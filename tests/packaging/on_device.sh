@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# usage: on_device.sh CXX
+# Runs examples/on_device, by its own command, against the stand-in for CANN.
+set -euo pipefail
+source_dir=$(cd "$(dirname "$0")/../.." && pwd)
+export CXX=$1 CXXFLAGS='-Wall -Wextra -Wshadow -Werror -DBRCTILE_DETAIL_IN_LINE='
+export ASC_DIR=$source_dir/tests/cann_stand_in CMAKE_BUILD_TYPE=None
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+mkdir examples
+cp -r "$source_dir/include" .
+cp -r "$source_dir/examples/on_device" examples
+
+# ends_with STATUS ARCH
+ends_with() {
+  local status=0
+  examples/on_device/run.sh "$2" npu --small >"$2.md" 2>log || status=$?
+  [ $status = "$1" ] || { cat log "$2.md"; return 1; }
+}
+
+ends_with 0 dav-2201
+ends_with 0 dav-3510
+cat dav-3510.md
+grep -q '(DAV_2201, 48 cores), with CANN' dav-2201.md
+if grep -h '^| [A-Z].*: ' dav-*.md | grep -vE '\| pass \| (pass|-) \| - \| - \| - \|$'; then
+  echo "these rows did not pass, or have a time"
+  exit 1
+fi
+loads=$(sed -n '/^enum class Load/,/^}/s/^  \([a-z_]*\) = .*/\1/p' include/brctile/shared/format/tiles.hpp)
+for load in $loads; do
+  cut -d '|' -f 3 dav-*.md | grep -w "$load" >/dev/null || { echo "no case reaches $load"; exit 1; }
+done
+echo "ok: the cases pass, and reach all $(wc -w <<<"$loads") loads"
+
+# Only the register loops are sabotaged: with a wrong formula, and with a store that is one element late.
+sed -e 's/launch_views<swiglu,/launch_views<wrong,/' -e 's/{output});/{output + (sizeof(Output) == 1)});/' \
+  -e 's/^using brctile::In.*/& constexpr Value wrong(Halves x) { return silu(x[1]) * x[0]; }/' \
+  examples/on_device/kernels.hpp >examples/on_device/sabotaged.hpp
+sed -i 's/kernels.hpp/sabotaged.hpp/' examples/on_device/register_loops.asc
+ends_with 1 dav-3510
+grep '^| SwiGLU.*| pass | FAIL: ' dav-3510.md
+grep '^| Add int8.*| pass | FAIL: element (0, 0) is' dav-3510.md
+grep -q '^| Add float16.*| pass | pass |' dav-3510.md
+echo "ok: a sabotaged kernel fails"

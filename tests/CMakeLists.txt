@@ -67,7 +67,8 @@ brctile_add_layer_tests(sim)
 brctile_add_layer_tests(planner)
 add_subdirectory(../examples/existing existing_example)
 brctile_add_operator(scaled_add_v2 ../examples/existing/scaled_add_v2 TYPES float16)
-brctile_add_operator(decay existing/decay TYPES float32)
+set(decay_folder existing/decay)
+include(compat/v1_2_operator.cmake)
 brctile_add_layer_tests(existing scaled_add scaled_add_v2 decay)
 add_test(NAME example_existing COMMAND scaled_add_test)
 brctile_add_layer_tests(cli brctile_commands)
@@ -106,7 +107,7 @@ endif()
 # Programs whose exit status is the test.
 foreach(source kernel/broken_sync.cpp packaging/cann_names.cpp compat/v1_planner.cpp
                compat/v1_kernel.cpp compat/v1_stored_tiling.cpp compat/v1_1_names.cpp
-               compat/v1_1_temporaries.cpp)
+               compat/v1_1_temporaries.cpp compat/v1_2_names.cpp compat/v1_2_views.cpp)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE brctile::sim_cann fmt::fmt-header-only)
@@ -115,20 +116,16 @@ endforeach()
 add_executable(one_architecture kernel/one_architecture.cpp)
 target_link_libraries(one_architecture PRIVATE brctile::sim_2201)
 add_test(NAME one_architecture COMMAND one_architecture)
-add_test(NAME v1_command WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/compat
-         COMMAND ${CMAKE_COMMAND} "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"
-                 -DPROGRAM=$<TARGET_FILE:brctile_cli> -P v1_command.cmake)
+foreach(name v1_command v1_2_command)
+  add_test(NAME ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/compat
+           COMMAND ${CMAKE_COMMAND} "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"
+                   -DPROGRAM=$<TARGET_FILE:brctile_cli> -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${name} -P ${name}.cmake)
+endforeach()
 
-# Tests that run a compiler themselves.
+# This test runs a compiler itself. The other scripts of its folder build whole projects, and .ci/run calls them.
 if(UNIX AND NOT CMAKE_CROSSCOMPILING)
-  set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/packaging)
-  add_test(NAME compile_mistakes COMMAND bash ${scripts}/mistakes.sh ${CMAKE_CXX_COMPILER})
-  add_test(NAME compile_operator_mistakes COMMAND bash ${scripts}/operator_mistakes.sh
-           ${CMAKE_CXX_COMPILER})
-  if(BRCTILE_INSTALL)
-    add_test(NAME compile_embedding COMMAND bash ${scripts}/embedding.sh ${CMAKE_CXX_COMPILER}
-             ${PROJECT_BINARY_DIR})
-  endif()
+  add_test(NAME compile_mistakes
+           COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/packaging/mistakes.sh ${CMAKE_CXX_COMPILER})
 endif()
 
 # A whole build compiles them, so that they cannot rot; tests/fuzz/run.sh links and runs them.

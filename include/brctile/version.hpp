@@ -6,7 +6,7 @@
 #endif
 
 #define BRCTILE_VERSION_MAJOR 1
-#define BRCTILE_VERSION_MINOR 1
+#define BRCTILE_VERSION_MINOR 2
 #define BRCTILE_VERSION_PATCH 0
 
 #define BRCTILE_DETAIL_JOIN(major, minor, patch) v##major##_##minor##_##patch

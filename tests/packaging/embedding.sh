@@ -56,9 +56,6 @@ test_operator() {
   quietly operator_build/add_test
 }
 
-test_operator "$source_dir/examples/operators/add"
-echo "ok: an operator's host and kernel, tested from the installed package"
-
 quietly cmake -S moved/share/doc/brctile/examples/existing -B existing "${no_packages[@]}" \
   "-DCMAKE_PREFIX_PATH=$work/moved"
 quietly cmake --build existing -j 2

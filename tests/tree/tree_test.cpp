@@ -6,6 +6,7 @@
 #include <set>
 
 #include "../support/command.hpp"
+#include "new/files.hpp"
 
 namespace {
 
@@ -153,6 +154,17 @@ TEST_CASE("Every code sample in the docs is part of a file that the tests build"
       built += without_spaces(source(path));
     }
   }
+  // tests/packaging/new_project.sh builds what the guide's command writes.
+  const std::string guide = source("docs/guide.md");
+  const std::string formula = "x * sigmoid(gate) + bias";
+  REQUIRE(contains(
+      guide, "\nbrctile new GatedMix --inputs x,gate,bias --dtypes bfloat16,float32 --formula '" +
+                 formula + "'\n"));
+  for (const cli::File& file : cli::project_files(cli::describe_project(
+           "GatedMix",
+           {{"inputs", "x,gate,bias"}, {"dtypes", "bfloat16,float32"}, {"formula", formula}}))) {
+    built += contains(file.path, "brctile/") ? "" : without_spaces(file.text);
+  }
   for (const char* language : {"cpp", "cmake"}) {
     for (const std::string& sample : samples_in(language)) {
       CAPTURE(sample);
@@ -198,5 +210,7 @@ TEST_CASE("The Chinese pages have the samples and the headings of the English on
     return kept;
   };
   CHECK(skeleton("docs/zh/README.md") == skeleton("README.md"));
-  CHECK(skeleton("docs/zh/guide.md") == skeleton("docs/guide.md"));
+  for (const std::string page : {"guide.md", "formulas.md"}) {
+    CHECK(skeleton("docs/zh/" + page) == skeleton("docs/" + page));
+  }
 }

@@ -105,7 +105,7 @@ def print_quality(build: pathlib.Path, table: pathlib.Path) -> None:
             sum(share < 1 for share in shares), f"{min(shares):.2f}", f"{speed / 1e6:.0f}"])
     print_table(f"Plan quality: {table.name}",
                 ["SoC", "Policy", "Rows", "Traffic", "Imbalance, p90", "Imbalance, worst",
-                 "Rows that miss a bound", "Lowest share of a bound",
+                 "Rows that miss a bound", "Worst load",
                  "Million elements verified a second"], summary)
 
 
@@ -194,9 +194,11 @@ def print_compiled(scratch: pathlib.Path) -> None:
                  for level in ("-O0", "-O2")])
 
 
-def generated(build: pathlib.Path, scratch: pathlib.Path, buffers: str) -> pathlib.Path:
+def generated(build: pathlib.Path, scratch: pathlib.Path, buffers: str,
+              first_seed: int = 0) -> pathlib.Path:
     path = scratch / f"random_{buffers}.tsv"
-    path.write_bytes(subprocess.check_output([build / "brctile_generate", buffers, "400", "0"]))
+    path.write_bytes(
+        subprocess.check_output([build / "brctile_generate", buffers, "400", str(first_seed)]))
     return path
 
 
@@ -212,7 +214,8 @@ def main() -> None:
         print_cycles(build)
         print_compiled(scratch)
         print_quality(build, workloads)
-        print_quality(build, generated(build, scratch, "derived"))
+        # The planner is tuned on the first 400 seeds, so its quality is measured on others.
+        print_quality(build, generated(build, scratch, "derived", first_seed=400))
         print_planning_cost(build, scratch,
                             {"given": generated(build, scratch, "given"), "derived": workloads})
 

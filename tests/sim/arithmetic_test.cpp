@@ -219,7 +219,8 @@ TEST_CASE("A user's own call gets the checks of the built-in ones", "[sim_arithm
   static constexpr auto cube = [](F t, std::int64_t count) {
     namespace sim = brctile::sim;
     sim::elementwise(
-        {"Cube", 0, sim::types<half, float>}, [](float x) { return x * x * x; }, count, t.z, t.a);
+        {"ThirdPower", 0, sim::types<half, float>}, [](float x) { return x * x * x; }, count, t.z,
+        t.a);
   };
   check<float>({{3, 0, 27, [](F t) { cube(t, 1); }, newer}});
   CHECK(test::run_lanes<float, float>(newer, {1}, {}, [](F t) { cube(t, 9000); }).report.fault ==

@@ -21,8 +21,9 @@ struct Strategy {
   bool keeps_tiles = false;
   /// Where CANN's published flow names a load, that load is taken.
   bool published_loads = false;
-  /// Loads that release 1.0 did not have may be taken.
-  bool newer_loads = false;
+  /// `weave`, `span_gather` and the copy by blocks may be taken. With a given `buffer_num` they may
+  /// not, because the loads of such a plan have to stay the same in every release.
+  bool all_loads = false;
   /// A launch that moves more than L2 holds bypasses it.
   bool spares_l2 = false;
   /// The second attempt, if no tile fits with its cheapest loads. Each input takes the load that
@@ -49,7 +50,7 @@ constexpr Strategy strategy_for(const Options& options, bool has_formula, Attemp
   strategy.fits_layout = derived;
   strategy.keeps_tiles = balanced;
   strategy.published_loads = !balanced;
-  strategy.newer_loads = derived;
+  strategy.all_loads = derived;
   strategy.spares_l2 = balanced;
   strategy.saves_ub = attempt == Attempt::saving_ub;
   strategy.may_hoist = balanced && derived && options.force == Force::automatic;

@@ -97,9 +97,9 @@ constexpr LoadPlan plan_block_copy(const LoadSite& site, Load load) {
   const std::uint64_t rows = geometry.elems / shape.elems;
   const std::uint64_t row_bytes = std::uint64_t{shape.elems} * lanes.elem_bytes;
   const auto row_blocks = static_cast<std::uint32_t>(whole_blocks(row_bytes) / block_bytes);
-  // With a given `buffer_num`, the same load has to win as in release 1.0. So there, short rows are
+  // With a given `buffer_num`, the same load has to win in every release. So there, short rows are
   // priced as if they were copied one by one, although the kernel copies them by blocks.
-  plan.each_load += site.task.strategy.newer_loads && copies_by_blocks(load, row_blocks)
+  plan.each_load += site.task.strategy.all_loads && copies_by_blocks(load, row_blocks)
                         ? placing_effort(geometry, row_blocks, shape.axes)
                         : copying_effort(geometry, shape.axes, row_bytes);
   if (shape.unit_elems != 0) {
@@ -116,7 +116,7 @@ constexpr LoadPlan plan_block_copy(const LoadSite& site, Load load) {
   if (!leaves_gaps(geometry, shape, lanes)) {
     return plan;
   }
-  if (site.task.strategy.newer_loads && load == Load::block_copy && geometry.is_broadcast &&
+  if (site.task.strategy.all_loads && load == Load::block_copy && geometry.is_broadcast &&
       rows >= min_rows_for_pattern && wastes_cycle(row_blocks, rows_per_pattern)) {
     const std::uint64_t packed_rows = whole_units(rows, rows_per_pattern);
     plan.bytes[Area::table] = whole_blocks(std::uint64_t{2} * rows_per_pattern * row_blocks);

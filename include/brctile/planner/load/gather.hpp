@@ -38,7 +38,7 @@ constexpr bool may_be_written(const Task& task, int input) {
 }
 
 constexpr Fit span_gather_fits(const LoadSite& site) {
-  return possible_if(site.task.strategy.newer_loads && !site.geometry.is_one_run() &&
+  return possible_if(site.task.strategy.all_loads && !site.geometry.is_one_run() &&
                      !site.task.chip.has_nddma && !site.is_computed &&
                      is_span_short(site.geometry) && !may_be_written(site.task, site.operand));
 }
@@ -62,7 +62,7 @@ constexpr LoadPlan plan_gather(const LoadSite& site, Load load) {
   // Where the rest is copied, a repeat's worth is enough.
   const bool repeats = geometry.broadcast_on(geometry.outermost());
   const std::uint32_t wanted_lanes =
-      repeats && site.task.strategy.newer_loads ? 8 * lanes.per_block() : gather_table_lanes;
+      repeats && site.task.strategy.all_loads ? 8 * lanes.per_block() : gather_table_lanes;
   plan.table_rows = at_most(rows, round_up(units_for(wanted_lanes, row_lanes), period));
   const std::uint64_t all_lanes = std::uint64_t{rows} * row_lanes;
   const std::uint64_t table_lanes = std::uint64_t{plan.table_rows} * row_lanes;

@@ -19,7 +19,7 @@ constexpr Fit copy_fits(const LoadSite& site) {
     return Fit::no;
   }
   const bool contested =
-      site.task.strategy.newer_loads && !site.task.chip.has_nddma && !site.geometry.is_one_run();
+      site.task.strategy.all_loads && !site.task.chip.has_nddma && !site.geometry.is_one_run();
   return contested ? Fit::possible : Fit::certain;
 }
 

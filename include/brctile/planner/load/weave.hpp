@@ -8,7 +8,7 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
 constexpr Fit weave_fits(const LoadSite& site) {
-  return possible_if(site.task.strategy.newer_loads && !site.task.chip.has_nddma &&
+  return possible_if(site.task.strategy.all_loads && !site.task.chip.has_nddma &&
                      can_weave(site.geometry));
 }
 

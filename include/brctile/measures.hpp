@@ -21,7 +21,7 @@ struct Measures {
   std::int64_t ub_bytes = 0;
   /// The elements in a full tile.
   std::int64_t tile_elems = 0;
-  /// With derived buffers, `balanced` takes the plan for which this is least.
+  /// With derived buffers, `balanced` searches for a plan for which this is low.
   Cost cost{};
   /// The vector unit's cycles for 64 elements of the output. They are those of the loads and the
   /// stores, and of a formula's calls. A hand-written step adds to them.

@@ -8,7 +8,7 @@ BRCTILE_BEGIN_NAMESPACE
 
 enum class Policy : std::uint8_t {
   reference,  ///< CANN's formulas: fill UB, then count cores.
-  balanced,   ///< The split with the least `Cost`. It may improve between releases.
+  balanced,   ///< Searches for a split with a low `Cost`. It may improve between releases.
 };
 
 enum class Force : std::uint8_t { automatic, ub, nddma };

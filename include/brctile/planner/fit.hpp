@@ -142,7 +142,7 @@ constexpr Candidate fit_axis(const Task& task, const AxisCuts& cuts, double to_b
   }
 }
 
-/// Each buffer is as large as what it holds. `buffer_num` and `extra_size` only restate the total.
+/// Each buffer is as large as what it holds. `buffer_num` and `extra_size` describe their total.
 constexpr Result<Tiling> fit_balanced(const Task& task) {
   Candidate best;
   // Outer axes come first, so that ties go to tiles of whole rows.

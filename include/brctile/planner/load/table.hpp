@@ -28,7 +28,7 @@ inline constexpr LoadKind load_kinds[] = {
      "DataCopyPad, then the static Broadcast; the source fills whole 32 B blocks"},
     {Load::row_copy, row_copy_fits, plan_block_copy, "DataCopyPad, then Copy and GatherMask"},
     {Load::fill_copy, fill_copy_fits, plan_block_copy,
-     "DataCopyPad fills a block a row, then Copy and GatherMask"},
+     "DataCopyPad fills one block for each row, then Copy and GatherMask"},
     {Load::duplicate, duplicate_fits, plan_duplicate, "GetValue and Duplicate"},
     {Load::ub_dynamic, ub_dynamic_fits, plan_ub_dynamic, "DataCopyPad, then the dynamic Broadcast"},
     {Load::nddma, nddma_fits, plan_nddma, "one NDDMA copy"},

@@ -72,9 +72,18 @@ TEST_CASE("A wrong call of new names its cause, and writes nothing", "[new]") {
       {{"--inputs", "class"}, "already uses the name 'class'"},
       {{"--attributes", "block_num"}, "already uses the name 'block_num'"},
       {{"--scalars", "exp"}, "'exp' already has a meaning in a formula"},
-      {{"--outputs", "x"}, "'x' is used twice"},
-      {{"--inputs", "ab,aB"}, "'ab' is used twice"},
-      {{"--inputs", "h:halves,h_1"}, "'h_1' is used twice"},
+      {{"--outputs", "x"}, "the input 'x' and the output 'x' would get the same name"},
+      {{"--inputs", "a_b,aB"}, "the input 'a_b' and the input 'aB'"},
+      {{"--inputs", "out", "--outputs", "y"},
+       "the input 'out' and CANN's parameter for the output 'y'"},
+      {{"--attributes", "lambda"}, "CANN does not allow an attribute named 'lambda'"},
+      {{"--inputs", "h:halfes"}, "did you mean halves?"},
+      {{"--dtypes", "bool,int8"}, "write ! for bools", "Op", "~x"},
+      text("0 < x < 1", "write a < b && b < c"),
+      text("out = x", "write only the right side"),
+      text("torch.exp(x)", "without a prefix"),
+      text("x * sigmoid", "it is a function"),
+      {{"--inputs", "h:halves,h_1"}, "a part of the input 'h' and the input 'h_1'"},
       {{"--inputs", "a=1"}, "takes no value"},
       {{"--inputs", "a:int8:bool"}, "'a' cannot also be 'bool'"},
       {{"--scalars", "a:pairs"}, "'a' cannot also be 'pairs'"},
@@ -161,9 +170,20 @@ TEST_CASE("The formula stands in one file, and its text in the reference", "[new
   }
 }
 
+TEST_CASE("The generated test has more than one position on the axis of each index", "[new]") {
+  std::string cases;
+  for (const cli::File& file : cli::project_files(cli::describe_project(
+           "Op", {{"inputs", "x:pairs,y"}, {"indices", "a=-1,b=-4"}, {"formula", "a + b"}}))) {
+    cases += file.path == "test/cases.hpp" ? file.text : "";
+  }
+  CHECK(test::contains(cases, "{{3, 1, 5, 74}, {3, 1, 37}},\n    {{3, 1, 1, 6}, {1}},"));
+}
+
 TEST_CASE("A formula's text keeps its meaning in C++, as a Value and in double", "[new]") {
   const char* const cases[][3] = {
       {"x*(1/2)", "x * (brctile::Value(1) / 2)", "x * (double(1) / 2)"},
+      {"~where(c, c, x>-3.4028235e38)", "~where(c, c, x > -3.4028235e38)",
+       "double(!where(c, c, x > -3.4028235e38))"},
       {"x/sqrt(2)", "x / sqrt(brctile::Value(2))", "x / sqrt(2)"},
       {"(x>0)/(y>0)", "(x > 0) / (y > 0)", "double((x > 0)) / (y > 0)"},
       {"{ --x - -010 }", "- -x - -10", "- -x - -10"},

@@ -107,17 +107,33 @@ void add_parameters(Fields& fields, const Project& project, const FormulaSource&
   }
 }
 
-List case_fields(const Project& project) {
-  std::size_t rank = 3;
-  for (const Index& index : project.indices) {
-    rank = std::max<std::size_t>(rank, index.axis < 0 ? -index.axis : index.axis + 1);
+/// The first input has each axis that an index counts along, so that no index is always 0.
+std::vector<std::int64_t> first_shape(const std::vector<std::int64_t> (&choices)[3],
+                                      const std::vector<Index>& indices) {
+  std::vector<std::int64_t> shape = choices[0];
+  for (const Index& index : indices) {
+    const int missing =
+        (index.axis < 0 ? -index.axis : index.axis + 1) - static_cast<int>(shape.size());
+    shape.insert(shape.begin(), std::max(missing, 0), 1);
   }
+  for (const Index& index : indices) {
+    const std::size_t from_end = index.axis < 0 ? -index.axis : shape.size() - index.axis;
+    std::int64_t& extent = shape[shape.size() - from_end];
+    for (const std::vector<std::int64_t>& other : choices) {
+      extent = std::max(extent, from_end <= other.size() ? other[other.size() - from_end] : 1);
+    }
+    extent = std::max<std::int64_t>(extent, 3);
+  }
+  return shape;
+}
+
+List case_fields(const Project& project) {
   List cases;
   for (const auto& choices : test_shapes) {
     List& shapes = cases.emplace_back().lists["shapes"];
     for (const Tensor& input : project.inputs) {
-      std::vector<std::int64_t> shape = choices[shapes.empty() ? 0 : 2 - shapes.size() % 2];
-      shape.insert(shape.begin(), shapes.empty() ? rank - shape.size() : 0, 1);
+      std::vector<std::int64_t> shape =
+          shapes.empty() ? first_shape(choices, project.indices) : choices[2 - shapes.size() % 2];
       shape.back() *= input.parts();
       shapes.push_back(
           {{{"extents",
@@ -149,7 +165,7 @@ void add_chips(Fields& fields, const Project& project) {
       fields.lists["socs"].push_back({{{"soc", soc}}});
     }
   }
-  fields.texts["first_arch"] = std::to_string(static_cast<int>(project.archs[0]));
+  fields.texts["first_arch"] = std::to_string(static_cast<int>(*project.archs.begin()));
   fields.lists["if_one_arch"] = only_if(project.archs.size() == 1);
 }
 

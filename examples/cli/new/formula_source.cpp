@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <brctile/error_text.hpp>
 #include <brctile/formula.hpp>
 
@@ -110,6 +111,12 @@ FormulaSource compile(const Project& project, std::size_t results) {
   };
   source.formula = returned(texts);
   source.reference = returned(doubles);
+  if (project.dtypes.size() > 1 && source.reference.find("bit_not(") != std::string::npos &&
+      std::count(project.dtypes.begin(), project.dtypes.end(), brctile::DType::boolean) != 0) {
+    throw BadInput(
+        "~ means one thing for a bool and another for an integer, and one reference cannot have "
+        "both; write ! for bools");
+  }
   return source;
 }
 

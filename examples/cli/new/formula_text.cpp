@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cerrno>
+#include <cmath>
 #include <cstdlib>
 #include <limits>
 #include <utility>
@@ -26,6 +27,8 @@ constexpr std::pair<std::string_view, const char*> habits[] = {
     {"**", "write pow(a, b)"},
     {"//", "write floor_divide(a, b)"},
     {"=", "write only the right side, and name the result with --outputs"},
+    {".", "write a function's name alone, without a prefix"},
+    {":", "write a function's name alone, without a prefix"},
     {"max", "write maximum(a, b)"},
     {"min", "write minimum(a, b)"},
     {"relu", "write maximum(x, 0)"},
@@ -84,7 +87,8 @@ Term read_number(const std::string& token, bool is_negative = false) {
   errno = 0;
   const std::int64_t whole = is_whole ? std::strtoll(digits.c_str(), &end, is_hex ? 16 : 10) : 0;
   const double real = is_whole ? 0 : std::strtod(digits.c_str(), &end);
-  if (*end != '\0' || errno != 0 || real > std::numeric_limits<float>::max()) {
+  if (*end != '\0' || errno != 0 ||
+      std::isinf(is_whole ? 0 : std::strtof(digits.c_str(), nullptr))) {
     throw BadInput(quote(token) + " is not a number that fits an int64 or a float32");
   }
   const bool keeps_hex = is_hex && whole <= std::numeric_limits<int>::max();
@@ -127,7 +131,9 @@ Term applied(const Operation& operation, std::vector<Term> operands) {
   }
   const bool tests =
       is_among({"<", "<=", ">", ">=", "==", "!=", "&&", "||", "!", "isnan", "isinf", "isfinite"});
-  const bool keeps_truth = all(&Term::is_truth, true) && is_among({"&", "|", "^", "~"});
+  const bool keeps_truth = is_among({"where"})
+                               ? operands[1].is_truth && operands[2].is_truth
+                               : all(&Term::is_truth, true) && is_among({"&", "|", "^", "~"});
   const std::string_view in_double = keeps_truth && operation.name == "~" ? "!"
                                      : operation.in_double != nullptr     ? operation.in_double
                                                                           : operation.name;
@@ -196,8 +202,13 @@ class FormulaReader {
   /// Takes each operator that binds at least as tightly as `precedence`.
   Term expression(int precedence) {
     Term left = operand();
+    int previous = 0;
     for (const Operation* next = find_operation(token_, 2);
          next != nullptr && next->precedence >= precedence; next = find_operation(token_, 2)) {
+      if (next->precedence == previous && previous == find_operation("<", 2)->precedence) {
+        refuse(token_, "C++ does not chain comparisons, so write a < b && b < c");
+      }
+      previous = next->precedence;
       take();
       left = applied(*next, {left, expression(next->precedence + 1)});
     }
@@ -246,6 +257,12 @@ class FormulaReader {
     }
     const auto found = parameters_.find(name);
     if (found == parameters_.end()) {
+      if (token_ == "=" || token_ == "." || token_ == ":") {
+        refuse(token_, "");
+      }
+      if (find_operation(name, 0) != nullptr) {
+        refuse(name, "it is a function, so it needs its arguments");
+      }
       std::vector<std::string> names;
       for (const auto& parameter : parameters_) {
         names.push_back(parameter.first);

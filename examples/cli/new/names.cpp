@@ -27,9 +27,19 @@ constexpr std::string_view macros =
     " assert block_idx block_num errno i386 linux math_errhandling unix ";
 /// The aclnn functions that CANN generates have parameters of these names, beside the operator's.
 constexpr std::string_view cann_parameters = " executor stream workspace workspace_size ";
-/// A kernel cannot have the name of a namespace or a type.
+/// CANN's build makes Python names of a kernel and of its attributes. It refuses these.
+constexpr std::string_view python_names =
+    " arg as ascendc_src_dir ascendc_src_dir_ex ascendc_src_file attr bisheng bisheng_path"
+    " code_channel compile_op custom_all_compile_options custom_all_compile_options_soc"
+    " custom_compile_options custom_compile_options_soc def del elif except finally from"
+    " get_code_channel get_current_build_config get_dtype_fmt_options get_kernel_source global"
+    " impl_mode import in is isinstance kernel_name lambda nonlocal op_info op_type options"
+    " origin_func_name os pass raise result shutil soc_short soc_version src tikcpp_path with"
+    " yield ";
+/// A kernel cannot have the name of a namespace, of a type, or of a parameter of CANN's wrapper.
 constexpr std::string_view global_names =
-    " brctile fe ge gert half main ops optiling platform_ascendc std uint ulong ushort ";
+    " brctile fe ge gert half main ops optiling platform_ascendc std tiling uint ulong ushort "
+    "workspace ";
 /// The operator's class stands among these, or derives from a class that has them.
 constexpr std::string_view definition_names =
     " AICore Attr Input OpDef Option Output SetInferDataType SetInferShape ";
@@ -73,9 +83,15 @@ void require_operator_name(const std::string& name) {
   }
   const std::string kernel = snake_case(name);
   if (is_in(cpp_keywords, kernel) || is_in(macros, kernel) || is_in(global_names, kernel) ||
-      is_in(definition_names, name)) {
+      is_in(python_names, kernel) || is_in(definition_names, name)) {
     throw BadInput(fmt::format("C++ or CANN already uses the name {}; try {}Custom",
                                quote(is_in(definition_names, name) ? name : kernel), name));
+  }
+}
+
+void require_attribute_name(const std::string& name) {
+  if (is_in(python_names, name)) {
+    throw BadInput("CANN does not allow an attribute named " + quote(name));
   }
 }
 

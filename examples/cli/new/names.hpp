@@ -7,9 +7,11 @@
 
 namespace cli {
 
-/// Both throw `BadInput`.
+/// Each throws `BadInput`.
 void require_operator_name(const std::string& name);
 void require_parameter_name(const std::string& name);
+/// An attribute has to pass this too.
+void require_attribute_name(const std::string& name);
 
 /// The name that CANN expects of an operator's kernel: `rms_norm` for `RMSNorm`.
 std::string snake_case(const std::string& name);

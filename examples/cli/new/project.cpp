@@ -7,6 +7,7 @@
 #include <brctile/problem.hpp>
 #include <cmath>
 #include <cstdlib>
+#include <map>
 
 #include "../text.hpp"
 #include "../values.hpp"
@@ -60,6 +61,9 @@ void add_tensors(std::vector<Tensor>& tensors, const std::string& list, Tensor::
       }
       if (cuts) {
         tensor.kind = word == "halves" ? Tensor::halves : Tensor::pairs;
+      } else if (const std::string cut = closest(word, {"halves", "pairs"});
+                 !cut.empty() && word != "half") {
+        throw BadInput(fmt::format("unknown word {}; did you mean {}?", quote(word), cut));
       } else {
         tensor.own_type = parse_formula_dtype(word);
       }
@@ -94,6 +98,7 @@ std::string float_literal(const std::string& text) {
 
 void add_attributes(Project& project, const std::string& list) {
   for (const Declaration& declared : declarations_in(list)) {
+    require_attribute_name(declared.name);
     if (declared.words.size() > 1) {
       throw BadInput(quote(declared.name) + " has more than one type");
     }
@@ -115,29 +120,36 @@ void add_dtypes(Project& project, const std::string& list) {
   }
 }
 
+/// CANN writes names in capitals for macros, and without underscores for an aclnn function. There
+/// it also calls a single output `out`, and adds `Out` to the name of each of several.
 void require_distinct_names(const Project& project) {
-  std::vector<std::string> names;
+  std::map<std::string, std::string> owners;
+  const auto claim = [&](std::string name, const std::string& owner) {
+    name.erase(std::remove(name.begin(), name.end(), '_'), name.end());
+    if (const auto claimed = owners.emplace(plain(name), owner); !claimed.second) {
+      throw BadInput(fmt::format("{} and {} would get the same name in the generated code",
+                                 claimed.first->second, owner));
+    }
+  };
   for (const std::vector<Tensor>* tensors : {&project.inputs, &project.outputs}) {
     for (const Tensor& tensor : *tensors) {
-      names.push_back(tensor.name);
-      if (tensor.parts() == 2) {
-        names.insert(names.end(), {tensor.part_name(0), tensor.part_name(1)});
+      const std::string owner =
+          (tensors == &project.inputs ? "the input " : "the output ") + quote(tensor.name);
+      claim(tensor.name, owner);
+      for (int part = 0; tensors == &project.inputs && tensor.parts() == 2 && part < 2; ++part) {
+        claim(tensor.part_name(part), "a part of " + owner);
+      }
+      const std::string in_aclnn = project.outputs.size() == 1 ? "out" : tensor.name + "out";
+      if (tensors == &project.outputs && in_aclnn != tensor.name) {
+        claim(in_aclnn, "CANN's parameter for " + owner);
       }
     }
   }
   for (const Index& index : project.indices) {
-    names.push_back(index.name);
+    claim(index.name, "the index " + quote(index.name));
   }
   for (const Attribute& attribute : project.attributes) {
-    names.push_back(attribute.name);
-  }
-  // CANN writes a tensor's name in capitals, in macros such as DTYPE_X.
-  std::transform(names.begin(), names.end(), names.begin(), plain);
-  std::sort(names.begin(), names.end());
-  if (const auto twice = std::adjacent_find(names.begin(), names.end()); twice != names.end()) {
-    throw BadInput(fmt::format(
-        "the name {} is used twice; each input, output, part, index and attribute needs its own",
-        quote(*twice)));
+    claim(attribute.name, "the attribute " + quote(attribute.name));
   }
 }
 
@@ -184,7 +196,7 @@ const std::vector<ProjectOption>& project_options() {
        }},
       {"dtypes", "the types to build; default: float16,float32", add_dtypes},
       {"soc", "dav_2201 or dav_3510, to build for only one; default: both",
-       [](Project& project, Text text) { project.archs = {parse_soc(plain(text)).arch}; }},
+       [](Project& project, Text text) { project.archs.insert(parse_soc(plain(text)).arch); }},
       {"layout", "operator (default) for CANN's framework, or direct for a launch with <<<",
        [](Project& project, Text text) {
          project.layout = plain(text);
@@ -217,6 +229,9 @@ Project describe_project(const std::string& name,
   }
   if (project.dtypes.empty()) {
     project.dtypes = {brctile::DType::float16, brctile::DType::float32};
+  }
+  if (project.archs.empty()) {
+    project.archs = {brctile::Arch::dav_2201, brctile::Arch::dav_3510};
   }
   require_complete(project);
   require_distinct_names(project);

@@ -2,6 +2,7 @@
 
 #include <brctile/dtype.hpp>
 #include <brctile/shared/arch.hpp>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -50,7 +51,7 @@ struct Project {
   std::vector<Attribute> attributes;
   std::vector<Tensor> outputs;
   std::vector<brctile::DType> dtypes;
-  std::vector<brctile::Arch> archs = {brctile::Arch::dav_2201, brctile::Arch::dav_3510};
+  std::set<brctile::Arch> archs;
 };
 
 struct ProjectOption {

@@ -10,11 +10,11 @@ find_path(BRCTILE_INCLUDE_DIR brctile/formula.hpp NO_DEFAULT_PATH
           PATHS ${PROJECT_SOURCE_DIR}/../../include ${PROJECT_SOURCE_DIR}/../../../../../include)
 include_directories(${BRCTILE_INCLUDE_DIR})
 
-add_library(on_device_kernels SHARED calls.asc register_loops.asc)
-target_link_libraries(on_device_kernels PRIVATE tiling_api register platform m dl)
-
-add_executable(on_device main.cpp)
-target_compile_features(on_device PRIVATE cxx_std_17)
+add_executable(on_device main.cpp calls.asc register_loops.asc)
+set_target_properties(on_device PROPERTIES LINKER_LANGUAGE ASC CXX_STANDARD 17)
+target_compile_options(on_device PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--npu-arch=${CMAKE_ASC_ARCHITECTURES}>)
+# CANN's package empties the host's flags for Release, and the host checks millions of elements.
+target_compile_options(on_device PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O2>)
 target_include_directories(on_device PRIVATE $ENV{ASCEND_HOME_PATH}/include)
-target_link_directories(on_device PRIVATE $ENV{ASCEND_HOME_PATH}/lib64)
-target_link_libraries(on_device PRIVATE on_device_kernels opapi_math nnopbase ascendcl)
+target_link_libraries(on_device PRIVATE -L$ENV{ASCEND_HOME_PATH}/lib64 opapi_math nnopbase ascendcl
+                      tiling_api register platform m dl)

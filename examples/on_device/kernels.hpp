@@ -15,51 +15,61 @@ namespace on_device::ON_DEVICE_BUILD {
 
 using brctile::In, brctile::Out;
 
-template <auto Formula, class Inputs, class Output, class Tiling>
+template <auto Formula, class InputList, class Output>
+struct Build {
+  static constexpr auto formula = Formula;
+  using Inputs = InputList;
+  using Outputs = Out<Output>;
+  using Tiling = brctile::device::TilingFor<Formula>;
+
+  static brctile::Result<Tiling> tiling_of(const brctile::Plan& plan) {
+    return brctile::make_tiling_for<Formula>(plan);
+  }
+};
+
+// The vendor's compiler writes a kernel's template arguments out as text, so each gets a plain
+// name.
+struct AddHalf : Build<add, In<half, half>, half> {
+  using Tiling = brctile::device::TilingData<2>;
+
+  static brctile::Result<Tiling> tiling_of(const brctile::Plan& plan) {
+    return brctile::make_tiling_data<2>(plan);
+  }
+};
+struct AddInt8 : Build<add, In<int8_t, int8_t>, int8_t> {};
+struct ChooseFloat : Build<choose, In<bool, float, float>, float> {};
+struct NormBfloat : Build<norm, In<bfloat16_t, float, float>, bfloat16_t> {};
+struct SwigluHalf : Build<swiglu, In<half>, half> {};
+struct RopeHalf : Build<rope, In<half, half, half>, half> {};
+struct CausalFloat : Build<causal, In<float>, float> {};
+
+template <class Built>
 __global__ __vector__ void formula_kernel(GM_ADDR a, GM_ADDR b, GM_ADDR c, GM_ADDR output,
-                                          Tiling tiling) {
+                                          typename Built::Tiling tiling) {
   GM_ADDR inputs[] = {a, b, c};
   AscendC::TPipe pipe;
-  brctile::device::run<Formula, Inputs, Out<Output>>(pipe, tiling, inputs, {output});
+  brctile::device::run<Built::formula, typename Built::Inputs, typename Built::Outputs>(
+      pipe, tiling, inputs, {output});
 }
 
-template <auto Formula, class Inputs, class Output, class Tiling>
-brctile::Error launch_with(const brctile::Result<Tiling>& tiling, const brctile::Plan& plan,
-                           const Tensors& tensors, void* stream) {
+template <class Built>
+brctile::Error launch_as(const brctile::Plan& plan, const Tensors& tensors, void* stream) {
+  const auto tiling = Built::tiling_of(plan);
   if (tiling.ok()) {
-#define ON_DEVICE_KERNEL formula_kernel<Formula, Inputs, Output, Tiling>
-    LAUNCH(ON_DEVICE_KERNEL, plan.used_cores(), stream, tensors.inputs[0], tensors.inputs[1],
+    LAUNCH(formula_kernel<Built>, plan.used_cores(), stream, tensors.inputs[0], tensors.inputs[1],
            tensors.inputs[2], tensors.output, *tiling);
   }
   return tiling.error();
 }
 
-template <auto Formula, class Inputs, class Output>
-brctile::Error launch_views(const brctile::Plan& plan, const Tensors& tensors, void* stream) {
-  return launch_with<Formula, Inputs, Output>(brctile::make_tiling_for<Formula>(plan), plan,
-                                              tensors, stream);
-}
-
 // NOLINTNEXTLINE(misc-definitions-in-headers): each namespace is built once.
 brctile::Error launch(Kernel kernel, const brctile::Plan& plan, const Tensors& tensors,
                       void* stream) {
-  switch (kernel) {
-    case Kernel::add_half:
-      return launch_with<add, In<half, half>, half>(brctile::make_tiling_data<2>(plan), plan,
-                                                    tensors, stream);
-    case Kernel::add_int8:
-      return launch_views<add, In<int8_t, int8_t>, int8_t>(plan, tensors, stream);
-    case Kernel::choose_float:
-      return launch_views<choose, In<bool, float, float>, float>(plan, tensors, stream);
-    case Kernel::norm_bfloat:
-      return launch_views<norm, In<bfloat16_t, float, float>, bfloat16_t>(plan, tensors, stream);
-    case Kernel::swiglu_half:
-      return launch_views<swiglu, In<half>, half>(plan, tensors, stream);
-    case Kernel::rope_half:
-      return launch_views<rope, In<half, half, half>, half>(plan, tensors, stream);
-    default:
-      return launch_views<causal, In<float>, float>(plan, tensors, stream);
-  }
+  // In the order of `Kernel`.
+  const decltype(&launch_as<AddHalf>) launches[] = {
+      launch_as<AddHalf>,    launch_as<AddInt8>,  launch_as<ChooseFloat>, launch_as<NormBfloat>,
+      launch_as<SwigluHalf>, launch_as<RopeHalf>, launch_as<CausalFloat>};
+  return launches[static_cast<int>(kernel)](plan, tensors, stream);
 }
 
 }  // namespace on_device::ON_DEVICE_BUILD

@@ -13,6 +13,7 @@ endforeach()
 foreach(library IN ITEMS ascendcl nnopbase opapi_math platform register tiling_api)
   add_library(${library} INTERFACE IMPORTED)
 endforeach()
+set_property(TARGET ascendcl PROPERTY INTERFACE_SOURCES ${stand_in}/launch.cpp)
 string(REPLACE "dav-" "" stand_in_arch "${CMAKE_ASC_ARCHITECTURES}")
 add_compile_definitions(STAND_IN_ARCH=${stand_in_arch})
 
@@ -48,6 +49,9 @@ function(npu_op_kernel_sources)
 endfunction()
 
 function(npu_op_kernel_library name)
+  cmake_parse_arguments(given "" "SRC_BASE;TILING_LIBRARY" "" ${ARGN})
+  get_target_property(must_exist ${given_TILING_LIBRARY} TYPE)
+  file(SIZE ${given_SRC_BASE}/brctile/formula.hpp must_exist)
   add_custom_target(${name})
 endfunction()
 

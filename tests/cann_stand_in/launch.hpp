@@ -1,27 +1,15 @@
 #pragma once
 
 // In place of the vendor's compiler: a launch runs on the simulator, with the memory of
-// aclrtMalloc.
+// aclrtMalloc. This file comes before each source, so it includes nothing of brctile, whose macros
+// a source may set.
 
-#include "acl/acl.h"
+#include <cstdint>
+#include <functional>
 
 #define LAUNCH(kernel, cores, stream, ...) \
   stand_in::launch(cores, stream, [&] { kernel(__VA_ARGS__); })
 
-#include "device.hpp"
-
 namespace stand_in {
-
-/// ACL does not say which memory is an output, so a kernel may write any, and may leave any alone.
-inline void launch(std::int64_t cores, void* stream, const std::function<void()>& kernel) {
-  brctile::sim::Device device(static_cast<brctile::Arch>(chip.arch),
-                              static_cast<std::int64_t>(chip.ub_bytes));
-  for (auto& allocation : allocations) {
-    device.partial_output(allocation.second.data(),
-                          static_cast<std::int64_t>(allocation.second.size()));
-  }
-  std::string& fault = static_cast<Stream*>(stream)->fault;
-  fault = fault.empty() ? device.launch(cores, kernel).message : fault;
+void launch(std::int64_t cores, void* stream, const std::function<void()>& kernel);
 }
-
-}  // namespace stand_in

@@ -87,6 +87,10 @@ for first in brctile/brctile.hpp brctile/formula.hpp kernel_operator.h; do
   echo "both halves of $launch compile, with $first included first"
 done
 
+clean host -DHIDE_SIMULATOR examples/on_device/calls.asc
+clean device -DHIDE_SIMULATOR -D__NPU_ARCH__=3510 examples/on_device/register_loops.asc
+echo "both halves of the check for a real chip compile"
+
 # The host half does not know the chip, so it must accept a kernel that only DAV_3510 can run.
 sed -e 's/bias_relu_kernel<float>/bias_relu_kernel<std::int64_t>/' -e 's/maximum(x + bias, 0)/fmod(x, bias)/' $launch >"$work/wide.hpp"
 clean host -DHIDE_SIMULATOR "$work/wide.hpp"

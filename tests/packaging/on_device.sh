@@ -33,13 +33,16 @@ for load in $loads; do
 done
 echo "ok: the cases pass, and reach all $(wc -w <<<"$loads") loads"
 
-# Only the register loops are sabotaged: with a wrong formula, and with a store that is one element late.
-sed -e 's/launch_views<swiglu,/launch_views<wrong,/' -e 's/{output});/{output + (sizeof(Output) == 1)});/' \
-  -e 's/^using brctile::In.*/& constexpr Value wrong(Halves x) { return silu(x[1]) * x[0]; }/' \
+grep -q 'for_3510_with_loops' build-on-device/dav-3510-npu/on_device
+
+# Only the register loops are sabotaged. Add on int8 stores one byte late, and the mask also writes
+# the bytes after its output.
+sed -e 's/{output});/{output + std::is_same_v<Built, AddInt8>});/' \
+  -e 's/^ *return tiling.error();/if (std::is_same_v<Built, CausalFloat>) { stand_in::allocations[tensors.output].back() = 0; } &/' \
   examples/on_device/kernels.hpp >examples/on_device/sabotaged.hpp
-sed -i 's/kernels.hpp/sabotaged.hpp/' examples/on_device/register_loops.asc
+sed -i 's|#include "kernels.hpp"|#include "acl/acl.h"\n#include "sabotaged.hpp"|' examples/on_device/register_loops.asc
 ends_with 1 dav-3510
-grep '^| SwiGLU.*| pass | FAIL: ' dav-3510.md
 grep '^| Add int8.*| pass | FAIL: element (0, 0) is' dav-3510.md
+grep '^| Causal.*| pass | FAIL: byte .* is not part of an element' dav-3510.md
 grep -q '^| Add float16.*| pass | pass |' dav-3510.md
 echo "ok: a sabotaged kernel fails"

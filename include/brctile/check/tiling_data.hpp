@@ -88,7 +88,7 @@ void check_walk(const device::TileWalk<Inputs>& walk) {
 struct CheckWalk {
   template <int Inputs>
   static void check(const device::TileWalk<Inputs>& walk) {
-    if (running_core() != nullptr) {
+    if (running_core != nullptr) {
       check_walk(walk);
     }
   }

@@ -76,8 +76,8 @@ class Device {
 
  private:
   struct Running {
-    explicit Running(detail::Core& core) { detail::running_core() = &core; }
-    ~Running() { detail::running_core() = nullptr; }
+    explicit Running(detail::Core& core) { detail::running_core = &core; }
+    ~Running() { detail::running_core = nullptr; }
     Running(const Running&) = delete;
     Running& operator=(const Running&) = delete;
   };

@@ -36,9 +36,8 @@ __simd_callee__ inline void run_register_steps([[maybe_unused]] std::uint32_t fi
   if constexpr (Position <
                 (InTurn ? Part::segment.loop.turn_count : Part::segment.loop.set_up_count)) {
     using formula::Action;
-    constexpr formula::RegisterStep step = InTurn
-                                               ? Part::segment.loop.turn[Position]
-                                               : Part::segment.loop.set_up[InTurn ? 0 : Position];
+    constexpr formula::RegisterStep step =
+        (InTurn ? Part::segment.loop.turn : Part::segment.loop.set_up)[Position];
     using T = typename ElementOf<step.type.kind, step.type.bytes>::type;
     using Result = typename ElementOf<step.result.kind, step.result.bytes>::type;
     constexpr int words = Part::segment.loop.parameter_count;

@@ -67,16 +67,14 @@ struct Core {
 };
 
 /// Exported, so that a kernel in a shared library sees the launch that the test program started.
-[[gnu::visibility("default")]] inline Core*& running_core() {
-  static thread_local Core* running = nullptr;
-  return running;
-}
+/// GCC 7.3 would not share it if it were a static variable of a function.
+[[gnu::visibility("default")]] inline thread_local Core* running_core = nullptr;
 
 inline Core& core() {
-  if (running_core() == nullptr) {
+  if (running_core == nullptr) {
     throw std::logic_error("an AscendC call outside brctile::sim::Device::launch");
   }
-  return *running_core();
+  return *running_core;
 }
 
 }  // namespace detail

@@ -11,4 +11,4 @@ foreach(header ${headers})
   endforeach()
 endforeach()
 file(GENERATE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/example_formulas.hpp CONTENT
-     "#pragma once\n${includes}template <class Visit>\nvoid for_each_example(Visit visit) {\n${visits}}\n")
+     "#pragma once\n${includes}template <class Visit>\n// NOLINTNEXTLINE(readability-function-size)\nvoid for_each_example(Visit visit) {\n${visits}}\n")

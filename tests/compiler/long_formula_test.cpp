@@ -21,7 +21,7 @@ constexpr Number relaxed(Number x, Number y) {
 }
 
 /// Each round is three calls, and hoisting would add a fourth node to read the root back.
-constexpr Value series(Value x, Scalar start) {
+Value series(Value x, Scalar start) {
   Value sum = x;
   Value root = start;
   for (int round = 0; round < 520; ++round) {
@@ -34,7 +34,12 @@ constexpr Value series(Value x, Scalar start) {
 }  // namespace
 
 TEST_CASE("A formula that hoisting would make too long is planned without it", "[long_formula]") {
-  CHECK(make_plan<series>(Problem{{{{4096}}, {{}}}}, soc::dav_2201).ok());
+  // At run time, because a formula of this length passes Clang's default limit.
+  namespace formula = detail::formula;
+  const formula::Graph graph = formula::Recorder<decltype(&series)>::record(series);
+  const formula::Written written{graph, graph.nodes};
+  const auto types = with_own_outputs(written, formula::all_inputs(DType::float32));
+  CHECK(formula::needs_on(Arch::dav_2201, written, types).ok());
 }
 
 TEST_CASE("A formula of 600 steps compiles, and runs", "[long_formula]") {

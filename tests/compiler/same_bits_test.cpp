@@ -47,7 +47,7 @@ void compare_ways(RandomFormula& formula, Arch arch, Random& random, Tally& tall
   way.one_row = static_cast<InputSet>(random.between(0, 7));
   way.one_column = static_cast<InputSet>(random.between(0, 7));
   way.ub_bytes = random.pick<std::int64_t>({0, 24576});
-  const std::int64_t columns = random.pick<std::int64_t>({2, 3, 16, 37, 64, 150});
+  const auto columns = random.pick<std::int64_t>({2, 3, 16, 37, 64, 150});
   const std::vector<Arguments> elements = formula.random_elements(way.rows * columns);
 
   // This thrift makes a program that works out every number anew in each tile.
@@ -66,8 +66,8 @@ void compare_ways(RandomFormula& formula, Arch arch, Random& random, Tally& tall
     const Simulated loops =
         way.with_loops ? run_program(formula.written, formula.types, way, elements) : calls;
     CAPTURE(arch, hoists, way.rows, columns, way.one_row, way.one_column, way.ub_bytes);
-    CHECK(difference(formula, plain, calls) == "");
-    CHECK(difference(formula, plain, loops) == "");
+    CHECK_THAT(difference(formula, plain, calls), test::is_empty());
+    CHECK_THAT(difference(formula, plain, loops), test::is_empty());
     tally.hoisted += calls.has_hoisted ? 1 : 0;
     tally.looped += !hoists && loops.vector_cycles < calls.vector_cycles ? 1 : 0;
   }
@@ -106,7 +106,7 @@ TEST_CASE("A register loop stores no value that could overtake the load of its b
   element.inputs[1] = 2;
   element.inputs[2] = 5;
   const Simulated simulated = formula.run_on({Arch::dav_3510, true}, {element});
-  CHECK(simulated.fault == "");
+  CHECK_THAT(simulated.fault, test::is_empty());
   CHECK(simulated.outputs == std::vector<std::vector<Bits>>{{65}, {104}});
 }
 

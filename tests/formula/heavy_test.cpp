@@ -1,6 +1,6 @@
 // Work that is hoisted out of the tiles, and the cycles of heavy formulas.
 
-#include "heavy_checks.hpp"
+#include "../support/heavy_checks.hpp"
 
 namespace heavy {
 namespace {

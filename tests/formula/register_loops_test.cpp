@@ -2,7 +2,7 @@
 
 #define BRCTILE_REGISTER_LOOPS  // NOLINT(clang-diagnostic-unused-macros)
 
-#include "heavy_checks.hpp"
+#include "../support/heavy_checks.hpp"
 
 namespace heavy {
 namespace {

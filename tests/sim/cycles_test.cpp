@@ -20,7 +20,7 @@ double cycles_of(Arch arch, const std::function<void(const LocalTensor<std::uint
     pipe.InitBuffer(all, 196352);
     calls(all.Get<std::uint8_t>());
   });
-  REQUIRE(report.message == "");
+  REQUIRE_THAT(report.message, test::is_empty());
   return static_cast<double>(report.counters.vector_cycles);
 }
 

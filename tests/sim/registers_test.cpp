@@ -28,7 +28,7 @@ Kernel in_function(const Kernel& body, std::int64_t stored_bytes) {
 /// What `body` leaves at the start of buffer 1.
 Bytes result_of(std::int64_t bytes, const Kernel& body) {
   const test::BenchRun run = test::run_on(Arch::dav_3510, bytes, in_function(body, bytes));
-  REQUIRE(run.report.message == "");
+  REQUIRE_THAT(run.report.message, test::is_empty());
   return run.output;
 }
 

@@ -119,7 +119,7 @@ TEST_CASE("One buffer can pass through a queue to the vector pipe, and then to a
     };
   };
   const test::BenchRun run = test::run_on(Arch::dav_2201, 2, negate_in_place(true));
-  CHECK(run.report.message == "");
+  CHECK_THAT(run.report.message, test::is_empty());
   CHECK(run.output == std::vector<std::uint8_t>{255, 254});
   trips(Fault::missing_sync, "MTE2_V", negate_in_place(false));
 }
@@ -130,7 +130,7 @@ TEST_CASE("Arange counts from its first value in steps", "[calls]") {
     Bench::settle();
     b.store(0, 6);
   });
-  CHECK(run.report.message == "");
+  CHECK_THAT(run.report.message, test::is_empty());
   CHECK(run.output == std::vector<std::uint8_t>{5, 0, 8, 0, 11, 0});
 }
 

@@ -111,7 +111,8 @@ void run_typed(const RegisterJob& job) {
   [[maybe_unused]] const std::uint8_t* from = job.step.operands;
   constexpr bool gives_mask = is_mask || kernel::is_comparison<Which>;
   [[maybe_unused]] auto& target = job.at<gives_mask>(job.step.target);
-  if constexpr (type.bytes > 4 || is_float8(type)) {
+  if constexpr (type.bytes > 4 ||
+                is_float8(type)) {  // NOLINT(bugprone-branch-clone): by the types.
     return;
   } else if constexpr (Which == Op::exact_cast || Which == Op::rounding_cast) {
     with_type(job.step.result, [&](auto to) {

@@ -256,7 +256,7 @@ template <class GivenTo = DefaultType, class GivenFrom = DefaultType, const Cast
 void Cast(RegTensor<To>& dst, RegTensor<From>& src, MaskReg& mask) {
   using model::set_of;
   constexpr std::int64_t wide = sizeof(To) > sizeof(From) ? sizeof(To) : sizeof(From);
-  constexpr std::int64_t ratio = wide * wide / (sizeof(To) * sizeof(From));
+  constexpr std::int64_t ratio = wide / (sizeof(To) < sizeof(From) ? sizeof(To) : sizeof(From));
   constexpr std::int64_t layout = ratio == 1 ? 0 : static_cast<int>(Trait.layoutMode);
   constexpr unsigned modes = model::cast_modes(set_of<From>, set_of<To>, ::brctile::Arch::dav_3510);
   constexpr bool rounds = modes != model::mode_none;

@@ -27,6 +27,7 @@ using ContinuousVector = TypedContinuousVector<std::int64_t>;
 struct AttributeValue {
   template <class T>
   AttributeValue(const T& given) {
+    // NOLINTNEXTLINE(bugprone-branch-clone): the branches differ in their types.
     if constexpr (std::is_same_v<T, bool>) {
       value.emplace<bool>(given);
     } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {

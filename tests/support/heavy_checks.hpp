@@ -4,7 +4,7 @@
 #include <brctile/verify.hpp>
 
 #include "../../examples/formulas/heavy.hpp"
-#include "../support/operator_checks.hpp"
+#include "operator_checks.hpp"
 
 // The checks of the heavy formulas. Two files include this one, and only one has register loops.
 

@@ -4,6 +4,20 @@ tools=${BRCTILE_TOOLS:-$HOME/.cache/brctile}
 
 step() { printf '\n== %s (at %d s)\n' "$1" "$SECONDS"; }
 
+# side_by_side FIRST SECOND: runs two functions at once, so that each uses the cores that the other
+# leaves idle. The output of the second is printed after that of the first.
+side_by_side() {
+  local log second status=0
+  log=$(mktemp)
+  "$2" >"$log" 2>&1 &
+  second=$!
+  "$1"
+  wait "$second" || status=$?
+  cat "$log"
+  rm "$log"
+  return $status
+}
+
 need_debian() {
   if ! dpkg -s "$@" >/dev/null 2>&1; then
     $(command -v sudo) apt-get update -qq

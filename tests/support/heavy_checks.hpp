@@ -33,7 +33,7 @@ double cycles_on(const brctile::SocSpec& soc, std::initializer_list<Shape> shape
     brctile::device::run<Formula, Repeated<In, half, Inputs>, Out<half>>(pipe, tiling, inputs,
                                                                          outputs, attributes...);
   });
-  REQUIRE(report.message == "");
+  REQUIRE_THAT(report.message, is_empty());
   CHECK(report.counters.bank_conflicts == 0);
   estimate = BRCTILE_DETAIL_WANTS_LOOPS ? brctile::detail::vector_cycles_with_loops(*plan)
                                         : measure(*plan).vector_cycles;

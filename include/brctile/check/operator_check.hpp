@@ -96,7 +96,7 @@ inline ChipOutcome check_operator_on(const SocSpec& chip, const OperatorUnderTes
                                      const std::vector<OperatorCall>& calls, const Sampler& sampler,
                                      const FormulaKnowledge* formula,
                                      const sim::OperatorOptions& options, sim::Checked& checked) {
-  std::string& log = sim::detail::logged_errors();
+  std::string& log = sim::detail::logged_errors;
   const auto with_log = [&](ChipOutcome outcome) {
     outcome.message += log.empty() ? "" : "; the host logged: " + log;
     return outcome;

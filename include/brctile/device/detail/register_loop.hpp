@@ -103,6 +103,7 @@ BRCTILE_DEVICE void run_loop(const Frame& frame, Parameters... parameters) {
     if constexpr (next.place.store != formula::Store::number) {
       const Local<std::uint8_t>* buffer =
           buffer_of<next.place.store, Phase::tile>(frame, next.place.index);
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): AscendC gives the address as a number.
       run_loop<Part>(frame, parameters..., reinterpret_cast<__ubuf__ T*>(buffer->GetPhyAddr()));
     } else if constexpr (next.type.kind == formula::Kind::mask) {
       const std::uint32_t lanes =

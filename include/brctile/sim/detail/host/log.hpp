@@ -12,13 +12,11 @@ BRCTILE_BEGIN_NAMESPACE
 namespace sim::detail {
 
 /// Exported, so that a test program sees what a shared library has logged.
-[[gnu::visibility("default")]] inline std::string& logged_errors() {
-  static thread_local std::string errors;
-  return errors;
-}
+/// GCC 7.3 would not share it if it were a static variable of a function.
+[[gnu::visibility("default")]] inline thread_local std::string logged_errors;
 
 inline void log_text(const std::string& text) {
-  logged_errors() += (logged_errors().empty() ? "" : "; ") + text;
+  logged_errors += (logged_errors.empty() ? "" : "; ") + text;
 }
 
 // NOLINTNEXTLINE(cert-dcl50-cpp): the vendor's macros take the formats of printf.

@@ -67,7 +67,7 @@ TEST_CASE("Work on one input runs before its broadcast, for rows and for columns
       CHECK(contains(explain(*plan), "Before in2 is broadcast"));
       // Two casts, two products and two sums.
       CHECK(calls_for_each_tile(*plan) == 6);
-      CHECK(verify(problem, *plan).message == "");
+      CHECK_THAT(verify(problem, *plan).message, test::is_empty());
     }
   }
 }

@@ -46,6 +46,14 @@ TEST_CASE("An extent that is set past the rank shows when the rank is raised", "
   CHECK(gert::Shape{{}}.IsScalar());
 }
 
+TEST_CASE("A shape is made from a list in parentheses, as the vendor's is", "[doubles]") {
+  using Extents = std::vector<std::int64_t>;
+  const std::int64_t rows = 8;
+  CHECK(gert::Shape({}).dims.empty());
+  CHECK(gert::Shape({1}).dims == Extents{1});
+  CHECK(gert::Shape({rows, 3, 224, 224}).dims == Extents{8, 3, 224, 224});
+}
+
 TEST_CASE("Types have the vendor's sizes and names", "[doubles]") {
   const auto type = [](int code) { return static_cast<ge::DataType>(code); };
   CHECK(ge::GetSizeByDataType(type(27)) == 2);

@@ -21,6 +21,8 @@ class Shape {
 
   template <class... Extents, class = std::enable_if_t<(std::is_integral_v<Extents> && ...)>>
   Shape(Extents... extents) : dims{static_cast<std::int64_t>(extents)...} {}
+  /// A template, so that `Shape({1})` is not ambiguous between this and the move constructor.
+  template <class = void>
   Shape(std::vector<std::int64_t> extents) : dims(std::move(extents)) {}
 
   std::vector<std::int64_t> dims;

@@ -21,7 +21,8 @@ class Shape {
 
   template <class... Extents, class = std::enable_if_t<(std::is_integral_v<Extents> && ...)>>
   Shape(Extents... extents) : dims{static_cast<std::int64_t>(extents)...} {}
-  /// A template, so that `Shape({1})` is not ambiguous between this and the move constructor.
+  /// `Shape({1})` fits both this constructor and the move constructor. C++ prefers the one that is
+  /// not a template, so making this one a template keeps the call from being ambiguous.
   template <class = void>
   Shape(std::vector<std::int64_t> extents) : dims(std::move(extents)) {}
 

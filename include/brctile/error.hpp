@@ -99,7 +99,7 @@ struct Hint {
 };
 
 /// Locates a fault. `axis` counts from the outermost axis of the shape that is at fault.
-struct Error {
+struct [[nodiscard]] Error {
   Errc code = Errc::none;
   int input = -1;  ///< -1 if no input is at fault.
   int axis = -1;   ///< -1 if no axis is.

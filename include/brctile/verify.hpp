@@ -21,7 +21,7 @@ struct VerifyOptions {
   sim::Rules rules{};
 };
 
-struct Verification {
+struct [[nodiscard]] Verification {
   Verdict verdict = Verdict::pass;
   /// The first wrong element, the simulator's fault, or the reason for skipping.
   std::string message{};

@@ -19,13 +19,17 @@ struct Function {
   const char* name;
   /// As `Primitive::frozen`, and from the same series of numbers.
   std::uint8_t frozen;
-  /// What it means, for `sim::check` to tell rounding from a mistake. No kernel calls it.
+  /// What it means on floats. The checks compare that with the reference, and no kernel calls it.
   Real (*meaning)(Real a, Real b);
   Definition on_floats;  ///< It gets operands of type float32.
   Definition on_integers;
   /// If not, integers are converted to float32. GCC 7.3 cannot always compare the address of a
   /// function with null in a constant expression.
   bool takes_integers;
+  /// Whether the least change of its first operand can change the result by a whole step.
+  bool has_steps = false;
+  /// Beyond this size of its first operand, a result has no correct digits.
+  double range = __builtin_inf();
 
   constexpr Function(const char* known_as, std::uint8_t number, Real (*exact)(Real, Real),
                      Definition for_floats)
@@ -41,6 +45,16 @@ struct Function {
         on_integers(for_integers),
         takes_integers(true) {}
 };
+
+constexpr Function with_steps(Function function) {
+  function.has_steps = true;
+  return function;
+}
+
+constexpr Function with_range(double range, Function function) {
+  function.range = range;
+  return function;
+}
 
 template <class... Operands>
 constexpr Value called(const Function& function, const Operands&... operands) {

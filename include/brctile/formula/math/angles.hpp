@@ -9,6 +9,7 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
 inline constexpr double pi = 3.141592653589793;
+inline constexpr double largest_angle = 0x1p20;
 
 /// x - turns * pi, where `turns` is a multiple of 1/2 and below 2^19. No call fuses a product with
 /// a sum, so pi is cut into pieces, and `turns` too, such that the products that matter are exact.
@@ -26,33 +27,36 @@ constexpr Value sine_after(const Value& turns, const Value& rest) {
   return real_of(bits_of(sine, int32) + (converted(turns, int32) << 31));
 }
 
-inline constexpr Function sin_function{"sin", 57, [](Real x, Real) { return __builtin_sinl(x); },
-                                       [](const Value& x, const Value&) {
-                                         const Value turns = whole(Op::round, x * (1 / pi));
-                                         return where(x == 0, x,
-                                                      sine_after(turns, less_turns(x, turns)));
-                                       }};
+inline constexpr Function sin_function =
+    with_range(largest_angle, {"sin", 57, [](Real x, Real) { return __builtin_sinl(x); },
+                               [](const Value& x, const Value&) {
+                                 const Value turns = whole(Op::round, x * (1 / pi));
+                                 return where(x == 0, x, sine_after(turns, less_turns(x, turns)));
+                               }});
 
-inline constexpr Function cos_function{
-    "cos", 58, [](Real x, Real) { return __builtin_cosl(x); },
-    [](const Value& x, const Value&) {
-      const Value turns = whole(Op::round, x * (1 / pi) + 0.5);
-      // The fit stops a little short of 1, and a rotation by no angle should change nothing.
-      return where(abs(x) < 0x1p-12, 1.0, sine_after(turns, less_turns(x, turns - 0.5)));
-    }};
+inline constexpr Function cos_function =
+    with_range(largest_angle, {"cos", 58, [](Real x, Real) { return __builtin_cosl(x); },
+                               [](const Value& x, const Value&) {
+                                 const Value turns = whole(Op::round, x * (1 / pi) + 0.5);
+                                 // The fit stops a little short of 1, and a rotation by no angle
+                                 // should change nothing.
+                                 return where(abs(x) < 0x1p-12, 1.0,
+                                              sine_after(turns, less_turns(x, turns - 0.5)));
+                               }});
 
-inline constexpr Function tan_function{
-    "tan", 59, [](Real x, Real) { return __builtin_tanl(x); },
-    [](const Value& x, const Value&) {
-      // Lambert's continued fraction, cut after five terms.
-      constexpr double numerator[] = {1.0 / 945, -1.0 / 9, 1};
-      constexpr double denominator[] = {1.0 / 63, -4.0 / 9, 1};
-      const Value turns = whole(Op::round, x * (2 / pi)) * 0.5;
-      const Value rest = clamped(less_turns(x, turns), 1);
-      const Value tangent =
-          rest * polynomial(rest * rest, numerator) / polynomial(rest * rest, denominator);
-      return where(x == 0, x, where(whole(Op::trunc, turns) == turns, tangent, -1 / tangent));
-    }};
+inline constexpr Function tan_function = with_range(
+    largest_angle,
+    {"tan", 59, [](Real x, Real) { return __builtin_tanl(x); },
+     [](const Value& x, const Value&) {
+       // Lambert's continued fraction, cut after five terms.
+       constexpr double numerator[] = {1.0 / 945, -1.0 / 9, 1};
+       constexpr double denominator[] = {1.0 / 63, -4.0 / 9, 1};
+       const Value turns = whole(Op::round, x * (2 / pi)) * 0.5;
+       const Value rest = clamped(less_turns(x, turns), 1);
+       const Value tangent =
+           rest * polynomial(rest * rest, numerator) / polynomial(rest * rest, denominator);
+       return where(x == 0, x, where(whole(Op::trunc, turns) == turns, tangent, -1 / tangent));
+     }});
 
 /// For a number from 0 to 1.
 constexpr Value small_arc_tangent(const Value& x) {

@@ -80,33 +80,39 @@ constexpr Value float_floor_divide(const Value& a, const Value& b) {
   return where(b == 0, a / b, with_sign_of(abs(floored), a / b));
 }
 
-inline constexpr Function fmod_function{
-    "fmod", 33, [](Real a, Real b) { return __builtin_fmodl(a, b); }, float_remainder,
-    [](const Value& a, const Value& b) { return applied(Op::remainder, a, b); }};
+inline constexpr Function fmod_function =
+    with_steps({"fmod", 33, [](Real a, Real b) { return __builtin_fmodl(a, b); }, float_remainder,
+                [](const Value& a, const Value& b) { return applied(Op::remainder, a, b); }});
 
-inline constexpr Function fast_fmod_function{"fast_fmod", 75, fmod_function.meaning,
-                                             short_remainder, fmod_function.on_integers};
+inline constexpr Function fast_fmod_function = with_steps(
+    {"fast_fmod", 75, fmod_function.meaning, short_remainder, fmod_function.on_integers});
 
-inline constexpr Function remainder_function{
-    "remainder", 76,
-    [](Real a, Real b) {
-      const Real rest = __builtin_fmodl(a, b);
-      return rest * b < 0 ? rest + b : rest;
-    },
-    [](const Value& a, const Value& b) {
-      const Value rest = float_remainder(a, b);
-      return where(overshoots(rest, b), rest + b, rest);
-    },
-    [](const Value& a, const Value& b) { return a - applied(Op::floored_quotient, a, b) * b; }};
+inline constexpr Function remainder_function = with_steps(
+    {"remainder", 76,
+     [](Real a, Real b) {
+       const Real rest = __builtin_fmodl(a, b);
+       return rest * b < 0 ? rest + b : rest;
+     },
+     [](const Value& a, const Value& b) {
+       const Value rest = float_remainder(a, b);
+       return where(overshoots(rest, b), rest + b, rest);
+     },
+     [](const Value& a, const Value& b) { return a - applied(Op::floored_quotient, a, b) * b; }});
 
-inline constexpr Function floor_divide_function{
-    "floor_divide", 34, [](Real a, Real b) { return __builtin_floorl(a / b); }, float_floor_divide,
-    [](const Value& a, const Value& b) { return applied(Op::floored_quotient, a, b); }};
+/// As in PyTorch, an infinite dividend gives a NaN, and -1 over infinity gives -1.
+inline Real exact_floor_divide(Real a, Real b) {
+  const Real rest = __builtin_fmodl(a, b);
+  return b < 0 || b > 0 ? __builtin_rintl((a - rest) / b) - (rest * b < 0 ? 1 : 0) : a / b;
+}
 
-inline constexpr Function trunc_divide_function{
-    "trunc_divide", 35, [](Real a, Real b) { return __builtin_truncl(a / b); },
-    [](const Value& a, const Value& b) { return trunc(a / b); },
-    [](const Value& a, const Value& b) { return applied(Op::quotient, a, b); }};
+inline constexpr Function floor_divide_function = with_steps(
+    {"floor_divide", 34, exact_floor_divide, float_floor_divide,
+     [](const Value& a, const Value& b) { return applied(Op::floored_quotient, a, b); }});
+
+inline constexpr Function trunc_divide_function =
+    with_steps({"trunc_divide", 35, [](Real a, Real b) { return __builtin_truncl(a / b); },
+                [](const Value& a, const Value& b) { return trunc(a / b); },
+                [](const Value& a, const Value& b) { return applied(Op::quotient, a, b); }});
 
 }  // namespace detail::formula
 

@@ -7,12 +7,12 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
-inline constexpr Function sign_function{
-    "sign", 47, [](Real x, Real) -> Real { return x > 0   ? 1
-                                                  : x < 0 ? -1
-                                                          : 0; },
-    [](const Value& x, const Value&) { return where(x < 0, -1.0, where(x > 0, 1.0, 0.0)); },
-    [](const Value& x, const Value&) { return maximum(minimum(x, 1), -1); }};
+inline constexpr Function sign_function = with_steps(
+    {"sign", 47, [](Real x, Real) -> Real { return x > 0   ? 1
+                                                   : x < 0 ? -1
+                                                           : 0; },
+     [](const Value& x, const Value&) { return where(x < 0, -1.0, where(x > 0, 1.0, 0.0)); },
+     [](const Value& x, const Value&) { return maximum(minimum(x, 1), -1); }});
 
 inline constexpr Function copysign_function{
     "copysign", 48, [](Real x, Real y) { return __builtin_copysignl(x, y); },

@@ -42,10 +42,23 @@ struct Spare {
   [[nodiscard]] constexpr Spare after(int taken) const { return {first + taken, count - taken}; }
 };
 
+/// What becomes of a formula's floating terms.
+enum class FloatTerms : std::uint8_t {
+  as_computed,
+  /// For the checks, which evaluate them in double: a function stays one node, a literal is not
+  /// rounded, and no result is converted to its output's type.
+  as_written,
+};
+
 class Typer {
  public:
-  constexpr Typer(Draft& graph, const OwnTypes& own, Spare<Typed> terms, Spare<Node> definitions)
-      : graph_(graph), own_(own), terms_(terms), definitions_(definitions) {}
+  constexpr Typer(Draft& graph, const OwnTypes& own, Spare<Typed> terms, Spare<Node> definitions,
+                  FloatTerms float_terms)
+      : graph_(graph),
+        own_(own),
+        terms_(terms),
+        definitions_(definitions),
+        float_terms_(float_terms) {}
 
   /// Types the live nodes of a formula or of a definition, and puts its results in `results`.
   /// `given` has a term for each input.
@@ -125,8 +138,11 @@ class Typer {
       return make(make_leaf(node.op, node.op == Op::attribute ? float32 : int64, node.integer),
                   Weight::literal);
     }
-    return literal(node.op == Op::real ? make_real(float32, to_float(node.real))
-                                       : make_leaf(Op::integer, node.type, node.integer));
+    if (node.op == Op::integer) {
+      return literal(make_leaf(Op::integer, node.type, node.integer));
+    }
+    return literal(make_real(
+        float32, float_terms_ == FloatTerms::as_written ? node.real : to_float(node.real)));
   }
 
   /// An operand that the node lacks has the `id` 0.
@@ -364,6 +380,12 @@ class Typer {
   }
 
   constexpr Typed expand(const Function& function, const Typed& a, const Typed& b, bool as_float) {
+    if (as_float && float_terms_ == FloatTerms::as_written) {
+      const Id first = convert(a, float32).id;
+      Node call = make_node(Op::function, float32, first, convert(b, float32).id);
+      call.function = &function;
+      return make(call, heavier(a, b));
+    }
     const Spare<Node> before = definitions_;
     Draft definition({}, before.first, before.count);
     const Value result = (as_float ? function.on_floats : function.on_integers)(
@@ -385,17 +407,19 @@ class Typer {
   Spare<Typed> terms_;
   /// It has more room than `terms_`, so a definition that is reached has room for a node.
   Spare<Node> definitions_;
+  FloatTerms float_terms_;
 };
 
 /// `types` has a type for each output.
 template <int Room = max_nodes>
-constexpr GraphOf<Room> type_pass(const Written& written, const ElementTypes& types) {
+constexpr GraphOf<Room> type_pass(const Written& written, const ElementTypes& types,
+                                  FloatTerms float_terms = FloatTerms::as_computed) {
   GraphOf<Room> typed;
   Draft graph(written, typed.nodes, Room);
   Typed terms[Room]{};
   Node definitions[Room]{};
   const OwnTypes own(written, types);
-  Typer typer(graph, own, {terms, Room}, {definitions, Room});
+  Typer typer(graph, own, {terms, Room}, {definitions, Room}, float_terms);
   Typed inputs[max_inputs]{};
   for (int i = 0; i < written.inputs; ++i) {
     const Op source = (written.scalar_inputs >> i & 1) != 0 ? Op::scalar : Op::input;
@@ -405,7 +429,8 @@ constexpr GraphOf<Room> type_pass(const Written& written, const ElementTypes& ty
   typer.type_all(written, inputs, results);
   graph.origin = 0;
   for (int i = 0; i < written.outputs && graph.ok(); ++i) {
-    graph.results[i] = typer.convert(results[i], types.outputs[i]).id;
+    const Type type = float_terms == FloatTerms::as_written ? results[i].type : types.outputs[i];
+    graph.results[i] = typer.convert(results[i], type).id;
   }
   typed.finish(graph);
   return typed;

@@ -16,7 +16,7 @@ trap 'rm -rf "$work"' EXIT
   grep -rhE '^#include <' include/brctile/sim | sort -u
   printf '#include "brctile/shared/%s.hpp"\n' format/fields load/table store
   echo '#pragma clang force_cuda_host_device begin'
-  printf '#include "brctile/%s"\n' sim/kernel_operator.h check/view_tiling_data.hpp
+  printf '#include "brctile/%s"\n' sim/kernel_operator.h sim/detail/view_tiling_data.hpp
   echo '#pragma clang force_cuda_host_device end'
   printf '%s\n' '#ifdef HIDE_SIMULATOR' '#undef BRCTILE_SIM' '#endif'
   # Clang turns a launch into a call of one of these.
@@ -32,7 +32,7 @@ errors_in() {
     '-D__aicore__=__attribute__((device))' '-D__vector__=__attribute__((global))' -D__global__= \
     '-Dblock_num=get_block_num()' '-Dblock_idx=get_block_idx()' -DDTYPE_X=half \
     -I"$work" -Iinclude/brctile/sim/cann "${@:2}" 2>&1 | grep 'error:' |
-    grep -vE "(/sim/|check/(view_)?tiling_data|/c\+\+/).* in __host__ __device__ function" || true
+    grep -vE "(/sim/|/c\+\+/).* in __host__ __device__ function" || true
 }
 
 # clean HALF FLAG... FILE

@@ -5,7 +5,7 @@
 #include "../shared/annotation.hpp"
 #include "tiling_data.hpp"
 #ifdef BRCTILE_SIM
-#include "../check/tiling_data.hpp"
+#include "../sim/detail/tiling_data.hpp"
 #endif
 
 BRCTILE_BEGIN_NAMESPACE

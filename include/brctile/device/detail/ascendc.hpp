@@ -7,7 +7,7 @@
 #include "../../shared/format/fields.hpp"
 #include "../../shared/load/table.hpp"
 #ifdef BRCTILE_SIM
-#include "../../check/view_tiling_data.hpp"
+#include "../../sim/detail/view_tiling_data.hpp"
 #endif
 
 // The calls that each build has: those of DAV_2201, or those of DAV_3510. The simulator can have

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../shared/store.hpp"
+#include "../../shared/store.hpp"
 #include "tiling_data.hpp"
 
 // The checks of what `ViewTilingData` adds to `TilingData`.

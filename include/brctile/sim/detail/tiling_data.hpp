@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "../shared/format/fields.hpp"
-#include "../shared/load/table.hpp"
-#include "../sim/detail/machine/call.hpp"
+#include "../../shared/format/fields.hpp"
+#include "../../shared/load/table.hpp"
+#include "machine/call.hpp"
 
 // Tiling data that contradicts itself stops the kernel with the cause, before any of it is used. A
 // device skips these checks, because they would cost it time on every launch.

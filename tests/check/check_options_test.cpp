@@ -50,7 +50,7 @@ TEST_CASE("Each tolerance ends where it says", "[check_options]") {
   const std::pair<Tolerance, double> limits[] = {
       {Tolerance::within(0, 0.01), 0.01},          {Tolerance::within(1e-3, 0), 3e-3},
       {Tolerance::within(1e-3, 2e-3), 5e-3},       {Tolerance::ulps(4), 4 * ulp},
-      {Tolerance::vendor_standard(), 4 * 0x1p-13}, {Tolerance{}, 3 * 0x1p-13 + 3 * 0x1p-20}};
+      {Tolerance::vendor_standard(), 4 * 0x1p-13}, {Tolerance{}, 3 * 0x1p-20}};
   for (const auto& limit : limits) {
     CAPTURE(limit.second);
     CHECK(pass_or_why(sum_with_excess(0.98 * limit.second, limit.first)) == "pass");

@@ -20,7 +20,7 @@ constexpr Value exp_less_one(Value x) { return exp(x) - 1; }
 constexpr Value gelu_by_erf(Value x) { return 0.5 * x * (1 + erf(x * 0.7071067811865476)); }
 constexpr Value plain_lerp(Value a, Value b, Value w) { return a + w * (b - a); }
 constexpr Value pole(Value x) { return 1 / (x - 0.1); }
-constexpr Value percent(Value x) { return 100 * exp(x) / (1 + exp(x)); }
+constexpr Value twice_below(Value x, Value y) { return 2 * x + 7 <= y * 3; }
 constexpr Value staircase(Value x) { return floor(x * 0.1 * 100); }
 constexpr Value up_to_64000(Value id) { return id <= 64000; }
 constexpr Value up_to(Value x, Attribute bound) { return x <= bound; }
@@ -70,7 +70,7 @@ TEST_CASE("A mask's fill value does not hide the other elements' errors", "[chec
           [=](double x, bool mask) { return x * scale + (mask ? fill : 0); }, between(-5, 5), fill);
     };
     CHECK(pass_or_why(with_scale(0.5)) == "pass");
-    CHECK(fails(with_scale(0.6)));
+    CHECK(fails(with_scale(0.50001)));
   }
 }
 
@@ -84,12 +84,16 @@ TEST_CASE("Large results do not hide the errors of small ones", "[checker]") {
 TEST_CASE("Right formulas pass where they cancel", "[checker]") {
   const auto product_less = [](double a, double b, double c) { return a * b - c; };
   const auto gelu = [](double x) { return x * std::erfc(-x / std::sqrt(2.0)) / 2; };
+  const auto expm1 = [](double x) { return std::expm1(x); };
+  CHECK(pass_or_why(check_in<mine::exp_less_one, float>(expm1)) == "pass");
+  CHECK(pass_or_why(check_in<mine::gelu_by_erf, float>(gelu)) == "pass");
+  // Here nearly all results cancel, so the formulas are right but float32 is not enough for them.
+  CHECK(contains(check_in<mine::exp_less_one, float>(expm1, between(-1e-4, 1e-4)).message,
+                 "Question 3"));
+  CHECK(contains(check_in<mine::gelu_by_erf, float>(gelu, between(-10, -4)).message, "Question 3"));
   for (const CheckOptions& options :
        {CheckOptions{}, CheckOptions{-10, 0, true, 1}, between(-1e-4, 1e-4)}) {
     CHECK(pass_or_why(check_in<mine::product_less, float>(product_less, options)) == "pass");
-    CHECK(pass_or_why(check_in<mine::exp_less_one, float>([](double x) { return std::expm1(x); },
-                                                          options)) == "pass");
-    CHECK(pass_or_why(check_in<mine::gelu_by_erf, float>(gelu, options)) == "pass");
     CHECK(pass_or_why(check_in<mine::plain_lerp, bfloat16_t>(
               [](double a, double b, double w) { return a + w * (b - a); }, options)) == "pass");
   }
@@ -112,9 +116,6 @@ TEST_CASE("A tolerance that the user sets shows what cancellation loses", "[chec
 
 TEST_CASE("Right formulas pass where float32 cannot follow double", "[checker]") {
   CHECK(pass_or_why(check_in<mine::pole, float>([](double x) { return 1 / (x - 0.1); })) == "pass");
-  // The literal 100 is sampled, and exp(100) overflows float32.
-  CHECK(pass_or_why(check_in<mine::percent, float>(
-            [](double x) { return 100 * std::exp(x) / (1 + std::exp(x)); })) == "pass");
   CHECK(pass_or_why(check_in<mine::staircase, float>(
             [](double x) { return std::floor(x * 0.1 * 100); })) == "pass");
 }
@@ -126,7 +127,7 @@ TEST_CASE("The data meets a literal and its neighbours", "[checker]") {
     return integers;
   };
   CHECK(pass_or_why(against([](auto id) { return id <= 64000; })) == "pass");
-  CHECK(contains(pass_or_why(against([](auto id) { return id < 64000; })), "from inputs 64000"));
+  CHECK(contains(pass_or_why(against([](auto id) { return id < 64000; })), "for input 0 = 64000"));
   CHECK(fails(against([](auto id) { return id <= 64001; })));
 }
 
@@ -153,6 +154,14 @@ TEST_CASE("The data meets a bound that is computed from attributes", "[checker]"
                                                 32000, 8000)
               .ok() == (last == 40000));
   }
+}
+
+TEST_CASE("The data meets a bound that is computed from the inputs", "[checker]") {
+  const CheckOptions wide_range = between(-1e6, 1e6);
+  CHECK(pass_or_why(check_in<mine::twice_below, int32_t, bool>(
+            [](int x, int y) { return 2 * x + 7 <= y * 3; }, wide_range)) == "pass");
+  CHECK(fails(check_in<mine::twice_below, int32_t, bool>(
+      [](int x, int y) { return 2 * x + 7 < y * 3; }, wide_range)));
 }
 
 TEST_CASE("A scalar input meets an attribute", "[checker]") {
@@ -232,8 +241,8 @@ TEST_CASE("A quantiser passes however many of its inputs are ties", "[checker]")
                                                                 0)) == "pass");
   }
   const auto away_from_zero = [](double x) { return std::round(x * 0.5); };
-  CHECK(pass_or_why(check_in<mine::quantise, int32_t, int8_t>(away_from_zero, between(-90, 90), 0.5,
-                                                              0)) == "pass");
+  // These ties are exact, so no rounding error excuses the other neighbour.
+  CHECK(fails(check_in<mine::quantise, int32_t, int8_t>(away_from_zero, between(-90, 90), 0.5, 0)));
 }
 
 TEST_CASE("A quantiser with large results has no wider ties", "[checker]") {

@@ -164,7 +164,7 @@ TEST_CASE("A test's own mistakes are named", "[registered]") {
       {with([](auto& options) {
          options.input_strides = {{}, {2}, {}};
        }),
-       "bias is not declared with IgnoreContiguous"},
+       "bias is not declared with IgnoreContiguous or AutoContiguous"},
       {with([](auto& options) { options.chips = {soc::dav_2201}; }), "no build of Decay"}};
   for (const auto& mistake : mistakes) {
     check_says(mistake.first, Verdict::fail, mistake.second);

@@ -128,7 +128,7 @@ TEST_CASE("A check that is given an operator's formula knows its literals", "[la
                                                                {{2000}}, reference, {}, 0.25F);
   };
   CHECK(pass_or_why(check(right)) == "pass");
-  CHECK(test::contains(check(wrong_at_bound).message, "from inputs 64000"));
+  CHECK(test::contains(check(wrong_at_bound).message, "for input 0 = 64000"));
   const auto without_attribute = [&](double x) { return wrong_at_bound(x, 0.25); };
   CHECK(sim::check_operator<In<float>, Out<float>>(Tiling<bounded>::make, kernel, {{2000}},
                                                    without_attribute)

@@ -20,6 +20,9 @@ namespace detail {
 /// Holds every element of a checked type exactly.
 using Exact = long double;
 
+/// An element as it lies in memory, with zeros above it. A truth value is 0 or 1.
+using Bits = std::uint64_t;
+
 /// Two NaNs are the same number here.
 inline bool same_exact(Exact a, Exact b) {
   return sim::detail::equal(a, b) || (std::isnan(a) && std::isnan(b));
@@ -47,6 +50,10 @@ struct ElementType {
   [[nodiscard]] std::int64_t bytes() const { return size_of(dtype); }
   [[nodiscard]] std::string text(Exact element) const {
     return number_text(element, is_floating() ? 9 : 20);
+  }
+
+  [[nodiscard]] Exact number_in(Bits bits) const {
+    return read(reinterpret_cast<const std::uint8_t*>(&bits));
   }
 
   /// The nearest element. An integer saturates, and is 0 for a NaN. An 8-bit float saturates too.
@@ -130,9 +137,22 @@ ElementType element_type() {
   return type;
 }
 
-/// How a reference receives an element: floats as double, and the rest as they are.
-template <class T>
-using ReferenceArgument = std::conditional_t<std::is_integral_v<T>, T, double>;
+/// Null if a check does not take this type.
+inline const ElementType* element_type_for(DType dtype) {
+  static const ElementType all[] = {
+      element_type<float>(),         element_type<half>(),          element_type<bfloat16_t>(),
+      element_type<bool>(),          element_type<std::int8_t>(),   element_type<std::uint8_t>(),
+      element_type<std::int16_t>(),  element_type<std::uint16_t>(), element_type<std::int32_t>(),
+      element_type<std::uint32_t>(), element_type<std::int64_t>(),  element_type<std::uint64_t>(),
+      element_type<fp8_e4m3fn_t>(),  element_type<fp8_e5m2_t>(),    element_type<hifloat8_t>(),
+      element_type<double>()};
+  for (const ElementType& type : all) {
+    if (type.dtype == dtype) {
+      return &type;
+    }
+  }
+  return nullptr;
+}
 
 }  // namespace detail
 BRCTILE_END_NAMESPACE

@@ -6,8 +6,7 @@
 
 #include "../brctile.hpp"
 #include "../formula.hpp"
-#include "reference.hpp"
-#include "samples.hpp"
+#include "inquiry.hpp"
 
 // The launches with which `sim::check` tries a formula.
 
@@ -25,8 +24,7 @@ struct CheckCase {
 /// Between them, on the two chips and under the two policies, these reach every load, tails, kept
 /// tiles, inputs of one element and an empty output.
 inline std::vector<CheckCase> check_cases() {
-  return {{{2500}, {2500}},
-          {{333}, {}},
+  return {{{333}, {}},
           {{1}, {70}},
           {{}, {}},
           {{4, 0}, {1}},
@@ -92,36 +90,51 @@ inline SocSpec shrunk(SocSpec chip, const Plan& plan) {
   return chip;
 }
 
-/// One launch, before it is planned.
-struct CheckLaunch {
+/// Launches of one problem, before it is planned.
+struct CheckLaunches {
   CheckCase shapes;
   Policy policy;
-  Draw draw;
+  std::vector<Draw> draws;
 };
 
-inline std::vector<CheckLaunch> launches_of(const formula::Written& graph, const Sampler& sampler) {
-  std::vector<CheckLaunch> launches;
-  const auto add = [&](const CheckCase& shapes, Policy policy, Draw draw) {
-    draw.launch = launches.size();
-    launches.push_back({shapes, policy, draw});
-  };
-  bool edges_first = false;
+/// These broadcast nothing and have several axes, so a reference that sees whole tensors is easy to
+/// write for them.
+inline std::vector<CheckLaunches> same_shape_launches(const Inquiry& inquiry) {
+  const Subject& subject = inquiry.subject;
+  const CheckCase tiled{{5, 13, 39}, {5, 13, 39}};
+  const CheckCase small{{2, 3, 4, 10}, {2, 3, 4, 10}};
+  const Problem problem = problem_for(small, subject.types, *subject.graph, false);
+  std::vector<CheckLaunches> all{
+      {tiled, Policy::reference, {{Data::ordinary}, {Data::bounds}}},
+      {tiled, Policy::balanced, {{Data::special}}},
+      {small, Policy::reference, {{Data::ordinary}, {Data::special}}},
+      {small, Policy::balanced, inquiry.sampler.each_singled_out(Data::large, problem)},
+      {small, Policy::balanced, inquiry.sampler.each_singled_out(Data::bounds, problem)}};
+  if (const std::int64_t longest = inquiry.sampler.longest_list(); longest > 2500) {
+    all.push_back({{{1, 1, longest}, {1, 1, longest}}, Policy::balanced, {{Data::ordinary}}});
+  }
+  // An index gets past the formula's constants, and past the usual sizes of a window.
+  Exact reach = 4096;
+  for (const Exact bound : inquiry.model->bounds(inquiry.model->readings()[0])) {
+    reach = std::max(reach, std::fabs(bound) <= 0x1p17L ? std::fabs(bound) : 0);
+  }
+  for (const int index : Members(subject.reference.of_tensors ? subject.outline.indices : 0)) {
+    Shape shape = shape_for({{1, 2, 2}, {}}, subject.outline);
+    const int axis = subject.outline.axes[index];
+    shape[axis < 0 ? shape.size() + axis : axis] = static_cast<std::int64_t>(reach) + 4;
+    all.push_back({{shape, shape}, Policy::balanced, {{Data::ordinary}}});
+  }
+  return all;
+}
+
+inline std::vector<CheckLaunches> broadcast_launches() {
+  std::vector<CheckLaunches> all;
   for (const CheckCase& shapes : check_cases()) {
-    add(shapes, Policy::reference, {0, edges_first});
-    add(shapes, Policy::balanced, {0, !edges_first});
-    edges_first = !edges_first;
+    const bool is_odd = all.size() % 4 != 0;
+    all.push_back({shapes, Policy::reference, {{is_odd ? Data::bounds : Data::ordinary}}});
+    all.push_back({shapes, Policy::balanced, {{is_odd ? Data::ordinary : Data::special}}});
   }
-  if (const std::int64_t longest = sampler.longest_data(); longest > 0) {
-    add({{longest}, {longest}}, Policy::balanced, {});
-  }
-  // A `Scalar` has one value in a launch, so chance would seldom bring it to a bound.
-  for (const int scalar : Members(graph.scalar_inputs)) {
-    const int input = graph.outline.tensor_of(scalar);
-    for (const Exact value : sampler.input(input).values_to_meet()) {
-      add({{32}, {32}}, Policy::balanced, {0, false, input, value});
-    }
-  }
-  return launches;
+  return all;
 }
 
 }  // namespace detail

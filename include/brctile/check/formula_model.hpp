@@ -1,295 +1,275 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
+#include <memory>
 #include <vector>
 
-#include "../formula/math/angles.hpp"
-#include "../formula/math/division.hpp"
-#include "../formula/passes/own_type.hpp"
-#include "../planner/ranges.hpp"
+#include "../formula/math/exact.hpp"
+#include "../formula/passes/type.hpp"
 #include "interpreter.hpp"
-#include "reference.hpp"
-#include "samples.hpp"
+#include "subject.hpp"
 
-// A formula's graph, evaluated on the host. It never says what a result should be: only the user's
-// reference does. It tells a check where a result is unspecified, and what rounding can do to one.
+// A formula on the host: bit for bit as a kernel has to compute it, and with its floats in double.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// The value of one node for one element. Integers do not wrap here.
-struct Reading {
-  enum Kind : std::uint8_t { boolean, integer, floating };
+/// A value of the formula in double.
+struct Evaluated {
   Exact number = 0;
-  Kind kind = integer;
-  bool is_unspecified = false;  ///< It depends on an integer division by zero.
+  bool is_constant = false;  ///< Whether it is one that may be a rounded form of another number.
+  Exact rounding = 0;        ///< How far the last few roundings in float32 can have moved it.
+  bool divides_by_zero = false;
+  /// It rests on what the manual leaves open: the sign of a NaN, the larger of 0 and -0, or an
+  /// angle out of range.
+  bool is_open = false;
+};
+
+/// A number that is within its rounding of a step, as of `floor` or `<`, may fall on either side.
+/// Each field is -1, 0 or 1, and says to which side an evaluation leans.
+struct Lean {
+  int at_steps = 0;
+  int of_constants = 0;  ///< In arithmetic, by the last digit that float32 has of a constant.
 };
 
 class FormulaModel {
  public:
-  /// How floating operations round: 0 is to double, 1 is to float32, and a higher number stands
-  /// for float32 calls that are each off by a few ULP.
-  using Rounding = std::uint64_t;
+  /// By node, the value of each literal and attribute.
+  using Constants = std::vector<Exact>;
 
-  FormulaModel(const formula::Written& graph, const Specification& types,
-               const std::vector<Exact>& attributes)
-      : graph_(graph),
-        own_(graph, formula_types(types)),
-        live_(graph, own_),
-        inputs_(types.inputs),
-        constants_(graph.count) {
-    using formula::Op;
-    for (int i = 0; i < graph.count; ++i) {
-      const formula::Node& node = graph.nodes[i];
-      const std::int64_t integer = node.integer;
-      if (node.op == Op::real || node.op == Op::attribute) {
-        constants_[i] = {as_meant(node.op == Op::real ? node.real : attributes[integer]),
-                         Reading::floating};
-      } else if (node.op == Op::integer || node.op == Op::integer_attribute) {
-        constants_[i] = {node.op == Op::integer ? integer : attributes[integer]};
+  /// `types` has the type of each operand, and a formula takes them all.
+  FormulaModel(const formula::Written& written, const Specification& types,
+               const std::vector<Exact>& attributes) {
+    const auto type_of = [](const ElementType& type) { return formula::type_for(type.dtype); };
+    std::transform(types.inputs.begin(), types.inputs.end(), types_.inputs, type_of);
+    std::transform(types.outputs.begin(), types.outputs.end(), types_.outputs, type_of);
+    computed_ = std::make_unique<formula::Graph>(type_pass(written, types_));
+    written_ = std::make_unique<formula::Graph>(
+        type_pass(written, types_, formula::FloatTerms::as_written));
+    std::copy(attributes.begin(), attributes.end(), attributes_.attributes);
+    for (const auto of_attribute : {as_float32, as_given, as_decimal}) {
+      for (const auto of_literal : {as_given, as_float32, as_decimal}) {
+        add_reading(of_attribute, of_literal);
       }
-      Sources& sources = sources_.emplace_back();
-      sources.inputs = formula::is_input_source(node.op) ? only(static_cast<int>(integer)) : 0;
-      for (formula::Id operand : node.operands) {
-        operand = own_.chosen(node) != 0 ? own_.chosen(node) : operand;
-        sources.inputs |= sources_[operand].inputs;
-        sources.divisors |= sources_[operand].divisors;
-      }
-      sources.divisors |= is_division(node) ? sources_[node.operands[1]].inputs : 0;
     }
   }
 
-  /// The literals and the attributes, and what the formula computes from those alone.
-  [[nodiscard]] std::vector<Exact> constants() const {
+  [[nodiscard]] const formula::Graph& graph() const { return *written_; }
+  [[nodiscard]] const formula::ElementTypes& types() const { return types_; }
+  [[nodiscard]] bool is_floating(std::size_t output) const {
+    return is_float(written_->nodes[written_->results[output]].type);
+  }
+
+  /// A reference may have 0.1 where the formula has 0.1F, or the other way round. These are the
+  /// ways to read the constants that differ.
+  [[nodiscard]] const std::vector<Constants>& readings() const { return readings_; }
+
+  /// The constants, and what the formula computes from those alone.
+  [[nodiscard]] std::vector<Exact> bounds(const Constants& constants) const {
     const Exact zeros[max_inputs] = {};
-    const std::vector<Reading> readings = evaluate(zeros, 0);
+    const std::vector<Evaluated> terms = terms_for(zeros, constants, {});
+    std::vector<bool> varies(terms.size());
     std::vector<Exact> numbers;
-    for (int i = 1; i < graph_.count; ++i) {
-      if (live_[i] && sources_[i].inputs == 0) {
-        numbers.push_back(readings[i].number);
+    for (int id = 1; id < written_->count; ++id) {
+      const formula::Node& node = written_->nodes[id];
+      varies[id] = formula::is_input_source(node.op) || varies[node.operands[0]] ||
+                   varies[node.operands[1]] || varies[node.operands[2]];
+      if (!varies[id]) {
+        numbers.push_back(terms[id].number);
       }
-    }
-    // Only at a tie do the ways of rounding differ.
-    if (any_node([](const formula::Node& node) { return node.op == formula::Op::round; })) {
-      numbers.insert(numbers.end(), {0.5, 1.5, 2.5});
+      if (node.op == formula::Op::round) {  // Only at a tie do the ways of rounding differ.
+        numbers.insert(numbers.end(), {0.5, 1.5, 2.5});
+      }
     }
     return numbers;
   }
 
-  /// Each node's value.
-  [[nodiscard]] std::vector<Reading> evaluate(const Exact* arguments, Rounding rounding) const {
-    std::vector<Reading> readings(constants_);
-    RandomBits random(rounding);
-    for (int i = 1; i < graph_.count; ++i) {
-      const formula::Node& node = graph_.nodes[i];
-      Reading& reading = readings[i];
+  /// What a kernel has to write to each output.
+  [[nodiscard]] std::array<Bits, max_outputs> bits(const Exact* arguments) const {
+    Arguments given = attributes_;
+    for (const int i : below(computed_->inputs)) {
+      given.inputs[i] = bits_for(arguments[i], types_.inputs[i]);
+    }
+    const std::vector<Bits> values = interpret(*computed_, given);
+    std::array<Bits, max_outputs> outputs{};
+    for (const int i : below(computed_->outputs)) {
+      outputs[i] = values[computed_->results[i]];
+    }
+    return outputs;
+  }
+
+  /// Each node's value in double.
+  [[nodiscard]] std::vector<Evaluated> terms_for(const Exact* arguments, const Constants& constants,
+                                                 Lean lean) const {
+    std::vector<Evaluated> terms(constants.size());
+    for (int id = 1; id < written_->count; ++id) {
+      const formula::Node& node = written_->nodes[id];
       if (formula::is_input_source(node.op)) {
-        const ElementType& type = inputs_[node.integer];
-        reading = {arguments[node.integer], type.is_floating()             ? Reading::floating
-                                            : type.dtype == DType::boolean ? Reading::boolean
-                                                                           : Reading::integer};
-      } else if (own_.chosen(node) != 0) {
-        reading = readings[own_.chosen(node)];
-      } else if (formula::primitive_of[node.op].typing == formula::Typing::stated) {
-        reading = cast(node, readings[node.operands[0]]);
-      } else if (node.operands[0] != 0) {
-        reading = apply(node, readings);
-      }
-      if (reading.kind == Reading::floating) {
-        const int error =
-            rounding > 1 && node.operands[0] != 0 ? static_cast<int>(random.next() % 9) - 4 : 0;
-        reading.number = rounded(reading.number, rounding,
-                                 node.op == formula::Op::function ? 16 * error : error);
+        terms[id].number = arguments[node.integer];
+      } else if (node.operands[0] == 0) {
+        terms[id] = {constants[id], node.type == formula::float32 && !is_short(constants[id])};
+      } else {
+        terms[id] = operation(node, terms, lean);
       }
     }
-    return readings;
+    return terms;
   }
 
-  [[nodiscard]] Reading result(const std::vector<Reading>& readings, std::size_t output) const {
-    return readings[graph_.results[output]];
+  /// The outcome of each comparison.
+  [[nodiscard]] std::vector<bool> comparisons(const Exact* arguments,
+                                              const Constants& constants) const {
+    const std::vector<Evaluated> terms = terms_for(arguments, constants, {});
+    std::vector<bool> outcomes(terms.size());
+    for (int id = 1; id < written_->count; ++id) {
+      outcomes[id] = written_->nodes[id].type == formula::boolean && terms[id].number > 0;
+    }
+    return outcomes;
   }
 
-  [[nodiscard]] bool is_floating(std::size_t output) const {
-    const Exact zeros[max_inputs] = {};
-    return result(evaluate(zeros, 0), output).kind == Reading::floating;
+  /// One output, before it is converted to its type. For an integer type, that is a step too.
+  [[nodiscard]] Evaluated result(const std::vector<Evaluated>& terms, std::size_t output,
+                                 Lean lean = {}) const {
+    Evaluated term = terms[written_->results[output]];
+    if (!is_float(types_.outputs[output]) || is_float8(types_.outputs[output])) {
+      term.number += lean.at_steps * term.rounding;
+    }
+    return term;
   }
 
-  [[nodiscard]] bool divides_integers() const {
-    const Exact zeros[max_inputs] = {};
-    const std::vector<Reading> readings = evaluate(zeros, 0);
-    return any_node([&](const formula::Node& node) { return is_integer_division(node, readings); });
-  }
-
-  /// Whether the lowest int32 or int64 is divided by -1, which C++ leaves undefined.
-  [[nodiscard]] bool overflows_division(const std::vector<Reading>& readings) const {
-    return any_node([&](const formula::Node& node) {
-      const Exact dividend = readings[node.operands[0]].number;
-      return is_integer_division(node, readings) &&
-             same_exact(readings[node.operands[1]].number, -1) &&
-             (same_exact(dividend, -0x1p31L) || same_exact(dividend, -0x1p63L));
-    });
-  }
-
-  /// Whether sin, cos or tan gets an angle for which the manual promises no digits.
-  [[nodiscard]] bool has_too_large_angle(const Exact* arguments) const {
-    const std::vector<Reading> readings = evaluate(arguments, 0);
-    return any_node([&](const formula::Node& node) {
-      const Exact angle = std::fabs(readings[node.operands[0]].number);
-      return (node.function == &formula::sin_function || node.function == &formula::cos_function ||
-              node.function == &formula::tan_function) &&
-             angle > 0x1p20L && std::isfinite(angle);
-    });
-  }
-
-  [[nodiscard]] bool has_division(std::size_t output) const {
-    return sources_[graph_.results[output]].divisors != 0;
-  }
-
-  /// Whether a `where` avoids a division, or replaces its divisor, by a test of the dividend alone.
-  /// That is nearly always a guard that was meant for the divisor.
-  [[nodiscard]] bool guards_a_dividend() const {
-    return any_node([&](const formula::Node& node) {
-      const formula::Node& choice = is_division(node) ? graph_.nodes[node.operands[1]] : node;
-      if (choice.op != formula::Op::where) {
-        return false;
-      }
-      const InputSet tested = sources_[choice.operands[0]].inputs;
-      const Sources& a = sources_[choice.operands[1]];
-      const Sources& b = sources_[choice.operands[2]];
-      if (is_division(node)) {
-        return (tested & sources_[node.operands[0]].inputs) != 0 &&
-               (tested & (a.inputs | b.inputs)) == 0;
-      }
-      const Sources& dividing = a.divisors != 0 ? a : b;
-      return (a.divisors != 0) != (b.divisors != 0) && (tested & dividing.inputs) != 0 &&
-             (tested & dividing.divisors) == 0;
-    });
+  [[nodiscard]] Evaluated result(const Exact* arguments, std::size_t output,
+                                 const Constants& constants, Lean lean = {}) const {
+    return result(terms_for(arguments, constants, lean), output, lean);
   }
 
  private:
-  /// The inputs that a node depends on, and those that it depends on through a divisor.
-  struct Sources {
-    InputSet inputs = 0;
-    InputSet divisors = 0;
-  };
-
-  static formula::ElementTypes formula_types(const Specification& types) {
-    const auto type_of = [](const ElementType& type) { return formula::type_for(type.dtype); };
-    formula::ElementTypes result;
-    std::transform(types.inputs.begin(), types.inputs.end(), result.inputs, type_of);
-    std::transform(types.outputs.begin(), types.outputs.end(), result.outputs, type_of);
-    return result;
+  static Exact as_given(Exact number) { return number; }
+  static Exact as_float32(Exact number) { return formula::to_float(number); }
+  static Exact as_decimal(Exact number) {
+    const double decimal = std::strtod(number_text(number, 6).c_str(), nullptr);
+    return same_exact(formula::to_float(decimal), number) ? decimal : number;
   }
 
-  [[nodiscard]] Reading cast(const formula::Node& node, const Reading& operand) const {
-    const formula::Type to = node.type;
-    const formula::Type own = own_[node.operands[0]].type;
-    const bool is_floating = operand.kind == Reading::floating;
-    const formula::Type from =
-        !is_floating ? (operand.number < 0 ? formula::int64 : formula::uint64)
-        : node.op == formula::Op::bit_cast && own.bytes == to.bytes ? own
-                                                                    : formula::float32;
-    if (to.kind == formula::Kind::other) {  // It is refused, or `if_floating` leaves it out.
-      return operand;
-    }
-    const Bits bits = interpret_operation(node.op, from, to, bits_for(operand.number, from), 0, 0);
-    return {number_in(bits, to),
-            is_float(to)   ? Reading::floating
-            : is_truth(to) ? Reading::boolean
-                           : Reading::integer,
-            operand.is_unspecified};
+  /// Whether a constant has so few digits that it is no rounded form of another number.
+  static bool is_short(Exact number) {
+    int exponent = 0;
+    const Exact digits = std::ldexp(std::frexp(number, &exponent), 16);
+    return same_exact(digits, std::trunc(digits)) || same_exact(number, std::trunc(number));
   }
 
-  /// A float such as 0.1F stands for the decimal number that the user typed.
-  static Exact as_meant(Exact written) {
-    const double decimal = std::strtod(number_text(written, 6).c_str(), nullptr);
-    return same_exact(static_cast<float>(decimal), written) ? decimal : written;
-  }
-
-  /// A result that float32 holds exactly gets no `error`, so an exact tie stays one.
-  static Exact rounded(Exact number, Rounding rounding, int error) {
-    if (rounding == 0) {
-      return static_cast<double>(number);
-    }
-    const auto single = static_cast<float>(number);
-    return same_exact(single, number) ? single : static_cast<float>(single * (1 + error * 0x1p-24));
-  }
-
-  static bool is_division(const formula::Node& node) {
-    return node.function == &formula::fmod_function ||
-           node.function == &formula::fast_fmod_function ||
-           node.function == &formula::remainder_function ||
-           node.function == &formula::floor_divide_function ||
-           node.function == &formula::trunc_divide_function;
-  }
-
-  static bool gives_float(const formula::Node& node) {
-    return formula::primitive_of[node.op].typing == formula::Typing::real ||
-           (node.function != nullptr && !node.function->takes_integers);
-  }
-
-  static bool is_integer_division(const formula::Node& node, const std::vector<Reading>& readings) {
-    return is_division(node) && readings[node.operands[0]].kind != Reading::floating &&
-           readings[node.operands[1]].kind != Reading::floating;
-  }
-
-  /// `kind` is the wider of the operands' kinds.
-  static Reading compute(const formula::Node& node, Exact a, Exact b, Reading::Kind kind) {
-    const formula::Primitive& primitive = formula::primitive_of[node.op];
-    const bool gives_truth = primitive.typing == formula::Typing::comparison ||
-                             primitive.typing == formula::Typing::logical;
-    if (node.op == formula::Op::bit_not && kind == Reading::boolean) {
-      return {1 - a, kind};
-    }
-    return {node.function != nullptr ? node.function->meaning(a, b) : meaning_of(node.op, a, b),
-            gives_truth         ? Reading::boolean
-            : gives_float(node) ? Reading::floating
-                                : kind};
-  }
-
-  static Reading apply(const formula::Node& node, const std::vector<Reading>& readings) {
-    const bool chooses = node.op == formula::Op::where;
-    Reading a = readings[node.operands[chooses ? 1 : 0]];
-    Reading b = readings[node.operands[chooses ? 2 : node.operands[1] != 0 ? 1 : 0]];
-    const Reading::Kind kind = std::max(a.kind, b.kind);
-    // An integer that loses digits on its way into float32 is a fault of the formula, and not a
-    // rounding error. So it loses them in every evaluation.
-    for (Reading* operand : {&a, &b}) {
-      if (operand->kind != Reading::floating && (kind == Reading::floating || gives_float(node))) {
-        operand->number = static_cast<float>(operand->number);
+  void add_reading(Exact (*of_attribute)(Exact), Exact (*of_literal)(Exact)) {
+    Constants constants(written_->count);
+    for (int id = 1; id < written_->count; ++id) {
+      const formula::Node& node = written_->nodes[id];
+      if (node.op == formula::Op::real) {
+        constants[id] = of_literal(node.real);
+      } else if (node.op == formula::Op::attribute) {
+        constants[id] = of_attribute(attributes_.attributes[node.integer]);
+      } else if (node.op == formula::Op::integer || node.op == formula::Op::integer_attribute) {
+        constants[id] = number_in(interpret_leaf(node, attributes_), node.type);
       }
     }
-    if (chooses) {
-      const Reading& condition = readings[node.operands[0]];
-      const Reading& chosen = same_exact(condition.number, 0) ? b : a;
-      return {chosen.number, kind, condition.is_unspecified || chosen.is_unspecified};
+    const auto is_same = [&](const Constants& other) {
+      return std::equal(other.begin(), other.end(), constants.begin(), same_exact);
+    };
+    if (std::none_of(readings_.begin(), readings_.end(), is_same)) {
+      readings_.push_back(constants);
     }
-    Reading reading = compute(node, a.number, b.number, kind);
-    reading.is_unspecified = a.is_unspecified || b.is_unspecified ||
-                             (is_integer_division(node, readings) && same_exact(b.number, 0));
-    return reading;
   }
 
-  template <class Test>
-  [[nodiscard]] bool any_node(Test test) const {
-    for (int i = 1; i < graph_.count; ++i) {
-      if (live_[i] && test(graph_.nodes[i])) {
-        return true;
-      }
+  [[nodiscard]] Evaluated operation(const formula::Node& node, const std::vector<Evaluated>& terms,
+                                    Lean lean) const {
+    using formula::Op;
+    const Evaluated& a = terms[node.operands[0]];
+    const Evaluated& b = terms[node.operands[node.operands[1] != 0 ? 1 : 0]];
+    const formula::Type from = written_->nodes[node.operands[0]].type;
+    Evaluated term;
+    if (node.op == Op::where) {
+      term = same_exact(a.number, 0) ? terms[node.operands[2]] : b;
+    } else if (from == formula::float32) {
+      term = floating_operation(node, a, b, lean);
+    } else {
+      term.number = typed_operation(node, from, a.number, b.number);
+      term.divides_by_zero = is_integer_division(node.op) && same_exact(b.number, 0);
     }
-    return false;
+    const bool needs_b = node.op != Op::where;
+    term.divides_by_zero |= a.divides_by_zero || (needs_b && b.divides_by_zero);
+    term.is_open |= a.is_open || (needs_b && b.is_open);
+    return term;
   }
 
-  const formula::Written& graph_;
-  formula::OwnTypes own_;
-  formula::Live live_;
-  std::vector<ElementType> inputs_;
-  // By node.
-  std::vector<Reading> constants_;
-  std::vector<Sources> sources_;
+  static Exact typed_operation(const formula::Node& node, formula::Type from, Exact a, Exact b) {
+    return number_in(
+        interpret_operation(node.op, from, node.type, bits_for(a, from), bits_for(b, from), 0),
+        node.type);
+  }
+
+  static Evaluated floating_operation(const formula::Node& node, const Evaluated& a,
+                                      const Evaluated& b, Lean lean) {
+    using formula::Op;
+    const formula::Typing typing = formula::primitive_of[node.op].typing;
+    if (typing == formula::Typing::comparison) {
+      return {meaning_of(node.op, a.number + lean.at_steps * (a.rounding + b.rounding), b.number)};
+    }
+    if (typing == formula::Typing::stated || has_trait(node.op, formula::keeps_integers)) {
+      const Exact moved = lean.at_steps == 0 ? a.number : a.number + lean.at_steps * a.rounding;
+      Evaluated term{typing == formula::Typing::stated
+                         ? typed_operation(node, formula::float32, moved, 0)
+                         : meaning_of(node.op, moved, 0)};
+      term.is_open = node.op == Op::bit_cast && std::isnan(moved);
+      return term;
+    }
+    if (has_trait(node.op, formula::never_rounds)) {
+      const Exact number = meaning_of(node.op, a.number, b.number);
+      Evaluated term = same_exact(std::fabs(number), std::fabs(a.number)) ? a : b;
+      term.number = number;
+      term.is_open = same_exact(a.number, b.number) && same_exact(number, 0) &&
+                     std::signbit(a.number) != std::signbit(b.number);
+      return term;
+    }
+    return arithmetic(node, a, b, lean);
+  }
+
+  static Evaluated arithmetic(const formula::Node& node, const Evaluated& a, const Evaluated& b,
+                              Lean lean) {
+    const auto leaning = [&](const Evaluated& term) {
+      return term.is_constant ? term.number * (1 + lean.of_constants * 0x1p-23L) : term.number;
+    };
+    const auto is_exact = [](const Evaluated& term) {
+      return !(term.rounding > 0) && same_exact(formula::to_float(term.number), term.number);
+    };
+    const formula::Function* function = node.function;
+    const bool has_exact_operands = is_exact(a) && is_exact(b);
+    Exact x = leaning(a);
+    if (lean.at_steps != 0 && function != nullptr && function->has_steps &&
+        (!has_exact_operands || b.is_constant)) {
+      x += lean.at_steps * std::max(a.rounding, rounding_of(x));
+    }
+    Evaluated term{static_cast<double>(function != nullptr ? function->meaning(x, leaning(b))
+                                                           : meaning_of(node.op, x, leaning(b)))};
+    term.rounding = has_exact_operands && is_exact(term) ? 0 : rounding_of(term.number);
+    if (node.op == formula::Op::add || node.op == formula::Op::subtract) {
+      term.rounding += a.rounding + b.rounding;
+    }
+
+    term.is_open =
+        function != nullptr && ((std::fabs(x) > function->range && std::isfinite(x)) ||
+                                (function == &formula::copysign_function && std::isnan(b.number)));
+    return term;
+  }
+
+  static Exact rounding_of(Exact number) {
+    return std::isfinite(number) ? 0x1p-21L * std::fabs(number) : 0;
+  }
+
+  formula::ElementTypes types_;
+  Arguments attributes_;
+  std::unique_ptr<formula::Graph> computed_;
+  std::unique_ptr<formula::Graph> written_;
+  std::vector<Constants> readings_;
 };
 
 }  // namespace detail

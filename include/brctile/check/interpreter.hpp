@@ -1,8 +1,6 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <iterator>
 #include <vector>
 
 #include "../formula/graph.hpp"
@@ -10,28 +8,17 @@
 #include "meaning.hpp"
 
 // Runs a graph of any pass on the host, for one element. The passes keep the meaning if their
-// graphs give the same bits here.
+// graphs give the same bits here, and so does a kernel.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// An element as it lies in memory, with zeros above it. A truth value is 0 or 1.
-using Bits = std::uint64_t;
-
 inline const ElementType& element_type_of(formula::Type type) {
-  static const ElementType all[] = {
-      element_type<float>(),         element_type<half>(),          element_type<bfloat16_t>(),
-      element_type<bool>(),          element_type<std::int8_t>(),   element_type<std::uint8_t>(),
-      element_type<std::int16_t>(),  element_type<std::uint16_t>(), element_type<std::int32_t>(),
-      element_type<std::uint32_t>(), element_type<std::int64_t>(),  element_type<std::uint64_t>(),
-      element_type<fp8_e4m3fn_t>(),  element_type<fp8_e5m2_t>(),    element_type<hifloat8_t>()};
-  const DType dtype = formula::dtype_for(type);
-  return *std::find_if(std::begin(all), std::end(all),
-                       [dtype](const ElementType& each) { return each.dtype == dtype; });
+  return *element_type_for(formula::dtype_for(type));
 }
 
 inline Exact number_in(Bits bits, formula::Type type) {
-  return element_type_of(type).read(reinterpret_cast<const std::uint8_t*>(&bits));
+  return element_type_of(type).number_in(bits);
 }
 
 inline Bits wrapped_bits(Bits bits, formula::Type type) {
@@ -46,6 +33,11 @@ inline Bits bits_for(Exact number, formula::Type type) {
   Bits bits = 0;
   element_type_of(type).write(reinterpret_cast<std::uint8_t*>(&bits), number);
   return bits;
+}
+
+constexpr bool is_integer_division(formula::Op op) {
+  return op == formula::Op::quotient || op == formula::Op::floored_quotient ||
+         op == formula::Op::remainder;
 }
 
 /// What a kernel gets for one element.

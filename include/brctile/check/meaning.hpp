@@ -13,7 +13,9 @@ namespace detail {
 
 /// The low 64 bits of a whole number.
 inline std::uint64_t low_bits_of(long double whole) {
-  const long double rest = std::isfinite(whole) ? std::fmod(whole, 0x1p64L) : 0;
+  const long double rest = std::fabs(whole) < 0x1p64L ? whole
+                           : std::isfinite(whole)     ? std::fmod(whole, 0x1p64L)
+                                                      : 0;
   const auto size = static_cast<std::uint64_t>(std::fabs(rest));
   return rest < 0 ? 0 - size : size;
 }
@@ -59,8 +61,9 @@ inline constexpr Meaning rows[] = {
     {Op::maximum, [](Real a, Real b) { return a < b || std::isnan(b) ? b : a; }},
     {Op::abs, [](Real a, Real) { return std::fabs(a); }},
     {Op::sqrt, [](Real a, Real) { return std::sqrt(a); }},
-    {Op::exp, [](Real a, Real) { return std::exp(a); }},
-    {Op::log, [](Real a, Real) { return std::log(a); }},
+    // These two go through double as the simulator's calls do, so that the bits are the same.
+    {Op::exp, [](Real a, Real) -> Real { return std::exp(static_cast<double>(a)); }},
+    {Op::log, [](Real a, Real) -> Real { return std::log(static_cast<double>(a)); }},
     {Op::floor, [](Real a, Real) { return std::floor(a); }},
     {Op::ceil, [](Real a, Real) { return std::ceil(a); }},
     {Op::trunc, [](Real a, Real) { return std::trunc(a); }},

@@ -17,31 +17,22 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
 /// What an operator's kernel and its reference take.
-struct OperatorForm {
-  Specification types;
-  Outline outline{};  ///< That of its formula, if that has parts or indices.
+struct OperatorForm : Subject {
   bool declares_outputs = true;
-  bool is_elementwise = true;  ///< Whether the reference is, so that the inputs must broadcast.
+  InputSet takes_views = 0;   ///< The inputs that are declared with IgnoreContiguous.
+  InputSet copies_views = 0;  ///< Those with AutoContiguous.
+
+  /// Whether each output element has its own element in each input, so that those must broadcast.
+  [[nodiscard]] bool is_elementwise() const { return reference.of_elements || graph != nullptr; }
 };
 
 struct OperatorCall {
-  Arrangement tensors;
+  Arrangement tensors;  ///< As the kernel gets them.
   std::string mistake;  ///< Empty, or why the shapes make no call.
+  gert::TilingContext context{};
+  bool is_extra =
+      false;  ///< The user did not ask for these views, so the operator may refuse them.
 };
-
-inline std::string count_mistake(std::size_t given, const char* what, std::size_t wanted,
-                                 const char* tensors) {
-  return given == wanted ? ""
-                         : std::to_string(given) + " " + what + " for " + std::to_string(wanted) +
-                               " " + tensors;
-}
-
-/// The first that is not empty.
-inline std::string first_mistake(const std::vector<std::string>& mistakes) {
-  const auto found = std::find_if(mistakes.begin(), mistakes.end(),
-                                  [](const std::string& mistake) { return !mistake.empty(); });
-  return found == mistakes.end() ? "" : *found;
-}
 
 inline std::string list_mistake(const OperatorForm& form, const std::vector<Shape>& shapes,
                                 const sim::OperatorOptions& options) {
@@ -109,6 +100,26 @@ inline std::string in_place_mistake(const Arrangement& tensors) {
   return "";
 }
 
+inline gert::Tensor cann_tensor(const Input& tensor, DType dtype) {
+  const Extents shape(tensor.shape.begin(), tensor.shape.end());
+  const auto type = static_cast<ge::DataType>(cann_code_of(dtype));
+  return tensor.strides.empty()
+             ? gert::Tensor{{shape}, type}
+             : gert::Tensor{
+                   {shape}, type, true, {shape}, {{tensor.strides.begin(), tensor.strides.end()}}};
+}
+
+inline gert::TilingContext context_for(const OperatorForm& form, const Arrangement& tensors) {
+  gert::TilingContext context;
+  for (const Input& input : tensors.problem.inputs) {
+    context.inputs.push_back(cann_tensor(input, input.dtype));
+  }
+  for (const int i : below(form.declares_outputs ? tensors.problem.outputs.size() : 0)) {
+    context.outputs.push_back(cann_tensor(tensors.outputs[i], tensors.problem.outputs[i]));
+  }
+  return context;
+}
+
 inline OperatorCall call_for(const OperatorForm& form, const std::vector<Shape>& shapes,
                              sim::OperatorOptions options) {
   if (!form.declares_outputs && options.in_place.empty()) {
@@ -129,20 +140,45 @@ inline OperatorCall call_for(const OperatorForm& form, const std::vector<Shape>&
     mistakes.push_back(
         shape_mistake(Problem{{{shape}}, {}, {}, {}, false, {outputs.back().strides}}));
     mistakes.emplace_back(
-        form.is_elementwise && shape != options.output_shapes[0]
+        form.is_elementwise() && shape != options.output_shapes[0]
             ? "the outputs' shapes differ, so the reference must see whole tensors"
             : "");
   }
-  const bool broadcasts = form.is_elementwise || outputs.empty();
+  const bool broadcasts = form.is_elementwise() || outputs.empty();
   mistakes.push_back(broadcasts ? shape_mistake(problem, form.outline) : "");
   if (const std::string mistake = first_mistake(mistakes); !mistake.empty()) {
     return {{}, mistake};
   }
   Arrangement tensors =
       broadcasts ? by_elements(problem, form.outline) : Arrangement{problem, outputs};
-  tensors = form.is_elementwise ? tensors : by_tensors(problem, tensors.outputs);
+  tensors = form.is_elementwise() ? tensors : by_tensors(problem, tensors.outputs);
   tensors.in_place = options.in_place;
-  return {tensors, in_place_mistake(tensors)};
+  return {tensors, in_place_mistake(tensors), context_for(form, tensors)};
+}
+
+/// Under AutoContiguous the kernel gets a dense copy, while the context still shows the view.
+inline OperatorCall call_as_in_cann(const OperatorForm& form, const std::vector<Shape>& shapes,
+                                    sim::OperatorOptions options) {
+  OperatorCall call = call_for(form, shapes, options);
+  if (call.mistake.empty() && !options.input_strides.empty()) {
+    for (const int input : Members(form.copies_views)) {
+      options.input_strides[input] = {};
+    }
+    call.tensors = call_for(form, shapes, options).tensors;
+  }
+  return call;
+}
+
+/// The strides of a view that takes every second slice of a tensor, along its first long axis.
+inline Shape spread_strides(const Shape& shape) {
+  Shape strides = shape;
+  std::int64_t stride = 1;
+  for (const int axis : down_from(shape.size())) {
+    const bool is_first = stride * shape[axis] == elems_in(shape);
+    strides[axis] = is_first ? 2 * stride : stride;
+    stride *= shape[axis];
+  }
+  return stride > 1 ? strides : Shape{};
 }
 
 /// The same shapes, with 3 for each extent of 0, or 3 for each part. `side` has the operands of the
@@ -160,11 +196,12 @@ inline std::vector<Shape> filled(std::vector<Shape> shapes, const Roles& roles, 
   return shapes;
 }
 
-/// An empty output has nothing to compare, so the operator must also pass with elements.
+/// The user's call. An empty output has nothing to compare, so the operator must also pass with
+/// elements. And it must pass with views, if its definition lets a caller pass those.
 inline std::vector<OperatorCall> calls_for(const OperatorForm& form,
                                            const std::vector<Shape>& shapes,
                                            const sim::OperatorOptions& options) {
-  std::vector<OperatorCall> calls{call_for(form, shapes, options)};
+  std::vector<OperatorCall> calls{call_as_in_cann(form, shapes, options)};
   sim::OperatorOptions dense = options;
   dense.input_strides = dense.output_strides = {};
   dense.output_shapes = filled(options.output_shapes, form.outline, all_outputs);
@@ -172,27 +209,15 @@ inline std::vector<OperatorCall> calls_for(const OperatorForm& form,
   if (larger_shapes != shapes || dense.output_shapes != options.output_shapes) {
     calls.push_back(call_for(form, larger_shapes, dense));
   }
+  if (const InputSet views = form.takes_views | form.copies_views;
+      views != 0 && calls[0].mistake.empty()) {
+    dense.input_strides.resize(shapes.size());
+    for (const int input : Members(views)) {
+      dense.input_strides[input] = spread_strides(larger_shapes[input]);
+    }
+    calls.emplace_back(call_as_in_cann(form, larger_shapes, dense)).is_extra = true;
+  }
   return calls;
-}
-
-inline gert::Tensor cann_tensor(const Input& tensor, DType dtype) {
-  const Extents shape(tensor.shape.begin(), tensor.shape.end());
-  const auto type = static_cast<ge::DataType>(cann_code_of(dtype));
-  return tensor.strides.empty()
-             ? gert::Tensor{{shape}, type}
-             : gert::Tensor{
-                   {shape}, type, true, {shape}, {{tensor.strides.begin(), tensor.strides.end()}}};
-}
-
-inline gert::TilingContext context_for(const OperatorForm& form, const Arrangement& tensors) {
-  gert::TilingContext context;
-  for (const Input& input : tensors.problem.inputs) {
-    context.inputs.push_back(cann_tensor(input, input.dtype));
-  }
-  for (const int i : below(form.declares_outputs ? tensors.problem.outputs.size() : 0)) {
-    context.outputs.push_back(cann_tensor(tensors.outputs[i], tensors.problem.outputs[i]));
-  }
-  return context;
 }
 
 }  // namespace detail

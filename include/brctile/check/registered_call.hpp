@@ -46,12 +46,17 @@ class RegisteredCall {
     }
     for (std::size_t i = 0; i < std::min(options_.input_strides.size(), present_.size()); ++i) {
       if (const ops::OpParamDef& input = definition().inputs[present_[i]];
-          !options_.input_strides[i].empty() && !input.takes_views) {
+          !options_.input_strides[i].empty() && !input.takes_views && !input.copies_views) {
         return input.name +
-               " is not declared with IgnoreContiguous, so its kernel never gets a view";
+               " is not declared with IgnoreContiguous or AutoContiguous, so CANN refuses a view";
       }
     }
     return "";
+  }
+
+  [[nodiscard]] bool is_read_on_host(std::size_t input) const {
+    return definition().inputs[present_[input]].is_read_on_host ||
+           registered_.internal.value_inputs.count(present_[input]) != 0;
   }
 
   /// An output that has the name of an input updates that input.
@@ -66,13 +71,12 @@ class RegisteredCall {
     return inputs;
   }
 
-  ChipOutcome prepare(gert::TilingContext& context, const Experiment& experiment) {
+  ChipOutcome prepare(gert::TilingContext& context, const std::vector<TensorBytes>& inputs) {
     context.node_type = type_.c_str();
     context.omitted = omitted_;
     for (std::size_t i = 0; i < present_.size(); ++i) {
-      if (definition().inputs[present_[i]].is_read_on_host ||
-          registered_.internal.value_inputs.count(present_[i]) != 0) {
-        context.inputs[i].data = experiment.inputs[i].bytes.data();
+      if (is_read_on_host(i)) {
+        context.inputs[i].data = inputs[i].data();
       }
     }
     for (const auto step : {&RegisteredCall::add_attributes, &RegisteredCall::infer_shapes,

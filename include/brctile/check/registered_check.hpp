@@ -23,20 +23,9 @@ struct AnyReference {
   std::size_t results;
 };
 
-template <class... Types>
-ElementType element_type_among(int cann_code) {
-  const ElementType all[] = {element_type<Types>()...};
-  return *std::find_if(std::begin(all), std::end(all), [=](const ElementType& type) {
-    return cann_code_of(type.dtype) == cann_code;
-  });
-}
-
 /// A kernel has been built for this type, so the simulator has it.
-inline ElementType element_type_for(int cann_code) {
-  return element_type_among<bool, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t,
-                            std::int32_t, std::uint32_t, std::int64_t, std::uint64_t, half,
-                            bfloat16_t, float, double, fp8_e4m3fn_t, fp8_e5m2_t, hifloat8_t>(
-      cann_code);
+inline const ElementType& built_type(int cann_code) {
+  return *element_type_for(from_cann_type(cann_code));
 }
 
 /// An input that is absent gets a null address.
@@ -63,10 +52,15 @@ inline void check_build(sim::Checked& checked, const sim::detail::KernelBuild& b
   RegisteredCall call(build.type, registered, options);
   OperatorUnderTest tested = reference.tested;
   for (const std::size_t position : call.present()) {
-    tested.types.inputs.push_back(element_type_for(build.tensor_types[position]));
+    const ops::OpParamDef& input = call.definition().inputs[position];
+    const auto index = static_cast<int>(tested.input_names.size());
+    tested.types.inputs.push_back(built_type(build.tensor_types[position]));
+    tested.input_names.push_back(input.name);
+    tested.takes_views |= input.takes_views && !call.is_read_on_host(index) ? only(index) : 0;
+    tested.copies_views |= input.copies_views && !input.takes_views ? only(index) : 0;
   }
   for (std::size_t i = call.definition().inputs.size(); i < build.tensor_types.size(); ++i) {
-    tested.types.outputs.push_back(element_type_for(build.tensor_types[i]));
+    tested.types.outputs.push_back(built_type(build.tensor_types[i]));
   }
   const std::string mistake = first_mistake(
       {registered.tiling == nullptr ? build.type + " has registered no tiling function" : "",
@@ -80,8 +74,8 @@ inline void check_build(sim::Checked& checked, const sim::detail::KernelBuild& b
     return;
   }
   tested.tiling = registered.tiling;
-  tested.prepare = [&](gert::TilingContext& context, const Experiment& experiment) {
-    return call.prepare(context, experiment);
+  tested.prepare = [&](gert::TilingContext& context, const std::vector<TensorBytes>& inputs) {
+    return call.prepare(context, inputs);
   };
   tested.kernel = [&](std::uint8_t* const* addresses, gert::TilingContext& context) {
     launch_build(build, call, addresses, context);
@@ -97,7 +91,7 @@ inline std::vector<SocSpec> chips_to_run(const sim::detail::KernelBuild& build,
                                          const sim::RegisteredOptions& options) {
   const bool has_type =
       options.types.empty() || std::count(options.types.begin(), options.types.end(),
-                                          element_type_for(build.tensor_types[0]).dtype) != 0;
+                                          built_type(build.tensor_types[0]).dtype) != 0;
   std::vector<SocSpec> socs;
   for (const SocSpec& chip : options.chips.empty() ? chips_for(build.arch) : options.chips) {
     socs.insert(socs.end(), has_type && static_cast<int>(chip.arch) == build.arch ? 1 : 0, chip);

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <random>
 #include <string>
 #include <vector>
 
+#include "../planner/arithmetic.hpp"
 #include "../sim/checked.hpp"
+#include "arrangement.hpp"
 #include "elements.hpp"
 
 // Input data for a check, after the vendor's acceptance standard.
@@ -14,32 +17,27 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// Seeded numbers that are the same with every standard library: SplitMix64.
-class RandomBits {
- public:
-  explicit RandomBits(std::uint64_t seed) : state_(seed) {}
+/// Its raw numbers are the same with every standard library, unlike those of a distribution.
+using RandomBits = std::mt19937_64;
 
-  std::uint64_t next() {
-    std::uint64_t mixed = state_ += 0x9E3779B97F4A7C15;
-    mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9;
-    mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB;
-    return mixed ^ mixed >> 31;
-  }
+enum class Data : std::uint8_t {
+  ordinary,  ///< Only numbers that the user asked for.
+  special,   ///< Also zeros, ones, infinities, NaNs and the ends of an integer type.
+  bounds,    ///< Also the formula's constants and their neighbours.
+  large,     ///< One input is large, and the others are ordinary and away from 0.
+};
 
-  Exact fraction() { return static_cast<Exact>(next()) * 0x1p-64L; }
-  Exact one_of(const std::vector<Exact>& numbers) { return numbers[next() % numbers.size()]; }
-
- private:
-  std::uint64_t state_;
+/// The data of one experiment.
+struct Draw {
+  Data data = Data::ordinary;
+  int input = -1;         ///< If not -1, this input goes through its `values_for(data)` in order.
+  std::int64_t turn = 0;  ///< Each turn takes the next part of a list that a tensor cannot hold.
 };
 
 /// Where the numbers of one input come from.
 class InputSampler {
  public:
-  /// `constants` are the literals and attributes of the formula.
-  InputSampler(const ElementType& type, const sim::CheckOptions& options, int input,
-               const std::vector<Exact>& constants)
-      : type_(type) {
+  InputSampler(const ElementType& type, const sim::CheckOptions& options, int input) : type_(type) {
     const SampleChoice& own = options.inputs[input].internal;
     if (own.data != nullptr) {
       take_data(own.copy(own.data));
@@ -65,9 +63,43 @@ class InputSampler {
     if (options.special_values) {
       keep(specials_, special_values());
     }
+    // A tolerance that the user has set is meant for the user's range.
+    if (leaves_range_ && options.tolerance.internal.kind == ToleranceChoice::automatic &&
+        type.dtype != DType::boolean) {
+      keep(large_, {1e4, -1e4, 100, -100, 20, -20});
+    }
+  }
+
+  /// For an `Index` where no kernel runs, so that no shape limits it. Only one index is large at a
+  /// time, as in a real tensor.
+  static InputSampler for_index() {
+    sim::CheckOptions options;
+    options.inputs[0] = sim::Samples::between(0, INT32_MAX);
+    InputSampler sampler(element_type<std::int32_t>(), options, 0);
+    sampler.ordinary_high_ = 255;
+    sampler.specials_ = {0, 0, 1, 2};
+    sampler.large_ = {729, 2187, 6561, 19683, 59049, 177147};
+    return sampler;
+  }
+
+  /// The numbers beside each constant. With `in_double`, a float32 input also gets the constant as
+  /// it is, and a number between that and its float32. Only there can `x < 0.1` be told from both
+  /// `x <= 0.1` and `x <= 0.1F`.
+  void set_bounds(const std::vector<Exact>& constants, bool in_double) {
+    bounds_.clear();
+    if (!data_.empty() || !mistake_.empty()) {
+      return;
+    }
     for (const Exact constant : constants) {
-      keep(landmarks_, around(constant));
-      keep(landmarks_, around(-constant));
+      for (const Exact bound : {constant, -constant}) {
+        const std::size_t before = bounds_.size();
+        keep(bounds_, around(bound));
+        const Exact element = type_.nearest(bound);
+        if (in_double && type_.dtype == DType::float32 && bounds_.size() > before &&
+            std::isnormal(element) && !same_exact(element, bound)) {
+          bounds_.insert(bounds_.end(), {bound, static_cast<double>((bound + element) / 2)});
+        }
+      }
     }
   }
 
@@ -75,47 +107,67 @@ class InputSampler {
   [[nodiscard]] const std::string& mistake() const { return mistake_; }
   [[nodiscard]] const std::vector<Exact>& data() const { return data_; }
 
-  /// What this input must take in some launch, even if it has only one element.
-  [[nodiscard]] const std::vector<Exact>& values_to_meet() const {
-    return data_.empty() ? landmarks_ : data_;
+  /// What this input must take in some experiment, even if it has only one element.
+  [[nodiscard]] const std::vector<Exact>& values_for(Data data) const {
+    return data == Data::large ? large_ : data_.empty() ? bounds_ : data_;
   }
 
-  /// With `at_edges`, half of the numbers are special values or landmarks, so that every pair of
-  /// them meets. `position` counts in the user's data.
-  Exact draw(RandomBits& random, bool at_edges, std::uint64_t position) const {
-    if (!data_.empty()) {
-      return data_[position % data_.size()];
+  /// `position` counts in a list that is taken in order.
+  Exact draw(RandomBits& random, Data data, bool is_singled_out, std::int64_t position) const {
+    if (is_singled_out || !data_.empty()) {
+      const std::vector<Exact>& list = is_singled_out ? values_for(data) : data_;
+      return list[position % list.size()];
     }
-    const std::uint64_t choice = at_edges ? random.next() % 12 : 12;
+    if (data == Data::large) {
+      return away_from_zero(random);
+    }
+    // So many numbers are edge cases that every pair of them meets.
+    const std::uint64_t choice = data == Data::ordinary ? 12 : random() % 12;
     if (choice == 0 && leaves_range_ && !type_.is_floating()) {
       return uniform_integer(random, type_.lowest, type_.highest);
     }
     if (choice < 4) {
-      return random.one_of(specials_);
+      return specials_[random() % specials_.size()];
     }
-    return choice < 6 && !landmarks_.empty() ? random.one_of(landmarks_) : ordinary(random);
+    if (choice < 8 && data == Data::bounds && !bounds_.empty()) {
+      return bounds_[random() % bounds_.size()];
+    }
+    return ordinary(random);
   }
 
  private:
+  static Exact fraction(RandomBits& random) { return static_cast<Exact>(random()) * 0x1p-64L; }
+
   static Exact uniform_integer(RandomBits& random, Exact low, Exact high) {
-    return std::min(low + std::floor((high - low + 1) * random.fraction()), high);
+    return std::min(low + std::floor((high - low + 1) * fraction(random)), high);
   }
 
   Exact ordinary(RandomBits& random) const {
     if (!type_.is_floating()) {
-      return uniform_integer(random, low_, high_);
+      return uniform_integer(random, low_, std::min(high_, ordinary_high_));
     }
     // Half of the numbers are uniform, and half lie in a bell around the middle.
-    const int terms = random.next() % 2 == 0 ? 1 : 3;
+    const int terms = random() % 2 == 0 ? 1 : 3;
     Exact sum = 0;
     for (int i = 0; i < terms; ++i) {
-      sum += random.fraction();
+      sum += fraction(random);
     }
-    return low_ + (high_ - low_) * sum / terms;
+    return type_.converted(low_ + (high_ - low_) * sum / terms);
+  }
+
+  Exact away_from_zero(RandomBits& random) const {
+    const Exact least = type_.is_floating() ? std::max(-low_, high_) / 10 : 0;
+    Exact number = ordinary(random);
+    while (std::fabs(number) < least) {
+      number = ordinary(random);
+    }
+    return number;
   }
 
   void take_data(const std::vector<Exact>& data) {
-    data_ = data;
+    for (const Exact number : data) {
+      data_.push_back(type_.is_floating() ? type_.converted(number) : number);
+    }
     const auto misfit = std::find_if(data.begin(), data.end(), [&](Exact number) {
       return !type_.is_floating() && !same_exact(type_.nearest(number), number);
     });
@@ -188,74 +240,77 @@ class InputSampler {
   ElementType type_;
   Exact low_ = 0;
   Exact high_ = 0;
+  Exact ordinary_high_ = HUGE_VALL;
   bool leaves_range_ = false;
   std::vector<Exact> specials_;
-  std::vector<Exact> landmarks_;  ///< The formula's constants and their neighbours.
+  std::vector<Exact> bounds_;
+  std::vector<Exact> large_;
   std::vector<Exact> data_;
   std::string mistake_;
 };
 
-/// The data of one launch.
-struct Draw {
-  std::uint64_t launch = 0;  ///< Launches with different numbers get different data.
-  bool at_edges = false;
-  int pinned_input = -1;  ///< If not -1, every element of this input is `pinned`.
-  Exact pinned = 0;
+struct Sampler {
+  std::vector<InputSampler> inputs{};
+  std::uint64_t seed = 0;
+  std::string mistake{};  ///< Empty, or what is wrong with the options.
 
-  /// Whether all numbers are those that the user asked for, without edge cases among them.
-  [[nodiscard]] bool is_ordinary() const { return !at_edges && pinned_input < 0; }
-};
-
-class Sampler {
- public:
-  Sampler(const std::vector<ElementType>& types, const sim::CheckOptions& options,
-          const std::vector<Exact>& constants)
-      : seed_(options.seed) {
-    for (int i = 0; i < max_inputs && mistake_.empty(); ++i) {
+  Sampler(const std::vector<ElementType>& types, const sim::CheckOptions& options)
+      : seed(options.seed) {
+    for (int i = 0; i < max_inputs && mistake.empty(); ++i) {
       const SampleChoice& own = options.inputs[i].internal;
-      std::string mistake;
       if (i < static_cast<int>(types.size())) {
-        mistake = inputs_.emplace_back(types[i], options, i, constants).mistake();
+        mistake = inputs.emplace_back(types[i], options, i).mistake();
       } else if (own.has_range || own.data != nullptr) {
         mistake = "it has samples, but there are only " + std::to_string(types.size()) + " inputs";
       }
-      mistake_ = mistake.empty() ? "" : "input " + std::to_string(i) + ": " + mistake;
+      mistake.insert(0, mistake.empty() ? "" : "input " + std::to_string(i) + ": ");
     }
   }
 
-  /// Empty, or what is wrong with the options.
-  [[nodiscard]] const std::string& mistake() const { return mistake_; }
-  [[nodiscard]] const InputSampler& input(int index) const { return inputs_[index]; }
+  void set_bounds(const std::vector<Exact>& constants, bool in_double) {
+    for (InputSampler& input : inputs) {
+      input.set_bounds(constants, in_double);
+    }
+  }
 
-  [[nodiscard]] std::int64_t longest_data() const {
+  /// The length of the longest list of bounds or of the user's data.
+  [[nodiscard]] std::int64_t longest_list() const {
     std::size_t longest = 0;
-    for (const InputSampler& each : inputs_) {
-      longest = std::max(longest, each.data().size());
+    for (const InputSampler& input : inputs) {
+      longest = std::max(longest, input.values_for(Data::bounds).size());
     }
     return static_cast<std::int64_t>(longest);
   }
 
-  /// The bytes of a tensor with `count` elements.
-  [[nodiscard]] std::vector<std::uint8_t> tensor(int index, const ElementType& type,
-                                                 std::int64_t count, const Draw& draw) const {
-    RandomBits random(RandomBits(seed_).next() + ((draw.launch * max_inputs + index) << 32));
-    const InputSampler& source = inputs_[index];
-    // A tensor that cannot hold all of the user's data gets another part of it in each launch.
-    const bool holds_all = count >= static_cast<std::int64_t>(source.data().size());
-    const std::uint64_t first = holds_all ? 0 : draw.launch * count;
-    std::vector<std::uint8_t> bytes(count * type.bytes());
-    for (std::int64_t i = 0; i < count; ++i) {
-      type.write(&bytes[i * type.bytes()], index == draw.pinned_input
-                                               ? draw.pinned
-                                               : source.draw(random, draw.at_edges, first + i));
+  /// The draws in which each input takes all of its values for `data`, or those that `most_turns`
+  /// turns have room for.
+  [[nodiscard]] std::vector<Draw> each_singled_out(Data data, const Problem& problem,
+                                                   std::int64_t most_turns = INT64_MAX) const {
+    std::vector<Draw> draws;
+    for (const int i : below(problem.inputs.size())) {
+      const auto count = static_cast<std::int64_t>(inputs[i].values_for(data).size());
+      const std::int64_t holds = std::max<std::int64_t>(elems_in(problem.inputs[i].shape), 1);
+      // A tensor with much room meets its bounds by chance.
+      const std::int64_t turns =
+          data == Data::bounds && holds > 4 * count ? 0 : ceil_div(count, holds);
+      for (std::int64_t turn = 0; turn < std::min(turns, most_turns); ++turn) {
+        draws.push_back({data, i, turn});
+      }
     }
-    return bytes;
+    return draws;
   }
 
- private:
-  std::uint64_t seed_;
-  std::vector<InputSampler> inputs_;
-  std::string mistake_;
+  /// `count` elements of an input. Experiments with different numbers get different data.
+  [[nodiscard]] std::vector<Exact> values(int input, std::int64_t count, const Draw& draw,
+                                          std::uint64_t experiment) const {
+    RandomBits random(seed * 0x9E3779B97F4A7C15 + experiment * max_inputs + input);
+    std::vector<Exact> numbers(count);
+    for (std::int64_t i = 0; i < count; ++i) {
+      numbers[i] =
+          inputs[input].draw(random, draw.data, input == draw.input, draw.turn * count + i);
+    }
+    return numbers;
+  }
 };
 
 }  // namespace detail

@@ -6,6 +6,7 @@
 
 #include "../check/formula_check.hpp"
 #include "../device/kernel.hpp"
+#include "check_subject.hpp"
 
 // Opt-in: link brctile::sim. Tests a formula in one line.
 
@@ -15,17 +16,15 @@ namespace sim {
 inline namespace BRCTILE_DETAIL_BUILD {
 
 /// Runs a formula's real kernel on both architectures and under both policies, over many shapes,
-/// and compares each output element with `reference`.
+/// and asks the three questions of docs/checks.md.
 ///
 /// The reference gets one element of each input: floats as double, and integers and bools as they
 /// are. It may take the attributes too, after the inputs. For several outputs it returns a tuple.
 /// `Halves` and `Pairs` are two arguments or two results, and an `Index` is an int32.
+/// A reference that is wrapped in `whole_tensors` gets tensors that need no broadcasting.
 template <auto Formula, class Inputs, class Outputs, class Reference, class... Attributes>
 Checked check(Reference reference, const CheckOptions& options, Attributes... attributes) {
   namespace inner = ::brctile::detail;
-  using Operands = inner::OperandTypes<Formula, Inputs, Outputs>;
-  const typename Operands::Arguments arguments{};
-  const typename Operands::Results results{};
   const auto kernel = [=](const inner::AnyTiling& tiling, std::uint8_t* const* addresses) {
     constexpr int input_count = inner::formula::TypesOf<Inputs>::count;
     GM_ADDR inputs[max_inputs] = {};
@@ -33,20 +32,14 @@ Checked check(Reference reference, const CheckOptions& options, Attributes... at
     std::copy_n(addresses, input_count, inputs);
     std::copy_n(addresses + input_count, inner::formula::TypesOf<Outputs>::count, outputs);
     AscendC::TPipe pipe;
-    if constexpr (Operands::outline.any()) {
+    if constexpr (inner::formula::Host<Formula>::outline.any()) {
       device::run<Formula, Inputs, Outputs>(pipe, tiling, inputs, outputs, attributes...);
     } else {
       device::run<Formula, Inputs, Outputs>(pipe, tiling.tiles, inputs, outputs, attributes...);
     }
   };
-  return inner::check_formula(
-      {inner::formula::Recorded<Formula>::graph,
-       inner::specify(Inputs{}, Outputs{}),
-       inner::specify(arguments, results),
-       {inner::Expected(attributes).number...},
-       inner::erase_types(arguments, results, inner::with_attributes(reference, attributes...)),
-       kernel},
-      options, AscendC::built_for);
+  return inner::check_formula(inner::subject_of<Formula, Inputs, Outputs>(reference, attributes...),
+                              kernel, options, AscendC::built_for);
 }
 
 /// The same, with the default options.

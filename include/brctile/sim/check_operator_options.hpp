@@ -3,7 +3,6 @@
 #include <functional>
 #include <map>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "../problem.hpp"
@@ -14,15 +13,6 @@
 // What `check_operator` takes, beyond what `check` does.
 
 BRCTILE_BEGIN_NAMESPACE
-
-namespace detail {
-
-template <class Reference>
-struct WholeTensors {
-  Reference reference;
-};
-
-}  // namespace detail
 
 namespace sim {
 
@@ -56,20 +46,6 @@ struct RegisteredOptions : OperatorOptions {
   /// If there are any, only the builds run whose first tensor has one of these types.
   std::vector<DType> types{};
 };
-
-/// An input, as a reference that sees whole tensors gets it. `T` is double for a floating input.
-template <class T>
-struct Tensor {
-  Shape shape;
-  std::vector<T> values;  ///< In row-major order.
-};
-
-/// Marks a reference that takes a `Tensor` for each input, and returns a vector with the output's
-/// elements in row-major order. For several outputs, it returns a tuple of vectors.
-template <class Reference>
-::brctile::detail::WholeTensors<Reference> whole_tensors(Reference reference) {
-  return {std::move(reference)};
-}
 
 }  // namespace sim
 

@@ -27,41 +27,47 @@ inline constexpr std::size_t
 /// The element types are known only when the check runs, so the reference's own types say how it
 /// is called. Those of its results do not matter.
 template <class Inputs, std::size_t... Result, class Reference>
-OperatorUnderTest with_reference(Reference reference, std::index_sequence<Result...> /*results*/) {
-  using Outputs = Out<decltype(Result)...>;
-  OperatorUnderTest tested;
-  set_reference<WholeTensorTypes<Inputs, Outputs>>(tested, Inputs{}, Outputs{}, reference);
-  return tested;
+ErasedReference erase_own_types(Reference reference, std::index_sequence<Result...> /*results*/) {
+  return erase_types(Inputs{}, Out<decltype(Result)...>{}, reference);
 }
 
 template <class Returned, class... Arguments>
 AnyReference any_reference(std::function<Returned(Arguments...)> reference) {
-  return {with_reference<In<std::decay_t<Arguments>...>>(
-              reference, std::make_index_sequence<results_in<Returned>>{}),
-          sizeof...(Arguments), results_in<Returned>};
+  AnyReference made{{}, sizeof...(Arguments), results_in<Returned>};
+  made.tested.reference = erase_own_types<In<std::decay_t<Arguments>...>>(
+      reference, std::make_index_sequence<results_in<Returned>>{});
+  return made;
 }
 
 template <class T>
 T element_of(const sim::Tensor<T>& tensor);
 
+/// `typed` has the reference's own parameters, of which the first are the tensors. `bound` takes
+/// only those.
+template <class Returned, class... Arguments, class Bound, std::size_t... Tensor>
+AnyReference whole_reference(const std::function<Returned(Arguments...)>& /*typed*/, Bound bound,
+                             std::index_sequence<Tensor...> /*tensors*/) {
+  using Inputs = In<decltype(element_of(
+      std::declval<std::tuple_element_t<Tensor, std::tuple<Arguments...>>>()))...>;
+  AnyReference made{{}, sizeof...(Tensor), results_in<Returned>};
+  made.tested.reference =
+      erase_own_types<Inputs>(bound, std::make_index_sequence<results_in<Returned>>{});
+  return made;
+}
+
 template <class Returned, class... Arguments>
 AnyReference whole_reference(std::function<Returned(Arguments...)> reference) {
-  return {with_reference<In<decltype(element_of(std::declval<Arguments>()))...>>(
-              sim::whole_tensors(reference), std::make_index_sequence<results_in<Returned>>{}),
-          sizeof...(Arguments), results_in<Returned>};
+  return whole_reference(reference, sim::whole_tensors(reference),
+                         std::index_sequence_for<Arguments...>{});
 }
 
 /// Each argument is converted to the type of the reference's parameter, without a loss on the way.
-template <auto Formula, std::size_t... Argument, class Reference>
-AnyReference formula_reference(Reference reference, std::index_sequence<Argument...> /*all*/) {
-  constexpr Outline outline = formula::Host<Formula>::outline;
-  AnyReference made{{}, outline.input_tensors(), outline.output_tensors()};
-  made.tested.outline = outline;
-  made.tested.reference = [reference](const Exact* arguments, Expected* results) {
-    for_each_result<formula::Host<Formula>::outline.outputs>(
-        reference(arguments[Argument]...), [&](auto result) { *results++ = Expected(result); });
-  };
-  return made;
+template <int Results, std::size_t... Argument, class Reference>
+ErasedReference converting(Reference reference, std::index_sequence<Argument...> /*all*/) {
+  return {[reference](const Exact* arguments, Expected* results) {
+    for_each_result<Results>(reference(arguments[Argument]...),
+                             [&](auto result) { *results++ = Expected(result); });
+  }};
 }
 
 }  // namespace detail
@@ -89,16 +95,24 @@ Checked check_registered(const std::string& name, const std::vector<Shape>& shap
 }
 
 /// The same for an operator that computes `Formula`, with these values for its attributes. The
-/// reference, the data and the tolerance are then those of `check`.
+/// reference, the data and the questions are then those of `check`.
 template <auto Formula, class Reference, class... Attributes>
 Checked check_registered(const std::string& name, const std::vector<Shape>& shapes,
                          Reference reference, const RegisteredOptions& options = {},
                          Attributes... attributes) {
   namespace check = ::brctile::detail;
-  check::AnyReference any = check::formula_reference<Formula>(
-      check::with_attributes(reference, attributes...),
-      std::make_index_sequence<check::formula::Host<Formula>::outline.inputs>{});
-  check::set_formula<Formula>(any.tested, attributes...);
+  constexpr check::Outline outline = check::formula::Host<Formula>::outline;
+  check::AnyReference any{{}, outline.input_tensors(), outline.output_tensors()};
+  const auto bound = check::set_formula<Formula>(any.tested, reference, attributes...);
+  if constexpr (check::sees_whole_tensors<Reference>) {
+    any.tested.reference =
+        check::whole_reference(std::function(reference.reference), bound,
+                               std::make_index_sequence<outline.input_tensors()>{})
+            .tested.reference;
+  } else {
+    any.tested.reference =
+        check::converting<outline.outputs>(bound, std::make_index_sequence<outline.inputs>{});
+  }
   return check::check_registered(name, shapes, any, options);
 }
 

@@ -4,9 +4,10 @@
 #include <cstdint>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
-#include "../shared/format/tiles.hpp"
+#include "../problem.hpp"
 #include "../verdict.hpp"
 #include "report.hpp"
 
@@ -30,6 +31,11 @@ struct ToleranceChoice {
   double relative = 0;
   double absolute = 0;
   double ulps = 0;
+};
+
+template <class Reference>
+struct WholeTensors {
+  Reference reference;
 };
 
 }  // namespace detail
@@ -83,8 +89,8 @@ struct CheckOptions {
   /// Ordinary inputs lie between these. The defaults are those of the vendor's standard.
   double low = -5;
   double high = 5;
-  /// Whether some inputs are zeros, ones, infinities, NaNs, the ends of an integer type, or
-  /// literals of the formula that lie outside the range.
+  /// Whether some inputs are zeros, ones, infinities, NaNs, large numbers, the ends of an integer
+  /// type, or literals of the formula that lie outside the range.
   bool special_values = true;
   std::uint64_t seed = 0;
   Rules rules{};
@@ -94,6 +100,20 @@ struct CheckOptions {
   std::array<Samples, max_inputs> inputs = std::array<Samples, max_inputs>();
 };
 
+/// An input, as a reference that sees whole tensors gets it. `T` is double for a floating input.
+template <class T>
+struct Tensor {
+  Shape shape;
+  std::vector<T> values;  ///< In row-major order.
+};
+
+/// Marks a reference that takes a `Tensor` for each input, and returns a vector with the output's
+/// elements in row-major order. For several outputs, it returns a tuple of vectors.
+template <class Reference>
+::brctile::detail::WholeTensors<Reference> whole_tensors(Reference reference) {
+  return {std::move(reference)};
+}
+
 /// The largest distance between an output element and the reference, in three measures. Each may
 /// come from another element.
 struct WorstError {
@@ -102,10 +122,11 @@ struct WorstError {
   double ulps = 0;      ///< In units in the last place of the output's type.
 };
 
-struct Checked {
+struct [[nodiscard]] Checked {
   /// The worse of the two architectures: `fail`, then `refused`, then `pass`.
   Verdict verdict = Verdict::pass;
-  /// The first wrong element with its inputs, the simulator's fault, or the reason for a refusal.
+  /// The first wrong element with its inputs and the question that it fails, the simulator's fault,
+  /// or the reason for a refusal.
   std::string message{};
   /// `skipped` for an architecture that was not run.
   Verdict on_2201 = Verdict::skipped;
@@ -113,8 +134,9 @@ struct Checked {
   /// The output elements that were compared with the reference, in all launches.
   std::int64_t compared = 0;
   WorstError worst_error{};
-  /// Of the first launch of an operator. They let you compare two versions of it.
+  /// These two are of an operator's first launch. They let you compare two versions of it.
   Counters counters{};
+  std::int64_t cores = 0;
 
   [[nodiscard]] bool ok() const { return verdict == Verdict::pass; }
   explicit operator bool() const { return ok(); }

@@ -31,6 +31,7 @@ struct OpParamDef {
   std::string follows{};  ///< The input whose type it has.
   bool is_read_on_host = false;
   bool takes_views = false;
+  bool copies_views = false;  ///< The kernel gets a dense copy of a view.
 
   OpParamDef& ParamType(Option given) {
     option = given;
@@ -52,6 +53,10 @@ struct OpParamDef {
     is_read_on_host = true;
     return *this;
   }
+  OpParamDef& AutoContiguous() {
+    copies_views = true;
+    return *this;
+  }
   OpParamDef& IgnoreContiguous() {
     takes_views = true;
     return *this;
@@ -61,7 +66,6 @@ struct OpParamDef {
   BRCTILE_DETAIL_IGNORED_LIST(UnknownShapeFormat, ge::Format)
   BRCTILE_DETAIL_IGNORED_LIST(FormatForBinQuery, ge::Format)
   BRCTILE_DETAIL_IGNORED_LIST(DataTypeForBinQuery, ge::DataType)
-  BRCTILE_DETAIL_IGNORED(AutoContiguous)
   BRCTILE_DETAIL_IGNORED(Scalar)
   BRCTILE_DETAIL_IGNORED(ScalarList)
   BRCTILE_DETAIL_IGNORED(To)

@@ -68,11 +68,9 @@ To GetScalarBitcodeValue(From value) {
 /// A launch starts in the state that this call sets.
 inline void InitSocState() {}
 
-// The system's part of the workspace comes first.
+// CANN gives an entry the part of the workspace that follows the system's part.
 inline void SetSysWorkspace(std::uint8_t* /*workspace*/) {}
-inline std::uint8_t* GetUserWorkspace(std::uint8_t* workspace) {
-  return workspace == nullptr ? nullptr : workspace + (16 << 20);
-}
+inline std::uint8_t* GetUserWorkspace(std::uint8_t* workspace) { return workspace; }
 
 enum class CacheLine : std::uint8_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst : std::uint8_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };

@@ -1,0 +1,151 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "experiment.hpp"
+#include "tolerance.hpp"
+
+// What the three questions of a check have in common: the subject, the data, and the words for an
+// element. docs/checks.md states the questions.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// The type of each argument and each result of a formula.
+inline Specification operand_types(const Specification& tensors, const Outline& outline) {
+  Specification types;
+  for (const int i : below(outline.inputs)) {
+    types.inputs.push_back(contains(outline.indices, i) ? element_type<std::int32_t>()
+                                                        : tensors.inputs[outline.tensor_of(i)]);
+  }
+  for (const int i : below(outline.outputs)) {
+    types.outputs.push_back(tensors.outputs[outline.tensor_of(output_operand(i))]);
+  }
+  return types;
+}
+
+inline std::string mistake_in(const Subject& subject) {
+  const auto has_double = [](const std::vector<ElementType>& types) {
+    return std::any_of(types.begin(), types.end(),
+                       [](const auto& type) { return type.dtype == DType::float64; });
+  };
+  const bool has_one = has_double(subject.types.inputs) || has_double(subject.types.outputs);
+  return subject.graph != nullptr && has_one ? "a formula does not take float64" : "";
+}
+
+/// The upper quartile of the sizes of one result, in the ordinary experiments.
+inline Exact typical_size(const std::vector<const Experiment*>& experiments, std::size_t result) {
+  std::vector<Exact> sizes;
+  for (const Experiment* experiment : experiments) {
+    const std::vector<Expected>& expected = experiment->expected[result];
+    for (std::size_t i = 0; i < std::min<std::size_t>(expected.size(), 256); ++i) {
+      // A large prime, so that the samples do not follow the rows of a broadcast input.
+      const Exact size = std::fabs(expected[i * 2654435761U % expected.size()].number);
+      if (experiment->data == Data::ordinary && std::isfinite(size) && size > 0) {
+        // Sizes that agree in 9 bits count once. So a mask's fill value, such as -1e9, does not
+        // hide the errors in the other elements.
+        sizes.push_back(size - std::fmod(size, std::ldexp(Exact{1}, std::ilogb(size) - 8)));
+      }
+    }
+  }
+  std::sort(sizes.begin(), sizes.end());
+  sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
+  return sizes.empty() ? 0 : sizes[(sizes.size() - 1) * 3 / 4];
+}
+
+/// One element of one result.
+struct Place {
+  const Experiment& experiment;
+  std::size_t result;
+  std::int64_t index;
+
+  [[nodiscard]] const Exact* arguments() const { return experiment.arguments_of(index); }
+  [[nodiscard]] const Expected& expected() const { return experiment.expected[result][index]; }
+  [[nodiscard]] bool is_special() const {
+    return std::any_of(arguments(), experiment.arguments_of(index + 1),
+                       [](Exact each) { return !std::isfinite(each); });
+  }
+};
+
+struct Inquiry {
+  const Subject& subject;
+  ToleranceChoice tolerance;
+  Specification operands;
+  Sampler sampler;
+  std::optional<FormulaModel> model{};
+  std::optional<Divisions> divisions{};
+  std::string mistake;  ///< Empty, or why nothing can be asked.
+
+  Inquiry(const Subject& checked, const sim::CheckOptions& options)
+      : subject(checked),
+        tolerance(options.tolerance.internal),
+        operands(subject.graph == nullptr ? subject.types
+                                          : operand_types(subject.types, subject.outline)),
+        sampler(subject.types.inputs, options),
+        mistake(first_mistake({sampler.mistake, mistake_in(tolerance), mistake_in(subject)})) {
+    if (subject.graph != nullptr && mistake.empty()) {
+      divisions.emplace(model.emplace(*subject.graph, operands, subject.attributes));
+      sampler.set_bounds(model->bounds(model->readings()[0]), false);
+    }
+  }
+
+  std::string expect(Experiment& experiment) const {
+    return experiment.expect(subject.reference, divisions ? &*divisions : nullptr);
+  }
+
+  /// Whether the user's tolerance stands for the second and the third question.
+  [[nodiscard]] bool has_own_tolerance(std::size_t result) const {
+    return tolerance.kind != ToleranceChoice::automatic && operands.outputs[result].is_floating();
+  }
+
+  [[nodiscard]] OutputRule rule_for(std::size_t result, Exact size) const {
+    const ElementType& type = operands.outputs[result];
+    const auto is_floating = [](const ElementType& input) { return input.is_floating(); };
+    const bool wraps =
+        model ? !model->is_floating(result)
+              : std::none_of(operands.inputs.begin(), operands.inputs.end(), is_floating);
+    return {type, wraps, allowance_for(type, tolerance, model.has_value(), size)};
+  }
+
+  [[nodiscard]] std::string result_name(std::size_t result) const {
+    const bool is_part = operands.outputs.size() != subject.types.outputs.size();
+    return (is_part ? "part " + std::to_string(result) + " of output 0"
+                    : "output " + std::to_string(result));
+  }
+
+  [[nodiscard]] std::string argument_name(int operand) const {
+    const Outline& outline = subject.outline;
+    if (contains(outline.indices, operand)) {
+      return "Index<" + std::to_string(outline.axes[operand]) + ">";
+    }
+    const int tensor = outline.tensor_of(operand);
+    const char* part = contains(outline.seconds(), operand) ? "[1]" : "[0]";
+    return (subject.input_names.empty() ? "input " + std::to_string(tensor)
+                                        : subject.input_names[tensor]) +
+           (contains(outline.parts(), operand) ? part : "");
+  }
+
+  /// Such as "shapes 7: element [2] of output 0 is 1; expected 3 within 0.1, for x = 1, y = 2".
+  [[nodiscard]] std::string describe(const Place& place, const std::string& actual,
+                                     const std::string& expected, Exact allowed = 0) const {
+    const Arrangement& tensors = *place.experiment.tensors;
+    std::string text = place.experiment.name + ": element " +
+                       position_text(tensors.results[place.result].shape, place.index) + " of " +
+                       result_name(place.result) + " is " + actual + "; expected " + expected +
+                       (std::isnormal(allowed) ? " within " + number_text(allowed, 2) : "");
+    for (const int i : below(static_cast<int>(tensors.arguments.size()))) {
+      text += (i == 0 ? ", for " : ", ") + argument_name(i) + " = " +
+              operands.inputs[i].text(place.arguments()[i]);
+    }
+    return text +
+           (place.is_special() ? " (special_values = false leaves out such inputs). " : ". ");
+  }
+};
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

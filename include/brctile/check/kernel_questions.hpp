@@ -1,0 +1,214 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "inquiry.hpp"
+
+// The questions about a kernel's outputs. The first compares them with the formula, and the third
+// with the reference.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// Empty if the kernel's outputs have the bits that the formula gives.
+inline std::string fault_against_formula(const Inquiry& inquiry, Experiment& experiment) {
+  const FormulaModel& model = *inquiry.model;
+  for (std::int64_t index = 0; index < experiment.elems(); ++index) {
+    if (static_cast<std::int64_t>(experiment.of_formula.size()) == index) {
+      experiment.of_formula.push_back(model.bits(experiment.arguments_of(index)));
+    }
+    for (std::size_t result = 0; result < experiment.actual.size(); ++result) {
+      const Bits bits = experiment.actual[result][index];
+      const Bits wanted = experiment.of_formula[index][result];
+      const ElementType& type = inquiry.operands.outputs[result];
+      if (bits == wanted ||
+          (std::isnan(type.number_in(bits)) && std::isnan(type.number_in(wanted)))) {
+        continue;
+      }
+      const Place place{experiment, result, index};
+      if (const Evaluated term = model.result(place.arguments(), result, model.readings()[0]);
+          !term.divides_by_zero && !term.is_open) {
+        return inquiry.describe(place, type.text(type.number_in(bits)),
+                                type.text(type.number_in(wanted))) +
+               "Question 1 failed: the kernel does not compute the formula. See that it runs this "
+               "formula on these tensors and attributes, in this order. For a kernel that is "
+               "written by hand, name no formula";
+      }
+    }
+  }
+  return "";
+}
+
+class AccuracyQuestion {
+ public:
+  AccuracyQuestion(const Inquiry& inquiry, sim::Checked& checked)
+      : inquiry_(inquiry), checked_(checked) {}
+
+  /// Empty if every output is close enough. Adds to the figures in `checked`.
+  std::string fault_in(const std::vector<const Experiment*>& experiments) {
+    for (std::size_t result = 0; result < inquiry_.operands.outputs.size(); ++result) {
+      // A launch may have one element, or results that all cancel. So no launch's typical size is
+      // less than that of the whole check.
+      const Exact size = typical_size(experiments, result);
+      Tally tally;
+      for (const Experiment* experiment : experiments) {
+        const OutputRule rule =
+            inquiry_.rule_for(result, std::max(size, typical_size({experiment}, result)));
+        for (std::int64_t index = 0; index < experiment->elems(result); ++index) {
+          count({*experiment, result, index}, rule, tally);
+        }
+      }
+      fault_ = first_mistake({fault_, fault_in(tally, result)});
+    }
+    return fault_;
+  }
+
+ private:
+  enum class Closeness : std::uint8_t { right, outlier, wrong, overflow, not_compared };
+
+  /// Of one result.
+  struct Tally {
+    std::int64_t judged = 0;  ///< The elements that have to meet the tolerance.
+    std::int64_t outliers = 0;
+    std::string first_outlier;
+    bool has_a_number = false;  ///< Some ordinary result did not merely overflow or give a NaN.
+  };
+
+  void count(const Place& place, const OutputRule& rule, Tally& tally) {
+    const Expected& expected = place.expected();
+    const Exact actual = rule.type.number_in(place.experiment.actual[place.result][place.index]);
+    const Closeness closeness =
+        rule.can_judge(expected) ? closeness_of(place, actual, rule) : Closeness::not_compared;
+    if (closeness == Closeness::not_compared) {
+      return;
+    }
+    ++checked_.compared;
+    const bool is_ordinary = place.experiment.data == Data::ordinary;
+    tally.judged += is_ordinary || inquiry_.has_own_tolerance(place.result) ? 1 : 0;
+    if (is_ordinary) {
+      tally.has_a_number =
+          tally.has_a_number || std::isfinite(rule.stored(expected)) || place.is_special();
+      measure(rule.error(actual, expected), rule.target(expected), rule.type);
+    }
+    const auto words = [&] {
+      return inquiry_.describe(place, rule.type.text(actual), rule.type.text(rule.stored(expected)),
+                               rule.type.is_floating() ? rule.allowed(expected) : 0);
+    };
+    if (closeness == Closeness::outlier && tally.outliers++ == 0) {
+      tally.first_outlier = words();
+    } else if (closeness > Closeness::outlier && fault_.empty()) {
+      fault_ = words() + remedy(place.result, closeness);
+    }
+  }
+
+  [[nodiscard]] Closeness closeness_of(const Place& place, Exact actual,
+                                       const OutputRule& rule) const {
+    const Expected& expected = place.expected();
+    const Data data = place.experiment.data;
+    if (rule.accepts(actual, expected)) {
+      return Closeness::right;
+    }
+    const bool has_own_tolerance = inquiry_.has_own_tolerance(place.result);
+    if (inquiry_.model && has_own_tolerance && data != Data::ordinary &&
+        is_right_in_double(place, rule)) {
+      return Closeness::not_compared;
+    }
+    if (has_own_tolerance || (!inquiry_.model && data != Data::large)) {
+      const bool is_vendor = inquiry_.tolerance.kind == ToleranceChoice::vendor;
+      return is_vendor && rule.is_vendor_outlier(actual, expected) ? Closeness::outlier
+                                                                   : Closeness::wrong;
+    }
+    // The second question has compared the edge cases. At a bound, even a right formula may have a
+    // pole in float32.
+    const bool overflows =
+        (data == Data::large || (data != Data::bounds && !std::isfinite(actual))) &&
+        rule.is_overflow(actual, expected);
+    if (data != Data::ordinary && !overflows) {
+      return Closeness::not_compared;
+    }
+    if (inquiry_.model && is_on_a_step(place, actual, rule)) {
+      return Closeness::right;
+    }
+    return overflows ? Closeness::overflow : Closeness::outlier;
+  }
+
+  /// At an edge case, float32 may miss a tolerance that is meant for ordinary data by any amount.
+  [[nodiscard]] bool is_right_in_double(const Place& place, const OutputRule& rule) const {
+    const std::vector<FormulaModel::Constants>& readings = inquiry_.model->readings();
+    return std::any_of(readings.begin(), readings.end(), [&](const auto& constants) {
+      const Evaluated term = inquiry_.model->result(place.arguments(), place.result, constants);
+      return term.is_open || rule.accepts(rule.stored(Expected(term.number)), place.expected());
+    });
+  }
+
+  /// Whether the kernel has taken the other side of a step that lies within float32's rounding.
+  [[nodiscard]] bool is_on_a_step(const Place& place, Exact actual, const OutputRule& rule) const {
+    const auto side = [&](int lean) {
+      const FormulaModel& model = *inquiry_.model;
+      return Expected(
+          model.result(place.arguments(), place.result, model.readings()[0], {lean}).number);
+    };
+    const Expected below = side(-1);
+    const Expected above = side(1);
+    return !rule.accepts(rule.stored(below), Expected(rule.stored(above))) &&
+           (rule.accepts(actual, below) || rule.accepts(actual, above));
+  }
+
+  [[nodiscard]] std::string fault_in(const Tally& tally, std::size_t result) const {
+    if (tally.outliers * 100 > tally.judged) {
+      return tally.first_outlier + std::to_string(tally.outliers) + " of " +
+             std::to_string(tally.judged) + " elements miss like this, which is over 1%. " +
+             remedy(result, Closeness::outlier);
+    }
+    return tally.has_a_number
+               ? ""
+               : "nothing was compared: for inputs in the given range, the reference has no result "
+                 "for " +
+                     inquiry_.result_name(result) + " that is finite and exact enough for " +
+                     name_of(inquiry_.operands.outputs[result].dtype);
+  }
+
+  [[nodiscard]] std::string remedy(std::size_t result, Closeness closeness) const {
+    if (inquiry_.has_own_tolerance(result)) {
+      return "The kernel does not meet the tolerance that you have set";
+    }
+    const std::string question = inquiry_.model
+                                     ? "Question 3 failed: float32 is not enough for the formula. "
+                                     : "The kernel does not agree with the reference. ";
+    if (closeness == Closeness::overflow) {
+      return question +
+             "Use a form that does not overflow, such as softplus(x) for log(1 + exp(x)). "
+             "If such an input cannot occur, give it a range with Samples::between";
+    }
+    return question +
+           (inquiry_.model
+                ? "Use a form that loses fewer digits, narrow the range, or set a tolerance"
+                : "Look at the tile and the core of this element. If the error "
+                  "is only rounding, set a tolerance such as Tolerance::vendor_standard()");
+  }
+
+  void measure(Exact error, Exact target, const ElementType& type) {
+    if (!(error > 0)) {
+      return;
+    }
+    sim::WorstError& worst = checked_.worst_error;
+    const bool is_infinite = std::isinf(error);
+    // A subnormal result has fewer digits, through no fault of the kernel.
+    const Exact size = std::max(std::fabs(target), std::ldexp(type.last_place(0), type.digits - 1));
+    const Exact relative = is_infinite ? error : same_exact(target, 0) ? 0 : error / size;
+    worst.absolute = std::max<Exact>(worst.absolute, error);
+    worst.relative = std::max<Exact>(worst.relative, relative);
+    worst.ulps = std::max<Exact>(worst.ulps, is_infinite ? error : error / type.last_place(target));
+  }
+
+  const Inquiry& inquiry_;
+  sim::Checked& checked_;
+  std::string fault_;
+};
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

@@ -1,0 +1,169 @@
+#pragma once
+
+#include <cstdint>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "../check/subject.hpp"
+#include "../formula/host.hpp"
+#include "../shared/type_lists.hpp"
+
+// What the entry points of the checks share: from their template arguments to a `Subject`.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// How a reference receives an element: floats as double, and the rest as they are.
+template <class T>
+using ReferenceArgument = std::conditional_t<std::is_integral_v<T>, T, double>;
+
+template <class... Inputs, class... Outputs>
+Specification specify(In<Inputs...> /*inputs*/, Out<Outputs...> /*outputs*/) {
+  return {{element_type<Inputs>()...}, {element_type<Outputs>()...}};
+}
+
+/// `Outlined::outline` says how the tensors of a list are cut. `First` is the first operand.
+template <class Outlined, int First, template <class...> class List, class... Tensors,
+          int... Operands>
+auto operand_list(List<Tensors...> /*tensors*/, std::integer_sequence<int, Operands...> /*all*/) {
+  // An index has the type that follows the tensors' types.
+  using Types = std::tuple<Tensors..., std::int32_t>;
+  return List<std::tuple_element_t<contains(Outlined::outline.indices, First + Operands)
+                                       ? sizeof...(Tensors)
+                                       : Outlined::outline.tensor_of(First + Operands),
+                                   Types>...>{};
+}
+
+template <class T>
+ReferenceArgument<T> argument_from(Exact value) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return value > 0;
+  } else {
+    return static_cast<ReferenceArgument<T>>(value);
+  }
+}
+
+/// For several outputs, a reference returns a tuple, a pair or an array.
+template <std::size_t Outputs, class Returned, class Visit>
+void for_each_result(const Returned& returned, Visit visit) {
+  if constexpr (Outputs == 1) {
+    visit(returned);
+  } else {
+    static_assert(std::tuple_size<Returned>::value == Outputs,
+                  "the reference returns one result for each output, or for each part");
+    std::apply([&](const auto&... each) { (visit(each), ...); }, returned);
+  }
+}
+
+/// The kernel has a floating attribute as a float32, so the reference gets that value too.
+template <bool IsInteger, class T>
+T as_in_kernel(T attribute) {
+  if constexpr (std::is_floating_point_v<T> && !IsInteger) {
+    return static_cast<float>(attribute);
+  } else {
+    return attribute;
+  }
+}
+
+/// A reference may take a formula's attributes after its inputs, or leave them out.
+template <std::uint32_t Integers, class Reference, std::size_t... Index, class... Attributes>
+auto with_attributes(Reference reference, std::index_sequence<Index...> /*all*/,
+                     Attributes... attributes) {
+  return [=](const auto&... inputs) {
+    if constexpr (std::is_invocable_v<const Reference&, decltype(inputs)..., Attributes...>) {
+      return reference(inputs..., as_in_kernel<contains(Integers, Index)>(attributes)...);
+    } else {
+      return reference(inputs...);
+    }
+  };
+}
+
+template <class T>
+sim::Tensor<ReferenceArgument<T>> argument_from(const sim::Tensor<Exact>& exact) {
+  sim::Tensor<ReferenceArgument<T>> tensor{exact.shape, {}};
+  for (const Exact value : exact.values) {
+    tensor.values.push_back(argument_from<T>(value));
+  }
+  return tensor;
+}
+
+template <class... Inputs, std::size_t... Index, class Reference, class Argument>
+auto call_reference(const Reference& reference, const Argument* arguments,
+                    std::index_sequence<Index...> /*indices*/) {
+  return reference(argument_from<Inputs>(arguments[Index])...);
+}
+
+template <class... Arguments, class... Results, class Reference>
+ErasedReference erase_types(In<Arguments...> /*arguments*/, Out<Results...> /*results*/,
+                            Reference reference) {
+  return {[reference](const Exact* arguments, Expected* results) {
+    for_each_result<sizeof...(Results)>(
+        call_reference<Arguments...>(reference, arguments, std::index_sequence_for<Arguments...>{}),
+        [&](auto result) { *results++ = Expected(result); });
+  }};
+}
+
+template <class... Inputs, class... Outputs, class Reference>
+ErasedReference erase_types(In<Inputs...> /*inputs*/, Out<Outputs...> /*outputs*/,
+                            WholeTensors<Reference> marked) {
+  return {{}, [marked](const std::vector<sim::Tensor<Exact>>& inputs) {
+            std::vector<std::vector<Expected>> outputs;
+            for_each_result<sizeof...(Outputs)>(
+                call_reference<Inputs...>(marked.reference, inputs.data(),
+                                          std::index_sequence_for<Inputs...>{}),
+                [&](const auto& results) {
+                  std::vector<Expected>& output = outputs.emplace_back();
+                  for (const auto result : results) {
+                    output.emplace_back(result);
+                  }
+                });
+            return outputs;
+          }};
+}
+
+template <class Reference>
+inline constexpr bool sees_whole_tensors = false;
+template <class Reference>
+inline constexpr bool sees_whole_tensors<WholeTensors<Reference>> = true;
+
+/// Gives the subject its formula. Returns the reference, with the attributes bound to it.
+template <auto Formula, class Reference, class... Attributes>
+auto set_formula(Subject& subject, Reference reference, Attributes... attributes) {
+  constexpr const formula::Written& graph = formula::Recorded<Formula>::graph;
+  // A reference that sees whole tensors may leave them out, and the formula then only cuts those.
+  constexpr bool is_complete = sizeof...(Attributes) == graph.attributes;
+  static_assert(is_complete || (sees_whole_tensors<Reference> && sizeof...(Attributes) == 0),
+                "brctile: after the options, pass the value of each of the formula's attributes");
+  subject.outline = graph.outline;
+  subject.graph = is_complete ? &graph : nullptr;
+  subject.attributes = {Expected(attributes).number...};
+  constexpr std::uint32_t integers = graph.integer_attributes;
+  const std::index_sequence_for<Attributes...> all;
+  if constexpr (sees_whole_tensors<Reference>) {
+    return sim::whole_tensors(with_attributes<integers>(reference.reference, all, attributes...));
+  } else {
+    return with_attributes<integers>(reference, all, attributes...);
+  }
+}
+
+template <auto Formula, class Inputs, class Outputs, class Reference, class... Attributes>
+Subject subject_of(Reference reference, Attributes... attributes) {
+  Subject subject{specify(Inputs{}, Outputs{}), {}};
+  const auto bound = set_formula<Formula>(subject, reference, attributes...);
+  using Host = formula::Host<Formula>;
+  if constexpr (sees_whole_tensors<Reference> || !Host::outline.any()) {
+    subject.reference = erase_types(Inputs{}, Outputs{}, bound);
+  } else {
+    subject.reference = erase_types(
+        operand_list<Host, 0>(Inputs{}, std::make_integer_sequence<int, Host::outline.inputs>{}),
+        operand_list<Host, max_inputs>(Outputs{},
+                                       std::make_integer_sequence<int, Host::outline.outputs>{}),
+        bound);
+  }
+  return subject;
+}
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

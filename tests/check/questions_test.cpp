@@ -1,0 +1,203 @@
+// The three questions of a check: which mistakes each one finds, and what its message says.
+
+#include "../../examples/formulas/heavy.hpp"
+#include "../../examples/formulas/language_models.hpp"
+#include "../support/operator_checks.hpp"
+
+namespace questions {
+namespace {
+
+using namespace test;
+using brctile::Attribute, brctile::Index, brctile::Value;
+using brctile::sim::Checked;
+using Doubles = brctile::sim::Tensor<double>;
+
+constexpr Value scaled(Value x, Attribute factor) { return x * factor; }
+constexpr Value power_of_two(Value x) { return exp(x * 0.6931472); }
+constexpr Value normalised(Value x, Value y, Attribute epsilon) {
+  return x / (y * y + 1 + epsilon);
+}
+constexpr Value plain_softplus(Value x) { return log(1 + exp(x)); }
+constexpr Value stable_softplus(Value x) { return softplus(x); }
+constexpr Value clamped_log(Value p) { return log(1 - minimum(abs(p), 1 - 1e-9)); }
+constexpr Value absorbed(Value x) { return x + 1e4 - 1e4; }
+constexpr Value causal(Value x, Index<-2> row, Index<-1> column) {
+  return where(column <= row, x, -1e4);
+}
+constexpr Value windowed(Value x, Index<-2> row, Index<-1> column) {
+  return where(column <= row && row - column <= 4096, x, -__builtin_inf());
+}
+constexpr Value rounded_steps(Value x, Attribute step) { return round(x / step); }
+constexpr Value floored_steps(Value x, Attribute step) { return floor(x / step); }
+constexpr Value fake_quantised(Value x, Attribute step) { return floor(x / step) * step; }
+
+void fails_at(int question, const Checked& checked, const std::string& words = "") {
+  CAPTURE(checked.message);
+  CHECK(fails(checked));
+  CHECK(contains(checked.message, "Question " + std::to_string(question) + " failed"));
+  CHECK(contains(checked.message, words));
+}
+
+/// Loshchilov and Hutter's algorithm 2, with the decay times `sign`.
+auto adamw_with(double sign) {
+  return [=](double weight, double m, double v, double gradient, double step, double rate,
+             double beta1, double beta2, double epsilon, double decay) {
+    m = beta1 * m + (1 - beta1) * gradient;
+    v = beta2 * v + (1 - beta2) * gradient * gradient;
+    const double update =
+        m / (1 - std::pow(beta1, step)) / (std::sqrt(v / (1 - std::pow(beta2, step))) + epsilon);
+    return std::tuple((1 - sign * rate * decay) * weight - rate * update, m, v);
+  };
+}
+
+/// Keeps the elements for which `keeps(row - column)` holds.
+template <class Keeps>
+auto masking(Keeps keeps, double fill) {
+  return brctile::sim::whole_tensors([=](const Doubles& x) {
+    const int64_t columns = x.shape.back();
+    const int64_t rows = x.shape[x.shape.size() - 2];
+    std::vector<double> y = x.values;
+    for (int64_t i = 0; i < static_cast<int64_t>(y.size()); ++i) {
+      y[i] = keeps(i / columns % rows - i % columns) ? y[i] : fill;
+    }
+    return y;
+  });
+}
+
+}  // namespace
+
+TEST_CASE("A weight decay of one part in 100,000 has to be right, in 16 bits too", "[questions]") {
+  const auto against = [](double sign) {
+    return check_in<formulas::adamw, bfloat16_t>(adamw_with(sign), 1e-3F, 0.9F, 0.999F, 1e-8F,
+                                                 1e-2F);
+  };
+  CHECK(pass_or_why(against(1)) == "pass");
+  fails_at(2, against(0), "of output 0");
+  fails_at(2, against(-1), "of output 0");
+}
+
+TEST_CASE("A constant has to be right in all the digits that float32 has", "[questions]") {
+  const auto times_ln_2 = [](double x) { return x * std::log(2.0); };
+  CHECK(pass_or_why(check_in<scaled, half>(times_ln_2, 0.6931472)) == "pass");
+  fails_at(2, check_in<scaled, half>(times_ln_2, 0.6932), ", for input 0 = ");
+  // The two give the same float16, and the second question does not depend on that.
+  fails_at(2, check_in<scaled, half>([](double x) { return x / 2; }, 0.500002));
+  // At 100, the constant's last digit moves the result by 2 parts in a million.
+  CHECK(pass_or_why(check_in<power_of_two, float>([](double x) { return std::exp2(x); })) ==
+        "pass");
+  const auto with_epsilon = [](double x, double y) { return x / (y * y + 1.000001); };
+  CHECK(pass_or_why(check_in<normalised, half>(with_epsilon, 1e-6)) == "pass");
+  fails_at(2, check_in<normalised, half>(with_epsilon, 1e-4));
+}
+
+TEST_CASE("The reference gets the value of an attribute that the kernel gets", "[questions]") {
+  double given = 0;
+  CHECK(check_in<scaled, half>([&](double x, double factor) { return x * (given = factor); }, 0.1)
+            .ok());
+  CHECK(same<double>(given, 0.1F));
+}
+
+TEST_CASE("A reference may round its result as the output does", "[questions]") {
+  const auto as_half = [](double x, double factor) { return half(x * factor); };
+  CHECK(pass_or_why(check_in<scaled, half>(as_half, 0.3)) == "pass");
+  const auto saturated = [](double x, double factor) {
+    return std::clamp(x * factor, -128.0, 127.0);
+  };
+  CHECK(pass_or_why(check_in<scaled, half, int8_t>(saturated, 40.3)) == "pass");
+}
+
+TEST_CASE("A formula that overflows on large inputs fails", "[questions]") {
+  const auto stable = [](double x) {
+    return std::max(x, 0.0) + std::log1p(std::exp(-std::fabs(x)));
+  };
+  // This one overflows even in double, at 10,000.
+  const auto plain = [](double x) { return std::log1p(std::exp(x)); };
+  fails_at(3, check_in<plain_softplus, float>(stable), "is inf; expected 100");
+  fails_at(3, check_in<plain_softplus, float>(plain), "is inf; expected 100 ");
+  fails_at(3, check_in<plain_softplus, float, int8_t>(plain), "is 127; expected 100,");
+  CHECK(pass_or_why(check_in<stable_softplus, float>(plain)) == "pass");
+  CHECK(pass_or_why(check_in<plain_softplus, float>(stable, between(-5, 5))) == "pass");
+}
+
+TEST_CASE("A guard that float32 cannot hold fails at a special value", "[questions]") {
+  CheckOptions options;
+  options.inputs[0] = brctile::sim::Samples::between(0, 1);
+  const auto guarded = [](double p) { return std::log(1 - std::min(std::fabs(p), 1 - 1e-9)); };
+  fails_at(3, check_in<clamped_log, float>(guarded, options), "is -inf; expected -20.7");
+}
+
+TEST_CASE("One ordinary element in a hundred may lose digits", "[questions]") {
+  // A float32 near 10,000 is off by up to 2^-11. That is within the tolerance for an x of 4.
+  const auto with_misses = [](int one_in) {
+    std::vector<float> data(one_in, 4.0003F);
+    data.back() = 0.0003F;
+    CheckOptions options;
+    options.inputs[0] = brctile::sim::Samples::of(data);
+    return check_in<absorbed, float>([](double x) { return x; }, options);
+  };
+  CHECK(pass_or_why(with_misses(125)) == "pass");
+  fails_at(3, with_misses(70), "which is over 1%");
+}
+
+TEST_CASE("An index takes values that no launched shape has", "[questions]") {
+  using brctile::sim::check;
+  for (const int window : {128, 32768}) {
+    fails_at(2, check<causal, In<half>, Out<half>>([=](double x, int row, int column) {
+               return column <= row && row - column < window ? x : -1e4;
+             }),
+             ", Index<-2> = ");
+  }
+  for (const int most : {4095, 4096, 4097}) {
+    CHECK(check<windowed, In<half>, Out<half>>([=](double x, int row, int column) {
+            return column <= row && row - column <= most ? x : -HUGE_VAL;
+          }).ok() == (most == 4096));
+  }
+}
+
+TEST_CASE("A reference that sees whole tensors finds a wrong axis and a wrong window",
+          "[questions]") {
+  using brctile::sim::check;
+  const auto below = [](int64_t least, int64_t most) {
+    return [=](int64_t distance) { return distance >= least && distance <= most; };
+  };
+  CHECK(pass_or_why(check<causal, In<half>, Out<half>>(masking(below(0, 1 << 30), -1e4))) ==
+        "pass");
+  fails_at(2, check<causal, In<half>, Out<half>>(masking(below(-(1 << 30), 0), -1e4)));
+  fails_at(2, check<causal, In<half>, Out<half>>(masking(below(0, 127), -1e4)));
+  CHECK(pass_or_why(check<windowed, In<half>, Out<half>>(masking(below(0, 4096), -HUGE_VAL))) ==
+        "pass");
+  fails_at(2, check<windowed, In<half>, Out<half>>(masking(below(0, 4095), -HUGE_VAL)));
+}
+
+TEST_CASE("A quotient that lies on a step may fall on either side", "[questions]") {
+  const auto rounded = [](double x, double step) { return std::nearbyint(x / step); };
+  const auto floored = [](double x, double step) { return std::floor(x / step); };
+  for (const float step : {0.1F, 0.3F, 0.02F}) {
+    CAPTURE(step);
+    CHECK(pass_or_why(check_in<rounded_steps, bfloat16_t, int8_t>(rounded, step)) == "pass");
+    CHECK(pass_or_why(check_in<floored_steps, bfloat16_t>(floored, step)) == "pass");
+    // Every whole number lies on a step of 0.1.
+    CHECK(pass_or_why(check_in<floored_steps, int8_t, float>(floored, step)) == "pass");
+    CHECK(pass_or_why(check_in<fake_quantised, bfloat16_t>(
+              [](double x, double size) { return std::floor(x * (1 / size)) * size; }, step)) ==
+          "pass");
+    fails_at(2, check_in<rounded_steps, bfloat16_t, int8_t>(floored, step));
+    fails_at(2, check_in<floored_steps, bfloat16_t>([=](double x) { return floored(x, step); },
+                                                    step * 1.0001F));
+  }
+  CHECK(pass_or_why(check_in<floored_steps, bfloat16_t>([](double x) { return std::floor(x * 10); },
+                                                        0.1F)) == "pass");
+}
+
+TEST_CASE("A tolerance that the user sets stands for the last two questions", "[questions]") {
+  const auto times_ln_2 = [](double x) { return x * std::log(2.0); };
+  CheckOptions options;
+  options.tolerance = brctile::sim::Tolerance::within(1e-4, 0);
+  CHECK(pass_or_why(check_in<scaled, float>(times_ln_2, options, 0.6932)) == "pass");
+  CHECK(contains(pass_or_why(check_in<scaled, float>(times_ln_2, options, 0.6933)),
+                 "the tolerance that you have set"));
+  // It still holds at the edge cases.
+  CHECK(fails(check_in<scaled, float>([](double x) { return std::isinf(x) ? 0 : x; }, options, 1)));
+}
+
+}  // namespace questions

@@ -127,14 +127,13 @@ TEST_CASE("An operator of the older layout runs with its own tiling struct", "[r
 TEST_CASE("A registered operator's mistakes are named", "[registered]") {
   const std::pair<const char*, const char*> planted[] = {
       {"cores", "the assertion GetBlockNum() == data.split.cores failed: the split is for 1 cores"},
+      {"tail", "dst reaches byte 4000 of a 3988-byte tensor"},
       {"workspace", "dst is in no buffer"},
       {"shape", "the operator infers 1 for its output weight; expected 997"},
       {"type", "the operator infers int8 for its output weight; expected float32"}};
   for (const auto& fault : planted) {
     check_says(check_decay(997, decay_options(fault.first)), Verdict::fail, fault.second);
   }
-  // 4 cores take 256 elements each, which is 23 too many. Only 7 of those are padding.
-  check_says(check_decay(1001, decay_options()), Verdict::fail, "of a 4004-byte tensor");
   sim::RegisteredOptions strict = decay_options();
   strict.rules = {};
   check_says(check_decay(997, strict), Verdict::fail, "src reaches byte 4000 of a 3988-byte");

@@ -25,14 +25,33 @@ Kernel copy_of(std::int64_t bytes, std::int64_t from = 0) {
 
 }  // namespace
 
-TEST_CASE("A standard project may pass a tensor's end, as far as a device allows", "[rules]") {
-  CHECK(fault_of(33, copy_of(64), Arch::dav_3510) == Fault::none);
-  CHECK(fault_of(33, copy_of(96), Arch::dav_3510) == Fault::out_of_bounds);
-  CHECK(fault_of(33, copy_of(96)) == Fault::none);
-  CHECK(fault_of(33, copy_of(128)) == Fault::out_of_bounds);
-  // The input has 4096 bytes.
-  CHECK(fault_of(40, copy_of(64, 4056)) == Fault::none);
-  CHECK(fault_of(41, copy_of(64, 4056)) == Fault::undefined_data);
+TEST_CASE("In a standard project, a load may pass a tensor's end", "[rules]") {
+  const auto load_64_and_store = [](std::int64_t bytes) {
+    return [=](Bench& b) {
+      // The input has 4096 bytes.
+      DataCopy(b.ub<std::uint8_t>(0), Bench::global<std::uint8_t>(b.input)[4056], 64);
+      Bench::settle();
+      b.store(0, bytes);
+    };
+  };
+  CHECK(fault_of(40, load_64_and_store(40)) == Fault::none);
+  CHECK(fault_of(41, load_64_and_store(41)) == Fault::undefined_data);
+}
+
+TEST_CASE("Even in a standard project, a store may not pass an output's end", "[rules]") {
+  for (const Arch arch : {Arch::dav_2201, Arch::dav_3510}) {
+    const auto report = test::run_on(arch, 63, copy_of(64), Rules::standard_project()).report;
+    CAPTURE(report.message);
+    CHECK(report.fault == Fault::out_of_bounds);
+    for (const char* words : {"byte 64 of a 63-byte tensor", "in a slice", "with DataCopyPad"}) {
+      CHECK(test::contains(report.message, words));
+    }
+  }
+  const Kernel one_value_behind = [](Bench& b) {
+    copy_of(64)(b);
+    Bench::global<std::uint8_t>(b.output).SetValue(64, 1);
+  };
+  CHECK(fault_of(64, one_value_behind) == Fault::out_of_bounds);
 }
 
 TEST_CASE("In a standard project, counts are rounded down as on a device", "[rules]") {

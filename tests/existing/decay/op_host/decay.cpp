@@ -7,7 +7,7 @@
 
 namespace optiling {
 
-/// Each core takes one tile of whole blocks, so the last one may pass the tensor's end.
+/// Each core takes one tile of whole blocks, so the last load may pass the tensor's end.
 template <int64_t MostElems, uint16_t Cores>
 class DecayOnCores : public Ops::Base::TilingBaseClass {
  public:
@@ -26,6 +26,7 @@ class DecayOnCores : public Ops::Base::TilingBaseClass {
   ge::graphStatus DoOpTiling() override {
     data_.split.set_cores(Cores);
     data_.split.set_core_elems((elems_ + 8 * int64_t{Cores} - 1) / Cores / 8 * 8);
+    data_.split.set_stored_elems(fault() == "tail" ? Cores * data_.split.get_core_elems() : elems_);
     data_.set_has_bias(context_->GetOptionalInputShape(1) == nullptr ? 0 : 1);
     return context_->SetSimdNumBlocks(fault() == "cores" ? Cores + 1 : Cores);
   }

@@ -7,6 +7,7 @@ namespace optiling {
 BEGIN_TILING_DATA_DEF(DecaySplit)
 TILING_DATA_FIELD_DEF(uint16_t, cores);
 TILING_DATA_FIELD_DEF(uint32_t, core_elems);
+TILING_DATA_FIELD_DEF(uint32_t, stored_elems);
 END_TILING_DATA_DEF;
 REGISTER_TILING_DATA_CLASS(DecaySplitOp, DecaySplit)
 

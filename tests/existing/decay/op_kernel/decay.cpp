@@ -35,6 +35,8 @@ extern "C" __global__ __aicore__ void decay(GM_ADDR weight, GM_ADDR bias, GM_ADD
   Add(values, values, addends, count);
   Muls(values, values, data.factors[1], count);
   PipeBarrier<PIPE_ALL>();
-  DataCopy(at(updated, first), values, count);
+  const int64_t left = data.split.stored_elems - first;
+  const auto stored = static_cast<uint32_t>(left < count ? left : count);
+  DataCopyPad(at(updated, first), values, {1, stored * 4, 0, 0, 0});
   DataCopy(at(GetUserWorkspace(workspace), 0), values, 8);
 }

@@ -126,12 +126,9 @@ class Call {
     }
   }
 
-  /// A device's allocator rounds a tensor up to whole blocks, and DAV_2201's adds one more block.
   void write_global(GlobalPlace place, std::int64_t offset, Bytes source,
                     std::int64_t bytes) const {
-    const std::int64_t size = place.buffer == nullptr ? 0 : place.buffer->bytes;
-    const std::int64_t padding = round_up(size, block) - size + (on_3510() ? 0 : block);
-    bytes -= tolerated_excess(place, offset, bytes, padding);
+    bytes -= excess_of_store(place, offset, bytes);
     if (bytes == 0) {
       return;
     }
@@ -188,6 +185,26 @@ class Call {
                                     ? 0
                                     : place.offset + offset + bytes - place.buffer->bytes;
     return excess > room ? 0 : std::clamp<std::int64_t>(excess, 0, bytes);
+  }
+
+  /// A device's allocator rounds up to whole blocks, and DAV_2201's adds one more block. Only a
+  /// workspace is sure to have that padding, because an output may be a slice of a larger tensor.
+  [[nodiscard]] std::int64_t excess_of_store(GlobalPlace place, std::int64_t offset,
+                                             std::int64_t bytes) const {
+    if (place.buffer == nullptr) {
+      return 0;
+    }
+    const std::int64_t size = place.buffer->bytes;
+    const std::int64_t end = place.offset + offset + bytes;
+    if (place.buffer->output_index >= 0 && bytes > 0 && end > size) {
+      fail(
+          Fault::out_of_bounds, "dst reaches byte ", end, " of a ", size,
+          "-byte tensor in global memory. The padding of aclrtMalloc may hide that, but in a slice "
+          "of a larger tensor it overwrites other elements; store only the bytes that are left, "
+          "with DataCopyPad");
+    }
+    const std::int64_t padding = round_up(size, block) - size + (on_3510() ? 0 : block);
+    return place.buffer->is_workspace ? tolerated_excess(place, offset, bytes, padding) : 0;
   }
 
   /// The first byte that is written again, or -1. On a device, that does harm only if two cores

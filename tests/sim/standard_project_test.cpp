@@ -86,6 +86,39 @@ TEST_CASE("In a standard project, only the end of UB bounds a buffer", "[rules]"
         }) == Fault::none);
 }
 
+TEST_CASE("A fault names the earlier call that reached beyond its tensor", "[rules]") {
+  const auto report_of = [](std::int64_t filled, std::int64_t copied) {
+    const Kernel kernel = [=](Bench& b) {
+      Duplicate(b.ub(0), 1.0F, filled);
+      Duplicate(b.ub(1), 2.0F, 8);
+      Abs(b.ub(2), b.ub(0)[1016], 9);
+      // Only the first element of this source is defined.
+      Adds(b.ub(0)[1016], b.ub(2)[8], 0.0F, copied);
+      Bench::settle();
+      b.store(1, 32);
+    };
+    return test::run_on(Arch::dav_2201, 32, kernel, Rules::standard_project()).report;
+  };
+  const std::string start = "The cause may be a call that reached beyond its tensor in UB: ";
+  const std::string read = "Abs on core 0 read src0 up to byte 36 of 32";
+
+  const brctile::sim::Report harmless = report_of(1024, 8);
+  CHECK_THAT(harmless.message, test::is_empty());
+  CHECK(harmless.warning == start + read);
+  CHECK(report_of(1025, 8).warning ==
+        start + "Duplicate on core 0 wrote dst up to byte 4100 of 4096");
+
+  // The harmless read does not hide the write that spoils the next buffer.
+  const brctile::sim::Report spoilt = report_of(1024, 16);
+  CHECK(spoilt.warning == start + read + "; Adds on core 0 wrote dst up to byte 64 of 32");
+  CHECK(spoilt.message ==
+        "core 0, DataCopyPad (UB to GM): undefined data reaches byte 0 of output 0. " +
+            spoilt.warning);
+
+  const auto clean = test::run_on(Arch::dav_2201, 64, copy_of(64), Rules::standard_project());
+  CHECK_THAT(clean.report.warning, test::is_empty());
+}
+
 TEST_CASE("In a standard project, Log works in place, but Sin does not", "[rules]") {
   CHECK(fault_of(0, [](Bench& b) { Log(b.ub(0), b.ub(0), 64); }) == Fault::none);
   CHECK(fault_of(0, [](Bench& b) { Log(b.ub(0)[8], b.ub(0), 64); }) == Fault::overlap);

@@ -54,6 +54,7 @@ class Device {
                 std::uint64_t tiling_key = 0) {
     Report report;
     std::string where;
+    overruns_ = {};
     try {
       if (cores < 1 || cores > 65535) {
         detail::stop(Fault::field_range, "launch", cores, " cores; expected 1 to 65535");
@@ -70,6 +71,10 @@ class Device {
     } catch (const detail::Stop& stopped) {
       report.fault = stopped.fault;
       report.message = where + stopped.what();
+    }
+    report.warning = overruns_.warning();
+    if (!report.ok() && !report.warning.empty()) {
+      report.message += ". " + report.warning;
     }
     return report;
   }
@@ -98,6 +103,7 @@ class Device {
     core.launched = cores;
     core.buffers = &buffers_;
     core.counters = &counters;
+    core.overruns = &overruns_;
     core.rules = rules_;
     core.tiling_key = tiling_key;
     for (detail::Buffer& buffer : buffers_) {
@@ -130,6 +136,7 @@ class Device {
   Rules rules_;
   int outputs_ = 0;
   std::vector<detail::Buffer> buffers_;
+  detail::Overruns overruns_;
 };
 
 }  // namespace sim

@@ -72,6 +72,9 @@ struct Report {
   Fault fault = Fault::none;
   std::string message{};  ///< Names the core, the call and the argument.
   Counters counters{};
+  /// Empty, or a sentence about the calls that reached beyond their tensors in UB, which
+  /// `Rules::as_on_device` allows. The message of a fault ends with it too.
+  std::string warning{};
 
   /// True if the launch was clean.
   [[nodiscard]] bool ok() const { return fault == Fault::none; }

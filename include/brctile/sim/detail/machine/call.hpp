@@ -274,6 +274,9 @@ class Call {
   template <bool Writes>
   Bytes touch(const char* argument, Region tensor, std::int64_t offset, std::int64_t bytes) const {
     require_inside(argument, tensor, offset, bytes);
+    if (bytes > 0 && offset + bytes > tensor.bytes) {
+      core_.overruns->add({core_.index, name_, argument, Writes, offset + bytes, tensor.bytes});
+    }
     if (Writes && tensor.read_only) {
       fail(Fault::read_only, argument, " is an input tile, which the next tile may use again; ",
            "write to an output or a temporary");

@@ -7,6 +7,7 @@
 #include "../../../shared/arch.hpp"
 #include "bytes.hpp"
 #include "global_memory.hpp"
+#include "overruns.hpp"
 #include "pipes.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
@@ -30,6 +31,7 @@ struct Core {
   std::int64_t launched = 0;
   std::vector<Buffer>* buffers = nullptr;
   Counters* counters = nullptr;
+  Overruns* overruns = nullptr;
   Rules rules{};
   std::uint64_t tiling_key = 0;
 

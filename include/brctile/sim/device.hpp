@@ -97,8 +97,12 @@ class Device {
                 std::uint64_t tiling_key, Counters& counters) {
     detail::Core core;
     core.arch = arch_;
-    core.ub_bytes = ub_bytes_;
-    core.ub.reserve(static_cast<std::size_t>(ub_bytes_));  // So that addresses stay valid.
+    const bool is_real_2201 =
+        !detail::follows_3510(arch_) &&
+        (ub_bytes_ == detail::reported_ub_of_2201 || ub_bytes_ == detail::physical_ub_of_2201);
+    core.ub_bytes = is_real_2201 ? detail::physical_ub_of_2201 : ub_bytes_;
+    core.stack_end = is_real_2201 ? detail::stack_end_of_2201 : ub_bytes_;
+    core.ub.reserve(static_cast<std::size_t>(core.ub_bytes));  // So that addresses stay valid.
     core.index = index;
     core.launched = cores;
     core.buffers = &buffers_;

@@ -44,7 +44,7 @@ void broadcast(const Call& call, Region dst, Region src, const std::vector<CopyA
     source_elems *= axis.source_stride == 0 ? 1 : axis.extent;
   }
   if (call.on_3510()) {
-    call.use_spare_ub(512);
+    call.use_spare_ub(512, call.state().stack_end);
     for (const CopyAxis& axis : axes) {
       const bool doubled = width == 8 && axis.source_stride == 1 && axis.target_stride == 1;
       call.range("a merged axis, in lanes,", axis.extent * (doubled ? 2 : 1), 1, 65535);

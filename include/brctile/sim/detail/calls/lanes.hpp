@@ -243,16 +243,19 @@ void map_lanes(Call& call, const Lanes& lanes, Typed<T> dst, Function function,
             LaneLoop{&function, run, std::is_base_of_v<Bitwise, Function>});
 }
 
-/// Takes `needed` bytes of a call's scratch, or of the UB that is left if `scratch` is null.
-inline void use_scratch(const Call& call, const Region* scratch, std::int64_t needed) {
+/// Takes a call's scratch, or the UB that is left if `scratch` is null. Returns its size.
+inline std::int64_t use_scratch(const Call& call, const Region* scratch, std::int64_t needed) {
   if (scratch == nullptr) {
-    call.use_spare_ub(needed);
-  } else if (scratch->bytes < needed) {
+    return call.use_spare_ub(needed, call.state().stack_end);
+  }
+  if (scratch->bytes < needed) {
     call.fail(Fault::resources, "sharedTmpBuffer has ", scratch->bytes, " bytes; expected ",
               needed);
-  } else if (needed > 0) {
+  }
+  if (needed > 0) {
     call.write("sharedTmpBuffer", *scratch, 0, scratch->bytes).spoil(scratch->bytes);
   }
+  return scratch->bytes;
 }
 
 }  // namespace sim::detail

@@ -74,13 +74,16 @@ class Call {
     counters.off_line_transfers += pipe_ != scalar_pipe && place.offset % line != 0 ? 1 : 0;
   }
 
-  /// Some calls work in whatever UB is left after InitBuffer.
-  void use_spare_ub(std::int64_t bytes) const {
-    core_.spare_bytes_needed = std::max(core_.spare_bytes_needed, bytes);
-    if (core_.allocated() + bytes > core_.ub_bytes) {
-      fail(Fault::resources, "needs ", bytes, " bytes of UB left unallocated; ",
-           core_.ub_bytes - core_.allocated(), " are");
+  /// Some calls work in whatever UB is left between the buffers and byte `end`. Returns its size.
+  std::int64_t use_spare_ub(std::int64_t bytes, std::int64_t end) const {
+    const std::int64_t spare = std::max<std::int64_t>(end - core_.allocated(), 0);
+    if (spare < bytes) {
+      fail(Fault::resources, "needs ", bytes, " bytes of UB left unallocated; ", spare, " are");
     }
+    if (bytes > 0) {
+      core_.spare_bytes_needed = std::max(core_.spare_bytes_needed, core_.ub_bytes - end + bytes);
+    }
+    return spare;
   }
 
   /// Once for each vector call. `expand_cycles` has no fixed parts, and its own rounding.

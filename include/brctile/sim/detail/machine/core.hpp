@@ -21,12 +21,19 @@ struct BlockHistory {
   Pipe writer = scalar_pipe;
 };
 
+/// DAV_2201's platform reports 256 B less UB than a core has. The vendor's library keeps the last
+/// 128 B for its messages.
+inline constexpr std::int64_t reported_ub_of_2201 = 196352;
+inline constexpr std::int64_t physical_ub_of_2201 = 196608;
+inline constexpr std::int64_t stack_end_of_2201 = physical_ub_of_2201 - 128;
+
 class VectorFunction;
 
 /// One vector core while it runs a kernel.
 struct Core {
   Arch arch = Arch::dav_2201;
   std::int64_t ub_bytes = 0;
+  std::int64_t stack_end = 0;  ///< Calls take scratch from the unallocated UB before this byte.
   std::int64_t index = 0;
   std::int64_t launched = 0;
   std::vector<Buffer>* buffers = nullptr;

@@ -53,4 +53,37 @@ TEST_CASE("The unallocated UB that a call may use ends 128 B before the end", "[
         }) == Fault::none);
 }
 
+TEST_CASE("On a device, a high-level call needs scratch for only 32 elements", "[scratch]") {
+  struct Case {
+    std::int64_t least_bytes;
+    void (*call)(Ub ub, Ub scratch);
+  };
+  // With 32 B less, the vendor's code would work in pieces of no elements.
+  const Case cases[] = {
+      {128, [](Ub ub, Ub s) { Ceil(operand<half>(ub, 0), operand<half>(ub, 1), s, 999); }},
+      {128, [](Ub ub, Ub s) { Ceil(operand<float>(ub, 0), operand<float>(ub, 1), s, 999); }},
+      {640, [](Ub ub, Ub s) { Tan(operand<half>(ub, 0), operand<half>(ub, 1), s, 999); }},
+      {512, [](Ub ub, Ub s) { Tan(operand<float>(ub, 0), operand<float>(ub, 1), s, 999); }},
+      {384, [](Ub ub, Ub s) { Sin(operand<float>(ub, 0), operand<float>(ub, 1), s, 999); }},
+      {256,
+       [](Ub ub, Ub s) { Sin<float, true>(operand<float>(ub, 0), operand<float>(ub, 1), s, 999); }},
+      {32, [](Ub ub, Ub s) { Sigmoid(operand<half>(ub, 0), operand<half>(ub, 1), s, 999); }},
+      {1152,
+       [](Ub ub, Ub s) { Power<half>(operand<half>(ub, 0), operand<half>(ub, 1), 2, s, 999); }},
+      {896, [](Ub ub, Ub s) { Power<int>(operand<int>(ub, 0), operand<int>(ub, 1), 2, s, 999); }}};
+  for (const Case& each : cases) {
+    CAPTURE(&each - cases);
+    const auto fault = [&](std::int64_t scratch_bytes, Rules rules) {
+      return fault_with(8192 + scratch_bytes, rules, [&](Ub ub) { each.call(ub, ub[8192]); });
+    };
+    CHECK(fault(each.least_bytes, Rules::standard_project()) == Fault::none);
+    CHECK(fault(each.least_bytes - 32, Rules::standard_project()) == Fault::resources);
+    CHECK(fault(each.least_bytes, {}) == Fault::resources);
+  }
+  // A kernel that fills the UB that the platform reports still leaves 128 B.
+  const auto ceil = [](Ub ub) { Ceil(operand<half>(ub, 0), operand<half>(ub, 1), 999); };
+  CHECK(fault_with(196352, Rules::standard_project(), ceil) == Fault::none);
+  CHECK(fault_with(196384, Rules::standard_project(), ceil) == Fault::resources);
+}
+
 }  // namespace scratch

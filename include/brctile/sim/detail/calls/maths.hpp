@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <string_view>
 #include <type_traits>
 
 #include "forms.hpp"
@@ -18,8 +19,44 @@ struct ScratchRepeats {
   std::int64_t for_half = 0;
   std::int64_t for_float = 0;
   std::int64_t for_integer = 0;
-  std::int64_t more_with_scalar = 0;  ///< For 4-byte elements.
 };
+
+/// What the vendor's code for DAV_2201 does with its scratch: it works in the largest pieces that
+/// fit. So less scratch than `ScratchRepeats` makes a call slow, but not wrong.
+struct ScratchUse {
+  std::int64_t per_half = 0;  ///< Bytes for each element of a piece.
+  std::int64_t per_word = 0;
+  std::int64_t fixed_bytes = 0;
+  std::int64_t granule_elems = 32;  ///< A piece is a multiple of this.
+};
+
+/// The scratch of one call.
+struct ScratchNeed {
+  std::int64_t documented_bytes;
+  std::int64_t per_elem;
+  std::int64_t fixed_bytes;
+  std::int64_t granule_elems;
+
+  [[nodiscard]] std::int64_t least_bytes() const {
+    return round_up(fixed_bytes + granule_elems * per_elem, block);
+  }
+};
+
+/// Power keeps a scalar operand as one more tensor. Sin and Cos use the source as one, if they may.
+template <class Row, class T, bool ReusesSource>
+ScratchNeed scratch_need(bool with_scalar) {
+  constexpr ScratchRepeats asked = Row::scratch;
+  constexpr ScratchUse used = Row::scratch_use;
+  if (sizeof(T) == 2) {
+    return {repeat * asked.for_half, used.per_half, used.fixed_bytes, used.granule_elems};
+  }
+  const std::string_view name = Row::rule.name;
+  const bool saves_tensor = ReusesSource && (name == "Sin" || name == "Cos");
+  const std::int64_t more_tensors = (with_scalar ? 1 : 0) - (saves_tensor ? 1 : 0);
+  const std::int64_t repeats = std::is_integral_v<T> ? asked.for_integer : asked.for_float;
+  return {repeat * (repeats + more_tensors), used.per_word + 4 * more_tensors, used.fixed_bytes,
+          used.granule_elems};
+}
 
 /// Whether dst may be src. The vendor forbids that for some calls whose code does no harm with it.
 enum InPlace : std::uint8_t { not_in_place, in_place_on_device, in_place };
@@ -44,7 +81,7 @@ inline bool share_bytes(Region a, Region b) {
 
 /// `operands` are dst and then the source tensors, each cut to the call's elements.
 inline void check_maths_buffers(const Call& call, std::initializer_list<Region> operands,
-                                const MathsTail& tail, std::int64_t scratch_bytes, InPlace rule) {
+                                const MathsTail& tail, InPlace rule) {
   const bool may_overlap =
       rule == in_place || (rule == in_place_on_device && call.state().rules.as_on_device);
   for (const Region& operand : operands) {
@@ -55,7 +92,14 @@ inline void check_maths_buffers(const Call& call, std::initializer_list<Region> 
       call.fail(Fault::overlap, "sharedTmpBuffer overlaps an operand");
     }
   }
-  use_scratch(call, tail.has_scratch ? &tail.scratch : nullptr, call.on_3510() ? 0 : scratch_bytes);
+}
+
+inline void use_maths_scratch(Call& call, const MathsTail& tail, const ScratchNeed& need) {
+  if (call.on_3510()) {
+    return;
+  }
+  use_scratch(call, tail.has_scratch ? &tail.scratch : nullptr,
+              call.state().rules.as_on_device ? need.least_bytes() : need.documented_bytes);
 }
 
 /// DAV_2201 rounds to a whole float by a Cast, which turns -0 into +0.
@@ -68,7 +112,7 @@ BRCTILE_END_NAMESPACE
 
 BRCTILE_SIM_BEGIN_ASCENDC
 
-template <class Row, class T, class Function, class... Tensors>
+template <class Row, bool ReusesSource, class T, class Function, class... Tensors>
 void run_maths(const LocalTensor<T>& dst, const model::MathsTail& tail, bool with_scalar,
                Function function, const Tensors&... sources) {
   model::Call call = start_vector_call<Row::rule, T>();
@@ -77,13 +121,8 @@ void run_maths(const LocalTensor<T>& dst, const model::MathsTail& tail, bool wit
     const auto used = [count](model::Region region) {
       return model::Region{region.address, std::min(region.bytes, count * std::int64_t{sizeof(T)})};
     };
-    constexpr model::ScratchRepeats scratch = Row::scratch;
-    const std::int64_t of_words =
-        (std::is_integral_v<T> ? scratch.for_integer : scratch.for_float) +
-        (with_scalar ? scratch.more_with_scalar : 0);
-    model::check_maths_buffers(call, {used(dst), used(sources)...}, tail,
-                               model::repeat * (sizeof(T) == 2 ? scratch.for_half : of_words),
-                               Row::overlap);
+    model::check_maths_buffers(call, {used(dst), used(sources)...}, tail, Row::overlap);
+    model::use_maths_scratch(call, tail, model::scratch_need<Row, T, ReusesSource>(with_scalar));
     model::map_lanes<T, typename Tensors::PrimType...>(call, model::by_count(call, count), {dst},
                                                        function, {sources}...);
   }
@@ -91,70 +130,74 @@ void run_maths(const LocalTensor<T>& dst, const model::MathsTail& tail, bool wit
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and parameter lists.
 
-#define BRCTILE_DETAIL_MATHS_ROW(Name, on_2201, on_3510, repeats, may_be_in_place, parameters, \
-                                 ...)                                                          \
-  BRCTILE_DETAIL_ROW(Name##Function, #Name, plain, on_2201, on_3510, parameters, __VA_ARGS__)  \
-  namespace rows {                                                                             \
-  struct Name##Row : Name##Function {                                                          \
-    static constexpr model::ScratchRepeats scratch{BRCTILE_DETAIL_EXPAND repeats};             \
-    static constexpr InPlace overlap = may_be_in_place;                                        \
-  };                                                                                           \
+#define BRCTILE_DETAIL_MATHS_ROW(Name, on_2201, on_3510, repeats, use, may_be_in_place,       \
+                                 parameters, ...)                                             \
+  BRCTILE_DETAIL_ROW(Name##Function, #Name, plain, on_2201, on_3510, parameters, __VA_ARGS__) \
+  namespace rows {                                                                            \
+  struct Name##Row : Name##Function {                                                         \
+    static constexpr model::ScratchRepeats scratch{BRCTILE_DETAIL_EXPAND repeats};            \
+    static constexpr model::ScratchUse scratch_use{BRCTILE_DETAIL_EXPAND use};                \
+    static constexpr InPlace overlap = may_be_in_place;                                       \
+  };                                                                                          \
   }
 
-#define BRCTILE_DETAIL_MATHS_1(Name, repeats, may_be_in_place, ...)                            \
-  BRCTILE_DETAIL_MATHS_ROW(Name, floats, floats, repeats, may_be_in_place, (A a), __VA_ARGS__) \
+#define BRCTILE_DETAIL_MATHS_1(Name, repeats, use, may_be_in_place, ...)                 \
+  BRCTILE_DETAIL_MATHS_ROW(Name, floats, floats, repeats, use, may_be_in_place, (A a),   \
+                           __VA_ARGS__)                                                  \
+  template <class T, bool ReusesSource = false, class... Tail>                           \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Tail&... tail) { \
+    run_maths<rows::Name##Row, ReusesSource>(                                            \
+        dst, model::MathsTail(tail...), false,                                           \
+        [](auto x) { return model::RowFunction<rows::Name##Row, T>()(x); }, src);        \
+  }
+
+#define BRCTILE_DETAIL_MATHS_2(Name, on_2201, on_3510, repeats, use, ...)                      \
+  BRCTILE_DETAIL_MATHS_ROW(Name, on_2201, on_3510, repeats, use, not_in_place, (A a, B b),     \
+                           __VA_ARGS__)                                                        \
   template <class T, bool ReusesSource = false, class... Tail>                                 \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Tail&... tail) {       \
-    run_maths<rows::Name##Row>(                                                                \
-        dst, model::MathsTail(tail...), false,                                                 \
-        [](auto x) { return model::RowFunction<rows::Name##Row, T>()(x); }, src);              \
-  }
-
-#define BRCTILE_DETAIL_MATHS_2(Name, on_2201, on_3510, repeats, ...)                               \
-  BRCTILE_DETAIL_MATHS_ROW(Name, on_2201, on_3510, repeats, not_in_place, (A a, B b), __VA_ARGS__) \
-  template <class T, bool ReusesSource = false, class... Tail>                                     \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,     \
-            const Tail&... tail) {                                                                 \
-    run_maths<rows::Name##Row>(dst, model::MathsTail(tail...), false,                              \
-                               model::RowFunction<rows::Name##Row, T>(), src0, src1);              \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
+            const Tail&... tail) {                                                             \
+    run_maths<rows::Name##Row, ReusesSource>(dst, model::MathsTail(tail...), false,            \
+                                             model::RowFunction<rows::Name##Row, T>(), src0,   \
+                                             src1);                                            \
   }
 
 // NOLINTEND(bugprone-macro-parentheses)
 
-// The name, the scratch for half and for float, whether dst may be src, and the function.
-BRCTILE_DETAIL_MATHS_1(Floor, (2, 0), in_place_on_device, whole_float(std::floor(a)))
-BRCTILE_DETAIL_MATHS_1(Ceil, (2, 1), in_place_on_device, whole_float(std::ceil(a)))
-BRCTILE_DETAIL_MATHS_1(Trunc, (2, 1), in_place, whole_float(std::trunc(a)))
-BRCTILE_DETAIL_MATHS_1(Round, (1, 0), in_place, whole_float(std::nearbyint(a)))
-BRCTILE_DETAIL_MATHS_1(Frac, (4, 0), not_in_place, a - std::trunc(a))
-BRCTILE_DETAIL_MATHS_1(Sign, (3, 3), not_in_place, (a > 0) - (a < 0))
-BRCTILE_DETAIL_MATHS_1(Log, (0, 0), in_place_on_device, std::log(a))
-BRCTILE_DETAIL_MATHS_1(Tanh, (4, 1), not_in_place, std::tanh(a))
-BRCTILE_DETAIL_MATHS_1(Sigmoid, (1, 1), not_in_place, 1 / (1 + std::exp(-a)))
-BRCTILE_DETAIL_MATHS_1(Erf, (8, 3), not_in_place, std::erf(a))
-BRCTILE_DETAIL_MATHS_1(Erfc, (16, 7), not_in_place, std::erfc(a))
-BRCTILE_DETAIL_MATHS_1(Sin, (8, 3), not_in_place, std::sin(a))
-BRCTILE_DETAIL_MATHS_1(Cos, (8, 3), not_in_place, std::cos(a))
-BRCTILE_DETAIL_MATHS_1(Tan, (10, 4), not_in_place, std::tan(a))
-BRCTILE_DETAIL_MATHS_1(Asin, (6, 2), not_in_place, std::asin(a))
-BRCTILE_DETAIL_MATHS_1(Acos, (6, 2), not_in_place, std::acos(a))
-BRCTILE_DETAIL_MATHS_1(Atan, (12, 5), not_in_place, std::atan(a))
-BRCTILE_DETAIL_MATHS_1(Sinh, (4, 1), not_in_place, std::sinh(a))
-BRCTILE_DETAIL_MATHS_1(Cosh, (6, 2), not_in_place, std::cosh(a))
-BRCTILE_DETAIL_MATHS_1(Asinh, (3, 3), not_in_place, std::asinh(a))
-BRCTILE_DETAIL_MATHS_1(Acosh, (2, 1), not_in_place, std::acosh(a))
-BRCTILE_DETAIL_MATHS_1(Atanh, (4, 1), not_in_place, std::atanh(a))
+// The name, the `ScratchRepeats`, the `ScratchUse`, whether dst may be src, and the function.
+BRCTILE_DETAIL_MATHS_1(Floor, (2, 0), (4, 0), in_place_on_device, whole_float(std::floor(a)))
+BRCTILE_DETAIL_MATHS_1(Ceil, (2, 1), (4, 4), in_place_on_device, whole_float(std::ceil(a)))
+BRCTILE_DETAIL_MATHS_1(Trunc, (2, 1), (4, 4), in_place, whole_float(std::trunc(a)))
+BRCTILE_DETAIL_MATHS_1(Round, (1, 0), (4, 0), in_place, whole_float(std::nearbyint(a)))
+BRCTILE_DETAIL_MATHS_1(Frac, (4, 0), (8, 0), not_in_place, a - std::trunc(a))
+BRCTILE_DETAIL_MATHS_1(Sign, (3, 3), (6, 12), not_in_place, (a > 0) - (a < 0))
+BRCTILE_DETAIL_MATHS_1(Log, (0, 0), (0, 0), in_place_on_device, std::log(a))
+BRCTILE_DETAIL_MATHS_1(Tanh, (4, 1), (8, 4), not_in_place, std::tanh(a))
+BRCTILE_DETAIL_MATHS_1(Sigmoid, (1, 1), (2, 4, 0, 8), not_in_place, 1 / (1 + std::exp(-a)))
+BRCTILE_DETAIL_MATHS_1(Erf, (8, 3), (16, 12), not_in_place, std::erf(a))
+BRCTILE_DETAIL_MATHS_1(Erfc, (16, 7), (24, 20), not_in_place, std::erfc(a))
+BRCTILE_DETAIL_MATHS_1(Sin, (8, 3), (16, 12), not_in_place, std::sin(a))
+BRCTILE_DETAIL_MATHS_1(Cos, (8, 3), (16, 12), not_in_place, std::cos(a))
+BRCTILE_DETAIL_MATHS_1(Tan, (10, 4), (20, 16), not_in_place, std::tan(a))
+BRCTILE_DETAIL_MATHS_1(Asin, (6, 2), (12, 16), not_in_place, std::asin(a))
+BRCTILE_DETAIL_MATHS_1(Acos, (6, 2), (12, 16), not_in_place, std::acos(a))
+BRCTILE_DETAIL_MATHS_1(Atan, (12, 5), (24, 20), not_in_place, std::atan(a))
+BRCTILE_DETAIL_MATHS_1(Sinh, (4, 1), (8, 4), not_in_place, std::sinh(a))
+BRCTILE_DETAIL_MATHS_1(Cosh, (6, 2), (12, 8), not_in_place, std::cosh(a))
+BRCTILE_DETAIL_MATHS_1(Asinh, (3, 3), (12, 12), not_in_place, std::asinh(a))
+BRCTILE_DETAIL_MATHS_1(Acosh, (2, 1), (8, 4), not_in_place, std::acosh(a))
+BRCTILE_DETAIL_MATHS_1(Atanh, (4, 1), (8, 4), not_in_place, std::atanh(a))
 
-// The name, the types on DAV_2201 and on DAV_3510, the scratch, and the function.
-BRCTILE_DETAIL_MATHS_2(Fmod, floats, floats, (8, 1), std::fmod(a, b))
-BRCTILE_DETAIL_MATHS_2(Xor, short_integers, short_integers, (1), a ^ b)
+// The name, the types on DAV_2201 and on DAV_3510, the same two lists, and the function.
+BRCTILE_DETAIL_MATHS_2(Fmod, floats, floats, (8, 1), (16, 4), std::fmod(a, b))
+BRCTILE_DETAIL_MATHS_2(Xor, short_integers, short_integers, (1), (2), a ^ b)
 BRCTILE_DETAIL_MATHS_2(Power, floats | set_of<std::int32_t>, vector_types | byte_integers,
-                       (14, 4, 6, 1), power(a, b))
+                       (14, 4, 6), (28, 16, 256), power(a, b))
 
 template <class T, bool ReusesSource = false, class... Tail>
 void Power(const LocalTensor<T>& dst, const LocalTensor<T>& base, const T& exponent,
            const Tail&... tail) {
-  run_maths<rows::PowerRow>(
+  run_maths<rows::PowerRow, ReusesSource>(
       dst, model::MathsTail(tail...), true,
       [&](auto x) { return model::RowFunction<rows::PowerRow, T>()(x, exponent); }, base);
 }
@@ -162,7 +205,7 @@ void Power(const LocalTensor<T>& dst, const LocalTensor<T>& base, const T& expon
 template <class T, bool ReusesSource = false, class... Tail>
 void Power(const LocalTensor<T>& dst, const T& base, const LocalTensor<T>& exponent,
            const Tail&... tail) {
-  run_maths<rows::PowerRow>(
+  run_maths<rows::PowerRow, ReusesSource>(
       dst, model::MathsTail(tail...), true,
       [&](auto x) { return model::RowFunction<rows::PowerRow, T>()(base, x); }, exponent);
 }

@@ -107,6 +107,37 @@ TEST_CASE("A register loop takes 35 cycles, and for each turn those of its busie
   CHECK(std::lround(cycles_of_gelu_loop(640)) == 35 + 10 * 14 / 2);
 }
 
+TEST_CASE("A high-level call takes the cycles of the calls that it makes", "[cycles]") {
+  // Sin makes 27 plain calls. For half, it also casts twice, and 4096 elements are still 64
+  // repeats.
+  const auto sin = [](Arch arch, auto element, std::uint32_t scratch_bytes) {
+    using T = decltype(element);
+    return std::lround(cycles_of(arch, [&](const LocalTensor<std::uint8_t>& ub) {
+      LocalTensor<std::uint8_t> scratch = ub[65536];
+      scratch.SetSize(scratch_bytes);
+      Sin(ub.ReinterpretCast<T>(), ub[32768].ReinterpretCast<T>(), scratch, 4096);
+    }));
+  };
+  CHECK(sin(Arch::dav_2201, 0.0F, 65536) == 27 * (24 + 64));
+  CHECK(sin(Arch::dav_2201, half(0), 65536) == 29 * (24 + 64));
+  // It keeps three tensors of floats in its scratch, so these bytes hold 256 elements.
+  CHECK(sin(Arch::dav_2201, 0.0F, 3072) == 16 * 27 * (24 + 4));
+  CHECK(sin(Arch::dav_3510, 0.0F, 3072) == 35 + 64 * 27 * 10 / 12);
+}
+
+TEST_CASE("Counted high-level calls agree with the published fits", "[cycles]") {
+  namespace model = brctile::sim::detail;
+  const auto counted = [](std::string_view name) {
+    const auto* row =
+        std::find_if(std::begin(model::high_level_calls), std::end(model::high_level_calls),
+                     [&](const auto& each) { return each.call == name; });
+    return model::high_level_cycles(*row, {64}, false);
+  };
+  check_near(counted("Sigmoid"), 116 + 64 * 8, 0.1);
+  check_near(counted("Tanh"), 154 + 64 * 10, 0.1);
+  check_near(counted("Erf"), 458 + 64 * 38.6, 0.26);
+}
+
 TEST_CASE("Cycles agree with the measured bank conflicts", "[cycles]") {
   for (const Record& row : test::records_of(test::data_table("measured_bank_conflicts.tsv"))) {
     const auto number = [&](const char* column) { return std::stoll(row.at(column), nullptr, 0); };

@@ -94,12 +94,16 @@ inline void check_maths_buffers(const Call& call, std::initializer_list<Region> 
   }
 }
 
-inline void use_maths_scratch(Call& call, const MathsTail& tail, const ScratchNeed& need) {
-  if (call.on_3510()) {
+inline void use_maths_scratch(Call& call, const MathsTail& tail, const ScratchNeed& need,
+                              std::int64_t count) {
+  if (call.on_3510() || need.per_elem == 0) {
     return;
   }
-  use_scratch(call, tail.has_scratch ? &tail.scratch : nullptr,
-              call.state().rules.as_on_device ? need.least_bytes() : need.documented_bytes);
+  const std::int64_t bytes =
+      use_scratch(call, tail.has_scratch ? &tail.scratch : nullptr,
+                  call.state().rules.as_on_device ? need.least_bytes() : need.documented_bytes);
+  const std::int64_t granules = (bytes - need.fixed_bytes) / (need.granule_elems * need.per_elem);
+  call.work_in_pieces(units(count, granules * need.granule_elems));
 }
 
 /// DAV_2201 rounds to a whole float by a Cast, which turns -0 into +0.
@@ -122,7 +126,8 @@ void run_maths(const LocalTensor<T>& dst, const model::MathsTail& tail, bool wit
       return model::Region{region.address, std::min(region.bytes, count * std::int64_t{sizeof(T)})};
     };
     model::check_maths_buffers(call, {used(dst), used(sources)...}, tail, Row::overlap);
-    model::use_maths_scratch(call, tail, model::scratch_need<Row, T, ReusesSource>(with_scalar));
+    model::use_maths_scratch(call, tail, model::scratch_need<Row, T, ReusesSource>(with_scalar),
+                             count);
     model::map_lanes<T, typename Tensors::PrimType...>(call, model::by_count(call, count), {dst},
                                                        function, {sources}...);
   }

@@ -87,11 +87,14 @@ class Call {
   }
 
   /// Once for each vector call. `expand_cycles` has no fixed parts, and its own rounding.
-  void count_work(const VectorWork& work, std::int64_t expand_cycles) const {
+  void count_work(VectorWork work, std::int64_t expand_cycles) const {
+    work.pieces = pieces_;
     core_.vector_cycles += cycles_of(name_, work, on_3510());
     core_.counters->expand_cycles += core_.compute_depth == 0 && !on_3510() ? expand_cycles : 0;
   }
   void count_work(const VectorWork& work) const { count_work(work, work.repeats); }
+
+  void work_in_pieces(std::int64_t pieces) { pieces_ = pieces; }
 
   /// Lets the call write what it reads, element for element.
   void allow_in_place() { in_place_ = true; }
@@ -334,6 +337,7 @@ class Call {
   const char* name_;
   Pipe pipe_;
   std::uint32_t number_;
+  std::int64_t pieces_ = 1;
   bool in_place_ = false;
 };
 

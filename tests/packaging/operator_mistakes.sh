@@ -37,6 +37,12 @@ says "0 of these files have a __global__ function" "scaled_add TYPES float32 KER
 says "TYPES has int8, but the definition allows only float16,float16,float16 float32," \
   "scaled_add TYPES int8"
 
+definition=scaled_add/op_host/scaled_add_def.cpp
+sed -i 's/ge::FORMAT_ND, ge::FORMAT_ND/ge::FORMAT_ND/' $definition
+says "in the definition of ScaledAdd, the tensor x has 1 in Format, but x has 2 in DataType" \
+  "scaled_add TYPES float32"
+cp "$source_dir/examples/existing/$definition" $definition
+
 sed -i 's/AscendC::Add(/AscendC::ReduceSum<T>(/' $kernel
 says "this kernel calls ReduceSum, but brctile's simulator has no reductions" "scaled_add TYPES float32"
 

@@ -33,20 +33,32 @@ struct OpParamDef {
   bool takes_views = false;
   bool copies_views = false;  ///< The kernel gets a dense copy of a view.
 
+  /// What only the rules for a definition need. Not part of the public interface.
+  struct {
+    std::map<std::string, std::vector<int>> lists{};  ///< By the setter's name.
+    std::string followed{};
+    bool follows_format = false;
+    bool is_scalar = false;
+    bool converts_scalar = false;
+  } internal{};
+
   OpParamDef& ParamType(Option given) {
     option = given;
     return *this;
   }
-  OpParamDef& DataType(std::vector<ge::DataType> given) {
-    types = std::move(given);
-    return *this;
+  OpParamDef& DataType(const std::vector<ge::DataType>& given) {
+    types = given;
+    return with_list("DataType", given);
   }
-  OpParamDef& DataTypeList(std::vector<ge::DataType> given) {
+  OpParamDef& DataTypeList(const std::vector<ge::DataType>& given) {
+    types = given;
     types_combine = true;
-    return DataType(std::move(given));
+    return with_list("DataTypeList", given);
   }
   OpParamDef& Follow(const char* input, FollowType what = FollowType::ALL) {
     follows = what == FollowType::ALL || what == FollowType::DTYPE ? input : follows;
+    internal.followed = input;
+    internal.follows_format = what == FollowType::ALL || what == FollowType::FORMAT;
     return *this;
   }
   OpParamDef& ValueDepend(Option /*need*/, DependScope /*scope*/ = DependScope::ALL) {
@@ -61,16 +73,37 @@ struct OpParamDef {
     takes_views = true;
     return *this;
   }
-  BRCTILE_DETAIL_IGNORED_LIST(Format, ge::Format)
-  BRCTILE_DETAIL_IGNORED_LIST(FormatList, ge::Format)
-  BRCTILE_DETAIL_IGNORED_LIST(UnknownShapeFormat, ge::Format)
-  BRCTILE_DETAIL_IGNORED_LIST(FormatForBinQuery, ge::Format)
-  BRCTILE_DETAIL_IGNORED_LIST(DataTypeForBinQuery, ge::DataType)
-  BRCTILE_DETAIL_IGNORED(Scalar)
-  BRCTILE_DETAIL_IGNORED(ScalarList)
-  BRCTILE_DETAIL_IGNORED(To)
+  OpParamDef& Format(const std::vector<ge::Format>& given) { return with_list("Format", given); }
+  OpParamDef& FormatList(const std::vector<ge::Format>& given) {
+    return with_list("FormatList", given);
+  }
+  OpParamDef& FormatForBinQuery(const std::vector<ge::Format>& given) {
+    return with_list("FormatForBinQuery", given);
+  }
+  OpParamDef& DataTypeForBinQuery(const std::vector<ge::DataType>& given) {
+    return with_list("DataTypeForBinQuery", given);
+  }
+  /// CANN does not compare the length of this list with that of any other.
+  OpParamDef& UnknownShapeFormat(const std::vector<ge::Format>& /*given*/) { return *this; }
+  OpParamDef& Scalar() {
+    internal.is_scalar = true;
+    return *this;
+  }
+  OpParamDef& ScalarList() { return Scalar(); }
+  template <class TypeOrInput>
+  OpParamDef& To(const TypeOrInput& /*target*/) {
+    internal.converts_scalar = true;
+    return *this;
+  }
   BRCTILE_DETAIL_IGNORED(Version)
   BRCTILE_DETAIL_IGNORED(Comment)
+
+ private:
+  template <class Item>
+  OpParamDef& with_list(const char* setter, const std::vector<Item>& given) {
+    internal.lists[setter].assign(given.begin(), given.end());
+    return *this;
+  }
 };
 
 struct OpAttrDef {

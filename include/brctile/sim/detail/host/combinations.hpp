@@ -12,6 +12,25 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace sim::detail {
 
+/// A chip's own list of types or of formats replaces that of the definition.
+inline void override_for_chip(ops::OpParamDef& tensor, const ops::OpParamDef& for_chip) {
+  if (!for_chip.types.empty()) {
+    tensor.types = for_chip.types;
+    tensor.types_combine = for_chip.types_combine;
+    tensor.internal.lists.erase("DataType");
+    tensor.internal.lists.erase("DataTypeList");
+  }
+  // Even if the chip has none of its own, CANN no longer counts the definition's formats.
+  tensor.internal.lists.erase("Format");
+  tensor.internal.lists.erase("FormatList");
+  for (const auto& list : for_chip.internal.lists) {
+    tensor.internal.lists[list.first] = list.second;
+  }
+  tensor.internal.is_scalar = for_chip.internal.is_scalar;
+  tensor.internal.converts_scalar = for_chip.internal.converts_scalar;
+  tensor.is_read_on_host = tensor.is_read_on_host || for_chip.is_read_on_host;
+}
+
 /// The inputs and then the outputs.
 inline std::vector<ops::OpParamDef> tensors_of(const ops::OpDef& definition, int arch) {
   ops::OpAICoreConfig chip;
@@ -26,9 +45,8 @@ inline std::vector<ops::OpParamDef> tensors_of(const ops::OpDef& definition, int
     for (const ops::OpParamDef& tensor : declared) {
       tensors.push_back(tensor);
       for (const ops::OpParamDef& other : for_chip) {
-        if (other.name == tensor.name && !other.types.empty()) {
-          tensors.back().types = other.types;
-          tensors.back().types_combine = other.types_combine;
+        if (other.name == tensor.name) {
+          override_for_chip(tensors.back(), other);
         }
       }
     }

@@ -8,6 +8,4 @@
   auto& Name(const Arguments&... /*arguments*/) { \
     return *this;                                 \
   }
-#define BRCTILE_DETAIL_IGNORED_LIST(Name, Item) \
-  auto& Name(const std::vector<Item>& /*list*/) { return *this; }
 // NOLINTEND(bugprone-macro-parentheses)

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "combinations.hpp"
+#include "definition_rules.hpp"
 #include "template_parameters.hpp"
 #include "tiling_structs.hpp"
 
@@ -184,6 +185,9 @@ inline std::string launch_body(const KernelFile& kernel, const Combination& type
 inline std::string kernel_build_source(const KernelFile& kernel, const std::string& wanted_types) {
   const std::string type = operator_for(kernel);
   const ops::OpDef& definition = *find_operator(type, static_cast<Arch>(kernel.arch))->definition;
+  if (const std::string mistake = definition_mistake(definition, kernel.arch); !mistake.empty()) {
+    throw std::runtime_error("in the definition of " + type + ", " + mistake);
+  }
   const std::vector<ops::OpParamDef> tensors = tensors_of(definition, kernel.arch);
   const Combination types = chosen_types(tensors, wanted_types);
   std::string codes;

@@ -157,6 +157,19 @@ TEST_CASE("Each high-level call gives its worked value", "[sim_arithmetic]") {
   });
 }
 
+TEST_CASE("A scalar is converted to the element type that the caller names", "[sim_arithmetic]") {
+  const auto run = test::run_lanes<half, half>(Arch::dav_2201, {1, 4}, {}, [](const auto& t) {
+    Duplicate<half>(t.b, 0.0F, 128);
+    Adds<half>(t.b, t.a, 1.0F, 2);
+    Compares<half>(t.scratch, t.b, 3, CMPMODE::LT, 128);
+    Select<half>(t.z, t.scratch, t.b, 7.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE, 2);
+    Axpy<half, half>(t.z, t.a, 2.0, 2);
+  });
+  REQUIRE_THAT(run.report.message, test::is_empty());
+  CHECK(static_cast<int>(run.z[0]) == 2 + 2);
+  CHECK(static_cast<int>(run.z[1]) == 7 + 8);
+}
+
 TEST_CASE("A high-level call checks its scratch and its operands", "[sim_arithmetic]") {
   const auto fault = [](void (*call)(F)) {
     return test::run_lanes<float, float>(Arch::dav_2201, {1}, {}, call).report.fault;

@@ -75,11 +75,16 @@
 #define ASCEND_IS_AIC constexpr(false)
 #endif
 
-// A chip skips these checks, and the vendor's CPU debugger stops at them. So does the simulator.
+// As on a device, these are empty, and many kernels have invalid C++ in them. Only the vendor's CPU
+// debugger stops at them. An operator's build defines its macro just to hide a launch.
 #ifndef ASSERT
+#if defined(ASCENDC_CPU_DEBUG) && !defined(BRCTILE_DETAIL_OPERATOR_BUILD)
 #define ASSERT(...)                     \
   ((__VA_ARGS__) ? static_cast<void>(0) \
                  : ::brctile::sim::detail::trap("ASSERT(" #__VA_ARGS__ ") failed"))
+#else
+#define ASSERT(...)
+#endif
 #endif
 #ifndef ASCENDC_ASSERT
 #define ASCENDC_ASSERT(condition, ...) ASSERT(condition)

@@ -34,6 +34,7 @@ extern "C" __global__ __aicore__ void decay(GM_ADDR weight, GM_ADDR bias, GM_ADD
   Muls(values, values, data.factors[0], count);
   Add(values, values, addends, count);
   Muls(values, values, data.factors[1], count);
+  Muls(values, values, 1, count);  // For DAV_3510, a scalar need not have the elements' type.
   PipeBarrier<PIPE_ALL>();
   const int64_t left = data.split.stored_elems - first;
   const auto stored = static_cast<uint32_t>(left < count ? left : count);

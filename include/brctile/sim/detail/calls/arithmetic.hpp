@@ -21,21 +21,22 @@ BRCTILE_DETAIL_BINARY(And, on_bits, short_integers | word_integers, integers, a&
 BRCTILE_DETAIL_BINARY(Or, on_bits, short_integers | word_integers, integers, a | b)
 BRCTILE_DETAIL_BINARY(ShiftLeft, shifting, 0, integers, shifted_left(a, wrapping(b)))
 BRCTILE_DETAIL_BINARY(ShiftRight, shifting, 0, integers, shifted_right(a, wrapping(b)))
-BRCTILE_DETAIL_SCALAR(Adds, plain, arithmetic_types, scalar_types | byte_integers,
-                      wrapping(a) + wrapping(b))
-BRCTILE_DETAIL_SCALAR(Subs, plain, 0, scalar_types, wrapping(a) - wrapping(b))
-BRCTILE_DETAIL_SCALAR(Muls, plain, arithmetic_types, scalar_types, wrapping(a) * wrapping(b))
-BRCTILE_DETAIL_SCALAR(Divs, plain, 0, floats | long_integers, quotient(a, b))
-BRCTILE_DETAIL_SCALAR(Maxs, plain, arithmetic_types, scalar_types | byte_integers,
-                      extreme(a, b, true))
-BRCTILE_DETAIL_SCALAR(Mins, plain, arithmetic_types, scalar_types | byte_integers,
-                      extreme(a, b, false))
-BRCTILE_DETAIL_SCALAR(Ands, plain, 0, short_integers | long_integers, a& b)
-BRCTILE_DETAIL_SCALAR(Ors, plain, 0, short_integers | long_integers, a | b)
-BRCTILE_DETAIL_SCALAR(LeakyRelu, plain, floats, floats, a < 0 ? a * b : a)
-BRCTILE_DETAIL_SCALAR(ShiftLeft, shifting, short_integers | word_integers, integers,
+BRCTILE_DETAIL_SCALAR(Adds, ConvertedScalar<T>, plain, arithmetic_types,
+                      scalar_types | byte_integers, wrapping(a) + wrapping(b))
+BRCTILE_DETAIL_SCALAR(Subs, ConvertedScalar<T>, plain, 0, scalar_types, wrapping(a) - wrapping(b))
+BRCTILE_DETAIL_SCALAR(Muls, ConvertedScalar<T>, plain, arithmetic_types, scalar_types,
+                      wrapping(a) * wrapping(b))
+BRCTILE_DETAIL_SCALAR(Divs, ConvertedScalar<T>, plain, 0, floats | long_integers, quotient(a, b))
+BRCTILE_DETAIL_SCALAR(Maxs, ConvertedScalar<T>, plain, arithmetic_types,
+                      scalar_types | byte_integers, extreme(a, b, true))
+BRCTILE_DETAIL_SCALAR(Mins, ConvertedScalar<T>, plain, arithmetic_types,
+                      scalar_types | byte_integers, extreme(a, b, false))
+BRCTILE_DETAIL_SCALAR(Ands, ConvertedScalar<T>, plain, 0, short_integers | long_integers, a& b)
+BRCTILE_DETAIL_SCALAR(Ors, ConvertedScalar<T>, plain, 0, short_integers | long_integers, a | b)
+BRCTILE_DETAIL_SCALAR(LeakyRelu, T, plain, floats, floats, a < 0 ? a * b : a)
+BRCTILE_DETAIL_SCALAR(ShiftLeft, T, shifting, short_integers | word_integers, integers,
                       shifted_left(a, wrapping(b)))
-BRCTILE_DETAIL_SCALAR(ShiftRight, shifting, short_integers | word_integers, integers,
+BRCTILE_DETAIL_SCALAR(ShiftRight, T, shifting, short_integers | word_integers, integers,
                       shifted_right(a, wrapping(b)))
 BRCTILE_DETAIL_UNARY(Abs, plain, floats, floats | signed_integers, magnitude(a))
 BRCTILE_DETAIL_UNARY(Neg, plain, 0, floats | signed_integers, -wrapping(a))

@@ -138,6 +138,16 @@ BRCTILE_END_NAMESPACE
 
 BRCTILE_SIM_BEGIN_ASCENDC
 
+/// For DAV_3510, the vendor has overloads of most calls that convert a scalar of any type to `T`.
+/// Otherwise a scalar is converted only if the caller names `T`.
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+template <class T>
+using ConvertedScalar = std::common_type_t<T>;
+#else
+template <class T>
+using ConvertedScalar = T;
+#endif
+
 /// Runs a row. `operate(call, walk, function)` passes the operands to `map_lanes`.
 template <class Row, class T, class Form, class Operate>
 void run_row(const Form& form, [[maybe_unused]] Operate operate) {
@@ -257,19 +267,21 @@ BRCTILE_SIM_END_ASCENDC
                          run_binary<rows::Name##Row>(dst, src0, src1, form);              \
                        })
 
-/// dst = f(a, b), where one of the two is a scalar
-#define BRCTILE_DETAIL_SCALAR(Name, traits, on_2201, on_3510, ...)                              \
+/// dst = f(a, b), where one of the two is a scalar of the type `Scalar`
+#define BRCTILE_DETAIL_SCALAR(Name, Scalar, traits, on_2201, on_3510, ...)                      \
   BRCTILE_DETAIL_ROW(Name##ScalarRow, #Name, traits, on_2201, on_3510, (A a, B b), __VA_ARGS__) \
-  BRCTILE_DETAIL_FORMS(Name, (class T),                                                         \
-                       (const LocalTensor<T>& dst, const LocalTensor<T>& src, const T& value),  \
-                       UnaryRepeatParams, ([&](const auto& form) {                              \
-                         run_with_scalar<rows::Name##ScalarRow, false>(dst, src, value, form);  \
-                       }))                                                                      \
-  BRCTILE_DETAIL_FORMS(Name, (class T),                                                         \
-                       (const LocalTensor<T>& dst, const T& value, const LocalTensor<T>& src),  \
-                       UnaryRepeatParams, ([&](const auto& form) {                              \
-                         run_with_scalar<rows::Name##ScalarRow, true>(dst, src, value, form);   \
-                       }))
+  BRCTILE_DETAIL_FORMS(                                                                         \
+      Name, (class T),                                                                          \
+      (const LocalTensor<T>& dst, const LocalTensor<T>& src, const Scalar& value),              \
+      UnaryRepeatParams, ([&](const auto& form) {                                               \
+        run_with_scalar<rows::Name##ScalarRow, false>(dst, src, value, form);                   \
+      }))                                                                                       \
+  BRCTILE_DETAIL_FORMS(                                                                         \
+      Name, (class T),                                                                          \
+      (const LocalTensor<T>& dst, const Scalar& value, const LocalTensor<T>& src),              \
+      UnaryRepeatParams, ([&](const auto& form) {                                               \
+        run_with_scalar<rows::Name##ScalarRow, true>(dst, src, value, form);                    \
+      }))
 
 /// dst = f(a, b, c), where c is the old dst, and b has the type `Second`
 #define BRCTILE_DETAIL_ACCUMULATING(Name, Second, Params, on_2201, on_3510, ...)              \

@@ -24,7 +24,8 @@ class Source {
  public:
   Source(const AscendC::LocalTensor<T>& source_tensor)
       : operand_{source_tensor, {}, sizeof(T)}, is_tensor_(true) {}
-  Source(T source_value) : value_(source_value) {}
+  template <class Number, class = std::enable_if_t<std::is_constructible_v<T, Number>>>
+  Source(Number source_value) : value_(static_cast<T>(source_value)) {}
 
   [[nodiscard]] bool is_tensor() const { return is_tensor_; }
 
@@ -181,7 +182,8 @@ BRCTILE_DETAIL_FORMS(Compare, (class T, class U),
                      }))
 
 BRCTILE_DETAIL_FORMS(Compares, (class T, class U),
-                     (const LocalTensor<U>& dst, const LocalTensor<T>& src, T value, CMPMODE mode),
+                     (const LocalTensor<U>& dst, const LocalTensor<T>& src,
+                      ConvertedScalar<T> value, CMPMODE mode),
                      UnaryRepeatParams, ([&](const auto& form) {
                        model::compare<T>(start_vector_call<model::rules::Compares, T>(), dst, src,
                                          value, mode, form);
@@ -189,7 +191,8 @@ BRCTILE_DETAIL_FORMS(Compares, (class T, class U),
 
 /// The older spelling.
 BRCTILE_DETAIL_FORMS(CompareScalar, (class T, class U),
-                     (const LocalTensor<U>& dst, const LocalTensor<T>& src, T value, CMPMODE mode),
+                     (const LocalTensor<U>& dst, const LocalTensor<T>& src,
+                      ConvertedScalar<T> value, CMPMODE mode),
                      UnaryRepeatParams, ([&](const auto& form) {
                        model::compare<T>(start_vector_call<model::rules::Compares, T>(), dst, src,
                                          value, mode, form);

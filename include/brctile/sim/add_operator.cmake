@@ -198,6 +198,7 @@ function(brctile_add_operator target folder)
   return brctile::sim::detail::write_kernel_build({${fields}}, arguments + 1);\n}\n")
     add_executable(${name}_writer "${generated}/${name}_writer.cpp" $<TARGET_OBJECTS:${name}_objects>)
     brctile_detail_compile_like_cann(${name}_writer ${paths})
+    target_link_libraries(${name}_writer PRIVATE ${CMAKE_DL_LIBS})
 
     # An entry that is exported would stand in for the entries of the other builds.
     set(macros __NPU_ARCH__=${arch} __global__=)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <cctype>
 #include <cstdint>
@@ -182,6 +184,22 @@ inline std::string launch_body(const KernelFile& kernel, const Combination& type
                                                    : "  return false;\n");
 }
 
+/// An entry with C linkage cannot have the name of a C function, such as `sqrt`. CANN renames it
+/// with a macro. This macro goes by the number of arguments, so that `std::sqrt(x)` keeps its name.
+inline std::string renaming_macro(const std::string& entry, std::size_t parameters) {
+  if (!declared_entry.parameters.empty() || dlsym(RTLD_DEFAULT, entry.c_str()) == nullptr) {
+    return "";
+  }
+  std::string skipped;
+  std::string kept;
+  for (std::size_t i = 0; i < parameters; ++i) {
+    skipped += "a" + std::to_string(i) + ", ";
+    kept += ", " + entry;
+  }
+  return "#define BRCTILE_DETAIL_PICK(" + skipped + "name, ...) name\n#define " + entry +
+         "(...) BRCTILE_DETAIL_PICK(__VA_ARGS__, " + entry + "_entry" + kept + ")(__VA_ARGS__)\n";
+}
+
 inline std::string kernel_build_source(const KernelFile& kernel, const std::string& wanted_types) {
   const std::string type = operator_for(kernel);
   const ops::OpDef& definition = *find_operator(type, static_cast<Arch>(kernel.arch))->definition;
@@ -195,8 +213,9 @@ inline std::string kernel_build_source(const KernelFile& kernel, const std::stri
     codes += std::to_string(code) + ", ";
   }
   return "#include \"detail/host/kernel_builds.hpp\"\n#include \"kernel_operator.h\"\n" +
-         type_macros(tensors, types) + tiling_structs().source_for(type) + "#include \"" +
-         kernel.path + "\"\nstatic bool brctile_launch([[maybe_unused]] uint64_t key, " +
+         type_macros(tensors, types) + tiling_structs().source_for(type) +
+         renaming_macro(kernel.entry, types.size() + 2) + "#include \"" + kernel.path +
+         "\"\nstatic bool brctile_launch([[maybe_unused]] uint64_t key, " +
          "[[maybe_unused]] uint8_t* const* addresses) {\n" +
          launch_body(kernel, types, definition.inputs.size()) +
          "}\nBRCTILE_DETAIL_AT_START = brctile::sim::detail::add_kernel_build({\"" + type + "\", " +

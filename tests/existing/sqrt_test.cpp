@@ -1,0 +1,26 @@
+// An operator whose entry is called sqrt, and the mistakes that its tiling function can make.
+
+#include <brctile/sim/check_registered.hpp>
+#include <cmath>
+
+#include "../support/catch.hpp"
+
+namespace sqrt_operator {
+namespace {
+
+using namespace brctile;
+
+sim::Checked check_sqrt(std::int64_t elems, const sim::RegisteredOptions& options = {}) {
+  return sim::check_registered(
+      "Sqrt", {{elems}}, [](double x) { return x > 0 ? std::sqrt(x) : 3; }, options);
+}
+
+}  // namespace
+
+TEST_CASE("An entry may have the name of a C function that the kernel calls", "[registered]") {
+  const sim::Checked checked = check_sqrt(640);
+  CHECK_THAT(checked.message, test::is_empty());
+  CHECK(checked.compared > 0);
+}
+
+}  // namespace sqrt_operator

@@ -102,20 +102,19 @@ Result<SocSpec> read_soc(const Context& context) {
 template <class Context, class Tiling, int Inputs>
 Result<Tiling*> write_tiling(Context& context, const Plan& plan,
                              device::TilingData<Inputs> Tiling::*member) {
-  return detail::write_data(context, make_tiling_data<Inputs>(plan), plan.used_cores(), member);
+  return detail::write_data(context, make_tiling_data<Inputs>(plan), plan, member);
 }
 
 template <class Context, class Tiling, int Inputs>
 Result<Tiling*> write_tiling(Context& context, const Plan& plan,
                              device::OneAxisTilingData<Inputs> Tiling::*member) {
-  return detail::write_data(context, make_one_axis_data<Inputs>(plan), plan.used_cores(), member);
+  return detail::write_data(context, make_one_axis_data<Inputs>(plan), plan, member);
 }
 
 template <class Context, class Tiling, int Inputs, int Outputs>
 Result<Tiling*> write_tiling(Context& context, const Plan& plan,
                              device::ViewTilingData<Inputs, Outputs> Tiling::*member) {
-  return detail::write_data(context, make_view_tiling_data<Inputs, Outputs>(plan),
-                            plan.used_cores(), member);
+  return detail::write_data(context, make_view_tiling_data<Inputs, Outputs>(plan), plan, member);
 }
 
 /// For a gert::InferShapeContext: gives every output the inputs' broadcast shape. As in CANN, -1

@@ -146,8 +146,14 @@ inline Error check_updated_parts(const Outline& outline) {
   return {};
 }
 
+/// Only the simulator's double of the context has these notes.
+template <class Context, class = void>
+inline constexpr bool takes_notes = false;
+template <class Context>
+inline constexpr bool takes_notes<Context, std::void_t<decltype(&Context::notes)>> = true;
+
 template <class Context, class Tiling, class Data>
-Result<Tiling*> write_data(Context& context, const Result<Data>& data, std::int64_t cores,
+Result<Tiling*> write_data(Context& context, const Result<Data>& data, const Plan& plan,
                            Data Tiling::*member) {
   static_assert(std::is_trivially_copyable_v<Tiling>, "a tiling struct is copied as bytes");
   if (!data.ok()) {
@@ -161,6 +167,10 @@ Result<Tiling*> write_data(Context& context, const Result<Data>& data, std::int6
   }
   std::memset(static_cast<void*>(tiling), 0, sizeof(Tiling));
   tiling->*member = *data;
+  if constexpr (takes_notes<Context>) {
+    context.notes.plan_ub_bytes = kernel_budget(task_of(plan));
+  }
+  const std::int64_t cores = plan.used_cores();
   if (context.SetBlockDim(static_cast<std::uint32_t>(cores)) != 0) {
     return refuse(Errc::block_dim_refused, cores);
   }

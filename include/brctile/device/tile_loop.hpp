@@ -110,6 +110,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_core(AscendC::TPipe& pipe, Source
   }
   Ub ub;
   pipe.InitBuffer(ub, static_cast<std::uint32_t>(layout.total_blocks) * block_bytes);
+  BRCTILE_DETAIL_LOOP_BUFFER(layout.total_blocks * block_bytes);
   Feed feeds[GivenInputs];
   Outlet outlets[GivenOutputs];
   TileState state{&ub, &layout, feeds, outlets, source.inputs(), layout.outputs, 0, 0, true};

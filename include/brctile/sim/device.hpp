@@ -49,9 +49,10 @@ class Device {
     return data;
   }
 
-  /// Calls `kernel` once for each core, in turn. `tiling_key` is what `TILING_KEY_IS` tests.
+  /// Calls `kernel` once for each core, in turn. `tiling_key` is what `TILING_KEY_IS` tests, and
+  /// `notes` are those of the context that the tiling function has filled.
   Report launch(std::int64_t cores, const std::function<void()>& kernel,
-                std::uint64_t tiling_key = 0) {
+                std::uint64_t tiling_key = 0, const HostNotes& notes = {}) {
     Report report;
     std::string where;
     overruns_ = {};
@@ -64,7 +65,7 @@ class Device {
       }
       for (std::int64_t index = 0; index < cores; ++index) {
         where = "core " + std::to_string(index) + ", ";
-        run_core(index, cores, kernel, tiling_key, report.counters);
+        run_core(index, cores, kernel, tiling_key, notes, report.counters);
       }
       where.clear();
       require_outputs_written();
@@ -94,7 +95,7 @@ class Device {
   }
 
   void run_core(std::int64_t index, std::int64_t cores, const std::function<void()>& kernel,
-                std::uint64_t tiling_key, Counters& counters) {
+                std::uint64_t tiling_key, const HostNotes& notes, Counters& counters) {
     detail::Core core;
     core.arch = arch_;
     const bool is_real_2201 =
@@ -110,6 +111,7 @@ class Device {
     core.overruns = &overruns_;
     core.rules = rules_;
     core.tiling_key = tiling_key;
+    core.notes = notes;
     for (detail::Buffer& buffer : buffers_) {
       buffer.history.start_core();
     }

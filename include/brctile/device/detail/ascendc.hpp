@@ -52,12 +52,14 @@
 #ifdef BRCTILE_SIM
 #define BRCTILE_DETAIL_TRAP(reason) ::brctile::sim::detail::trap(reason)
 #define BRCTILE_DETAIL_COMPUTE_STEP() const ::brctile::sim::ComputeStep brctile_compute_step
+#define BRCTILE_DETAIL_LOOP_BUFFER(bytes) ::brctile::sim::detail::note_loop_buffer(bytes)
 #define BRCTILE_DETAIL_READ_ONLY(tensor) ::AscendC::as_read_only(tensor)
 #define BRCTILE_DETAIL_CHECK_TILING(tiling) ::brctile::sim::detail::check_tiling(tiling)
 #define BRCTILE_DETAIL_CHECK_LOADER(...) ::brctile::sim::detail::check_geometry(__VA_ARGS__)
 #else
 #define BRCTILE_DETAIL_TRAP(reason) ::AscendC::Trap()
 #define BRCTILE_DETAIL_COMPUTE_STEP() static_cast<void>(0)
+#define BRCTILE_DETAIL_LOOP_BUFFER(bytes) static_cast<void>(0)
 #define BRCTILE_DETAIL_READ_ONLY(tensor) (tensor)
 #define BRCTILE_DETAIL_CHECK_TILING(tiling) static_cast<void>(0)
 #define BRCTILE_DETAIL_CHECK_LOADER(...) static_cast<void>(0)

@@ -109,7 +109,10 @@ inline void use_select_reserve(const Call& call) {
   Core& core = call.state();
   if (!core.rules.as_on_device) {
     call.use_spare_ub(select_reserve_on_2201, core.ub_bytes);
-  } else if (const std::int64_t bytes = core.allocated() - select_block_on_2201; bytes > 0) {
+    return;
+  }
+  require_room_beside_plan(call.name(), select_reserve_on_2201, core.ub_bytes);
+  if (const std::int64_t bytes = core.allocated() - select_block_on_2201; bytes > 0) {
     (Bytes{core.ub.data(), core.undefined.data()} + select_block_on_2201)
         .spoil(std::min(bytes, 4 * block));
   }

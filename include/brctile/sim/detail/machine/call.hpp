@@ -76,9 +76,14 @@ class Call {
 
   /// Some calls work in whatever UB is left between the buffers and byte `end`. Returns its size.
   std::int64_t use_spare_ub(std::int64_t bytes, std::int64_t end) const {
+    if (core_.compute_depth != 0) {  // The plan has counted what its own loads need.
+      require_room_beside_plan(name_, bytes, end);
+    }
     const std::int64_t spare = std::max<std::int64_t>(end - core_.allocated(), 0);
     if (spare < bytes) {
-      fail(Fault::resources, "needs ", bytes, " bytes of UB left unallocated; ", spare, " are");
+      fail(Fault::resources, "needs ", bytes, " bytes of UB left unallocated; ", spare, " are",
+           core_.compute_depth != 0 ? ". With a plan of brctile, add them to Options::extra_size"
+                                    : "");
     }
     if (bytes > 0) {
       core_.spare_bytes_needed = std::max(core_.spare_bytes_needed, core_.ub_bytes - end + bytes);

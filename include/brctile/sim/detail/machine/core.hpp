@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
 #include "../../../shared/arch.hpp"
+#include "../../host_notes.hpp"
 #include "bytes.hpp"
 #include "global_memory.hpp"
 #include "overruns.hpp"
@@ -41,6 +43,7 @@ struct Core {
   Overruns* overruns = nullptr;
   Rules rules{};
   std::uint64_t tiling_key = 0;
+  HostNotes notes{};
 
   /// These three cover the allocated part of UB. A set bit in `undefined` marks a bit of `ub`
   /// whose value the device does not define.
@@ -60,6 +63,9 @@ struct Core {
   int tensors_in_use = 0;
   /// The most unallocated UB that some call has relied on.
   std::int64_t spare_bytes_needed = 0;
+  /// Where the buffers would end if brctile's tile loop took all that its plan allows. 0 if
+  /// unknown.
+  std::int64_t fullest_end = 0;
 
   bool counter_mode = false;
   std::uint64_t mask[2] = {~std::uint64_t{0}, ~std::uint64_t{0}};
@@ -84,6 +90,31 @@ inline Core& core() {
     throw std::logic_error("an AscendC call outside brctile::sim::Device::launch");
   }
   return *running_core;
+}
+
+/// Small shapes leave most of UB free, and a kernel must not pass just because of that. `call`
+/// needs `bytes` between the buffers and byte `end`.
+inline void require_room_beside_plan(const char* call, std::int64_t bytes, std::int64_t end) {
+  const Core& state = core();
+  if (bytes > 0 && state.fullest_end != 0 && state.fullest_end + bytes > end) {
+    stop(Fault::resources, call, "needs ", bytes,
+         " bytes of UB left unallocated, but with larger shapes the plan leaves only ",
+         std::max<std::int64_t>(end - state.fullest_end, 0), "; add these ", bytes,
+         " bytes to Options::extra_size");
+  }
+}
+
+/// brctile's tile loop has just allocated `bytes`, behind any buffers of the kernel's own.
+inline void note_loop_buffer(std::int64_t bytes) {
+  Core& state = core();
+  if (state.notes.plan_ub_bytes) {
+    const std::int64_t own_bytes = state.next_buffer - bytes;
+    state.fullest_end = own_bytes + *state.notes.plan_ub_bytes;
+    if (own_bytes > 0 && state.fullest_end > state.ub_bytes) {
+      stop(Fault::resources, "InitBuffer", "the kernel's own buffers take ", own_bytes,
+           " bytes of UB that the plan fills for larger shapes; add them to Options::extra_size");
+    }
+  }
 }
 
 }  // namespace detail

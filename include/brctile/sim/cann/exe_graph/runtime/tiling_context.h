@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "../../../host_notes.hpp"
 #include "../../tiling/platform/platform_ascendc.h"
 #include "infer_datatype_context.h"
 #include "infer_shape_context.h"
@@ -38,6 +39,7 @@ struct TilingContext {
   std::vector<std::size_t> workspace_sizes{};
   const void* compile_info = nullptr;
   const char* node_type = "simulated";
+  ::brctile::sim::HostNotes notes{};
 
   TilingContext& input(std::vector<std::int64_t> shape, ge::DataType dtype) {
     inputs.push_back(Tensor{{std::move(shape)}, dtype});

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "../version.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+namespace sim {
+
+/// What a tiling function knew, but its tiling data does not say. The double of CANN's context
+/// collects it, and a launch needs it to find some mistakes.
+struct HostNotes {
+  /// The UB that brctile's tile loop may fill for other shapes: all but `Options::extra_size`.
+  std::optional<std::int64_t> plan_ub_bytes{};
+};
+
+}  // namespace sim
+BRCTILE_END_NAMESPACE

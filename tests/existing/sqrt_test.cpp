@@ -23,4 +23,16 @@ TEST_CASE("An entry may have the name of a C function that the kernel calls", "[
   CHECK(checked.compared > 0);
 }
 
+TEST_CASE("A registered kernel has only the keys that its text names", "[registered]") {
+  // With no elements, the kernel returns before it tests the key.
+  CHECK_THAT(check_sqrt(0).message, test::is_empty());
+  sim::RegisteredOptions options;
+  options.attributes = {{"key", 2}};  // Another operator of this program has that key.
+  const std::string message = check_sqrt(0, options).message;
+  CAPTURE(message);
+  CHECK(test::contains(message, "shapes 0: "));
+  CHECK(test::contains(
+      message, "key 2, but CANN builds this kernel only for the keys in its TILING_KEY_IS: 10;"));
+}
+
 }  // namespace sqrt_operator

@@ -56,6 +56,7 @@ class Device {
     Report report;
     std::string where;
     overruns_ = {};
+    detail::TilingKey key{tiling_key, notes.key_is_templated};
     try {
       if (cores < 1 || cores > 65535) {
         detail::stop(Fault::field_range, "launch", cores, " cores; expected 1 to 65535");
@@ -65,9 +66,10 @@ class Device {
       }
       for (std::int64_t index = 0; index < cores; ++index) {
         where = "core " + std::to_string(index) + ", ";
-        run_core(index, cores, kernel, tiling_key, notes, report.counters);
+        run_core(index, cores, kernel, key, notes, report.counters);
       }
       where.clear();
+      require_kernel_for(key, report.counters);
       require_outputs_written();
     } catch (const detail::Stop& stopped) {
       report.fault = stopped.fault;
@@ -95,7 +97,7 @@ class Device {
   }
 
   void run_core(std::int64_t index, std::int64_t cores, const std::function<void()>& kernel,
-                std::uint64_t tiling_key, const HostNotes& notes, Counters& counters) {
+                detail::TilingKey& key, const HostNotes& notes, Counters& counters) {
     detail::Core core;
     core.arch = arch_;
     const bool is_real_2201 =
@@ -110,7 +112,7 @@ class Device {
     core.counters = &counters;
     core.overruns = &overruns_;
     core.rules = rules_;
-    core.tiling_key = tiling_key;
+    core.tiling_key = &key;
     core.notes = notes;
     for (detail::Buffer& buffer : buffers_) {
       buffer.history.start_core();
@@ -125,6 +127,18 @@ class Device {
     counters.vector_cycles += std::llround(core.vector_cycles);
     counters.ub_peak_bytes = std::max(counters.ub_peak_bytes, core.allocated());
     counters.busiest_core_elems = std::max(counters.busiest_core_elems, core.output_elems);
+  }
+
+  /// Unless its build has listed its keys, a kernel shows them only by testing them. It may return
+  /// before that if it has nothing to do.
+  void require_kernel_for(detail::TilingKey& key, const Counters& counters) const {
+    const bool has_work = std::any_of(buffers_.begin(), buffers_.end(), [](const auto& buffer) {
+      return buffer.output_index >= 0 && buffer.bytes > 0;
+    });
+    const bool has_shown_keys = key.tested.empty() ? counters.gm_write_bytes > 0 : has_work;
+    if (!key.is_built && has_shown_keys) {
+      key.require_among(key.tested);
+    }
   }
 
   void require_outputs_written() const {

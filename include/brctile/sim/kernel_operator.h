@@ -67,7 +67,12 @@
   const Type* name = &brctile_copy_of_##name
 
 #undef TILING_KEY_IS
-#define TILING_KEY_IS(key) (::brctile::sim::detail::core().tiling_key == (key))
+#ifdef BRCTILE_DETAIL_OPERATOR_BUILD
+#define TILING_KEY_IS(key) \
+  (::brctile::sim::detail::core().tiling_key->is(::brctile::sim::detail::key_of_build<(key)>))
+#else
+#define TILING_KEY_IS(key) (::brctile::sim::detail::core().tiling_key->is(key))
+#endif
 
 // A launch is on vector cores only.
 #ifndef ASCEND_IS_AIV

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "../../../version.hpp"
+#include "../../host_notes.hpp"
 
 // The template parameters of a kernel's entry, and the tiling key that stands for their values.
 
@@ -67,7 +67,8 @@ inline std::uint64_t key_of(const TemplateParameters& parameters,
 
 template <class... Numbers>
 std::uint64_t template_key(const TemplateParameters& parameters, Numbers... chosen) {
-  return key_of(parameters, {static_cast<std::uint64_t>(chosen)...});
+  made_template_key = key_of(parameters, {static_cast<std::uint64_t>(chosen)...});
+  return *made_template_key;
 }
 
 }  // namespace sim::detail

@@ -175,13 +175,18 @@ inline std::string launch_body(const KernelFile& kernel, const Combination& type
     arguments += (i == 0 ? "addresses[" : ", addresses[") + std::to_string(i) + "]";
   }
   const std::string call = "(" + arguments + "), true;\n";
-  std::string body;
+  const std::string key = "  brctile::sim::detail::core().tiling_key->";
+  if (declared_entry.parameters.empty()) {
+    return key +
+           "require_among(brctile::sim::detail::keys_of_build());\n  return ::" + kernel.entry +
+           call;
+  }
+  std::string body = key + "is_built = true;\n";
   for (const auto& each : instantiations(types, inputs)) {
     body += "  if (key == " + std::to_string(each.first) + "U) return ::" + kernel.entry + "<" +
             each.second + ">" + call;
   }
-  return body + (declared_entry.parameters.empty() ? "  return ::" + kernel.entry + call
-                                                   : "  return false;\n");
+  return body + "  return false;\n";
 }
 
 /// An entry with C linkage cannot have the name of a C function, such as `sqrt`. CANN renames it

@@ -11,6 +11,7 @@
 #include "global_memory.hpp"
 #include "overruns.hpp"
 #include "pipes.hpp"
+#include "tiling_key.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace sim {
@@ -42,7 +43,7 @@ struct Core {
   Counters* counters = nullptr;
   Overruns* overruns = nullptr;
   Rules rules{};
-  std::uint64_t tiling_key = 0;
+  TilingKey* tiling_key = nullptr;
   HostNotes notes{};
 
   /// These three cover the allocated part of UB. A set bit in `undefined` marks a bit of `ub`

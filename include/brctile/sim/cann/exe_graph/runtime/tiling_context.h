@@ -129,6 +129,8 @@ struct TilingContext {
 
   ge::graphStatus SetTilingKey(std::uint64_t key) {
     tiling_key = key;
+    notes.key_is_templated =
+        std::exchange(::brctile::sim::detail::made_template_key, std::nullopt) == key;
     return ge::GRAPH_SUCCESS;
   }
 

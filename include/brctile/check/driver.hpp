@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <deque>
 #include <functional>
 #include <optional>
@@ -41,27 +40,23 @@ class Driver {
   /// All chips get the same data, so the reference and the formula are evaluated only once.
   ChipOutcome outcome_on(const SocSpec& chip) {
     std::vector<const Experiment*> compared;
-    std::size_t first_compared = experiments_.size() - 1;
     std::string warning;
     for (std::size_t i = 0; i < experiments_.size(); ++i) {
-      Experiment& experiment = experiments_[i];
       const CheckCall& call = *call_of_[i];
-      ChipOutcome outcome = launch(call, chip, experiment);
-      if (outcome.verdict == Verdict::refused && call.may_be_refused) {
-        continue;
-      }
-      if (outcome.verdict != Verdict::pass) {
+      ChipOutcome outcome = launch(call, chip, experiments_[i]);
+      if (outcome.verdict == Verdict::fail ||
+          (outcome.verdict == Verdict::refused && !call.may_be_refused)) {
         return outcome;
       }
-      warning = warning.empty() ? outcome.message : warning;
-      if (call.asks_reference && experiment.elems() != 0) {
-        first_compared = std::min(first_compared, i);
-        compared.push_back(&experiment);
+      if (outcome.verdict == Verdict::pass && call.asks_reference && experiments_[i].elems() != 0) {
+        compared.push_back(&experiments_[i]);
+        warning = first_mistake({warning, outcome.message});
       }
-      // Nothing can be compared while an input of one element is, say, a divisor of 0.
+      // Nothing can be compared while an input of one element is, say, a divisor of 0. If the first
+      // call is empty, the second has elements.
       if (i + 1 == experiments_.size() && i < 64 &&
           std::none_of(compared.begin(), compared.end(), has_a_result)) {
-        add(*call_of_[first_compared], {Data::ordinary});
+        add(calls_[experiments_[0].elems() == 0 ? 1 : 0], {Data::ordinary});
       }
     }
     if (inquiry_.model && !function_fault_) {
@@ -113,10 +108,11 @@ class Driver {
   std::optional<std::string> function_fault_;
 };
 
-/// Both architectures, or the one that the file is built for.
-inline std::vector<SocSpec> chips_for(int built_for) {
-  if (built_for == 0) {
-    return {soc::dav_2201, soc::dav_3510};
+/// Those that the user has chosen, or else both architectures, or the one that the file is built
+/// for.
+inline std::vector<SocSpec> chips_for(int built_for, const std::vector<SocSpec>& chosen = {}) {
+  if (built_for == 0 || !chosen.empty()) {
+    return chosen.empty() ? std::vector{soc::dav_2201, soc::dav_3510} : chosen;
   }
   const auto arch = static_cast<Arch>(built_for);
   SocSpec chip = sim::detail::follows_3510(arch) ? soc::dav_3510 : soc::dav_2201;
@@ -137,22 +133,16 @@ inline void record(sim::Checked& checked, Arch arch, const ChipOutcome& outcome)
   }
 }
 
-/// Adds the outcome on each chip to `checked`. `label` goes before each message.
-inline void check_into(sim::Checked& checked, const Subject& subject,
-                       const sim::CheckOptions& options, const std::vector<SocSpec>& socs,
-                       const std::function<std::vector<CheckCall>(const Inquiry&)>& calls_for,
-                       const std::string& label = "") {
-  const Inquiry inquiry(subject, options);
-  if (!inquiry.mistake.empty()) {
-    checked = {Verdict::fail, label + inquiry.mistake};
-    return;
-  }
-  const std::vector<CheckCall> calls = calls_for(inquiry);
+/// `checked`, with the outcome on each chip added. `label` goes before each message.
+inline sim::Checked run_check(const Inquiry& inquiry, const std::vector<CheckCall>& calls,
+                              const std::vector<SocSpec>& socs, const std::string& label = "",
+                              sim::Checked checked = {}) {
   Driver driver(inquiry, calls, checked);
   for (const SocSpec& chip : socs) {
     const ChipOutcome outcome = driver.outcome_on(chip);
     record(checked, chip.arch, {outcome.verdict, label + outcome.message});
   }
+  return checked;
 }
 
 }  // namespace detail

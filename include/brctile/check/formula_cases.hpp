@@ -101,7 +101,9 @@ struct CheckLaunches {
 /// write for them.
 inline std::vector<CheckLaunches> same_shape_launches(const Inquiry& inquiry) {
   const Subject& subject = inquiry.subject;
-  const CheckCase tiled{{5, 13, 39}, {5, 13, 39}};
+  // It has room for all of the user's data.
+  const Shape long_shape{larger(5, ceil_div(inquiry.sampler.longest_list(), 13 * 39)), 13, 39};
+  const CheckCase tiled{long_shape, long_shape};
   const CheckCase small{{2, 3, 4, 10}, {2, 3, 4, 10}};
   const Problem problem = problem_for(small, subject.types, *subject.graph, false);
   std::vector<CheckLaunches> all{
@@ -110,9 +112,6 @@ inline std::vector<CheckLaunches> same_shape_launches(const Inquiry& inquiry) {
       {small, Policy::reference, {{Data::ordinary}, {Data::special}}},
       {small, Policy::balanced, inquiry.sampler.each_singled_out(Data::large, problem)},
       {small, Policy::balanced, inquiry.sampler.each_singled_out(Data::bounds, problem)}};
-  if (const std::int64_t longest = inquiry.sampler.longest_list(); longest > 2500) {
-    all.push_back({{{1, 1, longest}, {1, 1, longest}}, Policy::balanced, {{Data::ordinary}}});
-  }
   // An index gets past the formula's constants, and past the usual sizes of a window.
   Exact reach = 4096;
   for (const Exact bound : inquiry.model->bounds(inquiry.model->readings()[0])) {

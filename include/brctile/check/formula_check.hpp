@@ -34,13 +34,21 @@ inline Result<Plan> plan_launches(const formula::Written& graph,
   const Result<Plan> roomy = plan(chip, options);
   options.policy = launches.policy;
   const Result<Plan> tight = roomy.ok() ? plan(shrunk(chip, *roomy), options) : roomy;
-  return tight.ok() ? tight : plan(chip, options);
+  // An empty problem gets a plan even if the kernel's least buffers do not fit.
+  return tight.ok() && layout_of(*tight).ok() ? tight : plan(chip, options);
 }
 
 inline sim::Checked check_formula(const Subject& subject, const FormulaKernel& kernel,
                                   const sim::CheckOptions& options, int built_for) {
   const formula::Written& graph = *subject.graph;
+  const Inquiry inquiry(subject, options);
+  if (!inquiry.mistake.empty()) {
+    return {Verdict::fail, inquiry.mistake};
+  }
   std::map<Arch, Result<formula::Needs>> needs;
+  for (const SocSpec& chip : chips_for(built_for)) {
+    needs[chip.arch] = formula::needs_on(chip.arch, graph, inquiry.model->types());
+  }
   const auto call_for = [&](const CheckLaunches& launches) -> CheckCall {
     const Problem problem =
         problem_for(launches.shapes, subject.types, graph, launches.policy == Policy::balanced);
@@ -58,21 +66,14 @@ inline sim::Checked check_formula(const Subject& subject, const FormulaKernel& k
     return {std::string(name_of(launches.policy)) + ", " + shapes_text(problem),
             by_elements(problem, graph.outline), launches.draws, launch};
   };
-  sim::Checked checked;
-  check_into(checked, subject, options, chips_for(built_for), [&](const Inquiry& inquiry) {
-    for (const SocSpec& chip : chips_for(built_for)) {
-      needs[chip.arch] = formula::needs_on(chip.arch, graph, inquiry.model->types());
-    }
-    std::vector<CheckCall> calls;
-    for (const CheckLaunches& launches : same_shape_launches(inquiry)) {
-      calls.push_back(call_for(launches));
-    }
-    for (const CheckLaunches& launches : broadcast_launches()) {
-      calls.emplace_back(call_for(launches)).asks_reference = !subject.reference.of_tensors;
-    }
-    return calls;
-  });
-  return checked;
+  std::vector<CheckCall> calls;
+  for (const CheckLaunches& launches : same_shape_launches(inquiry)) {
+    calls.push_back(call_for(launches));
+  }
+  for (const CheckLaunches& launches : broadcast_launches()) {
+    calls.emplace_back(call_for(launches)).asks_reference = !subject.reference.of_tensors;
+  }
+  return run_check(inquiry, calls, chips_for(built_for));
 }
 
 }  // namespace detail

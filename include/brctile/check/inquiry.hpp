@@ -29,15 +29,6 @@ inline Specification operand_types(const Specification& tensors, const Outline& 
   return types;
 }
 
-inline std::string mistake_in(const Subject& subject) {
-  const auto has_double = [](const std::vector<ElementType>& types) {
-    return std::any_of(types.begin(), types.end(),
-                       [](const auto& type) { return type.dtype == DType::float64; });
-  };
-  const bool has_one = has_double(subject.types.inputs) || has_double(subject.types.outputs);
-  return subject.graph != nullptr && has_one ? "a formula does not take float64" : "";
-}
-
 /// The upper quartile of the sizes of one result, in the ordinary experiments.
 inline Exact typical_size(const std::vector<const Experiment*>& experiments, std::size_t result) {
   std::vector<Exact> sizes;
@@ -87,7 +78,7 @@ struct Inquiry {
         operands(subject.graph == nullptr ? subject.types
                                           : operand_types(subject.types, subject.outline)),
         sampler(subject.types.inputs, options),
-        mistake(first_mistake({sampler.mistake, mistake_in(tolerance), mistake_in(subject)})) {
+        mistake(first_mistake({sampler.mistake, mistake_in(tolerance)})) {
     if (subject.graph != nullptr && mistake.empty()) {
       divisions.emplace(model.emplace(*subject.graph, operands, subject.attributes));
       sampler.set_bounds(model->bounds(model->readings()[0]), false);

@@ -34,6 +34,7 @@ struct Launch {
   std::int64_t cores;
   std::uint64_t tiling_key = 0;
   std::int64_t workspace_bytes = 0;
+  sim::HostNotes notes{};
 };
 
 using TensorBytes = std::vector<std::uint8_t>;
@@ -106,13 +107,14 @@ inline ChipOutcome run(const Launch& launch, const SocSpec& soc, const sim::Rule
   TensorBytes workspace(launch.workspace_bytes + 1);  // Even an empty one has an address.
   addresses.push_back(chip.workspace(workspace.data(), launch.workspace_bytes));
   const auto kernel = [&] { launch.kernel(addresses.data()); };
-  const sim::Report report = chip.launch(launch.cores, kernel, launch.tiling_key);
+  const sim::Report report = chip.launch(launch.cores, kernel, launch.tiling_key, launch.notes);
   std::string fault = report.ok() ? collect(experiment, types, before, outputs) : report.message;
   if (fault.empty() && !rules.as_on_device) {
     fault = count_mistake(report.counters.gm_write_bytes, "bytes were written", own_bytes,
                           "bytes of the outputs' elements");
   }
   ChipOutcome outcome = outcome_of(fault);
+  outcome.message += fault.empty() && !report.warning.empty() ? ". " + report.warning : "";
   outcome.report = report;
   outcome.report.counters.busiest_core_elems /= types.outputs[0].bytes();  // The chip got bytes.
   outcome.cores = launch.cores;

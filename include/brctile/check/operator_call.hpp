@@ -30,8 +30,7 @@ struct OperatorCall {
   Arrangement tensors;  ///< As the kernel gets them.
   std::string mistake;  ///< Empty, or why the shapes make no call.
   gert::TilingContext context{};
-  bool is_extra =
-      false;  ///< The user did not ask for these views, so the operator may refuse them.
+  bool is_extra = false;  ///< It has views that the user did not ask for, so it may be refused.
 };
 
 inline std::string list_mistake(const OperatorForm& form, const std::vector<Shape>& shapes,

@@ -93,7 +93,7 @@ inline ChipOutcome tile_and_launch(const SocSpec& chip, const OperatorUnderTest&
       static_cast<std::int64_t>(context.workspace_sizes.empty() ? 0 : context.workspace_sizes[0]);
   const auto kernel = [&](std::uint8_t* const* addresses) { tested.kernel(addresses, context); };
   ChipOutcome outcome = run({kernel, context.block_dim, context.tiling_key,
-                             std::max<std::int64_t>(asked - system_bytes, 0)},
+                             std::max<std::int64_t>(asked - system_bytes, 0), context.notes},
                             chip, options.rules, tested.types, experiment);
   if (outcome.report.fault == sim::Fault::out_of_bounds && asked > 0 && asked < system_bytes) {
     outcome.message +=
@@ -103,45 +103,32 @@ inline ChipOutcome tile_and_launch(const SocSpec& chip, const OperatorUnderTest&
   return outcome;
 }
 
-/// Adds the outcome on each of `socs` to `checked`. `label` goes before each message.
-inline void check_operator_into(sim::Checked& checked, const OperatorUnderTest& tested,
-                                const std::vector<Shape>& shapes,
-                                const sim::OperatorOptions& options,
-                                const std::vector<SocSpec>& socs, const std::string& label = "") {
-  const std::vector<OperatorCall> calls = calls_for(tested, shapes, options);
-  for (const OperatorCall& call : calls) {
-    if (!call.mistake.empty()) {
-      checked = {Verdict::fail, label + call.mistake};
-      return;
-    }
-  }
-  const auto check_calls = [&](const Inquiry& inquiry) {
-    std::vector<CheckCall> made;
-    for (const OperatorCall& call : calls) {
-      const auto launch = [&](const SocSpec& chip, Experiment& experiment) {
-        std::string& log = sim::detail::logged_errors;
-        log.clear();
-        ChipOutcome outcome = tile_and_launch(chip, tested, call.context, options, experiment);
-        outcome.message += log.empty() ? "" : "; the host logged: " + log;
-        return outcome;
-      };
-      const char* views =
-          call.is_extra ? " as views (cann::Declared has to agree with the definition)" : "";
-      made.push_back({shapes_text(call.tensors.problem) + views, call.tensors,
-                      draws_for(call, inquiry), launch, true, call.is_extra});
-    }
-    return made;
-  };
-  check_into(checked, tested, options, socs, check_calls, label);
-}
-
+/// The last two arguments are those of `run_check`.
 inline sim::Checked check_operator(const OperatorUnderTest& tested,
                                    const std::vector<Shape>& shapes,
-                                   const sim::OperatorOptions& options, int built_for) {
-  sim::Checked checked;
-  check_operator_into(checked, tested, shapes, options,
-                      options.chips.empty() ? chips_for(built_for) : options.chips);
-  return checked;
+                                   const sim::OperatorOptions& options,
+                                   const std::vector<SocSpec>& socs, const std::string& label = "",
+                                   const sim::Checked& checked = {}) {
+  const Inquiry inquiry(tested, options);
+  std::vector<CheckCall> calls;
+  for (const OperatorCall& call : calls_for(tested, shapes, options)) {
+    if (const std::string mistake = first_mistake({call.mistake, inquiry.mistake});
+        !mistake.empty()) {
+      return {Verdict::fail, label + mistake};
+    }
+    const auto launch = [&, context = call.context](const SocSpec& chip, Experiment& experiment) {
+      std::string& log = sim::detail::logged_errors;
+      log.clear();
+      ChipOutcome outcome = tile_and_launch(chip, tested, context, options, experiment);
+      outcome.message += log.empty() ? "" : "; the host logged: " + log;
+      return outcome;
+    };
+    const char* views =
+        call.is_extra ? " as views (cann::Declared has to agree with the definition)" : "";
+    calls.push_back({shapes_text(call.tensors.problem) + views, call.tensors,
+                     draws_for(call, inquiry), launch, true, call.is_extra});
+  }
+  return run_check(inquiry, calls, socs, label, checked);
 }
 
 }  // namespace detail

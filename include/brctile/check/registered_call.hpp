@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "../sim/cann/register/op_def.h"
+#include "../sim/detail/host/combinations.hpp"
+#include "../sim/detail/host/kernel_builds.hpp"
 #include "operator_check.hpp"
 
 // What CANN does with a registered operator before it calls the tiling function.
@@ -16,26 +17,33 @@ namespace detail {
 
 class RegisteredCall {
  public:
-  RegisteredCall(const std::string& type, const sim::RegisteredOperator& registered,
+  RegisteredCall(const sim::detail::KernelBuild& build, const sim::RegisteredOperator& registered,
                  const sim::RegisteredOptions& options)
-      : type_(type), registered_(registered), options_(options) {
+      : type_(build.type),
+        registered_(registered),
+        options_(options),
+        tensors_(sim::detail::tensors_of(definition(), build.arch)) {
     for (std::size_t position = 0; position < definition().inputs.size(); ++position) {
       const std::vector<std::string>& names = options.omitted_inputs;
-      const bool is_omitted =
-          std::count(names.begin(), names.end(), definition().inputs[position].name) != 0;
+      const bool is_omitted = std::count(names.begin(), names.end(), tensors_[position].name) != 0;
       (is_omitted ? omitted_ : present_).push_back(position);
+      tensors_[position].is_read_on_host |= registered.internal.value_inputs.count(position) != 0;
     }
   }
 
   [[nodiscard]] const ops::OpDef& definition() const { return *registered_.definition; }
   /// The declared position of each input that is present.
   [[nodiscard]] const std::vector<std::size_t>& present() const { return present_; }
+  /// `index` counts those that are present.
+  [[nodiscard]] const ops::OpParamDef& input(std::size_t index) const {
+    return tensors_[present_[index]];
+  }
 
   /// Empty, or why the options do not suit the definition.
   [[nodiscard]] std::string mistake() const {
     for (const std::string& name : options_.omitted_inputs) {
-      if (const auto* input = named(definition().inputs, name);
-          input == nullptr || input->option != ops::OPTIONAL) {
+      if (const auto* declared = named(definition().inputs, name);
+          declared == nullptr || declared->option != ops::OPTIONAL) {
         return type_ + " has no optional input named " + name;
       }
     }
@@ -45,18 +53,12 @@ class RegisteredCall {
       }
     }
     for (std::size_t i = 0; i < std::min(options_.input_strides.size(), present_.size()); ++i) {
-      if (const ops::OpParamDef& input = definition().inputs[present_[i]];
-          !options_.input_strides[i].empty() && !input.takes_views && !input.copies_views) {
-        return input.name +
+      if (!options_.input_strides[i].empty() && !input(i).takes_views && !input(i).copies_views) {
+        return input(i).name +
                " is not declared with IgnoreContiguous or AutoContiguous, so CANN refuses a view";
       }
     }
     return "";
-  }
-
-  [[nodiscard]] bool is_read_on_host(std::size_t input) const {
-    return definition().inputs[present_[input]].is_read_on_host ||
-           registered_.internal.value_inputs.count(present_[input]) != 0;
   }
 
   /// An output that has the name of an input updates that input.
@@ -75,7 +77,7 @@ class RegisteredCall {
     context.node_type = type_.c_str();
     context.omitted = omitted_;
     for (std::size_t i = 0; i < present_.size(); ++i) {
-      if (is_read_on_host(i)) {
+      if (input(i).is_read_on_host) {
         context.inputs[i].data = inputs[i].data();
       }
     }
@@ -118,8 +120,8 @@ class RegisteredCall {
   ChipOutcome infer_shapes(gert::TilingContext& context) {
     gert::InferShapeContext shapes{
         {}, {}, context.attributes, omitted_, context.inputs, context.node_type};
-    for (const gert::Tensor& input : context.inputs) {
-      shapes.inputs.push_back(input.GetShape());
+    for (const gert::Tensor& tensor : context.inputs) {
+      shapes.inputs.push_back(tensor.GetShape());
     }
     shapes.outputs.resize(registered_.infer_shape == nullptr ? 0 : context.outputs.size());
     if (!shapes.outputs.empty() && registered_.infer_shape(&shapes) != ge::GRAPH_SUCCESS) {
@@ -137,8 +139,8 @@ class RegisteredCall {
   ChipOutcome infer_types(gert::TilingContext& context) {
     gert::InferDataTypeContext types{
         {}, {}, context.attributes, omitted_, context.inputs, context.node_type};
-    for (const gert::Tensor& input : context.inputs) {
-      types.inputs.push_back(input.dtype);
+    for (const gert::Tensor& tensor : context.inputs) {
+      types.inputs.push_back(tensor.dtype);
     }
     types.outputs.resize(registered_.infer_data_type == nullptr ? 0 : context.outputs.size(),
                          gert::InferDataTypeContext::undefined);
@@ -178,6 +180,7 @@ class RegisteredCall {
   const std::string& type_;
   const sim::RegisteredOperator& registered_;
   const sim::RegisteredOptions& options_;
+  std::vector<ops::OpParamDef> tensors_;  ///< As they are declared for this chip.
   std::vector<std::size_t> present_;
   std::vector<std::size_t> omitted_;
   std::shared_ptr<void> compile_info_;

@@ -7,8 +7,6 @@
 #include <tuple>
 #include <vector>
 
-#include "../sim/detail/host/combinations.hpp"
-#include "../sim/detail/host/kernel_builds.hpp"
 #include "registered_call.hpp"
 
 // The body of `sim::check_registered`.
@@ -44,34 +42,36 @@ inline void launch_build(const sim::detail::KernelBuild& build, const Registered
   }
 }
 
-inline void check_build(sim::Checked& checked, const sim::detail::KernelBuild& build,
-                        const std::vector<SocSpec>& socs, const std::vector<Shape>& shapes,
-                        const AnyReference& reference, const sim::RegisteredOptions& options) {
+inline sim::Checked check_build(const sim::Checked& checked, const sim::detail::KernelBuild& build,
+                                const std::vector<SocSpec>& socs, const std::vector<Shape>& shapes,
+                                const AnyReference& reference,
+                                const sim::RegisteredOptions& options) {
   const sim::RegisteredOperator& registered =
       *sim::find_operator(build.type, static_cast<Arch>(build.arch));
-  RegisteredCall call(build.type, registered, options);
+  RegisteredCall call(build, registered, options);
   OperatorUnderTest tested = reference.tested;
-  for (const std::size_t position : call.present()) {
-    const ops::OpParamDef& input = call.definition().inputs[position];
-    const auto index = static_cast<int>(tested.input_names.size());
-    tested.types.inputs.push_back(built_type(build.tensor_types[position]));
+  for (const int i : below(static_cast<int>(call.present().size()))) {
+    const ops::OpParamDef& input = call.input(i);
+    tested.types.inputs.push_back(built_type(build.tensor_types[call.present()[i]]));
     tested.input_names.push_back(input.name);
-    tested.takes_views |= input.takes_views && !call.is_read_on_host(index) ? only(index) : 0;
-    tested.copies_views |= input.copies_views && !input.takes_views ? only(index) : 0;
+    tested.takes_views |= input.takes_views && !input.is_read_on_host ? only(i) : 0;
+    tested.copies_views |= input.copies_views && !input.takes_views ? only(i) : 0;
   }
   for (std::size_t i = call.definition().inputs.size(); i < build.tensor_types.size(); ++i) {
     tested.types.outputs.push_back(built_type(build.tensor_types[i]));
   }
+  const bool has_float64 = std::count(build.tensor_types.begin(), build.tensor_types.end(),
+                                      cann_code_of(DType::float64)) != 0;
   const std::string mistake = first_mistake(
       {registered.tiling == nullptr ? build.type + " has registered no tiling function" : "",
        call.mistake(),
+       tested.graph != nullptr && has_float64 ? "a formula does not take float64" : "",
        count_mistake(reference.parameters, "parameters of the reference",
                      tested.types.inputs.size(), "inputs"),
        count_mistake(reference.results, "results of the reference", tested.types.outputs.size(),
                      "outputs")});
   if (!mistake.empty()) {
-    checked = {Verdict::fail, mistake};
-    return;
+    return {Verdict::fail, mistake};
   }
   tested.tiling = registered.tiling;
   tested.prepare = [&](gert::TilingContext& context, const std::vector<TensorBytes>& inputs) {
@@ -82,8 +82,8 @@ inline void check_build(sim::Checked& checked, const sim::detail::KernelBuild& b
   };
   sim::OperatorOptions complete = static_cast<const sim::OperatorOptions&>(options);
   complete.in_place = options.in_place.empty() ? call.in_place() : options.in_place;
-  check_operator_into(checked, tested, shapes, complete, socs,
-                      sim::detail::text_of(build.tensor_types) + ", ");
+  return check_operator(tested, shapes, complete, socs,
+                        sim::detail::text_of(build.tensor_types) + ", ", checked);
 }
 
 /// None if the options leave this build out.
@@ -93,7 +93,7 @@ inline std::vector<SocSpec> chips_to_run(const sim::detail::KernelBuild& build,
       options.types.empty() || std::count(options.types.begin(), options.types.end(),
                                           built_type(build.tensor_types[0]).dtype) != 0;
   std::vector<SocSpec> socs;
-  for (const SocSpec& chip : options.chips.empty() ? chips_for(build.arch) : options.chips) {
+  for (const SocSpec& chip : chips_for(build.arch, options.chips)) {
     socs.insert(socs.end(), has_type && static_cast<int>(chip.arch) == build.arch ? 1 : 0, chip);
   }
   return socs;
@@ -115,7 +115,7 @@ inline sim::Checked check_registered(const std::string& name, const std::vector<
              name_of(static_cast<Arch>(build.arch));
     if (const std::vector<SocSpec> socs = chips_to_run(build, options);
         build.type == name && !socs.empty()) {
-      check_build(checked, build, socs, shapes, reference, options);
+      checked = check_build(checked, build, socs, shapes, reference, options);
     }
   }
   if (checked.ok() && checked.on_2201 == Verdict::skipped && checked.on_3510 == Verdict::skipped) {

@@ -25,6 +25,8 @@ inline namespace BRCTILE_DETAIL_BUILD {
 template <auto Formula, class Inputs, class Outputs, class Reference, class... Attributes>
 Checked check(Reference reference, const CheckOptions& options, Attributes... attributes) {
   namespace inner = ::brctile::detail;
+  static_assert(sizeof...(Attributes) == inner::formula::Recorded<Formula>::graph.attributes,
+                "brctile: after the options, pass the value of each of the formula's attributes");
   const auto kernel = [=](const inner::AnyTiling& tiling, std::uint8_t* const* addresses) {
     constexpr int input_count = inner::formula::TypesOf<Inputs>::count;
     GM_ADDR inputs[max_inputs] = {};
@@ -44,7 +46,7 @@ Checked check(Reference reference, const CheckOptions& options, Attributes... at
 
 /// The same, with the default options.
 template <auto Formula, class Inputs, class Outputs, class Reference, class... Attributes,
-          class = std::enable_if_t<(!std::is_same_v<Attributes, CheckOptions> && ...)>>
+          class = std::enable_if_t<(!std::is_base_of_v<CheckOptions, Attributes> && ...)>>
 Checked check(Reference reference, Attributes... attributes) {
   return check<Formula, Inputs, Outputs>(reference, CheckOptions{}, attributes...);
 }

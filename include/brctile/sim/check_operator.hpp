@@ -64,7 +64,8 @@ Checked check_operator(Tiling tiling, Kernel kernel, const std::vector<Shape>& s
       {{check::specify(Inputs{}, Outputs{}), check::erase_types(Inputs{}, Outputs{}, reference)}},
       tiling};
   check::set_kernel(tested, Inputs{}, Outputs{}, kernel);
-  return check::check_operator(tested, shapes, options, AscendC::built_for);
+  return check::check_operator(tested, shapes, options,
+                               check::chips_for(AscendC::built_for, options.chips));
 }
 
 /// The same for an operator that computes `Formula`, with these values for its attributes. The
@@ -78,7 +79,8 @@ Checked check_operator(Tiling tiling, Kernel kernel, const std::vector<Shape>& s
   check::OperatorUnderTest tested{
       {check::subject_of<Formula, Inputs, Outputs>(reference, attributes...)}, tiling};
   check::set_kernel(tested, Inputs{}, Outputs{}, kernel);
-  return check::check_operator(tested, shapes, options, AscendC::built_for);
+  return check::check_operator(tested, shapes, options,
+                               check::chips_for(AscendC::built_for, options.chips));
 }
 
 }  // namespace BRCTILE_DETAIL_BUILD

@@ -148,8 +148,15 @@ auto set_formula(Subject& subject, Reference reference, Attributes... attributes
   }
 }
 
+template <template <class...> class List, class... Types>
+constexpr bool has_double(List<Types...> /*types*/) {
+  return (std::is_same_v<Types, double> || ...);
+}
+
 template <auto Formula, class Inputs, class Outputs, class Reference, class... Attributes>
 Subject subject_of(Reference reference, Attributes... attributes) {
+  static_assert(!has_double(Inputs{}) && !has_double(Outputs{}),
+                "brctile: a formula does not take float64");
   Subject subject{specify(Inputs{}, Outputs{}), {}};
   const auto bound = set_formula<Formula>(subject, reference, attributes...);
   using Host = formula::Host<Formula>;

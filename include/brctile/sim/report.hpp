@@ -68,7 +68,7 @@ struct Counters {
 };
 
 /// A launch stops at its first fault.
-struct Report {
+struct [[nodiscard]] Report {
   Fault fault = Fault::none;
   std::string message{};  ///< Names the core, the call and the argument.
   Counters counters{};

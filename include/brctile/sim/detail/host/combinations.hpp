@@ -29,6 +29,8 @@ inline void override_for_chip(ops::OpParamDef& tensor, const ops::OpParamDef& fo
   tensor.internal.is_scalar = for_chip.internal.is_scalar;
   tensor.internal.converts_scalar = for_chip.internal.converts_scalar;
   tensor.is_read_on_host = tensor.is_read_on_host || for_chip.is_read_on_host;
+  tensor.takes_views = tensor.takes_views || for_chip.takes_views;
+  tensor.copies_views = tensor.copies_views || for_chip.copies_views;
 }
 
 /// The inputs and then the outputs.

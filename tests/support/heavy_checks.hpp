@@ -64,8 +64,10 @@ inline void check_cycles(const brctile::SocSpec& soc, const std::vector<double>&
 inline void check_values() {
   check_all<formulas::bias_gelu_by_erf>(
       "bias_gelu_by_erf", Each<half>{},
-      [](double x, double bias) { return (x + bias) / 2 * std::erfc(-(x + bias) / std::sqrt(2)); },
-      between(-1, 3));
+      [](double x, double bias) { return (x + bias) / 2 * std::erfc(-(x + bias) / std::sqrt(2)); });
+  check_all<formulas::fast_gelu>("fast_gelu", Each<half>{}, [](double x) {
+    return x / 2 * (1 + std::tanh(std::sqrt(2 / std::acos(-1.0)) * (x + 0.044715 * x * x * x)));
+  });
   check_all<formulas::silu_and_mul>("silu_and_mul", Each<half>{},
                                     [](double a, double b) { return a * logistic(a) * b; });
   check_all<formulas::channel_norm>(
@@ -73,7 +75,7 @@ inline void check_values() {
       [](double x, double variance, double gain, double bias, double epsilon) {
         return x / std::sqrt(variance + epsilon) * (1 + gain) + bias;
       },
-      between(0, 9), 1e-5F);
+      1e-5F);
 }
 
 }  // namespace

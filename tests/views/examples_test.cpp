@@ -43,34 +43,62 @@ void rotate(GM_ADDR x, GM_ADDR c, GM_ADDR s, GM_ADDR y, GM_ADDR /*workspace*/, G
                                                         {x, c, s}, {y});
 }
 
+/// The element of a table of angles for one of `x`. The table has one angle for two channels, and
+/// either all heads or one for all.
+double angle_for(const Floats& table, const Floats& x, std::int64_t index, std::int64_t angle) {
+  const std::int64_t row = index / x.shape.back();
+  const std::int64_t rows = static_cast<std::int64_t>(x.values.size()) / x.shape.back();
+  const std::int64_t table_rows =
+      static_cast<std::int64_t>(table.values.size()) / table.shape.back();
+  return table.values[row / (rows / table_rows) * table.shape.back() + angle];
+}
+
 /// x * cos + rotate_half(x) * sin, where rotate_half(x) is cat(-x2, x1) and the tables are doubled.
 std::vector<double> rotate_half(const Floats& x, const Floats& c, const Floats& s) {
   const std::int64_t channels = x.shape.back();
   std::vector<double> y;
   for (std::int64_t i = 0; i < static_cast<std::int64_t>(x.values.size()); ++i) {
-    const std::int64_t angle = i / (x.shape[1] * channels) * (channels / 2) + i % (channels / 2);
+    const std::int64_t angle = i % (channels / 2);
     const double rotated =
         i % channels < channels / 2 ? -x.values[i + channels / 2] : x.values[i - channels / 2];
-    y.push_back(x.values[i] * c.values[angle] + rotated * s.values[angle]);
+    y.push_back(x.values[i] * angle_for(c, x, i, angle) + rotated * angle_for(s, x, i, angle));
   }
   return y;
 }
 
 /// Neighbours are one complex number, which is multiplied by cos + i sin.
 std::vector<double> rotate_complex(const Floats& x, const Floats& c, const Floats& s) {
-  const std::int64_t angles = c.shape.back();
   std::vector<double> y;
-  for (std::int64_t i = 0; i < static_cast<std::int64_t>(x.values.size()) / 2; ++i) {
-    const std::int64_t angle = i / (x.shape[1] * angles) * angles + i % angles;
-    const std::complex<double> turned = std::complex<double>(x.values[2 * i], x.values[2 * i + 1]) *
-                                        std::complex<double>(c.values[angle], s.values[angle]);
+  for (std::int64_t i = 0; i < static_cast<std::int64_t>(x.values.size()); i += 2) {
+    const std::int64_t angle = i % x.shape.back() / 2;
+    const std::complex<double> turned =
+        std::complex<double>(x.values[i], x.values[i + 1]) *
+        std::complex<double>(angle_for(c, x, i, angle), angle_for(s, x, i, angle));
     y.insert(y.end(), {turned.real(), turned.imag()});
   }
   return y;
 }
 
+/// As `gate, up = x.chunk(2, -1)` in PyTorch, or with `in_pairs` as `x[..., ::2], x[..., 1::2]`.
+template <class Gate>
+auto gated_by(Gate gated, bool in_pairs = false) {
+  return sim::whole_tensors([=](const Floats& x) {
+    const auto width = static_cast<std::size_t>(x.shape.back());
+    std::vector<double> y;
+    for (std::size_t row = 0; row < x.values.size(); row += width) {
+      const double* first = &x.values[row];
+      for (std::size_t j = 0; j < width / 2; ++j) {
+        y.push_back(in_pairs ? gated(first[2 * j], first[2 * j + 1])
+                             : gated(first[j], first[width / 2 + j]));
+      }
+    }
+    return y;
+  });
+}
+
 constexpr Value bounded(Value x, Attribute rate) { return where(x <= 64000, x * rate, 1); }
 
+/// A product of complex numbers has rules of its own for infinities.
 sim::OperatorOptions finite() {
   sim::OperatorOptions options;
   options.special_values = false;
@@ -92,28 +120,40 @@ void require_lean_traffic(const Problem& problem, std::int64_t least_bytes) {
 }  // namespace
 
 TEST_CASE("The gated activations", "[language_models]") {
-  const auto silu_of = [](double x) { return x * logistic(x); };
-  const sim::CheckOptions options = test::between(-9, 9);
   const auto checked = sim::check<swiglu, In<half>, Out<half>>(
-      [](double gate, double up) { return gate / (1 + std::exp(-gate)) * up; }, options);
+      [](double gate, double up) { return gate / (1 + std::exp(-gate)) * up; });
   CHECK(pass_or_why(checked) == "pass");
-  CHECK(
-      pass_or_why(sim::check<geglu, In<bfloat16_t>, Out<bfloat16_t>>(
-          [](double gate, double up) { return gate * std::erfc(-gate / std::sqrt(2.0)) / 2 * up; },
-          options)) == "pass");
-  // The gradient of the gate is taken numerically.
+  const auto swish = [](double gate, double up) { return gate * logistic(gate) * up; };
+  CHECK(pass_or_why(sim::check<swiglu, In<half>, Out<half>>(gated_by(swish))) == "pass");
+  CHECK(test::fails(sim::check<swiglu, In<half>, Out<half>>(gated_by(swish, true))));
+  CHECK(pass_or_why(
+            sim::check<geglu, In<bfloat16_t>, Out<bfloat16_t>>(gated_by([](double gate, double up) {
+              return gate * std::erfc(-gate / std::sqrt(2.0)) / 2 * up;
+            }))) == "pass");
+  const auto clamped = [](double gate, double up) {
+    gate = std::min(gate, 7.0);
+    return gate * logistic(1.702 * gate) * (std::clamp(up, -7.0, 7.0) + 1);
+  };
+  CHECK(pass_or_why(sim::check<clamped_swiglu, In<float>, Out<float>>(gated_by(clamped, true),
+                                                                      1.702F, 7.0F)) == "pass");
+}
+
+TEST_CASE("The gradient of SwiGLU", "[language_models]") {
+  const auto reference = [](const Floats& dy, const Floats& x) {
+    const auto silu_of = [](double gate) { return gate * logistic(gate); };
+    const auto half_width = static_cast<std::size_t>(dy.shape.back());
+    std::vector<double> dx(x.values.size());
+    for (std::size_t i = 0; i < dy.values.size(); ++i) {
+      const std::size_t at = i + i / half_width * half_width;
+      const double slope = (silu_of(x.values[at] + 1e-5) - silu_of(x.values[at] - 1e-5)) / 2e-5;
+      dx[at] = dy.values[i] * x.values[at + half_width] * slope;
+      dx[at + half_width] = dy.values[i] * silu_of(x.values[at]);
+    }
+    return dx;
+  };
+  // The slope is taken numerically, which does not work at an infinity.
   CHECK(pass_or_why(sim::check<swiglu_grad, In<half, half>, Out<half>>(
-            [=](double dy, double gate, double up) {
-              const double slope = (silu_of(gate + 1e-6) - silu_of(gate - 1e-6)) / 2e-6;
-              return std::pair(dy * up * slope, dy * silu_of(gate));
-            },
-            options)) == "pass");
-  CHECK(pass_or_why(sim::check<clamped_swiglu, In<float>, Out<float>>(
-            [](double gate, double up) {
-              gate = std::min(gate, 7.0);
-              return gate * logistic(1.702 * gate) * (std::clamp(up, -7.0, 7.0) + 1);
-            },
-            options, 1.702F, 7.0F)) == "pass");
+            sim::whole_tensors(reference), test::between(-9, 9))) == "pass");
 }
 
 TEST_CASE("A check that is given an operator's formula knows its literals", "[language_models]") {
@@ -138,21 +178,26 @@ TEST_CASE("A check that is given an operator's formula knows its literals", "[la
 TEST_CASE("Rotary embeddings in both forms", "[language_models]") {
   const std::vector<Shape> shapes = {{37, 5, 24}, {37, 1, 12}, {37, 1, 12}};
   using Inputs = In<half, half, half>;
+  CHECK(pass_or_why(sim::check<rope_halves, Inputs, Out<half>>(sim::whole_tensors(rotate_half))) ==
+        "pass");
+  CHECK(pass_or_why(sim::check<rope, Inputs, Out<half>>(sim::whole_tensors(rotate_complex),
+                                                        finite())) == "pass");
+  CHECK(test::fails(sim::check<rope, Inputs, Out<half>>(sim::whole_tensors(rotate_half))));
   CHECK(pass_or_why(sim::check_operator<rope_halves, Inputs, Out<half>>(
-            Tiling<rope_halves>::make, rotate<rope_halves>, shapes, sim::whole_tensors(rotate_half),
-            finite())) == "pass");
+            Tiling<rope_halves>::make, rotate<rope_halves>, shapes,
+            sim::whole_tensors(rotate_half))) == "pass");
   CHECK(pass_or_why(sim::check_operator<rope, Inputs, Out<half>>(
             Tiling<rope>::make, rotate<rope>, shapes, sim::whole_tensors(rotate_complex),
             finite())) == "pass");
   CHECK(test::fails(sim::check_operator<rope, Inputs, Out<half>>(
-      Tiling<rope>::make, rotate<rope>, shapes, sim::whole_tensors(rotate_half), finite())));
+      Tiling<rope>::make, rotate<rope>, shapes, sim::whole_tensors(rotate_half))));
 }
 
 TEST_CASE("A rotary embedding in place, on the first 64 of 128 channels", "[language_models]") {
   const auto in_place = [](GM_ADDR x, GM_ADDR c, GM_ADDR s, GM_ADDR workspace, GM_ADDR tiling) {
     rotate<rope_halves>(x, c, s, x, workspace, tiling);
   };
-  sim::OperatorOptions options = finite();
+  sim::OperatorOptions options;
   options.input_strides = {{8 * 128, 128, 1}, {}, {}};
   const auto check = [&](auto kernel) {
     return sim::check_operator<rope_halves, In<half, half, half>, Out<half>>(
@@ -172,6 +217,8 @@ TEST_CASE("A rotary embedding in place, on the first 64 of 128 channels", "[lang
 }
 
 TEST_CASE("A scaled write into a slice of a KV cache", "[language_models]") {
+  CHECK(pass_or_why(sim::check<scaled_kv, In<half, half>, Out<std::int8_t>>(std::divides<>())) ==
+        "pass");
   constexpr std::int64_t heads = 4, capacity = 50, channels = 20, tokens = 3, used = 7;
   std::vector<half> keys;
   while (keys.size() < heads * tokens * channels) {
@@ -205,9 +252,19 @@ TEST_CASE("A scaled write into a slice of a KV cache", "[language_models]") {
 }
 
 TEST_CASE("Triu, and a causal mask with ALiBi slopes", "[language_models]") {
-  const auto upper = [](double x, int row, int column) { return column >= row - 1 ? x : 0; };
-  CHECK(pass_or_why(sim::check<triu, In<float>, Out<float>>(upper, -1)) == "pass");
-  CHECK(test::fails(sim::check<triu, In<float>, Out<float>>(upper, 0)));
+  const auto upper = [](const sim::Tensor<double>& x, int diagonal) {
+    const std::int64_t columns = x.shape.back();
+    const std::int64_t rows = x.shape[x.shape.size() - 2];
+    std::vector<double> y = x.values;
+    for (std::int64_t i = 0; i < static_cast<std::int64_t>(y.size()); ++i) {
+      y[i] = i % columns < i / columns % rows + diagonal ? 0 : y[i];
+    }
+    return y;
+  };
+  const auto checked = sim::check<triu, In<float>, Out<float>>(sim::whole_tensors(upper), -1);
+  CHECK(pass_or_why(checked) == "pass");
+  CHECK(test::fails(sim::check<triu, In<float>, Out<float>>(
+      sim::whole_tensors([=](const Floats& x) { return upper(x, -1); }), 0)));
 
   const auto kernel = [](GM_ADDR score, GM_ADDR slope, GM_ADDR y, GM_ADDR /*workspace*/,
                          GM_ADDR tiling) {
@@ -228,7 +285,7 @@ TEST_CASE("Triu, and a causal mask with ALiBi slopes", "[language_models]") {
   };
   CHECK(pass_or_why(sim::check_operator<causal_alibi, In<half, float>, Out<half>>(
             Tiling<causal_alibi>::make, kernel, {{4, 70, 90}, {4, 1, 1}},
-            sim::whole_tensors(reference), finite())) == "pass");
+            sim::whole_tensors(reference))) == "pass");
 }
 
 TEST_CASE("SwiGLU and rotary embeddings move little more than their tensors, in long transfers",

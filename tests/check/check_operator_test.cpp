@@ -15,6 +15,7 @@ namespace checked_operators {
 using namespace brctile;
 
 constexpr Value plus(Value x, Value y) { return x + y; }
+constexpr Value soft_sum(Value x, Value y) { return x + log(1 + exp(y)); }
 constexpr Value quantised(Value x, Value y) { return x * 0.1 + y; }
 
 struct Tiling {
@@ -58,6 +59,30 @@ TEST_CASE("An operator's tolerance follows the size of its results", "[check_ope
     options.tolerance = sim::Tolerance::within(0, 3 * size);
     CHECK(check_plus<float>({{900}, {900}}, std::minus<>(), options).ok());
   }
+}
+
+TEST_CASE("The default tolerance of an operator ends where the manual says", "[check_operator]") {
+  const std::vector<float> data = {1.5F};
+  sim::OperatorOptions threes;
+  threes.inputs[0] = threes.inputs[1] = sim::Samples::of(data);
+  const auto plus_and = [](double excess) {
+    return [=](double x, double y) { return x + y + excess; };
+  };
+  const std::vector<Shape> shapes{{900}, {900}};
+  const double allowed = 3 * 0x1p-13 + 3 * 0x1p-20;
+  CHECK(check_plus<float>(shapes, plus_and(0.98 * allowed), threes).ok());
+  CHECK(!check_plus<float>(shapes, plus_and(1.02 * allowed), threes).ok());
+  // Some sums are near 0. There only the second term is left, which is 2^-10 for float16.
+  CHECK(!check_plus<float>(shapes, plus_and(2e-5)).ok());
+  CHECK(check_plus<half>(shapes, plus_and(0.9 * 0x1p-10)).ok());
+  CHECK(!check_plus<half>(shapes, plus_and(1.5 * 0x1p-10)).ok());
+}
+
+TEST_CASE("An operator without a formula may not overflow on large inputs", "[check_operator]") {
+  const sim::Checked checked = sim::check_operator<In<float, float>, Out<float>>(
+      tiling_with<soft_sum>([](Problem&) {}), kernel<soft_sum, float>, {{900}, Shape{}},
+      [](double x, double y) { return x + std::log1p(std::exp(y)); });
+  CHECK(test::contains(checked.message, "input 1 = 100. The kernel does not agree"));
 }
 
 TEST_CASE("An operator never passes with nothing compared", "[check_operator]") {

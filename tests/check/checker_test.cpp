@@ -20,7 +20,7 @@ constexpr Value exp_less_one(Value x) { return exp(x) - 1; }
 constexpr Value gelu_by_erf(Value x) { return 0.5 * x * (1 + erf(x * 0.7071067811865476)); }
 constexpr Value plain_lerp(Value a, Value b, Value w) { return a + w * (b - a); }
 constexpr Value pole(Value x) { return 1 / (x - 0.1); }
-constexpr Value twice_below(Value x, Value y) { return 2 * x + 7 <= y * 3; }
+constexpr Value sum_up_to(Value x, Value y) { return 3 * x + y <= 1500000; }
 constexpr Value staircase(Value x) { return floor(x * 0.1 * 100); }
 constexpr Value up_to_64000(Value id) { return id <= 64000; }
 constexpr Value up_to(Value x, Attribute bound) { return x <= bound; }
@@ -76,7 +76,7 @@ TEST_CASE("A mask's fill value does not hide the other elements' errors", "[chec
 
 TEST_CASE("Large results do not hide the errors of small ones", "[checker]") {
   CHECK(fails(check_in<mine::exp_less_one, float>(
-      [](double x) { return x < 0 ? -1 : std::expm1(x); }, between(-20, 20))));
+      [](double x) { return x < -8 ? -1 : std::expm1(x); }, between(-20, 20))));
   CHECK(fails(check_in<formulas::threshold_grad, float>(
       [](double dy, double x) { return x > 0 ? dy : dy * 2e-6; }, 0)));
 }
@@ -157,11 +157,13 @@ TEST_CASE("The data meets a bound that is computed from attributes", "[checker]"
 }
 
 TEST_CASE("The data meets a bound that is computed from the inputs", "[checker]") {
-  const CheckOptions wide_range = between(-1e6, 1e6);
-  CHECK(pass_or_why(check_in<mine::twice_below, int32_t, bool>(
-            [](int x, int y) { return 2 * x + 7 <= y * 3; }, wide_range)) == "pass");
-  CHECK(fails(check_in<mine::twice_below, int32_t, bool>(
-      [](int x, int y) { return 2 * x + 7 < y * 3; }, wide_range)));
+  const auto up_to = [](int most) {
+    return check_in<mine::sum_up_to, int32_t, bool>([=](int x, int y) { return 3 * x + y <= most; },
+                                                    between(-1e6, 1e6));
+  };
+  CHECK(pass_or_why(up_to(1500000)) == "pass");
+  CHECK(fails(up_to(1499999)));
+  CHECK(fails(up_to(1500001)));
 }
 
 TEST_CASE("A scalar input meets an attribute", "[checker]") {

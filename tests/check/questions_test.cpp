@@ -1,7 +1,9 @@
 // The three questions of a check: which mistakes each one finds, and what its message says.
 
+#include <numeric>
+#include <set>
+
 #include "../../examples/formulas/heavy.hpp"
-#include "../../examples/formulas/language_models.hpp"
 #include "../support/operator_checks.hpp"
 
 namespace questions {
@@ -13,6 +15,11 @@ using brctile::sim::Checked;
 using Doubles = brctile::sim::Tensor<double>;
 
 constexpr Value scaled(Value x, Attribute factor) { return x * factor; }
+constexpr brctile::Values<2> sum_and_gap(Value x, Value y) { return {x + y, x - y}; }
+constexpr brctile::Values<2> sum_and_ratio(Value x, Value y) {
+  return {x + y, exp(x) / (exp(x) + 1)};
+}
+constexpr Value rest_of(Value x, Attribute beta) { return x * (1 - beta); }
 constexpr Value power_of_two(Value x) { return exp(x * 0.6931472); }
 constexpr Value normalised(Value x, Value y, Attribute epsilon) {
   return x / (y * y + 1 + epsilon);
@@ -66,12 +73,83 @@ auto masking(Keeps keeps, double fill) {
 
 }  // namespace
 
+TEST_CASE("The first question sees each element of each output, in each launch", "[questions]") {
+  using namespace brctile::detail;
+  using Both = In<float, float>;
+  const auto subject = subject_of<sum_and_gap, Both, Out<float, float>>(
+      [](double x, double y) { return std::pair(x + y, x - y); });
+  std::set<brctile::Load> loads;
+  // It flips the lowest bit of the last gap, if the plan has the rank `spoiled`.
+  const auto with_spoiled_rank = [&](int spoiled) {
+    const auto kernel = [&](const AnyTiling& tiling, uint8_t* const* at) {
+      AscendC::TPipe pipe;
+      brctile::device::run<sum_and_gap, Both, Out<float, float>>(pipe, tiling.tiles, {at[0], at[1]},
+                                                                 {at[2], at[3]});
+      loads.insert(tiling.tiles.loads[1].load);
+      const auto& walk = tiling.tiles.walk;
+      if (walk.rank == spoiled && AscendC::GetBlockIdx() + 1 == AscendC::GetBlockNum()) {
+        at[3][4 * std::accumulate(walk.dims, walk.dims + spoiled, int64_t{1}, std::multiplies<>()) -
+              4] ^= 1;
+      }
+    };
+    return check_formula(subject, kernel, test::between(-5, 5), 0);
+  };
+  CHECK(pass_or_why(with_spoiled_rank(-1)) == "pass");
+  CHECK(loads.size() >= 10);
+  fails_at(1, with_spoiled_rank(4), "of output 1");
+}
+
+TEST_CASE("The last two questions see the last output too", "[questions]") {
+  fails_at(2, check_in<sum_and_gap, half>([](double x, double y) {
+             return std::pair(x + y, x - y + 1e-5);
+           }),
+           "of output 1");
+  fails_at(
+      3,
+      check_in<sum_and_ratio, float>(
+          [](double x, double y) { return std::pair(x + y, logistic(x)); }, between(-100, 100)),
+      "of output 1");
+}
+
+TEST_CASE("The seed chooses the data", "[questions]") {
+  const auto sum_with = [](uint64_t seed) {
+    double sum = 0;
+    CHECK(check_in<scaled, half>(
+              [&](double x) {
+                sum += x;
+                return x;
+              },
+              CheckOptions{-5, 5, false, seed}, 1)
+              .ok());
+    return sum;
+  };
+  CHECK(same(sum_with(1), sum_with(1)));
+  CHECK(!same(sum_with(1), sum_with(2)));
+}
+
+TEST_CASE("Beside a large input, the others keep away from 0", "[questions]") {
+  std::set<double> large;
+  double least_beside = 5;
+  const auto reference = [&](double x, double y) {
+    if (std::fabs(x) > 5 && std::isfinite(x)) {
+      large.insert(x);
+      least_beside = std::min(least_beside, std::fabs(y));
+    }
+    return std::pair(x + y, x - y);
+  };
+  CHECK(check_in<sum_and_gap, half>(reference).ok());
+  CHECK(large == std::set<double>{-1e4, -100, -20, 20, 100, 1e4});
+  CHECK(least_beside >= 0.5);
+}
+
 TEST_CASE("A weight decay of one part in 100,000 has to be right, in 16 bits too", "[questions]") {
   const auto against = [](double sign) {
     return check_in<formulas::adamw, bfloat16_t>(adamw_with(sign), 1e-3F, 0.9F, 0.999F, 1e-8F,
                                                  1e-2F);
   };
   CHECK(pass_or_why(against(1)) == "pass");
+  CHECK(pass_or_why(check_in<formulas::adamw, float>(adamw_with(1), 0.1F, 0.9F, 0.999F, 1e-8F,
+                                                     0.1F)) == "pass");
   fails_at(2, against(0), "of output 0");
   fails_at(2, against(-1), "of output 0");
 }
@@ -124,6 +202,11 @@ TEST_CASE("A guard that float32 cannot hold fails at a special value", "[questio
   options.inputs[0] = brctile::sim::Samples::between(0, 1);
   const auto guarded = [](double p) { return std::log(1 - std::min(std::fabs(p), 1 - 1e-9)); };
   fails_at(3, check_in<clamped_log, float>(guarded, options), "is -inf; expected -20.7");
+}
+
+TEST_CASE("An attribute whose rounding ruins the results fails the third question", "[questions]") {
+  // The float32 that is nearest to 0.99999 is 0.99998999, which is 0.1% further from 1.
+  fails_at(3, check_in<rest_of, float>([](double x) { return x * 1e-5; }, 0.99999));
 }
 
 TEST_CASE("One ordinary element in a hundred may lose digits", "[questions]") {

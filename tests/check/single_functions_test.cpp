@@ -14,6 +14,12 @@ constexpr Value passed_on(Value x) { return x; }
 /// Its shared work needs too many temporaries, so the kernel has the second attempt's program.
 constexpr Value twice_raised(Value x, Value y) { return pow(pow(x, y & 3), y & 3); }
 
+/// It needs so much UB that the check's tight UB has no room even for an empty tensor's buffers.
+constexpr Value many_calls(Value x) {
+  const Value large = exp(log(x * 0.0 + 4294967296.0));
+  return pow(where(large, large, false) / brctile::math::round(false), large);
+}
+
 }  // namespace
 
 TEST_CASE("Edge cases past the range of cos do not fail a right formula", "[single_functions]") {
@@ -25,6 +31,10 @@ TEST_CASE("Edge cases past the range of cos do not fail a right formula", "[sing
         })) == "pass");
   CHECK(fails(
       check([](double position, double frequency) { return std::sin(position * frequency); })));
+}
+
+TEST_CASE("An empty tensor does not fail a formula that needs much UB", "[single_functions]") {
+  CHECK(pass_or_why(check_in<many_calls, int8_t, bool>([](int8_t) { return true; })) == "pass");
 }
 
 TEST_CASE("A formula that rounds meets ties", "[single_functions]") {

@@ -2,6 +2,7 @@
 // library, and its vector calls on both chips.
 
 #include <algorithm>
+#include <brctile/check/function_question.hpp>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
@@ -286,6 +287,22 @@ TEST_CASE("Each function stays within its error, over its range", "[accuracy]") 
                        y[worst]));
       CHECK(errors[worst] <= row.ulps);
     }
+  }
+}
+
+TEST_CASE("What a check takes each function to mean is the C library's function", "[accuracy]") {
+  using namespace brctile::detail;
+  for (const Built& row : built_rows) {
+    Subject subject{{{2, element_type<float>()}, {element_type<float>()}},
+                    {},
+                    row.written->outline,
+                    row.written};
+    subject.reference.of_elements = [&](const Exact* x, Expected* result) {
+      *result = Expected(row.exact(x[0], x[1]));
+    };
+    const Inquiry inquiry(subject, {});
+    CAPTURE(row.call);
+    CHECK_THAT(FunctionQuestion(inquiry, {}).fault(), test::is_empty());
   }
 }
 

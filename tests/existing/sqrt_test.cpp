@@ -35,4 +35,15 @@ TEST_CASE("A registered kernel has only the keys that its text names", "[registe
       message, "key 2, but CANN builds this kernel only for the keys in its TILING_KEY_IS: 10;"));
 }
 
+TEST_CASE("A check finds a missing extra_size with a small shape", "[registered]") {
+  for (const sim::Rules rules : {sim::Rules{}, sim::Rules::standard_project()}) {
+    sim::RegisteredOptions options;
+    options.rules = rules;
+    CHECK_THAT(check_sqrt(640, options).message, test::is_empty());
+    options.attributes = {{"extra_size", 0}};
+    CHECK(test::contains(check_sqrt(640, options).message,
+                         "add these 8192 bytes to Options::extra_size"));
+  }
+}
+
 }  // namespace sqrt_operator

@@ -46,6 +46,13 @@ refused "needs device::TilingFor" "constexpr V f(Halves a, V b) { return a[0] * 
 refused "does not have this call" "void k(AscendC::LocalTensor<bfloat16_t> t) { AscendC::Add(t, t, t, 8); }" \
   -D__NPU_ARCH__=2201
 
+# A result that is thrown away would look like a pass.
+refused "ignoring return" "Error e(); void g() { e(); }" -Werror=unused-result
+for result in sim::Checked sim::Report; do
+  refused "ignoring return" "$result c(); void g() { c(); }" -Werror=unused-result \
+    -include brctile/sim/checked.hpp
+done
+
 # The simulator has an error of its own for another chip.
 errors=$("$compiler" -std=c++17 -fsyntax-only -Iinclude -Iinclude/brctile/sim -D__NPU_ARCH__=2002 \
   -x c++ -include brctile/device/kernel.hpp /dev/null 2>&1 || true)

@@ -72,10 +72,11 @@ TEST_CASE("The default tolerance of an operator ends where the manual says", "[c
   const double allowed = 3 * 0x1p-13 + 3 * 0x1p-20;
   CHECK(check_plus<float>(shapes, plus_and(0.98 * allowed), threes).ok());
   CHECK(!check_plus<float>(shapes, plus_and(1.02 * allowed), threes).ok());
-  // Some sums are near 0. There only the second term is left, which is 2^-10 for float16.
+  // Some sums are near 0. There only the second term is left, which for float16 is 2^-10 times a
+  // size from 2 to 4.
   CHECK(!check_plus<float>(shapes, plus_and(2e-5)).ok());
-  CHECK(check_plus<half>(shapes, plus_and(0.9 * 0x1p-10)).ok());
-  CHECK(!check_plus<half>(shapes, plus_and(1.5 * 0x1p-10)).ok());
+  CHECK(check_plus<half>(shapes, plus_and(2 * 0x1p-10)).ok());
+  CHECK(!check_plus<half>(shapes, plus_and(5 * 0x1p-10)).ok());
 }
 
 TEST_CASE("An operator without a formula may not overflow on large inputs", "[check_operator]") {
@@ -184,6 +185,30 @@ TEST_CASE("A reference may see whole tensors", "[check_operator]") {
                        "element [4,7] of output 0"));
   CHECK(test::contains(against([](const auto& x, const auto&) { return x.values; }),
                        "80 results of the reference for 40 output elements"));
+}
+
+TEST_CASE("An element of a strided output that is never written fails", "[check_operator]") {
+  sim::OperatorOptions options;
+  options.rules = sim::Rules::standard_project();
+  options.output_strides = {{128, 1}};
+  const auto idle = [](GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR) {};
+  const auto one_core = [](gert::TilingContext* context) { return context->SetBlockDim(1); };
+  const auto with_shapes = [&](const std::vector<Shape>& shapes, auto reference) {
+    return sim::check_operator<In<float, float>, Out<float>>(one_core, idle, shapes, reference,
+                                                             options)
+        .message;
+  };
+  const std::vector<float> small = {1e-9F};
+  options.inputs[0] = options.inputs[1] = sim::Samples::of(small);
+  CHECK(
+      test::contains(with_shapes({{2, 64}, {2, 64}}, std::plus<>()), "element [0,0] of output 0"));
+  // An empty input beside an output with elements gets no second launch with other shapes.
+  options.output_shapes = {{2, 64}};
+  const auto second = [](const sim::Tensor<double>& x, const sim::Tensor<double>& y) {
+    CHECK(x.values.empty());
+    return y.values;
+  };
+  CHECK(test::contains(with_shapes({{0}, {2, 64}}, sim::whole_tensors(second)), "shapes 0 2x64: "));
 }
 
 TEST_CASE("Shapes that make no call are named", "[check_operator]") {

@@ -112,6 +112,7 @@ TEST_CASE("The kernel's workspace starts after the system's 16 MiB", "[hand_writ
                        "byte 1024 of a 512-byte"));
   CHECK(test::contains(message_with({0, sizeof(Tiling), 1024, 1024}),
                        "add GetLibApiWorkSpaceSize()"));
+  CHECK(test::contains(message_with({0, sizeof(Tiling), std::size_t{1} << 50}), "up to 4 GiB"));
   // Many operators ask for a few bytes that they never use.
   CHECK_THAT(message_with({0, sizeof(Tiling), 32, 0}), test::is_empty());
 }

@@ -20,6 +20,13 @@ constexpr brctile::Values<2> sum_and_ratio(Value x, Value y) {
   return {x + y, exp(x) / (exp(x) + 1)};
 }
 constexpr Value rest_of(Value x, Attribute beta) { return x * (1 - beta); }
+constexpr Value is_near(Value x, Value y, Attribute most) { return abs(x - y) < most; }
+constexpr Value capped_softplus(Value x) { return minimum(log(1 + exp(x)), 1000); }
+constexpr Value wave(Value x) { return cos(x * (2 * 3.14159265F)); }
+constexpr Value steps_apart(Value x, Value y, Attribute step) {
+  return floor(x / step) - floor(y / step);
+}
+constexpr Value rest(Value x, Value y) { return fmod(x, y); }
 constexpr Value power_of_two(Value x) { return exp(x * 0.6931472); }
 constexpr Value normalised(Value x, Value y, Attribute epsilon) {
   return x / (y * y + 1 + epsilon);
@@ -178,6 +185,7 @@ TEST_CASE("The reference gets the value of an attribute that the kernel gets", "
 TEST_CASE("A reference may round its result as the output does", "[questions]") {
   const auto as_half = [](double x, double factor) { return half(x * factor); };
   CHECK(pass_or_why(check_in<scaled, half>(as_half, 0.3)) == "pass");
+  fails_at(2, check_in<scaled, half>([](double x) { return half(x * std::log(2.0)); }, 0.6932));
   const auto saturated = [](double x, double factor) {
     return std::clamp(x * factor, -128.0, 127.0);
   };
@@ -193,6 +201,9 @@ TEST_CASE("A formula that overflows on large inputs fails", "[questions]") {
   fails_at(3, check_in<plain_softplus, float>(stable), "is inf; expected 100");
   fails_at(3, check_in<plain_softplus, float>(plain), "is inf; expected 100 ");
   fails_at(3, check_in<plain_softplus, float, int8_t>(plain), "is 127; expected 100,");
+  fails_at(3,
+           check_in<capped_softplus, float>([=](double x) { return smallest(stable(x), 1000.0); }),
+           "is 1000; expected 100 ");
   CHECK(pass_or_why(check_in<stable_softplus, float>(plain)) == "pass");
   CHECK(pass_or_why(check_in<plain_softplus, float>(stable, between(-5, 5))) == "pass");
 }
@@ -246,7 +257,7 @@ TEST_CASE("A reference that sees whole tensors finds a wrong axis and a wrong wi
   CHECK(pass_or_why(check<causal, In<half>, Out<half>>(masking(below(0, 1 << 30), -1e4))) ==
         "pass");
   fails_at(2, check<causal, In<half>, Out<half>>(masking(below(-(1 << 30), 0), -1e4)));
-  fails_at(2, check<causal, In<half>, Out<half>>(masking(below(0, 127), -1e4)));
+  fails_at(2, check<causal, In<half>, Out<half>>(masking(below(0, 32767), -1e4)));
   CHECK(pass_or_why(check<windowed, In<half>, Out<half>>(masking(below(0, 4096), -HUGE_VAL))) ==
         "pass");
   fails_at(2, check<windowed, In<half>, Out<half>>(masking(below(0, 4095), -HUGE_VAL)));
@@ -272,6 +283,54 @@ TEST_CASE("A quotient that lies on a step may fall on either side", "[questions]
                                                         0.1F)) == "pass");
 }
 
+TEST_CASE("A bound on a difference is told from its neighbour, whichever way it rounds",
+          "[questions]") {
+  for (const float most : {0.7F, 0.1F}) {
+    const auto below = [](double x, double y, double t) { return std::fabs(x - y) < t; };
+    const auto up_to = [](double x, double y, double t) { return std::fabs(x - y) <= t; };
+    CHECK(pass_or_why(check_in<is_near, float, bool>(below, most)) == "pass");
+    fails_at(2, check_in<is_near, float, bool>(up_to, most));
+  }
+}
+
+TEST_CASE("A wrong scale shows although few inputs lie between its steps and the right ones",
+          "[questions]") {
+  fails_at(2,
+           check_in<floored_steps, bfloat16_t>([](double x) { return std::floor(x / 60); }, 60.06));
+  fails_at(2,
+           check_in<scaled, half, int8_t>([](double x) { return std::nearbyint(x / 30); }, 0.0333));
+}
+
+TEST_CASE("Each step may fall on a side of its own, and a peak stays one", "[questions]") {
+  const auto apart = [](double x, double y, double step) {
+    return std::floor(x / step) - std::floor(y / step);
+  };
+  CHECK(pass_or_why(check_in<steps_apart, int8_t, float>(apart, 0.1F)) == "pass");
+  CHECK(pass_or_why(check_in<wave, float>(
+            [](double x) { return std::cos(2 * std::acos(-1.0) * x); })) == "pass");
+}
+
+TEST_CASE("A reference of whole tensors that divides by zero does not end the program",
+          "[questions]") {
+  using Integers = brctile::sim::Tensor<int32_t>;
+  const auto guarded_if = [](bool guards) {
+    return brctile::sim::whole_tensors([=](const Integers& x, const Integers& y) {
+      std::vector<int32_t> rests = x.values;
+      for (std::size_t i = 0; i < rests.size(); ++i) {
+        rests[i] = guards && y.values[i] == 0 ? 0 : std::div(rests[i], y.values[i]).rem;
+      }
+      return rests;
+    });
+  };
+  CHECK(pass_or_why(check_in<rest, int32_t>(guarded_if(true), between(-5, 5))) == "pass");
+  // Only x86 traps. The abandoned call leaks its vectors, which the build with sanitizers would
+  // report.
+#if defined(__x86_64__) && !defined(BRCTILE_TEST_FEWER_TYPES)
+  CHECK(contains(check_in<rest, int32_t>(guarded_if(false), between(-5, 5)).message,
+                 "guard the divisor"));
+#endif
+}
+
 TEST_CASE("A tolerance that the user sets stands for the last two questions", "[questions]") {
   const auto times_ln_2 = [](double x) { return x * std::log(2.0); };
   CheckOptions options;
@@ -279,6 +338,10 @@ TEST_CASE("A tolerance that the user sets stands for the last two questions", "[
   CHECK(pass_or_why(check_in<scaled, float>(times_ln_2, options, 0.6932)) == "pass");
   CHECK(contains(pass_or_why(check_in<scaled, float>(times_ln_2, options, 0.6933)),
                  "the tolerance that you have set"));
+  options.tolerance = brctile::sim::Tolerance::within(0, 1);
+  CHECK(pass_or_why(check_in<scaled, half, int8_t>([](double x) { return x * 20.1; }, options,
+                                                   20)) == "pass");
+  CHECK(fails(check_in<scaled, half, int8_t>([](double x) { return x * 20.5; }, options, 20)));
   // It still holds at the edge cases.
   CHECK(fails(check_in<scaled, float>([](double x) { return std::isinf(x) ? 0 : x; }, options, 1)));
 }

@@ -101,7 +101,12 @@ struct Experiment {
             whole.back().values.push_back(inputs[tensor][offset]);
           });
     }
-    const std::vector<std::vector<Expected>> outputs = reference.of_tensors(whole);
+    std::vector<std::vector<Expected>> outputs;
+    for_each_surviving_division(
+        1, [&](std::int64_t /*once*/) { outputs = reference.of_tensors(whole); });
+    if (outputs.empty()) {
+      return "the reference has divided an integer by 0; guard the divisor, or give it a range";
+    }
     for (std::size_t i = 0; i < expected.size(); ++i) {
       const NaiveOperand& place = tensors->results[i].in_order;
       const std::vector<Expected>& output = outputs[place.tensor];

@@ -112,16 +112,12 @@ inline std::vector<CheckLaunches> same_shape_launches(const Inquiry& inquiry) {
       {small, Policy::reference, {{Data::ordinary}, {Data::special}}},
       {small, Policy::balanced, inquiry.sampler.each_singled_out(Data::large, problem)},
       {small, Policy::balanced, inquiry.sampler.each_singled_out(Data::bounds, problem)}};
-  // An index gets past the formula's constants, and past the usual sizes of a window.
-  Exact reach = 4096;
-  for (const Exact bound : inquiry.model->bounds(inquiry.model->readings()[0])) {
-    reach = std::max(reach, std::fabs(bound) <= 0x1p17L ? std::fabs(bound) : 0);
-  }
+  // An index gets past the usual sizes of a window.
   for (const int index : Members(subject.reference.of_tensors ? subject.outline.indices : 0)) {
-    Shape shape = shape_for({{1, 2, 2}, {}}, subject.outline);
+    Shape shape = shape_for({{1, 1, 1}, {}}, subject.outline);
     const int axis = subject.outline.axes[index];
-    shape[axis < 0 ? shape.size() + axis : axis] = static_cast<std::int64_t>(reach) + 4;
-    all.push_back({{shape, shape}, Policy::balanced, {{Data::ordinary}}});
+    shape[axis < 0 ? shape.size() + axis : axis] = 65540;
+    all.push_back({{shape, shape}, Policy::balanced, {{Data::bounds}}});
   }
   return all;
 }

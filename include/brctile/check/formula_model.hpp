@@ -26,6 +26,7 @@ struct Evaluated {
   /// It rests on what the manual leaves open: the sign of a NaN, the larger of 0 and -0, or an
   /// angle out of range.
   bool is_open = false;
+  bool has_overflowed = false;  ///< It comes from a number that is too large for float32.
 };
 
 /// A number that is within its rounding of a step, as of `floor` or `<`, may fall on either side.
@@ -33,6 +34,9 @@ struct Evaluated {
 struct Lean {
   int at_steps = 0;
   int of_constants = 0;  ///< In arithmetic, by the last digit that float32 has of a constant.
+  int node = 0;          ///< If not 0, only this node's step leans.
+
+  Lean operator-() const { return {-at_steps, -of_constants, node}; }
 };
 
 class FormulaModel {
@@ -50,6 +54,14 @@ class FormulaModel {
     written_ = std::make_unique<formula::Graph>(
         type_pass(written, types_, formula::FloatTerms::as_written));
     std::copy(attributes.begin(), attributes.end(), attributes_.attributes);
+    for (int id = 1; id < written_->count; ++id) {
+      const formula::Node& node = written_->nodes[id];
+      const bool is_rounded = written_->results[0] == id && !is_float(types_.outputs[0]);
+      if (is_rounded || node.type == formula::boolean ||
+          has_trait(node.op, formula::keeps_integers)) {
+        steps_.push_back(id);
+      }
+    }
     for (const auto of_attribute : {as_float32, as_given, as_decimal}) {
       for (const auto of_literal : {as_given, as_float32, as_decimal}) {
         add_reading(of_attribute, of_literal);
@@ -112,21 +124,30 @@ class FormulaModel {
       } else if (node.operands[0] == 0) {
         terms[id] = {constants[id], node.type == formula::float32 && !is_short(constants[id])};
       } else {
-        terms[id] = operation(node, terms, lean);
+        terms[id] = operation(node, terms, lean.node == 0 || lean.node == id ? lean : Lean{});
       }
     }
     return terms;
   }
 
-  /// The outcome of each comparison.
-  [[nodiscard]] std::vector<bool> comparisons(const Exact* arguments,
-                                              const Constants& constants) const {
-    const std::vector<Evaluated> terms = terms_for(arguments, constants, {});
-    std::vector<bool> outcomes(terms.size());
-    for (int id = 1; id < written_->count; ++id) {
-      outcomes[id] = written_->nodes[id].type == formula::boolean && terms[id].number > 0;
+  /// Each of these, and its opposite, gives a result that is as right as the plain one.
+  [[nodiscard]] std::vector<Lean> leans() const {
+    std::vector<Lean> all{{0, 1}, {1}};
+    for (const int id : steps_) {
+      all.push_back({1, 0, id});
     }
-    return outcomes;
+    return all;
+  }
+
+  /// The whole number that each of `steps_` gives.
+  [[nodiscard]] std::vector<Exact> outcomes(const Exact* arguments,
+                                            const Constants& constants) const {
+    const std::vector<Evaluated> terms = terms_for(arguments, constants, {});
+    std::vector<Exact> values;
+    for (const int id : steps_) {
+      values.push_back(std::isnan(terms[id].number) ? 0 : std::nearbyint(terms[id].number));
+    }
+    return values;
   }
 
   /// One output, before it is converted to its type. For an integer type, that is a step too.
@@ -152,10 +173,15 @@ class FormulaModel {
     return same_exact(formula::to_float(decimal), number) ? decimal : number;
   }
 
+  static bool is_float32(Exact number) { return same_exact(as_float32(number), number); }
+  static Exact mantissa_of(Exact number) {
+    int exponent = 0;
+    return std::fabs(std::frexp(static_cast<double>(number), &exponent));
+  }
+
   /// Whether a constant has so few digits that it is no rounded form of another number.
   static bool is_short(Exact number) {
-    int exponent = 0;
-    const Exact digits = std::ldexp(std::frexp(number, &exponent), 16);
+    const Exact digits = mantissa_of(number) * 0x1p16L;
     return same_exact(digits, std::trunc(digits)) || same_exact(number, std::trunc(number));
   }
 
@@ -196,6 +222,9 @@ class FormulaModel {
     }
     const bool needs_b = node.op != Op::where;
     term.divides_by_zero |= a.divides_by_zero || (needs_b && b.divides_by_zero);
+    term.has_overflowed = term.has_overflowed || a.has_overflowed ||
+                          (node.op != Op::where && b.has_overflowed) ||
+                          std::fabs(term.number) > 0x1p128L;
     term.is_open |= a.is_open || (needs_b && b.is_open);
     return term;
   }
@@ -238,7 +267,7 @@ class FormulaModel {
       return term.is_constant ? term.number * (1 + lean.of_constants * 0x1p-23L) : term.number;
     };
     const auto is_exact = [](const Evaluated& term) {
-      return !(term.rounding > 0) && same_exact(formula::to_float(term.number), term.number);
+      return !(term.rounding > 0) && (!term.is_constant || is_float32(term.number));
     };
     const formula::Function* function = node.function;
     const bool has_exact_operands = is_exact(a) && is_exact(b);
@@ -249,7 +278,13 @@ class FormulaModel {
     }
     Evaluated term{static_cast<double>(function != nullptr ? function->meaning(x, leaning(b))
                                                            : meaning_of(node.op, x, leaning(b)))};
-    term.rounding = has_exact_operands && is_exact(term) ? 0 : rounding_of(term.number);
+    // An input that lies between two floats stands for itself, also if it is only scaled by 2.
+    const Exact digits = mantissa_of(term.number);
+    const bool keeps_digits =
+        same_exact(digits, mantissa_of(a.number)) || same_exact(digits, mantissa_of(b.number));
+    term.rounding = has_exact_operands && (is_float32(term.number) || keeps_digits)
+                        ? 0
+                        : rounding_of(term.number);
     if (node.op == formula::Op::add || node.op == formula::Op::subtract) {
       term.rounding += a.rounding + b.rounding;
     }
@@ -269,6 +304,8 @@ class FormulaModel {
   std::unique_ptr<formula::Graph> computed_;
   std::unique_ptr<formula::Graph> written_;
   std::vector<Constants> readings_;
+  std::vector<int>
+      steps_;  ///< The comparisons, the roundings, and a result that its output rounds.
 };
 
 }  // namespace detail

@@ -71,9 +71,10 @@ class FunctionQuestion {
     const Arrangement many =
         free_operands(std::max(listed, std::clamp<std::int64_t>(256 * listed, 4096, 32768)));
     const Experiment at_bounds = asked(many, {Data::bounds});
-    std::string fault = first_mistake({fault_in(at_bounds), fault_near_steps(at_bounds)});
+    std::string fault = first_mistake({fault_in(at_bounds), fault_near_steps(at_bounds, 256)});
     for (const Draw& draw : sampler_.each_singled_out(Data::large, few.problem)) {
-      fault = first_mistake({fault, fault_in(asked(few, draw))});
+      const Experiment large = asked(few, draw);
+      fault = first_mistake({fault, fault_in(large), fault_near_steps(large, 32)});
     }
     return fault;
   }
@@ -102,16 +103,16 @@ class FunctionQuestion {
   }
 
   /// Chance seldom comes near a bound that the formula computes, as in `x * 2 < y`. So this halves
-  /// the way between two values of one argument for which some comparison differs, again and again.
-  [[nodiscard]] std::string fault_near_steps(const Experiment& starts) const {
+  /// the way between two values of one argument for which some step differs, again and again.
+  [[nodiscard]] std::string fault_near_steps(const Experiment& starts, std::int64_t tries) const {
     const auto count = static_cast<std::int64_t>(inquiry_.operands.inputs.size());
     std::vector<Exact> points;
-    for (std::int64_t start = 0; start < 256; ++start) {
+    for (std::int64_t start = 0; start < tries; ++start) {
       const std::int64_t moved = start % count;
       std::vector<Exact> point(starts.arguments_of(start), starts.arguments_of(start + 1));
-      const std::vector<bool> at_start = model_.comparisons(point.data(), *constants_);
+      const std::vector<Exact> at_start = model_.outcomes(point.data(), *constants_);
       const auto has_crossed = [&] {
-        return model_.comparisons(point.data(), *constants_) != at_start;
+        return model_.outcomes(point.data(), *constants_) != at_start;
       };
       Exact near = point[moved];
       Exact far = point[moved] = starts.arguments_of(start + 256)[moved];
@@ -125,7 +126,7 @@ class FunctionQuestion {
       }
     }
     const Arrangement tensors = free_operands(static_cast<std::int64_t>(points.size()) / count);
-    Experiment experiment("in double", tensors, sampler_, {Data::bounds}, 0);
+    Experiment experiment("in double", tensors, sampler_, {starts.data}, 0);
     experiment.arguments = points;
     inquiry_.expect(experiment);
     return fault_in(experiment);
@@ -172,12 +173,15 @@ class FunctionQuestion {
         !(std::isfinite(term.number) && std::isfinite(wanted))) {
       return true;
     }
-    for (const Lean lean : {Lean{1, 0}, Lean{0, 1}}) {
+    for (const Lean lean : model_.leans()) {
       const Evaluated above = model_.result(place.arguments(), place.result, *constants_, lean);
-      const Evaluated below = model_.result(place.arguments(), place.result, *constants_,
-                                            {-lean.at_steps, -lean.of_constants});
-      const bool lies_between = (above.number - wanted) * (below.number - wanted) < 0;
-      if (lies_between ||
+      const Evaluated below = model_.result(place.arguments(), place.result, *constants_, -lean);
+      // At a peak, both sides lie below the result.
+      const Exact moved =
+          std::max(std::fabs(above.number - term.number), std::fabs(below.number - term.number));
+      const bool is_near =
+          std::fabs(wanted - term.number) <= moved && moved <= 0x1p-10L * std::fabs(wanted);
+      if (is_near || (above.number - wanted) * (below.number - wanted) < 0 ||
           (lean.at_steps != 0 && (agrees(place, above, rule) || agrees(place, below, rule)))) {
         return true;
       }
@@ -196,14 +200,18 @@ class FunctionQuestion {
          std::fabs(number - expected.number) <= allowed(place, term))) {
       return true;
     }
+    if (expected.is_rounded && rule.type.is_floating() && !rule.type.is_float8()) {
+      const Exact slack = allowed(place, term);
+      return rule.type.nearest(number - slack) <= expected.number &&
+             expected.number <= rule.type.nearest(number + slack);
+    }
     // The formula or the reference may leave the conversion to the output's type to the other.
     const auto is_converted = [&](Exact each) {
       const bool is_coarse = !rule.type.is_floating() || rule.type.is_float8();
       return (is_coarse && same_exact(rule.type.nearest(each), each)) ||
              !(std::fabs(each) <= rule.type.highest);
     };
-    return (is_exact || expected.is_rounded || is_converted(number) ||
-            is_converted(expected.number)) &&
+    return (is_exact || is_converted(number) || is_converted(expected.number)) &&
            rule.accepts(rule.stored(Expected(number)), expected);
   }
 

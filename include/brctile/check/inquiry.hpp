@@ -89,18 +89,26 @@ struct Inquiry {
     return experiment.expect(subject.reference, divisions ? &*divisions : nullptr);
   }
 
-  /// Whether the user's tolerance stands for the second and the third question.
+  /// Whether a result comes from integer arithmetic.
+  [[nodiscard]] bool wraps(std::size_t result) const {
+    const auto is_floating = [](const ElementType& input) { return input.is_floating(); };
+    return model ? !model->is_floating(result)
+                 : std::none_of(operands.inputs.begin(), operands.inputs.end(), is_floating);
+  }
+
+  /// Whether the user's tolerance stands for the second and the third question. Integer arithmetic
+  /// and bools stay exact, and the vendor's standard is for floats.
   [[nodiscard]] bool has_own_tolerance(std::size_t result) const {
-    return tolerance.kind != ToleranceChoice::automatic && operands.outputs[result].is_floating();
+    const ElementType& type = operands.outputs[result];
+    return type.is_floating() ? tolerance.kind != ToleranceChoice::automatic
+                              : tolerance.kind == ToleranceChoice::stated && !wraps(result) &&
+                                    type.dtype != DType::boolean;
   }
 
   [[nodiscard]] OutputRule rule_for(std::size_t result, Exact size) const {
     const ElementType& type = operands.outputs[result];
-    const auto is_floating = [](const ElementType& input) { return input.is_floating(); };
-    const bool wraps =
-        model ? !model->is_floating(result)
-              : std::none_of(operands.inputs.begin(), operands.inputs.end(), is_floating);
-    return {type, wraps, allowance_for(type, tolerance, model.has_value(), size)};
+    const ToleranceChoice choice = has_own_tolerance(result) ? tolerance : ToleranceChoice{};
+    return {type, wraps(result), allowance_for(type, choice, model.has_value(), size)};
   }
 
   [[nodiscard]] std::string result_name(std::size_t result) const {

@@ -124,9 +124,13 @@ class AccuracyQuestion {
     }
     // The second question has compared the edge cases. At a bound, even a right formula may have a
     // pole in float32.
-    const bool overflows =
-        (data == Data::large || (data != Data::bounds && !std::isfinite(actual))) &&
-        rule.is_overflow(actual, expected);
+    bool overflows =
+        data != Data::bounds && !std::isfinite(actual) && std::isfinite(rule.stored(expected));
+    if (inquiry_.model && data == Data::large && std::isfinite(expected.number) &&
+        std::isfinite(actual)) {
+      overflows =
+          in_double(place).has_overflowed;  // As in minimum(exp(x), 9), it may end in a number.
+    }
     if (data != Data::ordinary && !overflows) {
       return Closeness::not_compared;
     }
@@ -147,15 +151,19 @@ class AccuracyQuestion {
 
   /// Whether the kernel has taken the other side of a step that lies within float32's rounding.
   [[nodiscard]] bool is_on_a_step(const Place& place, Exact actual, const OutputRule& rule) const {
-    const auto side = [&](int lean) {
-      const FormulaModel& model = *inquiry_.model;
-      return Expected(
-          model.result(place.arguments(), place.result, model.readings()[0], {lean}).number);
-    };
-    const Expected below = side(-1);
-    const Expected above = side(1);
-    return !rule.accepts(rule.stored(below), Expected(rule.stored(above))) &&
-           (rule.accepts(actual, below) || rule.accepts(actual, above));
+    const std::vector<Lean> leans = inquiry_.model->leans();
+    return std::any_of(leans.begin(), leans.end(), [&](Lean lean) {
+      const Expected below(in_double(place, -lean).number);
+      const Expected above(in_double(place, lean).number);
+      return lean.at_steps != 0 &&
+             !rule.accepts(rule.stored(below), Expected(rule.stored(above))) &&
+             (rule.accepts(actual, below) || rule.accepts(actual, above));
+    });
+  }
+
+  [[nodiscard]] Evaluated in_double(const Place& place, Lean lean = {}) const {
+    return inquiry_.model->result(place.arguments(), place.result, inquiry_.model->readings()[0],
+                                  lean);
   }
 
   [[nodiscard]] std::string fault_in(const Tally& tally, std::size_t result) const {

@@ -87,6 +87,7 @@ inline ChipOutcome run(const Launch& launch, const SocSpec& soc, const sim::Rule
   for (const TensorBytes& input : inputs) {
     addresses.push_back(chip.input(input.data(), input.size()));
   }
+  // An element that the kernel leaves out keeps its filling, which is a large number in any type.
   std::vector<TensorBytes> outputs(tensors.outputs.size());
   std::int64_t own_bytes = 0;
   for (std::size_t i = 0; i < outputs.size(); ++i) {
@@ -94,7 +95,7 @@ inline ChipOutcome run(const Launch& launch, const SocSpec& soc, const sim::Rule
     const int updated = tensors.in_place.empty() ? -1 : tensors.in_place[i];
     TensorBytes& output = outputs[i];
     output = updated >= 0 ? inputs[updated]
-                          : TensorBytes(reach_of(shape) * types.outputs[i].bytes(), 0xA5);
+                          : TensorBytes(reach_of(shape) * types.outputs[i].bytes(), 0x7B);
     own_bytes += elems_in(shape.shape) * types.outputs[i].bytes();
     addresses.push_back(reach_of(shape) != elems_in(shape.shape)
                             ? chip.partial_output(output.data(), output.size())

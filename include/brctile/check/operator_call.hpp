@@ -203,9 +203,10 @@ inline std::vector<OperatorCall> calls_for(const OperatorForm& form,
   std::vector<OperatorCall> calls{call_as_in_cann(form, shapes, options)};
   sim::OperatorOptions dense = options;
   dense.input_strides = dense.output_strides = {};
-  dense.output_shapes = filled(options.output_shapes, form.outline, all_outputs);
-  const std::vector<Shape> larger_shapes = filled(shapes, form.outline, ~all_outputs);
-  if (larger_shapes != shapes || dense.output_shapes != options.output_shapes) {
+  std::vector<Shape> larger_shapes = shapes;
+  if (calls[0].mistake.empty() && elems_in(calls[0].tensors.results[0].shape) == 0) {
+    dense.output_shapes = filled(options.output_shapes, form.outline, all_outputs);
+    larger_shapes = filled(shapes, form.outline, ~all_outputs);
     calls.push_back(call_for(form, larger_shapes, dense));
   }
   if (const InputSet views = form.takes_views | form.copies_views;

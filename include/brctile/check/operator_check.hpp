@@ -91,6 +91,10 @@ inline ChipOutcome tile_and_launch(const SocSpec& chip, const OperatorUnderTest&
       platform_ascendc::PlatformAscendC(&platform).GetLibApiWorkSpaceSize();
   const auto asked =
       static_cast<std::int64_t>(context.workspace_sizes.empty() ? 0 : context.workspace_sizes[0]);
+  if (asked < 0 || asked > std::int64_t{1} << 32) {
+    return outcome_of("a workspace of " + std::to_string(asked) +
+                      " bytes; a check takes up to 4 GiB");
+  }
   const auto kernel = [&](std::uint8_t* const* addresses) { tested.kernel(addresses, context); };
   ChipOutcome outcome = run({kernel, context.block_dim, context.tiling_key,
                              std::max<std::int64_t>(asked - system_bytes, 0), context.notes},

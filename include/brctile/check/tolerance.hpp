@@ -27,6 +27,7 @@ struct Allowance {
   Exact relative = 0;
   Exact absolute = 0;
   Exact ulps = 0;
+  bool is_stated = false;
 };
 
 /// What may be lost where terms cancel. It is limited, so that large results do not hide the errors
@@ -35,11 +36,11 @@ inline Exact cancelled(Exact typical_size) { return std::min(0x1p-20L * typical_
 
 inline Allowance allowance_for(const ElementType& type, const ToleranceChoice& choice,
                                bool is_formula, Exact typical_size) {
+  if (choice.kind == ToleranceChoice::stated) {
+    return {choice.relative, choice.absolute, choice.ulps, true};
+  }
   if (!type.is_floating()) {
     return {0x1p-21L, 0x1p-21L * typical_size};  // Near a tie: a few roundings in float32.
-  }
-  if (choice.kind == ToleranceChoice::stated) {
-    return {choice.relative, choice.absolute, choice.ulps};
   }
   if (type.is_float8()) {
     // A whole ULP would pass the wrong rounding. So only near a tie is either neighbour right.
@@ -52,7 +53,7 @@ inline Allowance allowance_for(const ElementType& type, const ToleranceChoice& c
   }
   // Unlike a formula, a kernel that is written by hand may round each term to 16 bits.
   const bool rounds_terms = !is_formula && type.bytes() == 2;
-  return {rate, rounds_terms ? rate * std::min(typical_size, 1.0L) : cancelled(typical_size), 1};
+  return {rate, rounds_terms ? rate * std::min(typical_size, 4.0L) : cancelled(typical_size), 1};
 }
 
 struct OutputRule {
@@ -118,11 +119,13 @@ struct OutputRule {
     if (!std::isfinite(expected.number) || type.dtype == DType::boolean) {
       return false;
     }
-    if (type.is_floating()) {
-      return error(actual, expected) <= allowed(expected);
+    if ((type.is_floating() || allowance.is_stated) &&
+        error(actual, expected) <= allowed(expected)) {
+      return true;
     }
     // Near a tie, float32 and double may round to different neighbours.
-    return std::fabs(actual - expected.number) <= 0.5L + std::min(allowed(expected), 0x1p-4L);
+    return !type.is_floating() &&
+           std::fabs(actual - expected.number) <= 0.5L + std::min(allowed(expected), 0x1p-4L);
   }
 
   /// Whether a miss is small enough to be among the 1% that the vendor's standard lets through.
@@ -131,17 +134,6 @@ struct OutputRule {
            std::isfinite(expected.number) &&
            error(actual, expected) <=
                std::max(type.bytes() == 2 ? 0.1L : 0.01L, 32 * type.last_place(target(expected)));
-  }
-
-  /// Whether a miss is an infinity or a NaN in place of a number. A type that saturates shows those
-  /// as one of its ends, or as 0.
-  [[nodiscard]] bool is_overflow(Exact actual, const Expected& expected) const {
-    const bool saturates = type.is_float8() || (!type.is_floating() && !wraps);
-    const bool is_end = actual <= type.lowest || actual >= type.highest || same_exact(actual, 0);
-    const Exact wanted = stored(expected);
-    return std::isfinite(wanted) &&
-           (!std::isfinite(actual) ||
-            (saturates && is_end && std::fabs(actual - wanted) > type.last_place(actual)));
   }
 };
 

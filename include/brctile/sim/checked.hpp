@@ -66,8 +66,7 @@ struct Samples {
   ::brctile::detail::SampleChoice internal{};  ///< Not part of the public interface.
 };
 
-/// How far a floating output may lie from the reference. By default, that follows the size of the
-/// results; docs/checks.md has the rule.
+/// How far an output may lie from the reference. docs/checks.md has the default.
 struct Tolerance {
   /// Every element is within `relative * abs(expected) + absolute`.
   static constexpr Tolerance within(double relative, double absolute) {

@@ -43,6 +43,7 @@ void check(const std::vector<Worked<T>>& rows) {
 
 constexpr float not_a_number = std::numeric_limits<float>::quiet_NaN();
 constexpr Arch newer = Arch::dav_3510;
+constexpr DivConfig exact_division{DivAlgo::PRECISION_0ULP_FTZ_FALSE};
 
 std::string names_in(std::uint32_t set) {
   const char* names[] = {"i8",  "u8",  "i16", "u16", "f16", "bf16", "i32",
@@ -214,6 +215,54 @@ TEST_CASE("NE with a NaN differs between the chips", "[sim_arithmetic]") {
   CHECK(chosen(Arch::dav_3510, CMPMODE::NE) == std::vector<int>{7, 7});
   CHECK(chosen(Arch::dav_3510, CMPMODE::GT) == std::vector<int>{0, 7});
   CHECK(chosen(Arch::dav_3510, CMPMODE::LE) == std::vector<int>{0, 0});
+}
+
+TEST_CASE("Rounding to a whole float loses the sign of a zero", "[sim_arithmetic]") {
+  const auto is_negative = [](Arch arch, void (*call)(F)) {
+    return std::signbit(test::run_lanes<float, float>(arch, {-0.5F}, {}, call).z.at(0));
+  };
+  for (const Arch arch : {Arch::dav_2201, newer}) {
+    CHECK_FALSE(is_negative(arch, [](F t) { Cast(t.z, t.a, RoundMode::CAST_CEIL, 1); }));
+    CHECK_FALSE(is_negative(arch, [](F t) { Ceil(t.z, t.a, 1); }));
+  }
+  CHECK_FALSE(is_negative(newer, [](F t) { Truncate<float, RoundMode::CAST_TRUNC>(t.z, t.a, 1); }));
+}
+
+TEST_CASE("The least exact chip gives either neighbour, and flushes subnormal numbers",
+          "[sim_arithmetic]") {
+  brctile::sim::Rules rules{true};
+  rules.least_exact = true;
+  const auto results = [&](const std::vector<float>& a, const std::vector<float>& b,
+                           void (*call)(F)) {
+    return test::run_lanes<float, float>(newer, a, b, call, rules).z;
+  };
+  const auto plain = [](F t) { Div(t.z, t.a, t.b, t.count); };
+  const auto exact = [](F t) { Div<float, exact_division>(t.z, t.a, t.b, t.count); };
+  std::vector<float> dividends;
+  std::vector<float> nearest;
+  for (int i = 1; i < 300; i += 3) {
+    dividends.push_back(static_cast<float>(i));
+    nearest.push_back(dividends.back() / 3);
+  }
+  const std::vector<float> threes(dividends.size(), 3);
+  CHECK(results(dividends, threes, exact) == nearest);
+  const std::vector<float> quotients = results(dividends, threes, plain);
+  int above = 0;
+  for (std::size_t i = 0; i < dividends.size(); ++i) {
+    const double error = quotients.at(i) - dividends[i] / 3.0;
+    CHECK(std::fabs(error) < std::ldexp(1.0, std::ilogb(nearest[i]) - 23));
+    above += error > 0 ? 1 : 0;
+  }
+  CHECK(quotients != nearest);
+  CHECK((above > 25 && above < 75));
+
+  CHECK(results({6, 0x1p-130F, 0x1p-120F}, {3, 0x1p-20F, 1024}, plain) ==
+        std::vector<float>{2, 0, 0});
+  CHECK(results({0x1p-120F}, {1024}, exact) == std::vector<float>{0x1p-130F});
+  CHECK(results({49, 0x1p-130F}, {}, [](F t) { Sqrt(t.z, t.a, 2); }) == std::vector<float>{7, 0});
+  CHECK(results({0, -100}, {}, [](F t) { Exp(t.z, t.a, 2); }) == std::vector<float>{1, 0});
+  CHECK(results({1, 0x1p-130F}, {}, [](F t) { Ln(t.z, t.a, 2); }) ==
+        std::vector<float>{0, -HUGE_VALF});
 }
 
 TEST_CASE("DAV_2201 compares int32 for equality only", "[sim_arithmetic]") {

@@ -29,10 +29,11 @@ struct LaneRun {
 /// Fills UB by scalar writes, runs `call`, and reads `z` back.
 template <class In, class Out = In>
 LaneRun<Out> run_lanes(brctile::Arch arch, const std::vector<In>& a, const std::vector<In>& b,
-                       const std::function<void(const Lanes<In, Out>&)>& call) {
+                       const std::function<void(const Lanes<In, Out>&)>& call,
+                       const brctile::sim::Rules& rules = {true}) {
   LaneRun<Out> run;
   const auto count = static_cast<std::int64_t>(a.size());
-  run.report = brctile::sim::Device(arch, 196352, {true}).launch(1, [&] {
+  run.report = brctile::sim::Device(arch, 196352, rules).launch(1, [&] {
     AscendC::TPipe pipe;
     AscendC::TBuf<AscendC::TPosition::VECCALC> buffers[4];
     for (auto& buffer : buffers) {

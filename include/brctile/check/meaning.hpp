@@ -46,7 +46,7 @@ Real on_truths(Real a, Real b) {
 }
 
 /// Unlike a / b, it is exact for integers of 64 bits.
-inline Real quotient(Real a, Real b) { return (a - std::fmod(a, b)) / b; }
+inline Real quotient(Real a, Real b) { return std::isnormal(b) ? (a - std::fmod(a, b)) / b : 0; }
 
 /// A count outside 0 to 63 shifts all bits out of any type.
 inline int places(Real count) { return count >= 0 && count < 64 ? static_cast<int>(count) : 64; }
@@ -56,6 +56,7 @@ inline constexpr Meaning rows[] = {
     {Op::subtract, with<std::minus<>>},
     {Op::multiply, with<std::multiplies<>>},
     {Op::divide, with<std::divides<>>},
+    {Op::exact_divide, with<std::divides<>>},
     {Op::negate, [](Real a, Real) { return -a; }},
     {Op::minimum, [](Real a, Real b) { return b < a || std::isnan(b) ? b : a; }},
     {Op::maximum, [](Real a, Real b) { return a < b || std::isnan(b) ? b : a; }},
@@ -71,7 +72,7 @@ inline constexpr Meaning rows[] = {
     {Op::quotient, quotient},
     {Op::floored_quotient,
      [](Real a, Real b) { return quotient(a, b) - (std::fmod(a, b) * b < 0 ? 1 : 0); }},
-    {Op::remainder, [](Real a, Real b) { return std::fmod(a, b); }},
+    {Op::remainder, [](Real a, Real b) { return std::isnormal(b) ? std::fmod(a, b) : 0; }},
     {Op::less, with<std::less<>>},
     {Op::less_equal, with<std::less_equal<>>},
     {Op::greater, with<std::greater<>>},

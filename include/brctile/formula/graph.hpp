@@ -32,6 +32,9 @@ enum Mark : std::uint8_t {
   uniform = 4,
   /// After `hoist`: the node is a vector call that runs once for each core, to work out a number.
   once = 8,
+  /// On a quotient that the user wrote: its last digit shows in an output. A chip that has an exact
+  /// Div uses that.
+  shows_last_digit = 16,
 };
 
 struct Node {
@@ -106,6 +109,7 @@ struct Refusal {
   Errc code = Errc::none;
   Id origin = 0;  ///< The node of the written formula. It is 0 for the conversion to an output.
   Type type{};    ///< The type in which the operation would be computed.
+  std::int64_t literal = 0;  ///< One that the type does not hold.
 };
 
 /// How hard the passes try to save temporaries. Each level takes more calls than the one before it,
@@ -126,6 +130,8 @@ struct Interface {
   int outputs = 0;
   std::uint32_t scalar_inputs = 0;  ///< A bit for each.
   std::uint32_t integer_attributes = 0;
+  /// For each `IntegerAttribute`: the types that have to hold its value, or else the kernel traps.
+  TypeSet attribute_types[max_attributes]{};
   Id results[max_outputs]{};
   bool results_are_parts = false;  ///< Of one tensor, so that they need one type.
   Thrift thrift = Thrift::none;
@@ -190,8 +196,8 @@ struct Draft : Interface {
     return bucket;
   }
 
-  constexpr void refuse(Errc code, Type type) {
-    refusal = ok() ? Refusal{code, origin, type} : refusal;
+  constexpr void refuse(Errc code, Type type, std::int64_t literal = 0) {
+    refusal = ok() ? Refusal{code, origin, type, literal} : refusal;
   }
 
  private:

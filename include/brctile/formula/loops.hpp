@@ -13,12 +13,12 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
-/// Elements of 8 bytes and the 8-bit floats do not fit a lane of 32 bits. An integer Div is a
-/// routine of many calls.
+/// Elements of 8 bytes and the 8-bit floats do not fit a lane of 32 bits. An integer Div and
+/// the exact Div are routines of many calls.
 constexpr bool has_register_call(const Step& step) {
   const bool is_shift = step.op == Op::shift_left || step.op == Op::shift_right;
   return step.type.bytes <= 4 && step.result.bytes <= 4 && !is_float8(step.type) &&
-         !is_float8(step.result) && step.op != Op::quotient &&
+         !is_float8(step.result) && step.op != Op::quotient && step.op != Op::exact_divide &&
          !(is_shift && is_vector(step.operands[1]));
 }
 

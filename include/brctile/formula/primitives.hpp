@@ -69,19 +69,21 @@ inline constexpr Primitive primitives[] = {
     {Op::subtract, 8, "-", 2, Typing::arithmetic, modular | on_scalar_unit, Op::none, Op::none, "Sub", "", ""},
     {Op::multiply, 9, "*", 2, Typing::arithmetic, modular | on_scalar_unit, Op::multiply, Op::bit_and, "Mul", "Muls", ""},
     {Op::divide, 10, "/", 2, Typing::real, on_scalar_unit, Op::none, Op::none, "Div", "Divs", ""},
+    // The same, and correctly rounded on every chip. A chip's plain Div may be off by 1 ULP, and may take a subnormal number for 0.
+    {Op::exact_divide, 0, "/", 2, Typing::real, 0, Op::none, Op::none, "Div<0 ULP>", "", ""},
     {Op::negate, 11, "-", 1, Typing::arithmetic, modular | never_rounds, Op::none, Op::none, "", "", ""},
     {Op::minimum, 24, "minimum", 2, Typing::extreme, on_scalar_unit | never_rounds, Op::minimum, Op::bit_and, "Min", "Mins", ""},
     {Op::maximum, 25, "maximum", 2, Typing::extreme, on_scalar_unit | never_rounds, Op::maximum, Op::bit_or, "Max", "Maxs", ""},
     {Op::abs, 26, "abs", 1, Typing::arithmetic, never_rounds, Op::none, Op::copy, "Abs", "", ""},
     {Op::sqrt, 27, "sqrt", 1, Typing::real, 0, Op::none, Op::none, "Sqrt", "", ""},
     {Op::exp, 28, "exp", 1, Typing::real, 0, Op::none, Op::none, "Exp", "", ""},
-    {Op::log, 29, "log", 1, Typing::real, 0, Op::none, Op::none, "Ln", "", ""},
+    {Op::log, 0, "log", 1, Typing::real, 0, Op::none, Op::none, "Ln", "", ""},
     {Op::floor, 30, "floor", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_FLOOR"},
     {Op::ceil, 31, "ceil", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_CEIL"},
     {Op::trunc, 32, "trunc", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_TRUNC"},
     {Op::round, 40, "round", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_RINT"},
 
-    // These three take integers. A divisor of 0 gives an unspecified number.
+    // These three take integers. A divisor of 0 gives 0.
     {Op::quotient, 0, "trunc_divide", 2, Typing::arithmetic, 0, Op::none, Op::none, "Div", "", ""},
     {Op::floored_quotient, 0, "floor_divide", 2, Typing::arithmetic, 0, Op::none, Op::none, "", "", ""},
     {Op::remainder, 0, "fmod", 2, Typing::arithmetic, 0, Op::none, Op::none, "", "", ""},

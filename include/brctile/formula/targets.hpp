@@ -67,6 +67,7 @@ inline constexpr CallRow calls_of_3510[] = {
     {Op::subtract, numbers, 0},
     {Op::multiply, numbers & ~byte_integers, extended},
     {Op::divide, floats, floats},
+    {Op::exact_divide, set_of(float32), 0},
     {Op::quotient, middle_integers | long_integers, 0},
     {Op::maximum, numbers, extended | byte_integers},
     {Op::minimum, numbers, extended | byte_integers},
@@ -130,8 +131,6 @@ struct Quirks {
   bool misdivides_by_lowest_int64 = false;
   /// Compare with NE gives 0 if an operand is a NaN.
   bool not_equal_misses_nan = false;
-  /// A Cast from float32 to a whole float32 turns -0 into 0.
-  bool rounding_loses_sign_of_zero = false;
   /// Vector calls may overlap, so one that depends on another needs a barrier.
   bool needs_barriers = false;
   /// Select keeps its mask in this many bytes at the top of UB.
@@ -169,7 +168,6 @@ constexpr Quirks quirks_of_2201() {
   Quirks quirks;
   quirks.lacks_int64 = true;
   quirks.not_equal_misses_nan = true;
-  quirks.rounding_loses_sign_of_zero = true;
   quirks.needs_barriers = true;
   quirks.select_reserve_bytes = 8192;
   return quirks;

@@ -22,8 +22,24 @@ constexpr bool is_vector(Place place) {
   return place.store != Store::none && place.store != Store::number;
 }
 
+inline constexpr std::uint32_t loop_fixed_cycles = 35;
+
+/// A turn issues 1.2 arithmetic calls in a cycle, on two units, and UB serves two transfers.
+constexpr Cycles loop_cycles(std::uint32_t calls, std::uint32_t busy, std::uint32_t transfers) {
+  const std::uint32_t issue = calls * unit_slope * 10 / 12;
+  const std::uint32_t halved = (busy > transfers ? busy : transfers) * unit_slope / 2;
+  return {loop_fixed_cycles, issue > halved ? issue : halved};
+}
+
+/// The vendor's exact Div is a register loop. These are its calls, without those that fill a
+/// register with a constant.
+inline constexpr std::uint32_t exact_divide_calls = 112;
+
 /// As a call on buffers in UB, whose sources do not collide.
 constexpr Cycles cycles_of(const Step& step, const Rates& rates) {
+  if (step.op == Op::exact_divide) {
+    return loop_cycles(exact_divide_calls, exact_divide_calls + 3, 3);
+  }
   const std::uint32_t widest =
       step.type.bytes > step.result.bytes ? step.type.bytes : step.result.bytes;
   const bool has_two_sources = is_vector(step.operands[1]) || step.op == Op::copy;
@@ -45,15 +61,6 @@ constexpr std::uint32_t unit_cycles(Op op, Type type, Type result) {
   const bool is_sum_or_product = op == Op::add || op == Op::subtract || op == Op::multiply;
   const bool has_integer = is_integer(type) || is_integer(result);
   return has_trait(op, keeps_integers) || ((is_cast || is_sum_or_product) && has_integer) ? 2 : 1;
-}
-
-inline constexpr std::uint32_t loop_fixed_cycles = 35;
-
-/// A turn issues 1.2 arithmetic calls in a cycle, on two units, and UB serves two transfers.
-constexpr Cycles loop_cycles(std::uint32_t calls, std::uint32_t busy, std::uint32_t transfers) {
-  const std::uint32_t issue = calls * unit_slope * 10 / 12;
-  const std::uint32_t halved = (busy > transfers ? busy : transfers) * unit_slope / 2;
-  return {loop_fixed_cycles, issue > halved ? issue : halved};
 }
 
 }  // namespace detail::formula

@@ -66,6 +66,7 @@ enum class Op : std::uint8_t {
   subtract,
   multiply,
   divide,
+  exact_divide,
   negate,
   less,
   less_equal,

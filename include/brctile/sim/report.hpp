@@ -40,6 +40,9 @@ struct Rules {
   /// Allows what the vendor's documents forbid but a chip does no harm with. docs/simulator.md has
   /// the list.
   bool as_on_device = false;
+  /// Makes Div, Sqrt, Exp and Ln as inexact as the vendor's documents allow: either neighbour of an
+  /// inexact result, and 0 for a subnormal operand or result.
+  bool least_exact = false;
 
   /// As lenient as a standard CANN project on a device.
   static constexpr Rules standard_project() { return {true, false, true}; }

@@ -215,6 +215,11 @@ struct Operands {
   }
 };
 
+#if BRCTILE_DETAIL_HAS_3510
+/// The form that the vendor's own Div operators use.
+inline constexpr AscendC::DivConfig exact_division{AscendC::DivAlgo::PRECISION_0ULP_FTZ_FALSE};
+#endif
+
 template <Op Which, class T>
 BRCTILE_DEVICE void with_tensors(const Operands& at) {
   const Local<T> result = at.result<T>();
@@ -239,6 +244,8 @@ BRCTILE_DEVICE void with_tensors(const Operands& at) {
   } else if constexpr (Which == Op::maximum) {
     AscendC::Max(result, a, at.source<T>(1), count);
 #if BRCTILE_DETAIL_HAS_3510
+  } else if constexpr (Which == Op::exact_divide) {
+    AscendC::Div<T, exact_division>(result, a, at.source<T>(1), count);
   } else if constexpr (Which == Op::shift_left) {
     AscendC::ShiftLeft(result, a, at.source<std::make_signed_t<T>>(1), count);
   } else if constexpr (Which == Op::shift_right) {

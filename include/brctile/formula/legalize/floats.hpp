@@ -60,13 +60,41 @@ constexpr Lane float_comparison(Op op, Type /*type*/, Lane a, Lane b) {
   return compare(op, convert(a, work), convert(b, work));
 }
 
-/// Rounds to a whole number, and keeps the sign of a zero.
+/// Rounds to a whole number. Both chips lose the sign of a zero in that, so it is put back.
 constexpr Lane float_rounding(Op op, Type type, Lane a, Lane none) {
   const Lane rounded = float_call(op, type, a, none);
-  if (!a.builder->target().quirks.rounding_loses_sign_of_zero) {
-    return rounded;
-  }
   return (rounded.view(uint32) | convert(a, float32).view(uint32) >> 31 << 31).view(float32);
+}
+
+/// The top 12 of a float's 24 digits. The product of two such numbers is exact.
+constexpr Lane leading_digits(Lane x) { return (x.view(uint32) >> 12 << 12).view(float32); }
+
+/// The exact remainder of a plain Div shows whether the quotient's neighbour is nearer. That holds
+/// for quotients of 1/2 or more, which are all that the division functions need.
+constexpr Lane corrected_quotient(Lane dividend, Lane divisor) {
+  const Lane longer = dividend.call(Op::abs).call(Op::maximum, divisor.call(Op::abs));
+  // Small operands are raised, so that neither they nor the remainder are subnormal.
+  const Lane lift = select(compare(Op::less, longer, longer.constant(0x1p60)),
+                           longer.constant(0x1p64), longer.constant(1));
+  const Lane quotient = dividend * lift / (divisor * lift);
+  const Lane b = divisor.call(Op::abs) * lift;
+  const Lane q = quotient.call(Op::abs);
+  const Lane b_high = leading_digits(b);
+  const Lane q_high = leading_digits(q);
+  const Lane rest = dividend.call(Op::abs) * lift - q_high * b_high - q_high * (b - b_high) -
+                    (q - q_high) * b_high - (q - q_high) * (b - b_high);
+  const Lane other = (quotient.view(int32) + ((rest.view(int32) >> 31) * 2 + 1)).view(float32);
+  const Lane half_step = ((other - quotient) * b).call(Op::abs) * 0.5;
+  return select(compare(Op::less, half_step, rest.call(Op::abs)), other, quotient);
+}
+
+constexpr Lane exact_division(Op op, Type type, Lane a, Lane b) {
+  if (a.is_number() && b.is_number()) {  // The scalar unit follows IEEE 754.
+    return float_call(Op::divide, type, a, b);
+  }
+  return a.has(op, float32)
+             ? float_call(op, type, a, b)
+             : corrected_quotient(convert(a, float32).as_vector(), convert(b, float32).as_vector());
 }
 
 /// Whether Cast itself saturates depends on a register that any code on the core may set. So the

@@ -35,6 +35,7 @@ inline constexpr RecipeRow recipe_rows[] = {
     {Op::add, float_call, integer_arithmetic},
     {Op::subtract, float_call, integer_arithmetic},
     {Op::multiply, float_call, integer_arithmetic},
+    {Op::exact_divide, exact_division},
     {Op::negate, float_negation, integer_negation},
     {Op::minimum, float_call, integer_extreme},
     {Op::maximum, float_call, integer_extreme},
@@ -130,7 +131,13 @@ class Legalizer {
     if (primitive_of[node.op].typing == Typing::stated) {
       return a.with(builder_.apply(node.op, node.type, convert(a, type).term));
     }
-    const RecipeRow& row = recipes_for[(node.marks & any_zero) != 0 ? Op::none : node.op];
+    if ((node.marks & any_zero) != 0) {
+      return float_call(node.op, type, a, b);
+    }
+    if ((node.marks & shows_last_digit) != 0 && a.has(Op::exact_divide, float32)) {
+      return exact_division(Op::exact_divide, type, a, b);
+    }
+    const RecipeRow& row = recipes_for[node.op];
     const Recipe recipe = is_float(type) ? row.on_floats
                           : type == mask ? row.on_masks
                                          : row.on_integers;

@@ -122,6 +122,12 @@ inline void require_cast(const Call& call, int from, int to, RoundMode mode) {
   }
 }
 
+/// On both chips, rounding to a whole number of the same type turns -0 into 0.
+template <class To, class From>
+To whole(From lane, RoundMode mode) {
+  return static_cast<To>(convert<To>(lane, mode) + 0);
+}
+
 /// The vendor checks the pair of types at run time, so a wrong pair compiles in any build.
 template <class To, class From, class Form>
 void cast([[maybe_unused]] Region dst, [[maybe_unused]] Region src, [[maybe_unused]] RoundMode mode,
@@ -143,11 +149,10 @@ void cast([[maybe_unused]] Region dst, [[maybe_unused]] Region src, [[maybe_unus
                         {src, walk.src0});
   } else if constexpr (cast_modes(set_of<From>, set_of<To>, Arch::dav_3510) != 0) {
     const Walk walk = form.walk(call, std::max(sizeof(To), sizeof(From)));
-    const bool drops_zero_sign = std::is_same_v<To, From> && !call.on_3510();
     map_lanes<To, From>(call, walk.lanes, {dst, walk.dst},
                         [=](From lane) {
-                          const To result = convert<To>(lane, mode);
-                          return drops_zero_sign ? static_cast<To>(result + 0) : result;
+                          return std::is_same_v<To, From> ? whole<To>(lane, mode)
+                                                          : convert<To>(lane, mode);
                         },
                         {src, walk.src0});
   }
@@ -174,7 +179,7 @@ void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::int64_t
                 "Truncate does not take this mode");
   model::Call call = start_vector_call<model::rules::Truncate, T>();
   model::map_lanes<T, T>(call, model::by_count(call, count), {dst},
-                         [](T lane) { return model::convert<T>(lane, Mode); }, {src});
+                         [](T lane) { return model::whole<T>(lane, Mode); }, {src});
 }
 
 BRCTILE_SIM_END_ASCENDC

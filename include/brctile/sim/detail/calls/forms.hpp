@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "lanes.hpp"
+#include "least_exact.hpp"
 #include "numbers.hpp"
 
 // The overloads that a kind of element-wise call has. Each macro turns one row of the table in
@@ -104,8 +105,14 @@ struct ByRepeats {
 struct plain {
   static constexpr bool bitwise = false;
   static constexpr bool shifts = false;
+  static constexpr bool is_inexact = false;
   template <class T>
   using Second = T;
+};
+
+/// A chip need not round it correctly.
+struct inexact : plain {
+  static constexpr bool is_inexact = true;
 };
 
 struct on_bits : plain {
@@ -128,6 +135,11 @@ struct RowFunction : std::conditional_t<Row::bitwise, Bitwise, std::false_type> 
       using Bits = std::conditional_t<sizeof(T) == 2, std::uint16_t, std::uint32_t>;
       return same_bits<T>(static_cast<Bits>(Row::apply(same_bits<Bits>(operands)...)));
     } else {
+      if constexpr (Row::is_inexact && !std::is_integral_v<T>) {
+        if (core().rules.least_exact) {
+          return either_neighbour<T>(Row::apply(flushed(operands)...));
+        }
+      }
       return static_cast<T>(Row::apply(static_cast<Computed<Operands>>(operands)...));
     }
   }

@@ -106,10 +106,8 @@ inline void use_maths_scratch(Call& call, const MathsTail& tail, const ScratchNe
   call.work_in_pieces(units(count, granules * need.granule_elems));
 }
 
-/// DAV_2201 rounds to a whole float by a Cast, which turns -0 into +0.
-inline float whole_float(float rounded) {
-  return !follows_3510(core().arch) ? rounded + 0.0F : rounded;
-}
+/// Both chips round to a whole float by a call that turns -0 into +0.
+inline float whole_float(float rounded) { return rounded + 0.0F; }
 
 }  // namespace sim::detail
 BRCTILE_END_NAMESPACE

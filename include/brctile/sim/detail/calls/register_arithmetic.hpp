@@ -234,7 +234,7 @@ void Truncate(RegTensor<T>& dst, RegTensor<T>& a, MaskReg& mask) {
                 "Truncate does not take this type or this mode");
   map_register<T, sizeof(T), Mode>({"Truncate", 2, a.loads}, dst, mask, [&](std::int64_t lane) {
     const Lane<T> from = lane_of<T>(a, lane);
-    return Lane<T>{model::convert<T>(from.value, Rounding), from.is_defined};
+    return Lane<T>{model::whole<T>(from.value, Rounding), from.is_defined};
   });
 }
 

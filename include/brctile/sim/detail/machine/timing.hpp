@@ -106,6 +106,7 @@ inline constexpr HighLevelCall high_level_calls[] = {
     {"Asinh",   {{8, 3},  {11, 3}},     {{7, 2},  {9, 2}}},
     {"Acosh",   {{4, 3},  {6, 3}},      {{3, 2},  {5, 2}}},
     {"Atanh",   {{4, 2},  {6, 2}},      {{3, 2},  {5, 2}}},
+    {"Div with 0 ULP", {},              {{111, 1}, {}}},
     // clang-format on
 };
 

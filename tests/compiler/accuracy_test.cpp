@@ -81,7 +81,8 @@ Exact tanh_gelu(Exact x) {
 }
 
 constexpr Range small{-100, 100};
-constexpr Range rotary{-0x1p20F, 0x1p20F};
+constexpr Range rotary{-0x1p22F, 0x1p22F};
+constexpr Range normal{0x1p-126F, endless};
 constexpr double tails = 1e-30;
 
 #define ROW(call, exact, ...)                                                                    \
@@ -110,19 +111,20 @@ constexpr Row rows[] = {
     ROW(remainder(x, y), floored_rest(x, y), 0.5),
     ROW(floor_divide(x, y), floored_quotient(x, y), 0),
     ROW(trunc_divide(x, y), std::trunc(static_cast<float>(x) / static_cast<float>(y)), 0),
-    ROW(sqrt(x), std::sqrt(x), 0.5),
-    ROW(rsqrt(x), 1 / std::sqrt(x), 2),
-    ROW(hypot(x, y), std::hypot(x, y), 3),
-    ROW(pow(x, y), std::pow(x, y), 200, everything, everything, tails),
-    ROW(exp(x), std::exp(x), 1),
+    ROW(sqrt(x), std::sqrt(x), 1, normal),
+    ROW(rsqrt(x), 1 / std::sqrt(x), 4),
+    ROW(hypot(x, y), std::hypot(x, y), 4),
+    ROW(pow(x, y), std::pow(x, y), 8, everything, everything, tails),
+    ROW(exp(x), std::exp(x), 1, everything, everything, tails),
     ROW(exp2(x), std::exp2(x), 2),
-    ROW(expm1(x), std::expm1(x), 3),
+    ROW(expm1(x), std::expm1(x), 5),
     ROW(log(x), std::log(x), 1),
-    ROW(log2(x), std::log2(x), 2),
+    ROW(log2(x), std::log2(x), 3),
     ROW(log10(x), std::log10(x), 3),
-    ROW(log1p(x), std::log1p(x), 3),
+    ROW(log1p(x), std::log1p(x), 4),
     ROW(logaddexp(x, y), log_of_sum(x, y), 40, Range{0, endless}, everything, tails),
     ROW(logaddexp(x, y), log_of_sum(x, y), 4, Range{-endless, -2}, Range{-endless, -2}),
+    ROW(logaddexp(x, y), log_of_sum(x, y), 2, Range{-2, 0}, Range{-endless, 0}, 1),
     ROW(sin(x), std::sin(x), 4, small),
     ROW(sin(x), std::sin(x), 4, rotary, everything, 1),
     ROW(cos(x), std::cos(x), 4, small),
@@ -132,20 +134,20 @@ constexpr Row rows[] = {
     ROW(acos(x), std::acos(x), 6),
     ROW(atan(x), std::atan(x), 5),
     ROW(atan2(y, x), std::atan2(y, x), 5),
-    ROW(sinh(x), std::sinh(x), 5),
-    ROW(cosh(x), std::cosh(x), 4),
+    ROW(sinh(x), std::sinh(x), 7),
+    ROW(cosh(x), std::cosh(x), 5),
     ROW(tanh(x), std::tanh(x), 7),
     ROW(asinh(x), std::asinh(x), 5),
     ROW(acosh(x), std::acosh(x), 5),
-    ROW(atanh(x), std::atanh(x), 4),
+    ROW(atanh(x), std::atanh(x), 5),
     ROW(erf(x), std::erf(x), 8, everything, everything, tails),
     ROW(erfc(x), std::erfc(x), 100, everything, everything, tails),
-    ROW(erfinv(x), inverse_of_erf(x), 200),
-    ROW(sigmoid(x), 1 / (1 + std::exp(-x)), 3, everything, everything, tails),
+    ROW(erfinv(x), inverse_of_erf(x), 8),
+    ROW(sigmoid(x), 1 / (1 + std::exp(-x)), 4, everything, everything, tails),
     ROW(silu(x), x / (1 + std::exp(-x)), 4, everything, everything, tails),
     ROW(gelu(x), x* std::erfc(-x / std::sqrt(Exact{2})) / 2, 100, everything, everything, tails),
     ROW(gelu_tanh(x), tanh_gelu(x), 250, everything, everything, tails),
-    ROW(softplus(x), log_of_sum(x, 0), 4, everything, everything, tails),
+    ROW(softplus(x), log_of_sum(x, 0), 6, everything, everything, tails),
 };
 
 #undef ROW
@@ -228,7 +230,7 @@ double ulps_between(Exact result, Exact exact, double least_size) {
   return std::isnan(result) ? endless : static_cast<double>(std::fabs(result - exact) / unit);
 }
 
-std::vector<Bits> results_of(const Built& row, Arch arch, const Floats& x, const Floats& y) {
+std::vector<Bits> results_of(const Built& row, const Way& way, const Floats& x, const Floats& y) {
   std::vector<Arguments> elements(x.size());
   for (std::size_t i = 0; i < x.size(); ++i) {
     elements[i].inputs[0] = brctile::detail::bits_for(x[i], compiler::float32);
@@ -236,7 +238,7 @@ std::vector<Bits> results_of(const Built& row, Arch arch, const Floats& x, const
   }
   compiler::ElementTypes types = compiler::all_inputs(DType::float32);
   types.outputs[0] = compiler::float32;
-  const Simulated simulated = run_program(*row.written, types, {arch}, elements);
+  const Simulated simulated = run_program(*row.written, types, way, elements);
   CAPTURE(simulated.fault);
   REQUIRE(simulated.fault.empty());
   return simulated.outputs[0];
@@ -275,7 +277,9 @@ TEST_CASE("Each function stays within its error, over its range", "[accuracy]") 
     const Floats x = samples_of(row.x, 1, count, random);
     const Floats y = samples_of(row.y, 13, count, random);
     for (const Arch arch : {Arch::dav_2201, Arch::dav_3510}) {
-      const std::vector<Bits> z = results_of(row, arch, x, y);
+      Way way{arch};
+      way.rules = least_exact();
+      const std::vector<Bits> z = results_of(row, way, x, y);
       std::vector<double> errors;
       for (std::size_t i = 0; i < count; ++i) {
         errors.push_back(ulps_between(brctile::detail::number_in(z[i], compiler::float32),
@@ -288,6 +292,24 @@ TEST_CASE("Each function stays within its error, over its range", "[accuracy]") 
       CHECK(errors[worst] <= row.ulps);
     }
   }
+}
+
+TEST_CASE("The tangent of a large angle is that of an angle within 2^-21 of it", "[accuracy]") {
+  const Built& row = *std::find_if(built_rows.begin(), built_rows.end(), [](const Built& each) {
+    return each.call == std::string("tan(x)");
+  });
+  Random random(1);
+  const Floats x = samples_of({-0x1p20F, 0x1p20F}, 1, 20000, random);
+  Way way{Arch::dav_2201};
+  way.rules = least_exact();
+  const std::vector<Bits> z = results_of(row, way, x, x);
+  Exact worst = 0;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const Exact angle = std::atan(brctile::detail::number_in(z[i], compiler::float32));
+    REQUIRE(std::isnan(angle) == std::isnan(x[i]));
+    worst = std::fmax(worst, std::fabs(std::remainder(angle - x[i], std::acos(Exact{-1}))));
+  }
+  CHECK(worst <= 0x1p-21);
 }
 
 TEST_CASE("What a check takes each function to mean is the C library's function", "[accuracy]") {

@@ -27,6 +27,7 @@ struct Way {
   brctile::detail::InputSet one_row = 0;     ///< These inputs are taken from the first row.
   brctile::detail::InputSet one_column = 0;  ///< These are taken from the first column.
   std::int64_t ub_bytes = 0;                 ///< 0 for the chip's own.
+  brctile::sim::Rules rules{};
 };
 
 struct Simulated {
@@ -82,7 +83,7 @@ inline Simulated run_program(const compiler::Written& formula, const compiler::E
     return {brctile::ErrorText(plan.error()).c_str()};
   }
 
-  brctile::sim::Device chip(way.arch, plan->soc.ub_bytes);
+  brctile::sim::Device chip(way.arch, plan->soc.ub_bytes, way.rules);
   ProgramLaunch launch{plan->used_cores(), way.with_loops};
   std::copy_n(elements[0].attributes, formula.attributes, launch.attributes);
   for (int i = 0; i < formula.inputs; ++i) {

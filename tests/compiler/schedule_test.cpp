@@ -19,11 +19,11 @@ TEST_CASE("A chain of calls stays in one temporary, with a barrier before each l
 }
 
 TEST_CASE("Calls that share no buffer have no barrier between them", "[schedule]") {
-  const TypedFormula pair([](Value x, Value y) { return exp(x) * log(y); },
+  const TypedFormula pair([](Value x, Value y) { return exp(x) * sqrt(y); },
                           {DType::float32, DType::float32});
   CHECK(pair.listing_on(Arch::dav_2201) == R"(
   tmp0 = Exp(in0), float32
-  tmp1 = Ln(in1), float32
+  tmp1 = Sqrt(in1), float32
   PipeBarrier
   out0 = Mul(tmp0, tmp1), float32
   tmp0 has 4 B for each element
@@ -35,7 +35,7 @@ TEST_CASE("A buffer is written only after a barrier has ended the calls that rea
           "[schedule]") {
   const TypedFormula twice(
       [](Value x) {
-        return Values<2>{exp(x) + 1, log(x) + 1};
+        return Values<2>{exp(x) + 1, sqrt(x) + 1};
       },
       {DType::float32});
   CHECK(twice.listing_on(Arch::dav_2201) == R"(
@@ -43,7 +43,7 @@ TEST_CASE("A buffer is written only after a barrier has ended the calls that rea
   PipeBarrier
   out0 = Adds(tmp0, 1), float32
   PipeBarrier
-  tmp0 = Ln(in0), float32
+  tmp0 = Sqrt(in0), float32
   PipeBarrier
   out1 = Adds(tmp0, 1), float32
   tmp0 has 4 B for each element
@@ -51,13 +51,13 @@ TEST_CASE("A buffer is written only after a barrier has ended the calls that rea
 }
 
 TEST_CASE("The deeper operand goes first, so that fewer results wait", "[schedule]") {
-  const TypedFormula nested([](Value x) { return exp(x) + (log(x) + (sqrt(x) + abs(x))); },
+  const TypedFormula nested([](Value x) { return exp(x) + (x * 3 + (sqrt(x) + abs(x))); },
                             {DType::float32});
   CHECK(nested.listing_on(Arch::dav_3510) == R"(
   tmp0 = Sqrt(in0), float32
   tmp1 = Abs(in0), float32
   tmp0 = Add(tmp0, tmp1), float32
-  tmp1 = Ln(in0), float32
+  tmp1 = Muls(in0, 3), float32
   tmp0 = Add(tmp1, tmp0), float32
   tmp1 = Exp(in0), float32
   out0 = Add(tmp1, tmp0), float32

@@ -20,6 +20,12 @@ using brctile::IntegerAttribute;
 using brctile::Scalar;
 using brctile::Values;
 
+inline brctile::sim::Rules least_exact() {
+  brctile::sim::Rules rules;
+  rules.least_exact = true;
+  return rules;
+}
+
 class TypedFormula {
  public:
   /// Without `outputs`, they have the formula's own types.
@@ -41,13 +47,16 @@ class TypedFormula {
   }
 
   /// The first output on the simulator, or why there is none. Attributes follow the inputs.
-  [[nodiscard]] std::string value_on(Arch arch, const std::vector<Exact>& given) const {
+  [[nodiscard]] std::string value_on(Arch arch, const std::vector<Exact>& given,
+                                     const brctile::sim::Rules& rules = {}) const {
     Arguments arguments;
     for (int i = 0; i < written_.inputs; ++i) {
       arguments.inputs[i] = brctile::detail::bits_for(given[i], types_.inputs[i]);
     }
     std::copy(given.begin() + written_.inputs, given.end(), arguments.attributes);
-    const Simulated simulated = run_on({arch}, {arguments});
+    Way way{arch};
+    way.rules = rules;
+    const Simulated simulated = run_on(way, {arguments});
     return simulated.fault.empty()
                ? brctile::detail::number_text(
                      brctile::detail::number_in(simulated.outputs[0][0], types_.outputs[0]), 20)

@@ -96,6 +96,19 @@ constexpr Value in_float32(const Value& real) { return real_of(real); }
 /// The bits of a float with the lowest `count` set to 0.
 constexpr Value bits_above(const Value& real, int count) { return bits_of(real) >> count << count; }
 
+/// The top 12 of a float's 24 digits. The product of two such numbers is exact.
+constexpr Value leading_digits(const Value& x) { return real_of(bits_above(x, 12)); }
+
+/// A chip's Div may take a subnormal operand for 0, so small operands are raised first. `longer` is
+/// the larger of their sizes.
+constexpr Value lifted_quotient(const Value& a, const Value& b, const Value& longer) {
+  const Value lift = where(longer < 0x1p60, 0x1p64, 1.0);
+  return a * lift / (b * lift);
+}
+
+/// The chip's own Ln, which may take a subnormal number for 0.
+constexpr Value log_of_normal(const Value& x) { return applied(Op::log, x); }
+
 /// `x` with the sign bit of `sign` added to its own.
 constexpr Value with_sign_of(const Value& x, const Value& sign) {
   return real_of(bits_of(x) | bits_above(sign, 31));

@@ -130,6 +130,38 @@ constexpr double highest_of(Type float8) {
   return float8 == float8_e4m3 ? 448 : float8 == float8_e5m2 ? 57344 : 32768;
 }
 
+/// These three are for float16, bfloat16 and float32.
+constexpr int digits_in(Type type) { return type == float16 ? 11 : type == bfloat16 ? 8 : 24; }
+constexpr double least_normal_in(Type type) { return type == float16 ? 0x1p-14 : 0x1p-126; }
+constexpr double highest_in(Type type) {
+  return type == float16 ? 65504 : type == bfloat16 ? 0x1.fep127 : 0x1.fffffep127;
+}
+
+constexpr bool is_normal_in(Type type, double real) {
+  const double size = __builtin_isnan(real) ? 0 : __builtin_fabs(real);
+  return size >= least_normal_in(type) && size <= highest_in(type);
+}
+
+/// To the nearest number with so many binary digits, with ties to even. `real` is a normal float32.
+constexpr double rounded_to_digits(double real, int digits) {
+  const double size = __builtin_fabs(real);
+  double unit = 1;
+  while (unit <= size) {
+    unit *= 2;
+  }
+  while (unit > size) {
+    unit /= 2;
+  }
+  // The sum has no room for a digit beyond those that are wanted.
+  const double shift = unit * static_cast<double>(std::int64_t{1} << (53 - digits));
+  return __builtin_copysign((size + shift) - shift, real);
+}
+
+/// What a tensor of `type` is compared with, for a literal or an attribute.
+constexpr double as_compared_with(Type type, double real) {
+  return is_normal_in(type, real) ? rounded_to_digits(real, digits_in(type)) : real;
+}
+
 /// The low bytes of an integer, extended as `type` extends them.
 constexpr std::int64_t wrapped_to(Type type, std::uint64_t bits) {
   const std::uint64_t top = std::uint64_t{1} << (8 * type.bytes - 1);

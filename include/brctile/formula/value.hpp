@@ -170,9 +170,6 @@ constexpr Value sqrt(const Value& a) {
 constexpr Value exp(const Value& a) {
   return detail::formula::applied(detail::formula::Op::exp, a);
 }
-constexpr Value log(const Value& a) {
-  return detail::formula::applied(detail::formula::Op::log, a);
-}
 constexpr Value floor(const Value& a) {
   return detail::formula::applied(detail::formula::Op::floor, a);
 }

@@ -84,6 +84,15 @@ constexpr Lane native_quotient(Lane a, Lane b) {
                 quotient);
 }
 
+/// The vendor does not say what a division by 0 gives. In a formula it gives 0.
+constexpr Lane unless_by_zero(Lane result, Lane divisor) {
+  if (const Node literal = divisor.builder->literal_of(divisor.term);
+      is_literal(literal) && literal.integer != 0) {
+    return result;
+  }
+  return select(compare(Op::not_equal, divisor, divisor.constant(0)), result, result.constant(0));
+}
+
 /// `Op::quotient`, `Op::floored_quotient` or `Op::remainder`.
 constexpr Lane integer_division(Op op, Type type, Lane dividend, Lane divisor) {
   const Type native = working_type(dividend.builder->target(), Op::quotient, type);
@@ -98,10 +107,11 @@ constexpr Lane integer_division(Op op, Type type, Lane dividend, Lane divisor) {
       is_native ? native_quotient(a, b) : quotient_through_floats(a, b, type.bytes == 4 ? 2 : 1);
   const Lane remainder = a - quotient * b;
   if (op == Op::remainder) {
-    return remainder.with_range(type);
+    return unless_by_zero(remainder, b).with_range(type);
   }
   const bool rounds_down = op == Op::floored_quotient && is_signed(type);
-  return wrapped(rounds_down ? quotient + negative_flag(remainder * direction(b)) : quotient, type);
+  const Lane whole = rounds_down ? quotient + negative_flag(remainder * direction(b)) : quotient;
+  return wrapped(unless_by_zero(whole, b), type);
 }
 
 }  // namespace detail::formula

@@ -9,52 +9,61 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
 inline constexpr double pi = 3.141592653589793;
-inline constexpr double largest_angle = 0x1p20;
 
-/// x - turns * pi, where `turns` is a multiple of 1/2 and below 2^19. No call fuses a product with
+// Beyond these angles, the reduction below has too few digits, and the result is a NaN.
+inline constexpr double sine_range = 0x1p22;
+inline constexpr double tangent_range = 0x1p20;
+
+/// x - turns * pi, where `turns` is a multiple of 1/2 and below 2^21. No call fuses a product with
 /// a sum, so pi is cut into pieces, and `turns` too, such that the products that matter are exact.
-constexpr Value less_turns(const Value& x, const Value& turns) {
-  constexpr double pieces[] = {0x1.922p1, -0x1.2aeep-17, -0x1.e973dcp-34};
+constexpr Value less_turns(const Value& x, const Value& turns, double range) {
+  constexpr double pieces[] = {0x1.922p1, -0x1.2aep-17,
+                               (pi - 0x1.922p1) + 0x1.2aep-17 + 1.2246467991473532e-16};
   const Value many = real_of(bits_above(turns, 14));
-  return x - many * pieces[0] - (turns - many) * pieces[0] - turns * pieces[1] - turns * pieces[2];
+  const Value few = turns - many;
+  // This product overflows just past the range, and infinity times 0 is a NaN.
+  const Value zero_in_range = x * (0x1.fffffep127 / range) * 0;
+  return x - many * pieces[0] - few * pieces[0] - many * pieces[1] - few * pieces[1] -
+         turns * pieces[2] + zero_in_range;
 }
 
-/// The sine of `rest` + `turns` * pi, for a whole number of turns. The fit reaches past pi / 2,
+/// The sine of `rest` + `turns` * pi, for a whole number of turns. The fit reaches to 2.2,
 /// because the turns of a large argument may be rounded to the wrong side.
 constexpr Value sine_after(const Value& turns, const Value& rest) {
-  constexpr double fit[] = {2.57603705e-06, -0.000197955776, 0.00833286801, -0.166666516, 1};
+  constexpr double fit[] = {-2.27719347e-08, 2.74322662e-06, -0.000198380976,
+                            0.00833329754,   -0.166666653,   1};
   const Value sine = clamped(rest * polynomial(rest * rest, fit), 1);
   return real_of(bits_of(sine, int32) + (converted(turns, int32) << 31));
 }
 
-inline constexpr Function sin_function =
-    with_range(largest_angle, {"sin", 57, [](Real x, Real) { return __builtin_sinl(x); },
-                               [](const Value& x, const Value&) {
-                                 const Value turns = whole(Op::round, x * (1 / pi));
-                                 return where(x == 0, x, sine_after(turns, less_turns(x, turns)));
-                               }});
+inline constexpr Function sin_function = with_range(
+    sine_range, {"sin", 57, [](Real x, Real) { return __builtin_sinl(x); },
+                 [](const Value& x, const Value&) {
+                   const Value turns = whole(Op::round, x * (1 / pi));
+                   return where(x == 0, x, sine_after(turns, less_turns(x, turns, sine_range)));
+                 }});
 
-inline constexpr Function cos_function =
-    with_range(largest_angle, {"cos", 58, [](Real x, Real) { return __builtin_cosl(x); },
-                               [](const Value& x, const Value&) {
-                                 const Value turns = whole(Op::round, x * (1 / pi) + 0.5);
-                                 // The fit stops a little short of 1, and a rotation by no angle
-                                 // should change nothing.
-                                 return where(abs(x) < 0x1p-12, 1.0,
-                                              sine_after(turns, less_turns(x, turns - 0.5)));
-                               }});
+inline constexpr Function cos_function = with_range(
+    sine_range, {"cos", 58, [](Real x, Real) { return __builtin_cosl(x); },
+                 [](const Value& x, const Value&) {
+                   const Value turns = whole(Op::round, x * (1 / pi) + 0.5);
+                   // The fit may stop a little short of 1, and a rotation by no angle should change
+                   // nothing.
+                   return where(abs(x) < 0x1p-12, 1.0,
+                                sine_after(turns, less_turns(x, turns - 0.5, sine_range)));
+                 }});
 
 inline constexpr Function tan_function = with_range(
-    largest_angle,
+    tangent_range,
     {"tan", 59, [](Real x, Real) { return __builtin_tanl(x); },
      [](const Value& x, const Value&) {
        // Lambert's continued fraction, cut after five terms.
        constexpr double numerator[] = {1.0 / 945, -1.0 / 9, 1};
        constexpr double denominator[] = {1.0 / 63, -4.0 / 9, 1};
        const Value turns = whole(Op::round, x * (2 / pi)) * 0.5;
-       const Value rest = clamped(less_turns(x, turns), 1);
+       const Value rest = less_turns(x, turns, tangent_range);
        const Value tangent =
-           rest * polynomial(rest * rest, numerator) / polynomial(rest * rest, denominator);
+           rest * (polynomial(rest * rest, numerator) / polynomial(rest * rest, denominator));
        return where(x == 0, x, where(whole(Op::trunc, turns) == turns, tangent, -1 / tangent));
      }});
 
@@ -97,9 +106,10 @@ inline constexpr Function atan2_function{
     "atan2", 63, [](Real y, Real x) { return __builtin_atan2l(y, x); },
     [](const Value& y, const Value& x) {
       const Value smaller = minimum(abs(x), abs(y));
+      const Value longer = maximum(abs(x), abs(y));
       // Two zeros count as the ratio 0, and two infinities as 1.
-      const Value ratio =
-          where(abs(x) == abs(y), where(smaller > 0, 1.0, 0.0), smaller / maximum(abs(x), abs(y)));
+      const Value ratio = where(abs(x) == abs(y), where(smaller > 0, 1.0, 0.0),
+                                lifted_quotient(smaller, longer, longer));
       const Value angle = angle_from(ratio, abs(y) > abs(x));
       return with_sign_of(where((bits_of(x) >> 31) == 0, angle, -angle + pi), y);
     }};

@@ -7,11 +7,8 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
-/// The top 12 of a float's 24 digits. The product of two such numbers is exact.
-constexpr Value leading_digits(const Value& x) { return real_of(bits_above(x, 12)); }
-
 /// Long division, in two rounds that each take 12 digits of the quotient and subtract exactly. So
-/// the result is exact while the quotient is below 2^23.
+/// the result is exact while the quotient is below 2^23. Otherwise it is a NaN.
 constexpr Value short_remainder(const Value& dividend, const Value& divisor) {
   const Value a = abs(in_float32(dividend));
   const Value b = abs(in_float32(divisor));
@@ -19,13 +16,14 @@ constexpr Value short_remainder(const Value& dividend, const Value& divisor) {
   const Value low = b - high;
   Value rest = a;
   for (int round = 0; round < 2; ++round) {
-    const Value quotient = leading_digits(whole(Op::trunc, rest / b));
+    const Value quotient =
+        leading_digits(whole(Op::trunc, lifted_quotient(rest, b, maximum(a, b))));
     rest = rest - quotient * high - quotient * low;
   }
   // A quotient that was rounded may be one too high or too low.
   rest = where(rest < 0, rest + b, rest);
   rest = where(b <= rest, rest - b, rest);
-  return with_sign_of(where(a < b, a, rest), dividend);
+  return with_sign_of(where(a < b, a, where(a * 0x1p-23 < b, rest, not_a_number)), dividend);
 }
 
 /// A positive float as `digits` * 2^(`exponent` - 150). Both are int32.
@@ -73,11 +71,12 @@ constexpr Value overshoots(const Value& rest, const Value& divisor) {
 /// PyTorch's rule, which is the floor of the exact quotient and not of the rounded one.
 constexpr Value float_floor_divide(const Value& a, const Value& b) {
   const Value rest = float_remainder(a, b);
-  const Value truncated = (a - rest) / b;
+  const Value truncated = applied(Op::exact_divide, a - rest, b);
   const Value near = where(overshoots(rest, b), truncated - 1, truncated);
   const Value below = whole(Op::floor, near);
   const Value floored = where(near - below > 0.5, below + 1, below);
-  return where(b == 0, a / b, with_sign_of(abs(floored), a / b));
+  return with_sign_of(abs(where(b == 0, a * infinity, floored)),
+                      real_of(bits_of(a) + bits_above(b, 31)));
 }
 
 inline constexpr Function fmod_function =
@@ -87,17 +86,19 @@ inline constexpr Function fmod_function =
 inline constexpr Function fast_fmod_function = with_steps(
     {"fast_fmod", 75, fmod_function.meaning, short_remainder, fmod_function.on_integers});
 
-inline constexpr Function remainder_function = with_steps(
-    {"remainder", 76,
-     [](Real a, Real b) {
-       const Real rest = __builtin_fmodl(a, b);
-       return rest * b < 0 ? rest + b : rest;
-     },
-     [](const Value& a, const Value& b) {
-       const Value rest = float_remainder(a, b);
-       return where(overshoots(rest, b), rest + b, rest);
-     },
-     [](const Value& a, const Value& b) { return a - applied(Op::floored_quotient, a, b) * b; }});
+inline constexpr Function remainder_function =
+    with_steps({"remainder", 76,
+                [](Real a, Real b) {
+                  const Real rest = __builtin_fmodl(a, b);
+                  return rest * b < 0 ? rest + b : rest;
+                },
+                [](const Value& a, const Value& b) {
+                  const Value rest = float_remainder(a, b);
+                  return where(overshoots(rest, b), rest + b, rest);
+                },
+                [](const Value& a, const Value& b) {
+                  return (a - applied(Op::floored_quotient, a, b) * b) * (b != 0);
+                }});
 
 /// As in PyTorch, an infinite dividend gives a NaN, and -1 over infinity gives -1.
 inline Real exact_floor_divide(Real a, Real b) {
@@ -109,10 +110,10 @@ inline constexpr Function floor_divide_function = with_steps(
     {"floor_divide", 34, exact_floor_divide, float_floor_divide,
      [](const Value& a, const Value& b) { return applied(Op::floored_quotient, a, b); }});
 
-inline constexpr Function trunc_divide_function =
-    with_steps({"trunc_divide", 35, [](Real a, Real b) { return __builtin_truncl(a / b); },
-                [](const Value& a, const Value& b) { return trunc(a / b); },
-                [](const Value& a, const Value& b) { return applied(Op::quotient, a, b); }});
+inline constexpr Function trunc_divide_function = with_steps(
+    {"trunc_divide", 35, [](Real a, Real b) { return __builtin_truncl(a / b); },
+     [](const Value& a, const Value& b) { return trunc(applied(Op::exact_divide, a, b)); },
+     [](const Value& a, const Value& b) { return applied(Op::quotient, a, b); }});
 
 }  // namespace detail::formula
 

@@ -9,36 +9,53 @@ namespace detail::formula {
 
 inline constexpr double ln_2 = 0.6931471805599453;
 
+// A chip's Ln and Sqrt may take a subnormal number for 0. The product of these two factors is x,
+// and neither is subnormal.
+constexpr Value normal_factor(const Value& x) { return maximum(in_float32(x), 0x1p-126); }
+constexpr Value subnormal_factor(const Value& x) { return minimum(x * 0x1p126, 1); }
+
+constexpr Value full_log(const Value& x) {
+  return log_of_normal(normal_factor(x)) + log_of_normal(subnormal_factor(x));
+}
+
+inline constexpr Function log_function{"log", 29, [](Real x, Real) { return __builtin_logl(x); },
+                                       [](const Value& x, const Value&) { return full_log(x); }};
+
 /// log(1 + x) for a finite x. The quotient makes up for the rounding of the sum.
 constexpr Value log_of_one_plus(const Value& x) {
   const Value sum = x + 1;
-  return where(sum == 1, x, log(sum) * (x / (sum - 1)));
+  return where(sum == 1, x, log_of_normal(sum) * (x / (sum - 1)));
 }
 
-inline constexpr Function rsqrt_function{"rsqrt", 49,
-                                         [](Real x, Real) { return 1 / __builtin_sqrtl(x); },
-                                         [](const Value& x, const Value&) { return 1 / sqrt(x); }};
+inline constexpr Function rsqrt_function{
+    "rsqrt", 49, [](Real x, Real) { return 1 / __builtin_sqrtl(x); },
+    [](const Value& x, const Value&) {
+      return 1 / (sqrt(normal_factor(x)) * sqrt(subnormal_factor(x)));
+    }};
 
 inline constexpr Function hypot_function{
     "hypot", 50, [](Real x, Real y) { return __builtin_hypotl(x, y); },
     [](const Value& x, const Value& y) {
       // The squares themselves would overflow or vanish long before the result does.
       const Value longer = maximum(abs(x), abs(y));
-      const Value ratio = minimum(abs(x), abs(y)) / longer;
+      const Value ratio = lifted_quotient(minimum(abs(x), abs(y)), longer, longer);
       const Value length = where(longer == 0, longer, longer * sqrt(ratio * ratio + 1));
       return where(abs(x) == infinity || abs(y) == infinity, infinity, length);
     }};
 
+/// 2 to the power of `nearest` + `fraction`. The first is a whole number from -200 to 200.
+constexpr Value two_to_the(const Value& nearest, const Value& fraction) {
+  // One float cannot hold the whole power at either end of the range, so there are two.
+  const Value exponent = converted(nearest, int32);
+  const Value part = exponent >> 1;
+  return exp(fraction * ln_2) * two_to(part) * two_to(exponent - part);
+}
+
 inline constexpr Function exp2_function{"exp2", 51, [](Real x, Real) { return __builtin_exp2l(x); },
                                         [](const Value& argument, const Value&) {
                                           const Value x = clamped(argument, 200);
-                                          const Value nearest = whole(Op::round, x);
-                                          // One float cannot hold the whole power at either end of
-                                          // the range, so there are two.
-                                          const Value exponent = converted(nearest, int32);
-                                          const Value part = exponent >> 1;
-                                          return exp((x - nearest) * ln_2) * two_to(part) *
-                                                 two_to(exponent - part);
+                                          return two_to_the(whole(Op::round, x),
+                                                            x - whole(Op::round, x));
                                         }};
 
 inline constexpr Function expm1_function{
@@ -48,19 +65,34 @@ inline constexpr Function expm1_function{
       return where(abs(x) < 0.25, x * polynomial(x, taylor), exp(x) - 1);
     }};
 
+/// A positive finite float as `fraction` * 2^`exponent`. The fraction lies within a factor of the
+/// root of 2 from 1, and the exponent is a float too.
+struct Normalised {
+  Value fraction;
+  Value exponent;
+};
+
+constexpr Normalised normalised(const Value& x) {
+  constexpr int bits_of_root_of_half = 0x3F3504F3;
+  const Value is_subnormal = in_float32(x) < 0x1p-126;
+  const Value bits = bits_of(where(is_subnormal, x * 0x1p24, x), int32);
+  const Value exponent = (bits - bits_of_root_of_half) >> 23;
+  return {real_of(bits - (exponent << 23)), exponent + where(is_subnormal, -24.0, 0.0)};
+}
+
 inline constexpr Function log2_function{
     "log2", 53, [](Real x, Real) { return __builtin_log2l(x); },
     [](const Value& x, const Value&) {
       // The exponent is taken from the bits, so that a power of two gives a whole number.
-      constexpr int bits_of_root_of_half = 0x3F3504F3;
-      const Value is_normal = x >= 0x1p-126 && x < infinity;
-      const Value exponent = where(is_normal, (bits_of(x, int32) - bits_of_root_of_half) >> 23, 0);
-      return log(real_of(bits_of(x, int32) - (exponent << 23))) * (1 / ln_2) + exponent;
+      const Normalised parts = normalised(x);
+      const Value is_regular = x > 0 && x < infinity;
+      return log_of_normal(where(is_regular, parts.fraction, x * 0x1p24)) * (1 / ln_2) +
+             parts.exponent;
     }};
 
 inline constexpr Function log10_function{
     "log10", 54, [](Real x, Real) { return __builtin_log10l(x); },
-    [](const Value& x, const Value&) { return log(x) * 0.4342944819032518; }};
+    [](const Value& x, const Value&) { return full_log(x) * 0.4342944819032518; }};
 
 inline constexpr Function log1p_function{
     "log1p", 55, [](Real x, Real) { return __builtin_log1pl(x); },
@@ -78,6 +110,8 @@ inline constexpr Function logaddexp_function{
     }};
 
 }  // namespace detail::formula
+
+constexpr Value log(const Value& a) { return called(detail::formula::log_function, a); }
 
 namespace math {
 

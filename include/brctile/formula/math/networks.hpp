@@ -36,20 +36,22 @@ inline constexpr Function erfc_function{"erfc", 69, [](Real x, Real) { return __
 inline Real exact_erfinv(Real x, Real /*none*/) {
   const Real size = __builtin_fabsl(x);
   Real root = size < 1 ? 0 : size <= 1 ? infinity : not_a_number;
-  for (int step = 0; step < 50 && size < 1; ++step) {
-    root += (size - __builtin_erfl(root)) * 0.886226925452758L * __builtin_expl(root * root);
+  for (Real step = 1; size < 1 && step > 0x1p-40L * root; root += step) {
+    step = (size - __builtin_erfl(root)) * 0.886226925452758L * __builtin_expl(root * root);
   }
   return __builtin_copysignl(root, x);
 }
 
 inline constexpr Function erfinv_function{
     "erfinv", 70, exact_erfinv, [](const Value& x, const Value&) {
-      constexpr double numerator[] = {0.0412718768, -0.0986465231, 0.365608796, -0.414671399,
-                                      0.886226925};
-      constexpr double denominator[] = {0.00212837588, 0.00488259022, 0.152802113, -0.468125685, 1};
-      const Value depth = sqrt(abs(log((-x + 1) * (x + 1))));
-      return x * where(depth != infinity,
-                       polynomial(depth, numerator) / polynomial(depth, denominator), infinity);
+      constexpr double middle[] = {1.85572562e-07, -6.93665051e-06, 7.57399824e-05, -0.000178537655,
+                                   -0.00228826291, 0.0115282559,    0.232017228,    0.886226829};
+      constexpr double tail[] = {0.00011665741,  -0.000324247991, -4.54305594e-05, 0.00150212778,
+                                 -0.00361015012, 0.00568069887,   -0.00763347109,  0.00944605268,
+                                 1.0016747,      2.83297679};
+      const Value depth = -log_of_normal((-x + 1) * (x + 1));
+      const Value far = where(depth != infinity, polynomial(sqrt(depth) - 3, tail), infinity);
+      return x * where(depth < 4, polynomial(depth, middle), far);
     }};
 
 inline constexpr Function gelu_function{

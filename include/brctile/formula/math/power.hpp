@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../function.hpp"
+#include "logarithms.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
@@ -16,16 +16,52 @@ constexpr Value whole_power(const Value& x, std::uint64_t exponent) {
   return exponent % 2 == 0 ? root * root : root * root * x;
 }
 
-/// exp(y log |x|), with the signs and the special cases of C's pow.
+/// A number as the sum of two floats. `high` has 12 digits, so its product with another is exact.
+struct Extended {
+  Value high;
+  Value low;
+};
+
+/// log2 of a positive finite number, to about 31 digits. The logarithm of the fraction is
+/// 2 atanh(s), with s = (fraction - 1) / (fraction + 1). The series' coefficients are our own fit.
+constexpr Extended extended_log2(const Value& x) {
+  constexpr double series[] = {0.117921506, 0.14268601, 0.200001684, 0.333333328};
+  constexpr double factor = 2 / ln_2;
+  constexpr double factor_high = 0x1.714p1;
+  const Normalised parts = normalised(x);
+  const Value above = parts.fraction - 1;
+  const Value sum = parts.fraction + 1;
+  const Value s = leading_digits(above / sum);
+  const Value missing =
+      above - s * 2 - s * leading_digits(above) - s * (above - leading_digits(above));
+  // The part of the quotient that s lacks is weighed by the slope of atanh, in the middle of it.
+  const Value s_low = missing / sum;
+  const Value rest = s_low / (-(s * (s + s_low)) + 1) + s * s * s * polynomial(s * s, series);
+  const Value exact = s * factor_high;
+  const Value small = s * (factor - factor_high) + rest * factor;
+  const Value high = leading_digits(exact + small + parts.exponent);
+  return {high, parts.exponent - high + exact + small};
+}
+
+/// `size` is positive and finite. An error in y log2(size) becomes a relative error of the result,
+/// so that product needs more digits than one float has.
+constexpr Value positive_power(const Value& size, const Value& exponent) {
+  const Extended logarithm = extended_log2(size);
+  const Value y = clamped(exponent, 0x1p40);  // That is enough to reach 0 or infinity.
+  const Value high = clamped(leading_digits(y) * logarithm.high, 200);
+  const Value low = clamped((y - leading_digits(y)) * logarithm.high + y * logarithm.low, 1);
+  return two_to_the(whole(Op::round, high), high - whole(Op::round, high) + low);
+}
+
+/// With the signs and the special cases of C's pow.
 constexpr Value real_power(const Value& x, const Value& y) {
   const Value size = abs(in_float32(x));
+  const Value near =
+      where(size > 0 && size < infinity, positive_power(size, y), exp(y * log_of_normal(size)));
+  // A positive whole power of a whole number is whole, so rounding makes a small one exact.
   const Value is_whole = whole(Op::trunc, y) == y;
-  // A whole power of a whole number is whole. So rounding makes it exact, as long as the error of
-  // exp and log is below 1/2.
-  const Value are_whole = is_whole && whole(Op::trunc, size) == size;
-  const Value near = exp(where(are_whole, abs(y), y) * log(size));
-  const Value rounded = whole(Op::round, near);
-  const Value general = where(are_whole, where(y < 0, 1 / rounded, rounded), near);
+  const Value general =
+      where(is_whole && y > 0 && whole(Op::trunc, size) == size, whole(Op::round, near), near);
   const Value unsigned_power = where(y == 1 || size == 1, size, where(y != 0, general, 1.0));
   const Value is_odd = is_whole && whole(Op::trunc, y * 0.5) != y * 0.5;
   const Value has_no_root = !is_whole && x < 0 && x > -infinity;
@@ -33,18 +69,30 @@ constexpr Value real_power(const Value& x, const Value& y) {
                where(is_odd, with_sign_of(unsigned_power, x), unsigned_power));
 }
 
+constexpr bool is_real_literal(const Value& value, double number) {
+  return is_literal(node_of(value)) && same_real(node_of(value).real, number);
+}
+
 constexpr Value float_power(const Value& x, const Value& y) {
-  constexpr int most_squared = 16;
-  const Node literal = node_of(y);
-  for (int exponent = 0; is_literal(literal) && exponent <= most_squared; ++exponent) {
-    if (same_real(literal.real, exponent)) {
-      return exponent == 0 ? 1.0 : whole_power(x, exponent);
+  // Each product is rounded, and more of them would lose over 8 ULP.
+  for (int exponent = 1; exponent <= 8; ++exponent) {
+    if (is_real_literal(y, exponent)) {
+      return whole_power(x, exponent);
     }
-    if (same_real(literal.real, -exponent)) {
-      return 1 / whole_power(x, exponent);
+    if (exponent <= 4 && is_real_literal(y, -exponent)) {
+      return lifted_quotient(1, whole_power(x, exponent), abs(whole_power(x, exponent)));
     }
   }
-  return real_power(x, y);
+  if (is_real_literal(y, 0)) {
+    return 1.0;
+  }
+  if (is_real_literal(y, 0.5)) {
+    return sqrt(x);
+  }
+  if (is_real_literal(y, -0.5)) {
+    return called(rsqrt_function, x);
+  }
+  return is_real_literal(x, 2) ? called(exp2_function, y) : real_power(x, y);
 }
 
 /// The number that wraps to 1 when it is multiplied by `odd`. Each step doubles the number of low

@@ -128,11 +128,26 @@ constexpr Id drop_identity(Draft& graph, const Node& node) {
   return 0;
 }
 
-inline constexpr Simplification simplifications[] = {fold_conversion, fold_integers, fold_reals,
-                                                     drop_known_choice, drop_identity};
+/// The product is exact, and it is faster than any Div.
+constexpr Id multiply_for_power_of_two(Draft& graph, const Node& node) {
+  const Node& divisor = graph.nodes[node.operands[1]];
+  if ((node.op != Op::divide && node.op != Op::exact_divide) || divisor.op != Op::real) {
+    return 0;
+  }
+  if (!is_normal_in(float32, divisor.real) ||
+      !same_real(rounded_to_digits(divisor.real, 1), divisor.real)) {
+    return 0;
+  }
+  const Id inverse = graph.add(make_real(float32, 1 / divisor.real));
+  return add_simplified(graph, make_node(Op::multiply, float32, node.operands[0], inverse));
+}
+
+inline constexpr Simplification simplifications[] = {
+    multiply_for_power_of_two, fold_conversion, fold_integers, fold_reals,
+    drop_known_choice,         drop_identity};
 
 constexpr Id add_simplified(Draft& graph, const Node& node) {
-  // Every rule but the first needs a literal.
+  // Every rule but that for conversions needs a literal.
   if (node.op == Op::convert || is_literal(graph.nodes[node.operands[0]]) ||
       is_literal(graph.nodes[node.operands[1]])) {
     for (const Simplification rule : simplifications) {

@@ -83,6 +83,8 @@ enum class Errc : std::uint8_t {
   other_formula,
   output_may_be_copy,
   in_place_parts,
+  formula_literal,
+  formula_quotient,
 };
 
 /// A change that would make a refused call succeed.

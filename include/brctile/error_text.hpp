@@ -110,6 +110,11 @@ inline constexpr Wording wordings[] = {
      "that input IgnoreContiguous"},
     {Errc::in_place_parts,
      "it is updated in place, so it must be cut into the same parts as output $"},
+    {Errc::formula_literal,
+     "% gets the literal #, which @ cannot hold; cast the tensor to a wider type"},
+    {Errc::formula_quotient,
+     "a quotient of integers would be rounded to the nearest @; write trunc_divide, floor_divide "
+     "or round(a / b)"},
 };
 
 }  // namespace detail

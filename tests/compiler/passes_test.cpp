@@ -39,16 +39,14 @@ Bits converted(const torch::Element& element, Type type) {
   return static_cast<Bits>(torch::range_of(8 * type.bytes, false).wrapped(whole));
 }
 
-/// False if an integer is divided by zero, or if `minimum` or `maximum` gets 0 and -0.
+/// False if `minimum` or `maximum` gets 0 and -0.
 bool is_specified(const Graph& graph, const std::vector<Bits>& values) {
   for (int id = 1; id < graph.count; ++id) {
     const Node& node = graph.nodes[id];
     const Bits a = values[node.operands[0]];
     const Bits b = values[node.operands[1]];
-    const bool divides =
-        node.op == Op::quotient || node.op == Op::floored_quotient || node.op == Op::remainder;
     const bool meets_zeros = node.type == float32 && (a | b) == 0x80000000 && a != b;
-    if ((divides && b == 0) || (primitive_of[node.op].typing == Typing::extreme && meets_zeros)) {
+    if (primitive_of[node.op].typing == Typing::extreme && meets_zeros) {
       return false;
     }
   }

@@ -43,6 +43,8 @@ struct Element {
   Range type = long_range;
   Whole whole = 0;
   float real = 0;
+  /// Of an input of 16-bit floats: how a Python number is converted to its type. Else null.
+  float (*in_own_type)(float) = nullptr;
   /// False where PyTorch raises an error or does not promise the value.
   bool is_known = true;
   /// A formula's integers wrap in a tensor of 32 bits or in a uint64, even where PyTorch takes an
@@ -110,6 +112,7 @@ inline Element with_whole(Element result, Whole number) {
 inline Element with_real(Element result, float number) {
   result.category = Element::floating;
   result.real = number;
+  result.in_own_type = nullptr;
   return result;
 }
 
@@ -145,8 +148,12 @@ Element arithmetic(const Element& a, const Element& b, bool keeps_bools, Operato
 
 template <class Operator>
 Element compared(const Element& a, const Element& b, Operator op) {
+  const auto beside = [](const Element& other, const Element& x) {
+    const bool is_converted = x.origin == Element::python && other.in_own_type != nullptr;
+    return is_converted ? other.in_own_type(x.as_float()) : x.as_float();
+  };
   return truth(a, b,
-               common(a, b).category == Element::floating ? op(a.as_float(), b.as_float())
+               common(a, b).category == Element::floating ? op(beside(b, a), beside(a, b))
                                                           : op(a.whole, b.whole));
 }
 
@@ -167,8 +174,7 @@ template <class OnIntegers>
 Element divided(const Element& a, const Element& b, OnIntegers on_integers) {
   Element result = arithmetic(a, b, false, std::plus<>(),
                               [&](Whole x, Whole y) { return y == 0 ? 0 : on_integers(x, y); });
-  result.is_known =
-      result.is_known && result.category != Element::floating && result.type.wrapped(b.whole) != 0;
+  result.is_known = result.is_known && result.category != Element::floating;
   return result;
 }
 

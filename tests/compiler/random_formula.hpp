@@ -190,7 +190,17 @@ class RandomFormula {
     torch::Element element;
     element.origin = origin;
     if (is_float(type)) {
-      return with_real(element, static_cast<float>(number));
+      element = with_real(element, static_cast<float>(number));
+      if (type == compiler::float16) {
+        element.in_own_type = [](float x) {
+          return std::fabs(x) >= 0x1p-14F && std::fabs(x) <= 65504 ? float{half(x)} : x;
+        };
+      } else if (type == compiler::bfloat16) {
+        element.in_own_type = [](float x) {
+          return std::isnormal(x) && std::fabs(x) <= 0x1.fep127F ? float{bfloat16_t(x)} : x;
+        };
+      }
+      return element;
     }
     element.category = is_truth(type) ? torch::Element::boolean : torch::Element::integer;
     element.type =

@@ -51,6 +51,9 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run(
     BRCTILE_DETAIL_REQUIRE(
         detail::formula_hash_in(tiling) == Kernel::hash,
         "the host planned another formula, or other types, than this kernel runs");
+    if constexpr (sizeof...(Attributes) != 0) {
+      kernel::require_ranges<Kernel>(attributes...);
+    }
     kernel::FormulaStep<Kernel, Call> step(attributes...);
     kernel::run_plan(pipe, tiling, inputs, outputs, step);
   }

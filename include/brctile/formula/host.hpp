@@ -142,8 +142,12 @@ template <class Signature, class Problem>
 constexpr Result<Signature> with_formula(const Result<Signature>& signature, const Written& graph,
                                          const Problem& problem, Arch arch) {
   return with_needs(signature, graph, problem, [&] {
-    return needs_on(arch, graph,
-                    with_own_outputs(graph, types_in(graph, *signature, problem.outputs.empty())));
+    InputSet of_rank_0 = 0;
+    for (const int i : below(graph.inputs)) {
+      of_rank_0 |= problem.inputs[i].shape.empty() ? only(i) : 0;
+    }
+    const ElementTypes given = types_in(graph, *signature, problem.outputs.empty());
+    return needs_on(arch, graph, with_own_outputs(graph, given, of_rank_0));
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <type_traits>
 
 #include "../planner/arithmetic.hpp"
@@ -61,6 +62,23 @@ constexpr bool integers_where_needed(std::uint32_t integer_attributes) {
   return suitable;
 }
 
+/// The values that all of some integer types hold, as far as an int64 shows them.
+struct AttributeRange {
+  std::int64_t low = INT64_MIN;
+  std::int64_t high = INT64_MAX;
+};
+
+constexpr AttributeRange range_within(TypeSet types) {
+  AttributeRange range;
+  for (const Type type : {int8, uint8, int16, uint16, int32, uint32}) {
+    if ((types & set_of(type)) != 0) {
+      range.low = larger(range.low, static_cast<std::int64_t>(interval_of(type).low));
+      range.high = smaller(range.high, static_cast<std::int64_t>(interval_of(type).high));
+    }
+  }
+  return range;
+}
+
 /// `Inputs` and `Outputs` have a `count` and `types`.
 template <auto Formula, class Inputs, class Outputs>
 struct Kernel {
@@ -78,6 +96,13 @@ struct Kernel {
 
   template <Arch Chip>
   using For = typename Passes::template For<Chip>;
+
+  template <int Attribute>
+  struct RangeOf {
+    static constexpr TypeSet types = Passes::typed.attribute_types[Attribute];
+    static constexpr std::int64_t low = range_within(types).low;
+    static constexpr std::int64_t high = range_within(types).high;
+  };
 
   /// One call of `run`. `OnlyArch` is 0 in a build that does not know its chip. There, what one
   /// chip lacks is left for `make_plan` to refuse.
@@ -123,6 +148,12 @@ struct Kernel {
                     "brctile: only DAV_3510 has the 8-bit floats");
       static_assert(error != Errc::formula_mixed_signs,
                     "brctile: no type holds both uint64 and a signed integer");
+      static_assert(
+          error != Errc::formula_literal,
+          "brctile: where or a division gets a literal that the tensor's type cannot hold");
+      static_assert(error != Errc::formula_quotient,
+                    "brctile: for an integer output, divide integers with trunc_divide, "
+                    "floor_divide or round(a / b)");
       static_assert(error != Errc::formula_too_large,
                     "brctile: the formula is too large; it needs more than 2047 steps or 16 "
                     "temporaries");

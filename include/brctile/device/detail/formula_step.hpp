@@ -33,6 +33,22 @@ BRCTILE_DEVICE formula::Number both_ways(T attribute) {
   return number;
 }
 
+/// An attribute would wrap in the type of a tensor that `where` or a division combines it with.
+template <class Kernel, int Index = 0, class First, class... Others>
+BRCTILE_DEVICE void require_ranges(First attribute, Others... others) {
+  using Range = typename Kernel::template RangeOf<Index>;
+  if constexpr (Range::high != INT64_MAX) {
+    const auto value = static_cast<std::int64_t>(attribute);
+    BRCTILE_DETAIL_REQUIRE(
+        value >= (std::is_unsigned_v<First> ? 0 : Range::low) && value <= Range::high,
+        "an IntegerAttribute does not fit the type of the tensor that where or "
+        "a division combines it with");
+  }
+  if constexpr (sizeof...(Others) != 0) {
+    require_ranges<Kernel, Index + 1>(others...);
+  }
+}
+
 /// The numbers and the buffers of a program. `Sizes` has the most of each kind that it may have.
 template <class Sizes>
 class Workspace {

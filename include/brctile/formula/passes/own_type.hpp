@@ -14,7 +14,8 @@ namespace detail::formula {
 /// How much say a term has in the type of an output, from the most to the least.
 enum class Say : std::uint8_t {
   tensor,
-  count,  ///< A sum of bools. It takes the other operand's type, and by itself it is a bool.
+  rank_0,  ///< A tensor without axes.
+  count,   ///< A sum of bools. It takes the other operand's type, and by itself it is a bool.
   literal,
 };
 
@@ -32,8 +33,8 @@ constexpr OwnType promote(OwnType a, OwnType b) {
   if (is_float(a.type) != is_float(b.type)) {
     return {is_float(a.type) ? a.type : b.type, most == Say::count ? Say::literal : most};
   }
-  if (most == Say::tensor && least != Say::tensor) {
-    return a.say == Say::tensor ? a : b;
+  if (most <= Say::rank_0 && least != most) {
+    return a.say == most ? a : b;
   }
   return {!is_float(a.type)  ? common_integer(a.type, b.type)
           : a.type == b.type ? a.type
@@ -74,13 +75,16 @@ constexpr OwnType own_type_of(const Node& node, const OwnType* earlier) {
 
 class OwnTypes {
  public:
-  constexpr OwnTypes(const Written& graph, const ElementTypes& types)
+  constexpr OwnTypes(const Written& graph, const ElementTypes& types, InputSet of_rank_0 = 0)
       : has_floating_output_(types.outputs[0].kind == Kind::other || is_float(types.outputs[0])) {
     for (int id = 1; id < graph.count; ++id) {
       const Node& node = graph.nodes[id];
       own_[id] = node.operands[0] == 0 ? own_type_of_leaf(node, types)
                  : chosen(node) != 0   ? own_[chosen(node)]
                                        : own_type_of(node, own_);
+      if (of_rank_0 != 0) {
+        settle_rank(node, own_[id], of_rank_0, id);
+      }
     }
   }
 
@@ -95,13 +99,28 @@ class OwnTypes {
   }
 
  private:
+  /// A term has no axes if none of the inputs behind it has any.
+  constexpr void settle_rank(const Node& node, OwnType& own, InputSet of_rank_0, int id) {
+    const Id* from = node.operands;
+    const InputSet inputs = is_input_source(node.op)
+                                ? only(static_cast<int>(node.integer))
+                                : inputs_[from[0]] | inputs_[from[1]] | inputs_[from[2]];
+    inputs_[id] = static_cast<std::uint16_t>(inputs);
+    if (own.say <= Say::rank_0 && inputs != 0) {
+      own.say = (inputs & ~of_rank_0) == 0 ? Say::rank_0 : Say::tensor;
+    }
+  }
+
   bool has_floating_output_;
   OwnType own_[max_nodes]{};
+  std::uint16_t inputs_[max_nodes]{};  ///< A bit for each input behind a node.
 };
 
-/// `types`, with the formula's own type for each output that has none.
-constexpr ElementTypes with_own_outputs(const Written& graph, ElementTypes types) {
-  const OwnTypes own(graph, types);
+/// `types`, with the formula's own type for each output that has none. Only the host knows
+/// which inputs are `of_rank_0`.
+constexpr ElementTypes with_own_outputs(const Written& graph, ElementTypes types,
+                                        InputSet of_rank_0 = 0) {
+  const OwnTypes own(graph, types, of_rank_0);
   for (int i = 0; i < graph.outputs; ++i) {
     const OwnType result = graph.results_are_parts
                                ? promote(own[graph.results[0]], own[graph.results[1]])

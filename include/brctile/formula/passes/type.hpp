@@ -4,7 +4,7 @@
 
 #include "../function.hpp"
 #include "interval.hpp"
-#include "own_type.hpp"
+#include "last_digits.hpp"
 
 // The first pass. It replaces each function with its definition, and gives every node a type. After
 // it, the operands of an operation have one type, and every conversion is a node. The values are
@@ -31,6 +31,8 @@ struct Typed {
   /// The type of a tensor that `minimum` or `maximum` has widened, to hold an attribute's value.
   /// Integer arithmetic takes the term back to that type. It is of kind `other` for any other term.
   Type widened_from;
+  /// It is a float only because the user divided two integers with `/`.
+  bool is_integer_quotient = false;
 };
 
 /// The free part of an array. A definition takes from its front, and gives that back when it ends.
@@ -52,10 +54,11 @@ enum class FloatTerms : std::uint8_t {
 
 class Typer {
  public:
-  constexpr Typer(Draft& graph, const OwnTypes& own, Spare<Typed> terms, Spare<Node> definitions,
-                  FloatTerms float_terms)
+  constexpr Typer(Draft& graph, const OwnTypes& own, const LastDigits& last_digits,
+                  Spare<Typed> terms, Spare<Node> definitions, FloatTerms float_terms)
       : graph_(graph),
         own_(own),
+        last_digits_(last_digits),
         terms_(terms),
         definitions_(definitions),
         float_terms_(float_terms) {}
@@ -75,13 +78,13 @@ class Typer {
     for (int id = 1; id < from.count && graph_.ok(); ++id) {
       if (live[id]) {
         const Node& node = from.nodes[id];
-        graph_.origin = std::is_same_v<AnyGraph, Written> ? static_cast<Id>(id) : graph_.origin;
+        constexpr bool is_written = std::is_same_v<AnyGraph, Written>;
+        graph_.origin = is_written ? static_cast<Id>(id) : graph_.origin;
         // The term is stored in a second statement, because GCC 7.3 may otherwise lose the store.
-        const Typed term = node.operands[0] == 0 ? leaf(node, given)
-                           : own_.chosen(node) != 0
-                               ? typed[own_.chosen(node)]
-                               : operation(node, typed[node.operands[0]], typed[node.operands[1]],
-                                           typed[node.operands[2]]);
+        const Typed term = node.operands[0] == 0    ? leaf(node, given)
+                           : own_.chosen(node) != 0 ? typed[own_.chosen(node)]
+                           : is_written             ? written_operation(node, typed)
+                                                    : operation(node, typed);
         typed[id] = term;
       }
     }
@@ -96,6 +99,16 @@ class Typer {
     return {graph_.add(node), node.type, weight, interval_of(node.type), {}};
   }
 
+  /// For a conversion that the user asks for. C++ and PyTorch would truncate a quotient of
+  /// integers, and an output would round it, so the user has to say which is meant.
+  constexpr Typed convert_result(const Typed& term, Type to) {
+    if (term.is_integer_quotient && is_integer(to)) {
+      graph_.refuse(Errc::formula_quotient, to);
+    }
+    return convert(term, to);
+  }
+
+ private:
   constexpr Typed convert(const Typed& term, Type to) {
     if (term.type == to) {
       return term;
@@ -107,7 +120,6 @@ class Typer {
     return {converted.id, to, term.weight, fits(term, to) ? term.interval : converted.interval, {}};
   }
 
- private:
   static constexpr bool fits(const Typed& term, Type type) {
     return is_lossless(term.type, type) || lies_in(term.interval, interval_of(type));
   }
@@ -145,9 +157,79 @@ class Typer {
         float32, float_terms_ == FloatTerms::as_written ? node.real : to_float(node.real)));
   }
 
-  /// An operand that the node lacks has the `id` 0.
-  constexpr Typed operation(const Node& node, const Typed& first, const Typed& second,
-                            const Typed& third) {
+  /// Adds the rules that hold for what the user wrote, and not for the definition of a function.
+  constexpr Typed written_operation(Node node, const Typed* typed) {
+    const bool is_choice = node.op == Op::where;
+    const Typed& a = typed[node.operands[is_choice ? 1 : 0]];
+    const Typed& b = typed[node.operands[is_choice ? 2 : 1]];
+    const bool has_steps = node.op == Op::function && node.function->has_steps;
+    if (is_choice || has_steps) {
+      refuse_wrapping(a, b);
+      refuse_wrapping(b, a);
+    }
+    if (node.op == Op::divide && last_digits_[graph_.origin]) {
+      node.marks |= shows_last_digit;
+    }
+    Typed result = operation(node, typed);
+    const auto is_from_integers = [](const Typed& term) {
+      return term.is_integer_quotient || !is_float(term.type);
+    };
+    const bool keeps_fractions =
+        node.op == Op::divide || has_trait(node.op, modular) || has_trait(node.op, never_rounds);
+    result.is_integer_quotient =
+        is_float(result.type) && keeps_fractions && is_from_integers(a) && is_from_integers(b);
+    return result;
+  }
+
+  /// A sum is the same whether its literal wraps first or not. A choice or a division is not.
+  constexpr void refuse_wrapping(const Typed& tensor, const Typed& number) {
+    if (!is_integer_tensor(tensor) || number.weight != Weight::literal ||
+        !is_integer(number.type)) {
+      return;
+    }
+    const Type type = tensor_type_of(tensor);
+    const Node node = graph_.nodes[number.id];
+    if (is_attribute(number)) {
+      graph_.attribute_types[node.integer] |= set_of(type);
+    } else if (number.interval.low >= number.interval.high && !fits(number, type)) {
+      graph_.refuse(
+          Errc::formula_literal, type,
+          is_literal(node) ? node.integer : static_cast<std::int64_t>(number.interval.low));
+    }
+  }
+
+  /// As in PyTorch, a number that is compared with a tensor of 16-bit floats is rounded to that
+  /// type. One outside the type's normal range keeps its value, so that `x < 1e-8` is still a
+  /// guard.
+  constexpr Typed compared_with(const Typed& tensor, const Typed& number) {
+    const Type type = tensor.type;
+    if ((type != float16 && type != bfloat16) || number.weight != Weight::literal) {
+      return number;
+    }
+    const Node node = graph_.nodes[number.id];
+    if (is_literal(node) && float_terms_ == FloatTerms::as_computed) {
+      return literal(
+          make_real(float32, as_compared_with(type, converted_literal(node, float32).real)));
+    }
+    const Typed real = convert(number, float32);
+    if (float_terms_ == FloatTerms::as_written) {
+      Node rounding = make_node(Op::rounding_cast, float32, real.id);
+      rounding.integer = static_cast<int>(dtype_for(type));
+      return make(rounding, Weight::literal);
+    }
+    const Typed size = apply(Op::abs, real, real);
+    const Typed least = literal(make_real(float32, least_normal_in(type)));
+    const Typed highest = literal(make_real(float32, highest_in(type)));
+    const Typed is_large = apply(Op::less, highest, size);
+    const Typed is_outside = apply(Op::bit_or, apply(Op::less, size, least), is_large);
+    return apply(Op::where, real, convert(real, type), is_outside);
+  }
+
+  /// `typed` has the terms of the node's graph. An operand that the node lacks has the `id` 0.
+  constexpr Typed operation(const Node& node, const Typed* typed) {
+    const Typed& first = typed[node.operands[0]];
+    const Typed& second = typed[node.operands[1]];
+    const Typed& third = typed[node.operands[2]];
     const Typing typing = primitive_of[node.op].typing;
     const Typed& a = typing == Typing::choice ? second : first;
     const Typed& b = typing == Typing::choice ? third : second.id != 0 ? second : first;
@@ -156,9 +238,13 @@ class Typer {
     }
     if (typing == Typing::logical || typing == Typing::real) {
       const Type type = typing == Typing::logical ? boolean : float32;
-      return apply(node.op, convert(a, type), convert(b, type));
+      return apply(node.op, convert(a, type), convert(b, type), {}, node.marks);
     }
-    if (typing == Typing::comparison || typing == Typing::extreme) {
+    if (typing == Typing::comparison) {
+      const Typed left = compared_with(b, a);
+      return by_value(node.op, left, compared_with(a, b));
+    }
+    if (typing == Typing::extreme) {
       return by_value(node.op, a, b);
     }
     const bool as_float = is_float(a.type) || is_float(b.type) ||
@@ -404,6 +490,7 @@ class Typer {
 
   Draft& graph_;
   const OwnTypes& own_;  ///< Of the written formula. No definition has a node that needs them.
+  const LastDigits& last_digits_;
   Spare<Typed> terms_;
   /// It has more room than `terms_`, so a definition that is reached has room for a node.
   Spare<Node> definitions_;
@@ -419,7 +506,8 @@ constexpr GraphOf<Room> type_pass(const Written& written, const ElementTypes& ty
   Typed terms[Room]{};
   Node definitions[Room]{};
   const OwnTypes own(written, types);
-  Typer typer(graph, own, {terms, Room}, {definitions, Room}, float_terms);
+  const LastDigits last_digits(written, types, own);
+  Typer typer(graph, own, last_digits, {terms, Room}, {definitions, Room}, float_terms);
   Typed inputs[max_inputs]{};
   for (int i = 0; i < written.inputs; ++i) {
     const Op source = (written.scalar_inputs >> i & 1) != 0 ? Op::scalar : Op::input;
@@ -430,7 +518,7 @@ constexpr GraphOf<Room> type_pass(const Written& written, const ElementTypes& ty
   graph.origin = 0;
   for (int i = 0; i < written.outputs && graph.ok(); ++i) {
     const Type type = float_terms == FloatTerms::as_written ? results[i].type : types.outputs[i];
-    graph.results[i] = typer.convert(results[i], type).id;
+    graph.results[i] = typer.convert_result(results[i], type).id;
   }
   typed.finish(graph);
   return typed;

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "own_type.hpp"
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail::formula {
+
+/// The terms of a written formula whose last digit in float32 can change an output: by being that
+/// output, or by deciding a comparison or a rounding.
+class LastDigits {
+ public:
+  constexpr LastDigits(const Written& graph, const ElementTypes& types, const OwnTypes& own) {
+    for (int i = 0; i < graph.outputs; ++i) {
+      if (keeps_last_digit(types.outputs[i])) {
+        shown_[graph.results[i]] = true;
+      }
+    }
+    const Live live(graph, own);
+    for (int id = graph.count - 1; id > 0; --id) {
+      const Node& node = graph.nodes[id];
+      const Typing typing = primitive_of[node.op].typing;
+      const bool decides = typing == Typing::comparison || has_trait(node.op, keeps_integers) ||
+                           (typing == Typing::stated && keeps_last_digit(node.type));
+      const bool passes_on = typing == Typing::by_type || has_trait(node.op, never_rounds);
+      if (live[id] && (decides || (passes_on && shown_[id]))) {
+        mark_operands(shown_, node);
+      }
+    }
+  }
+
+  constexpr bool operator[](int id) const { return shown_[id]; }
+
+ private:
+  static constexpr bool keeps_last_digit(Type type) { return type == float32 || !is_float(type); }
+
+  bool shown_[max_nodes]{};
+};
+
+}  // namespace detail::formula
+BRCTILE_END_NAMESPACE

@@ -19,6 +19,7 @@ constexpr Value product_less(Value a, Value b, Value c) { return a * b - c; }
 constexpr Value exp_less_one(Value x) { return exp(x) - 1; }
 constexpr Value gelu_by_erf(Value x) { return 0.5 * x * (1 + erf(x * 0.7071067811865476)); }
 constexpr Value plain_lerp(Value a, Value b, Value w) { return a + w * (b - a); }
+constexpr Value root(Value x) { return sqrt(x); }
 constexpr Value pole(Value x) { return 1 / (x - 0.1); }
 constexpr Value sum_up_to(Value x, Value y) { return 3 * x + y <= 1500000; }
 constexpr Value staircase(Value x) { return floor(x * 0.1 * 100); }
@@ -33,9 +34,6 @@ constexpr Value misguarded(Value x, Value y, IntegerAttribute fallback) {
 }
 constexpr Value guarded(Value x, Value y, IntegerAttribute fallback) {
   return where(y == 0, fallback, trunc_divide(x, y));
-}
-constexpr Value misguarded_percent(Value x, Value y) {
-  return where(x > 0, trunc_divide(x * 100, y), 0);
 }
 constexpr Value misguarded_divisor(Value x, Value y) {
   return trunc_divide(x, where(x == 0, 1, y));
@@ -181,20 +179,42 @@ TEST_CASE("A division's guard is tried with zeros", "[checker]") {
     const auto safe = [=](int32_t x, int32_t y) { return y == 0 ? fallback : x / y; };
     CHECK(pass_or_why(check_in<mine::guarded, int32_t>(safe, fallback)) == "pass");
     CHECK(fails(check_in<mine::guarded, int32_t>(safe, 7)));
-    CHECK(fails(check_in<mine::misguarded, int32_t>(safe, fallback)));
-    // Without a guard, the result for a divisor of 0 is unspecified, and so it is not compared.
+    // A division by 0 gives 0, so with that fallback the guard does not matter.
+    CHECK(fails(check_in<mine::misguarded, int32_t>(safe, fallback)) == (fallback != 0));
+    // Without a guard in the formula, the reference is not asked about a divisor of 0.
     CHECK(pass_or_why(check_in<formulas::truncate_div, int32_t>(safe)) == "pass");
   }
 }
 
+TEST_CASE("A kernel traps if an attribute would wrap in a choice", "[checker]") {
+  const auto with_fallback = [](int fallback) {
+    return pass_or_why(check_in<mine::guarded, uint8_t>(
+        [=](uint8_t x, uint8_t y) { return y == 0 ? fallback : x / y; }, fallback));
+  };
+  CHECK(with_fallback(255) == "pass");
+  CHECK(contains(with_fallback(300), "an IntegerAttribute does not fit"));
+  CHECK(contains(with_fallback(-1), "an IntegerAttribute does not fit"));
+}
+
+TEST_CASE("A formula can be checked against the least exact chip", "[checker]") {
+  const auto worst_ulps = [](bool least_exact) {
+    brctile::sim::CheckOptions options;
+    options.rules.least_exact = least_exact;
+    const auto checked =
+        check_in<mine::root, float>([](double x) { return std::sqrt(x); }, options);
+    CHECK(pass_or_why(checked) == "pass");
+    return checked.worst_error.ulps;
+  };
+  CHECK(worst_ulps(false) <= 0.5);
+  CHECK(std::fabs(worst_ulps(true) - 1) < 0.05);
+}
+
 TEST_CASE("A guard on the wrong operand fails in other forms too", "[checker]") {
-  CHECK(fails(check_in<mine::misguarded_percent, int32_t>(
-      [](int32_t x, int32_t y) { return y > 0 ? x * 100 / y : 0; }, between(0, 100))));
   CHECK(fails(check_in<mine::misguarded_divisor, int32_t>(
       [](int32_t x, int32_t y) { return x / (y == 0 ? 1 : y); })));
   for (const int fallback : {0, -1}) {
     const auto both = [=](int32_t x, int32_t y) {
-      return y == 0 ? std::pair(fallback, 9) : std::pair(x / y, x % y);
+      return y == 0 ? std::pair(fallback, 0) : std::pair(x / y, x % y);
     };
     CHECK(check_in<mine::guarded_and_not, int32_t>(both).ok() == (fallback == 0));
   }

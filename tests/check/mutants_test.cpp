@@ -106,7 +106,6 @@ class Original {
       for (int i = 0; i < model.graph().outputs; ++i) {
         results[i] = Expected(model.result(terms, i).number);
         results[i].is_integer = !model.is_floating(i);
-        results[i].is_known = !model.result(terms, i).divides_by_zero;
       }
     };
   }

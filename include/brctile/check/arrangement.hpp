@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -16,11 +18,7 @@ using Extents = std::vector<std::int64_t>;
 
 template <class Range>
 std::int64_t elems_in(const Range& extents) {
-  std::int64_t elems = 1;
-  for (const std::int64_t extent : extents) {
-    elems *= extent;
-  }
-  return elems;
+  return std::accumulate(extents.begin(), extents.end(), std::int64_t{1}, std::multiplies<>());
 }
 
 template <class Range>

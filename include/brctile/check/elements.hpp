@@ -9,7 +9,7 @@
 #include <string>
 #include <type_traits>
 
-#include "../dtype.hpp"
+#include "../formula/types.hpp"
 #include "../sim/kernel_operator.h"
 
 // A kernel's element types as values, so that the code of a check is compiled once for all of them.
@@ -121,9 +121,7 @@ ElementType element_type() {
   } else if constexpr (sizeof(T) == 1) {
     type.last_digit = T::last_place;
     type.digits = 1 - T::last_place(0);
-    type.highest = std::is_same_v<T, fp8_e4m3fn_t> ? 448
-                   : std::is_same_v<T, fp8_e5m2_t> ? 57344
-                                                   : 32768;
+    type.highest = formula::highest_of(formula::type_for(type.dtype));
     type.max_exponent = std::ilogb(type.highest) + 1;
     type.lowest = -type.highest;
   } else {
@@ -146,12 +144,9 @@ inline const ElementType* element_type_for(DType dtype) {
       element_type<std::uint32_t>(), element_type<std::int64_t>(),  element_type<std::uint64_t>(),
       element_type<fp8_e4m3fn_t>(),  element_type<fp8_e5m2_t>(),    element_type<hifloat8_t>(),
       element_type<double>()};
-  for (const ElementType& type : all) {
-    if (type.dtype == dtype) {
-      return &type;
-    }
-  }
-  return nullptr;
+  const auto has_dtype = [&](const ElementType& type) { return type.dtype == dtype; };
+  const ElementType* found = std::find_if(std::begin(all), std::end(all), has_dtype);
+  return found == std::end(all) ? nullptr : found;
 }
 
 }  // namespace detail

@@ -76,15 +76,15 @@ struct Experiment {
       }
     }
     for_each_surviving_division(arguments.empty() ? 0 : elems(), [&](std::int64_t index) {
-      const InputSet wanted = divisions == nullptr ? ~0U : divisions->wanted(arguments_of(index));
+      const bool is_asked = divisions == nullptr || divisions->allow(arguments_of(index));
       Expected results[max_outputs];
-      if (reference.of_elements && wanted != 0) {
+      if (reference.of_elements && is_asked) {
         reference.of_elements(arguments_of(index), results);
       }
       for (const int i : below(static_cast<int>(expected.size()))) {
         Expected& each = expected[i][index];
         each = reference.of_elements ? results[i] : each;
-        each.is_known &= contains(wanted, i);
+        each.is_known &= is_asked;
       }
     });
     return "";

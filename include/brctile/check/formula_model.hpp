@@ -22,7 +22,6 @@ struct Evaluated {
   Exact number = 0;
   bool is_constant = false;  ///< Whether it is one that may be a rounded form of another number.
   Exact rounding = 0;        ///< How far the last few roundings in float32 can have moved it.
-  bool divides_by_zero = false;
   /// It rests on what the manual leaves open: the sign of a NaN, the larger of 0 and -0, or an
   /// angle out of range.
   bool is_open = false;
@@ -218,13 +217,10 @@ class FormulaModel {
       term = floating_operation(node, a, b, lean);
     } else {
       term.number = typed_operation(node, from, a.number, b.number);
-      term.divides_by_zero = is_integer_division(node.op) && same_exact(b.number, 0);
     }
     const bool needs_b = node.op != Op::where;
-    term.divides_by_zero |= a.divides_by_zero || (needs_b && b.divides_by_zero);
-    term.has_overflowed = term.has_overflowed || a.has_overflowed ||
-                          (node.op != Op::where && b.has_overflowed) ||
-                          std::fabs(term.number) > 0x1p128L;
+    term.has_overflowed |=
+        a.has_overflowed || (needs_b && b.has_overflowed) || std::fabs(term.number) > 0x1p128L;
     term.is_open |= a.is_open || (needs_b && b.is_open);
     return term;
   }
@@ -241,6 +237,10 @@ class FormulaModel {
     const formula::Typing typing = formula::primitive_of[node.op].typing;
     if (typing == formula::Typing::comparison) {
       return {meaning_of(node.op, a.number + lean.at_steps * (a.rounding + b.rounding), b.number)};
+    }
+    if (node.op == Op::rounding_cast) {  // A reference may compare with the number as it is.
+      const formula::Type type = formula::type_for(static_cast<DType>(node.integer));
+      return lean.at_steps > 0 ? a : Evaluated{as_compared_with(type, formula::to_float(a.number))};
     }
     if (typing == formula::Typing::stated || has_trait(node.op, formula::keeps_integers)) {
       const Exact moved = lean.at_steps == 0 ? a.number : a.number + lean.at_steps * a.rounding;
@@ -288,7 +288,6 @@ class FormulaModel {
     if (node.op == formula::Op::add || node.op == formula::Op::subtract) {
       term.rounding += a.rounding + b.rounding;
     }
-
     term.is_open =
         function != nullptr && ((std::fabs(x) > function->range && std::isfinite(x)) ||
                                 (function == &formula::copysign_function && std::isnan(b.number)));
@@ -304,8 +303,7 @@ class FormulaModel {
   std::unique_ptr<formula::Graph> computed_;
   std::unique_ptr<formula::Graph> written_;
   std::vector<Constants> readings_;
-  std::vector<int>
-      steps_;  ///< The comparisons, the roundings, and a result that its output rounds.
+  std::vector<int> steps_;  ///< Comparisons, roundings, and a result that its output rounds.
 };
 
 }  // namespace detail

@@ -142,10 +142,7 @@ class FunctionQuestion {
         const Evaluated term = model_.result(terms, result);
         if (!inquiry_.has_own_tolerance(result) && !passes(place, term)) {
           const int digits = model_.is_floating(result) ? 9 : 20;
-          return inquiry_.describe(place,
-                                   term.divides_by_zero
-                                       ? "unspecified, because the formula divides by 0"
-                                       : number_text(term.number, digits),
+          return inquiry_.describe(place, number_text(term.number, digits),
                                    number_text(place.expected().number, digits),
                                    model_.is_floating(result) ? allowed(place, term) : 0);
         }
@@ -155,18 +152,15 @@ class FunctionQuestion {
   }
 
   [[nodiscard]] Exact allowed(const Place& place, const Evaluated& term) const {
-    return std::max({0x1p-20L * std::fabs(place.expected().number), cancelled(sizes_[place.result]),
-                     term.rounding});
+    return std::max<Exact>({0x1p-20L * std::fabs(place.expected().number),
+                            cancelled(sizes_[place.result]), term.rounding});
   }
 
   [[nodiscard]] bool passes(const Place& place, const Evaluated& term) const {
     const Exact wanted = place.expected().number;
     const OutputRule rule = inquiry_.rule_for(place.result, sizes_[place.result]);
-    if (!rule.can_judge(place.expected())) {
+    if (!rule.can_judge(place.expected()) || term.is_open || agrees(place, term, rule)) {
       return true;
-    }
-    if (term.divides_by_zero || term.is_open || agrees(place, term, rule)) {
-      return !term.divides_by_zero;
     }
     // Even double overflows on large data. The third question sees to the kernel's overflows.
     if (place.experiment.data == Data::large &&
@@ -220,7 +214,7 @@ class FunctionQuestion {
   const std::vector<const Experiment*>& launched_;
   Sampler sampler_;
   const FormulaModel::Constants* constants_ = nullptr;  ///< Those of the reading that is tried.
-  std::vector<Exact> sizes_;                            ///< The typical one of each result.
+  std::vector<double> sizes_;                           ///< The typical one of each result.
 };
 
 }  // namespace detail

@@ -30,7 +30,7 @@ inline Specification operand_types(const Specification& tensors, const Outline& 
 }
 
 /// The upper quartile of the sizes of one result, in the ordinary experiments.
-inline Exact typical_size(const std::vector<const Experiment*>& experiments, std::size_t result) {
+inline double typical_size(const std::vector<const Experiment*>& experiments, std::size_t result) {
   std::vector<Exact> sizes;
   for (const Experiment* experiment : experiments) {
     const std::vector<Expected>& expected = experiment->expected[result];
@@ -46,7 +46,7 @@ inline Exact typical_size(const std::vector<const Experiment*>& experiments, std
   }
   std::sort(sizes.begin(), sizes.end());
   sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
-  return sizes.empty() ? 0 : sizes[(sizes.size() - 1) * 3 / 4];
+  return sizes.empty() ? 0 : static_cast<double>(sizes[(sizes.size() - 1) * 3 / 4]);
 }
 
 /// One element of one result.
@@ -66,6 +66,7 @@ struct Place {
 struct Inquiry {
   const Subject& subject;
   ToleranceChoice tolerance;
+  bool is_bit_exact;  ///< Whether the simulator rounds as the formula's model does.
   Specification operands;
   Sampler sampler;
   std::optional<FormulaModel> model{};
@@ -75,6 +76,7 @@ struct Inquiry {
   Inquiry(const Subject& checked, const sim::CheckOptions& options)
       : subject(checked),
         tolerance(options.tolerance.internal),
+        is_bit_exact(!options.rules.least_exact),
         operands(subject.graph == nullptr ? subject.types
                                           : operand_types(subject.types, subject.outline)),
         sampler(subject.types.inputs, options),
@@ -105,7 +107,7 @@ struct Inquiry {
                                     type.dtype != DType::boolean;
   }
 
-  [[nodiscard]] OutputRule rule_for(std::size_t result, Exact size) const {
+  [[nodiscard]] OutputRule rule_for(std::size_t result, double size) const {
     const ElementType& type = operands.outputs[result];
     const ToleranceChoice choice = has_own_tolerance(result) ? tolerance : ToleranceChoice{};
     return {type, wraps(result), allowance_for(type, choice, model.has_value(), size)};

@@ -35,11 +35,6 @@ inline Bits bits_for(Exact number, formula::Type type) {
   return bits;
 }
 
-constexpr bool is_integer_division(formula::Op op) {
-  return op == formula::Op::quotient || op == formula::Op::floored_quotient ||
-         op == formula::Op::remainder;
-}
-
 /// What a kernel gets for one element.
 struct Arguments {
   Bits inputs[max_inputs]{};

@@ -30,8 +30,7 @@ inline std::string fault_against_formula(const Inquiry& inquiry, Experiment& exp
         continue;
       }
       const Place place{experiment, result, index};
-      if (const Evaluated term = model.result(place.arguments(), result, model.readings()[0]);
-          !term.divides_by_zero && !term.is_open) {
+      if (!model.result(place.arguments(), result, model.readings()[0]).is_open) {
         return inquiry.describe(place, type.text(type.number_in(bits)),
                                 type.text(type.number_in(wanted))) +
                "Question 1 failed: the kernel does not compute the formula. See that it runs this "
@@ -53,7 +52,7 @@ class AccuracyQuestion {
     for (std::size_t result = 0; result < inquiry_.operands.outputs.size(); ++result) {
       // A launch may have one element, or results that all cancel. So no launch's typical size is
       // less than that of the whole check.
-      const Exact size = typical_size(experiments, result);
+      const double size = typical_size(experiments, result);
       Tally tally;
       for (const Experiment* experiment : experiments) {
         const OutputRule rule =
@@ -126,12 +125,10 @@ class AccuracyQuestion {
     // pole in float32.
     bool overflows =
         data != Data::bounds && !std::isfinite(actual) && std::isfinite(rule.stored(expected));
-    if (inquiry_.model && data == Data::large && std::isfinite(expected.number) &&
-        std::isfinite(actual)) {
-      overflows =
-          in_double(place).has_overflowed;  // As in minimum(exp(x), 9), it may end in a number.
-    }
-    if (data != Data::ordinary && !overflows) {
+    // As in minimum(exp(x), 9), an overflow may end in a number.
+    overflows = overflows || (inquiry_.model && data == Data::large &&
+                              std::isfinite(expected.number) && in_double(place).has_overflowed);
+    if (data != Data::ordinary && (!overflows || (inquiry_.model && in_double(place).is_open))) {
       return Closeness::not_compared;
     }
     if (inquiry_.model && is_on_a_step(place, actual, rule)) {

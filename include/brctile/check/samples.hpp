@@ -174,7 +174,8 @@ class InputSampler {
     if (data.empty()) {
       mistake_ = "its data is empty";
     } else if (misfit != data.end()) {
-      mistake_ = "its data has " + number_text(*misfit, 20) + ", which is no " + type_name();
+      mistake_ =
+          "its data has " + number_text(*misfit, 20) + ", which is no " + name_of(type_.dtype);
     }
   }
 
@@ -194,11 +195,9 @@ class InputSampler {
       low_ = first;
       high_ = last;
     } else if (is_own) {
-      mistake_ = range + " holds no " + type_name();
+      mistake_ = range + " holds no " + name_of(type_.dtype);
     }
   }
-
-  [[nodiscard]] std::string type_name() const { return name_of(type_.dtype); }
 
   /// Neighbours near the ends of an integer type show a comparison that went through a float.
   [[nodiscard]] std::vector<Exact> special_values() const {

@@ -22,44 +22,39 @@ inline std::string mistake_in(const ToleranceChoice& choice) {
   return "";
 }
 
-/// An error may reach `relative` x the result + `absolute`, or else `ulps`.
-struct Allowance {
-  Exact relative = 0;
-  Exact absolute = 0;
-  Exact ulps = 0;
-  bool is_stated = false;
-};
-
 /// What may be lost where terms cancel. It is limited, so that large results do not hide the errors
 /// of small ones.
-inline Exact cancelled(Exact typical_size) { return std::min(0x1p-20L * typical_size, 0x1p-13L); }
+inline double cancelled(double typical_size) { return std::min(0x1p-20 * typical_size, 0x1p-13); }
 
-inline Allowance allowance_for(const ElementType& type, const ToleranceChoice& choice,
-                               bool is_formula, Exact typical_size) {
-  if (choice.kind == ToleranceChoice::stated) {
-    return {choice.relative, choice.absolute, choice.ulps, true};
+/// An error may reach `relative` x the result + `absolute`, or else `ulps`.
+inline ToleranceChoice allowance_for(const ElementType& type, const ToleranceChoice& choice,
+                                     bool is_formula, double typical_size) {
+  const auto kind = choice.kind;
+  if (kind == ToleranceChoice::stated) {
+    return choice;
   }
   if (!type.is_floating()) {
-    return {0x1p-21L, 0x1p-21L * typical_size};  // Near a tie: a few roundings in float32.
+    return {kind, 0x1p-21, 0x1p-21 * typical_size};  // Near a tie: a few roundings in float32.
   }
   if (type.is_float8()) {
     // A whole ULP would pass the wrong rounding. So only near a tie is either neighbour right.
-    return {0, 0x1p-21L * typical_size, 0.5L + 0x1p-10L};
+    return {kind, 0, 0x1p-21 * typical_size, 0.5 + 0x1p-10};
   }
   // The vendor's figures: 2^-10 for float16, 2^-7 for bfloat16 and 2^-13 for float32.
-  const Exact rate = std::ldexp(Exact{1}, -std::min(type.digits - 1, 13));
-  if (choice.kind == ToleranceChoice::vendor) {
-    return {rate, rate, 1};
+  const double rate = std::ldexp(1.0, -std::min(type.digits - 1, 13));
+  if (kind == ToleranceChoice::vendor) {
+    return {kind, rate, rate, 1};
   }
   // Unlike a formula, a kernel that is written by hand may round each term to 16 bits.
   const bool rounds_terms = !is_formula && type.bytes() == 2;
-  return {rate, rounds_terms ? rate * std::min(typical_size, 4.0L) : cancelled(typical_size), 1};
+  return {kind, rate, rounds_terms ? rate * std::min(typical_size, 4.0) : cancelled(typical_size),
+          1};
 }
 
 struct OutputRule {
   const ElementType& type;
   bool wraps;  ///< It comes from integer arithmetic, which does not saturate.
-  Allowance allowance;
+  ToleranceChoice allowance;
 
   /// The expected number as the output holds it.
   [[nodiscard]] Exact stored(const Expected& expected) const {
@@ -119,7 +114,7 @@ struct OutputRule {
     if (!std::isfinite(expected.number) || type.dtype == DType::boolean) {
       return false;
     }
-    if ((type.is_floating() || allowance.is_stated) &&
+    if ((type.is_floating() || allowance.kind == ToleranceChoice::stated) &&
         error(actual, expected) <= allowed(expected)) {
       return true;
     }

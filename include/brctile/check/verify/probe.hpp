@@ -22,7 +22,7 @@ namespace detail {
 class Memory {
  public:
   explicit Memory(std::int64_t bytes)
-      : data_(std::calloc(static_cast<std::size_t>(std::max<std::int64_t>(bytes, 1)), 1)) {
+      : data_(std::calloc(std::max<std::int64_t>(bytes, 1), 1), std::free) {
     if (!data_) {
       throw std::bad_alloc();
     }
@@ -33,10 +33,7 @@ class Memory {
   }
 
  private:
-  struct Free {
-    void operator()(void* data) const { std::free(data); }
-  };
-  std::unique_ptr<void, Free> data_;
+  std::shared_ptr<void> data_;
 };
 
 inline namespace BRCTILE_DETAIL_BUILD {

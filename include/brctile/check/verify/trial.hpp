@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "../../planner/layout.hpp"
+#include "../arrangement.hpp"
 #include "probe.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
@@ -38,9 +39,6 @@ class Trial {
     for (Input output : call_.output_tensors) {
       output.dtype = task.signature.outputs[static_cast<int>(outputs_.size())];
       outputs_.emplace_back(output, call_);
-    }
-    for (const std::int64_t extent : call_.shape) {
-      elems_ *= call_.is_empty() ? 0 : extent;
     }
   }
 
@@ -129,14 +127,14 @@ class Trial {
     }
     if (counters.gm_write_bytes != own_bytes) {
       throw Mismatch{std::to_string(counters.gm_write_bytes) +
-                     " bytes were written; the outputs' " + "elements have " +
+                     " bytes were written; the outputs' elements have " +
                      std::to_string(own_bytes)};
     }
   }
 
   NaiveCall call_;
   StepForm form_;
-  std::int64_t elems_ = 1;
+  std::int64_t elems_ = call_.is_empty() ? 0 : elems_in(call_.shape);
   std::vector<Tensor> inputs_;
   std::vector<Tensor> outputs_;
 };

@@ -12,7 +12,7 @@ add_custom_command(OUTPUT embedded_files.cpp DEPENDS ${embedded_paths} cli/new/e
 file(GLOB new_sources CONFIGURE_DEPENDS cli/new/*.cpp)
 add_library(brctile_new OBJECT ${new_sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 target_include_directories(brctile_new PRIVATE cli)
-target_link_libraries(brctile_new PRIVATE brctile::brctile fmt::fmt-header-only)
+target_link_libraries(brctile_new PRIVATE brctile::sim fmt::fmt-header-only)
 target_compile_options(brctile_new PRIVATE $<$<CONFIG:Release>:-O0>)
 
 # All of the command but main(), so that tests, fuzzers and the benchmark can call it.

@@ -181,10 +181,12 @@ TEST_CASE("The generated test has more than one position on the axis of each ind
 
 TEST_CASE("A formula's text keeps its meaning in C++, as a Value and in double", "[new]") {
   const char* const cases[][3] = {
-      {"x*(1/2)", "x * (brctile::Value(1) / 2)", "x * (double(1) / 2)"},
+      {"x*(1/2)", "x * (0.5 /* double(1) / 2 */)", "x * (double(1) / 2)"},
       {"~where(c, c, x>-3.4028235e38)", "~where(c, c, x > -3.4028235e38)",
        "double(!where(c, c, x > -3.4028235e38))"},
-      {"x/sqrt(2)", "x / sqrt(brctile::Value(2))", "x / sqrt(2)"},
+      {"x/sqrt(2)", "x / 1.4142135623730951 /* sqrt(2) */", "x / sqrt(2)"},
+      {"x/(1-0.9999)", "x / (9.999999999998899e-05 /* 1 - 0.9999 */)", "x / (1 - 0.9999)"},
+      {"x+(1<<2)", "x + (brctile::Value(1) << 2)", "x + (shift_left(1, 2))"},
       {"(x>0)/(y>0)", "(x > 0) / (y > 0)", "double((x > 0)) / (y > 0)"},
       {"{ --x - -010 }", "- -x - -10", "- -x - -10"},
       {"h[ 1 ]\n* 1e-3f", "h[1] * 1e-3", "h_1 * 1e-3"},

@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <brctile/check/formula_model.hpp>
+#include <brctile/formula/record.hpp>
 #include <cctype>
 #include <cerrno>
 #include <cmath>
@@ -74,7 +76,8 @@ std::size_t token_length(std::string_view text) {
 
 template <class Number>
 Term number_term(Number number, const std::string& text) {
-  return {number, text, text, true, std::is_same_v<Number, double>, std::is_same_v<Number, bool>};
+  return {number, text, text, true, std::is_same_v<Number, double>, std::is_same_v<Number, bool>,
+          true};
 }
 
 /// Without a suffix, and in a form that has the same value in C++.
@@ -114,6 +117,30 @@ std::string written(std::string_view name, const std::vector<std::string>& opera
              : fmt::format("{}{}{}", name, operands[0][0] == '-' ? " " : "", operands[0]);
 }
 
+/// A formula would compute a term such as 1 - 0.9999 in float32, and lose most of its digits. So a
+/// floating term of constants becomes one number, which is worked out in double.
+Term folded(const Term& term) {
+  namespace detail = brctile::detail;
+  std::vector<detail::formula::Node> nodes(detail::formula::max_nodes);
+  detail::formula::Draft graph({}, nodes.data(), detail::formula::max_nodes);
+  add_result(graph, term.value);
+  if (!graph.ok()) {
+    return term;
+  }
+  const detail::FormulaModel model({graph, nodes.data()}, {{}, {detail::element_type<float>()}},
+                                   {});
+  const double number =
+      model.graph().ok() && model.is_floating(0)
+          ? static_cast<double>(model.result(nullptr, 0, model.readings()[0]).number)
+          : NAN;
+  if (!std::isfinite(number)) {
+    return term;
+  }
+  Term result = number_term(number, fmt::format("{:#} /* {} */", number, term.in_double));
+  result.in_double = term.in_double;
+  return result;
+}
+
 Term applied(const Operation& operation, std::vector<Term> operands) {
   const auto all = [&](bool Term::*fact, bool wanted) {
     return std::all_of(operands.begin(), operands.end(),
@@ -145,9 +172,11 @@ Term applied(const Operation& operation, std::vector<Term> operands) {
     texts.push_back(operand.text);
     doubles.push_back(operand.in_double);
   }
-  return {operation.apply(values.data()), written(operation.name, texts),
-          written(in_double, doubles),    false,
-          !tests && !keeps_truth,         tests || keeps_truth};
+  const Term term{operation.apply(values.data()), written(operation.name, texts),
+                  written(in_double, doubles),    false,
+                  !tests && !keeps_truth,         tests || keeps_truth,
+                  all(&Term::is_constant, true)};
+  return term.is_constant ? folded(term) : term;
 }
 
 class FormulaReader {

@@ -19,6 +19,7 @@ struct Term {
   bool is_number = false;  ///< Whether `text` is a plain C++ number, and not a `Value`.
   bool is_double = true;   ///< Whether `in_double` is a double, and not a bool or an integer.
   bool is_truth = false;   ///< Whether `value` is a bool.
+  bool is_constant = false;
 };
 
 /// By its name, each parameter's one term, or its two parts.

@@ -52,9 +52,13 @@ __simd_callee__ inline void run_register_steps([[maybe_unused]] std::uint32_t fi
     } else if constexpr (step.with_number && step.parameter >= 0) {
       register_call<step.op>(target, pick<operands + step.operands[0]>(all...),
                              pick<step.parameter>(all...), active);
+    } else if constexpr (step.with_number && std::is_integral_v<T>) {
+      // A branch of its own, because the vendor's compiler refuses even an unused cast from a float
+      // to an unsigned integer.
+      constexpr auto literal = static_cast<T>(step.literal.integer);
+      register_call<step.op>(target, pick<operands + step.operands[0]>(all...), literal, active);
     } else if constexpr (step.with_number) {
-      constexpr T literal = std::is_integral_v<T> ? static_cast<T>(step.literal.integer)
-                                                  : static_cast<T>(step.literal.real);
+      constexpr auto literal = static_cast<T>(step.literal.real);
       register_call<step.op>(target, pick<operands + step.operands[0]>(all...), literal, active);
     } else if constexpr (step.op == Op::where) {
       register_call<step.op, T, Result>(target, pick<words + step.operands[0]>(all...),

@@ -88,6 +88,31 @@ BRCTILE_DEVICE float float_of_half(std::uint32_t bits) {
   return from_bits<float>((bits & 0x8000) << 16 | real);
 }
 
+/// The nearest float to the double with these bits, with ties to even. The vendor's compiler
+/// refuses a cast from double.
+BRCTILE_DEVICE float float_of_double(std::uint64_t bits) {
+  const auto sign = static_cast<std::uint32_t>(bits >> 63 << 31);
+  const std::uint64_t size = bits << 1 >> 1;
+  // The exponent's bias is 1023 in a double and 127 in a float.
+  const int exponent = static_cast<int>(size >> 52) - 896;
+  if (exponent >= 255) {
+    const bool is_nan = size > std::uint64_t{0x7FF} << 52;
+    return from_bits<float>(sign | (is_nan ? 0x7FC00000 : 0x7F800000));
+  }
+  if (exponent < -23) {  // Less than half of the smallest subnormal float.
+    return from_bits<float>(sign);
+  }
+  // A float has 29 digits fewer, and a subnormal one has fewer still.
+  const int subnormal_places = exponent < 1 ? 1 - exponent : 0;
+  const int dropped = 29 + subnormal_places;
+  const std::uint64_t digits = (size << 12 >> 12) | std::uint64_t{1} << 52;
+  const std::uint64_t below_half = (std::uint64_t{1} << (dropped - 1)) - 1;
+  const std::uint64_t rounded = (digits + below_half + (digits >> dropped & 1)) >> dropped;
+  // The leading digit adds 1 to the exponent, and so does a carry.
+  const auto scale = static_cast<std::uint32_t>(exponent + subnormal_places - 1) << 23;
+  return from_bits<float>(sign | (scale + static_cast<std::uint32_t>(rounded)));
+}
+
 /// A number as an element. Lowering has made sure that a 16-bit float holds it exactly.
 template <class T>
 BRCTILE_DEVICE T as_element(const formula::Number& number) {
@@ -110,6 +135,8 @@ BRCTILE_DEVICE formula::Number as_number(T element) {
     return {from_bits<float>(std::uint32_t{from_bits<std::uint16_t>(element)} << 16), 0};
   } else if constexpr (sizeof(T) == 2) {
     return {float_of_half(from_bits<std::uint16_t>(element)), 0};
+  } else if constexpr (std::is_same_v<T, double>) {
+    return {float_of_double(from_bits<std::uint64_t>(element)), 0};
   } else {
     return {static_cast<float>(element), 0};
   }

@@ -22,9 +22,11 @@ constexpr std::string_view cpp_keywords =
     " return short signed sizeof static static_assert static_cast struct switch template this"
     " thread_local throw true try typedef typeid typename typeof union unsigned using virtual void"
     " volatile wchar_t while xor xor_eq ";
-/// Of the C library, of GCC and of the vendor's compiler.
-constexpr std::string_view macros =
-    " assert block_idx block_num errno i386 linux math_errhandling unix ";
+/// Of the C library and of GCC.
+constexpr std::string_view macros = " assert errno i386 linux math_errhandling unix ";
+/// The macros and the built-in variable of the vendor's compiler, in one release or another.
+constexpr std::string_view compiler_words =
+    " bfloat16_t block block_idx block_num half l2_in_main l2_vaddr_base ";
 /// The aclnn functions that CANN generates have parameters of these names, beside the operator's.
 constexpr std::string_view cann_parameters = " executor stream workspace workspace_size ";
 /// CANN's build makes Python names of a kernel and of its attributes. It refuses these.
@@ -38,14 +40,25 @@ constexpr std::string_view python_names =
     " yield ";
 /// A kernel cannot have the name of a namespace, of a type, or of a parameter of CANN's wrapper.
 constexpr std::string_view global_names =
-    " brctile fe ge gert half main ops optiling platform_ascendc std tiling uint ulong ushort "
+    " brctile fe ge gert main ops optiling platform_ascendc std tiling uint ulong ushort "
     "workspace ";
+/// Nor that of a type or of an enumerator that the vendor's compiler declares in every file.
+constexpr std::string_view compiler_globals =
+    " addr_cal_mode_t atomic_op_t atomic_type_t b16 b32 b8 bm_t cache_line_t csize_t dcci_dst_t dec"
+    " dim3 e0 e2 e4 e6 event_t f16 f32 float4_e1m2_t float4_e2m1_t float8_e4m3_t float8_e5m2_t fmix"
+    " hifloat4x2_t hifloat8_t inc mem_dsb_t mem_t pad_t pipe_t s32 s8 ub_addr8_t unit_flag_t"
+    " vpart_t vtype_t w_size_t ";
 /// The operator's class stands among these, or derives from a class that has them.
 constexpr std::string_view definition_names =
     " AICore Attr Input OpDef Option Output SetInferDataType SetInferShape ";
 
 bool is_in(std::string_view list, const std::string& name) {
   return list.find(" " + name + " ") != list.npos;
+}
+
+/// No name of a project can be one of these.
+bool is_reserved(const std::string& name) {
+  return is_in(cpp_keywords, name) || is_in(macros, name) || is_in(compiler_words, name);
 }
 
 bool is_capital(char letter) { return letter >= 'A' && letter <= 'Z'; }
@@ -82,7 +95,7 @@ void require_operator_name(const std::string& name) {
         quote(name), longest_name));
   }
   const std::string kernel = snake_case(name);
-  if (is_in(cpp_keywords, kernel) || is_in(macros, kernel) || is_in(global_names, kernel) ||
+  if (is_reserved(kernel) || is_in(global_names, kernel) || is_in(compiler_globals, kernel) ||
       is_in(python_names, kernel) || is_in(definition_names, name)) {
     throw BadInput(fmt::format("C++ or CANN already uses the name {}; try {}Custom",
                                quote(is_in(definition_names, name) ? name : kernel), name));
@@ -102,7 +115,7 @@ void require_parameter_name(const std::string& name) {
         "digits, and single underscores between them",
         quote(name), longest_name));
   }
-  if (is_in(cpp_keywords, name) || is_in(macros, name) || is_in(cann_parameters, name)) {
+  if (is_reserved(name) || is_in(cann_parameters, name)) {
     throw BadInput("C++ or CANN already uses the name " + quote(name));
   }
   if (is_formula_word(name)) {

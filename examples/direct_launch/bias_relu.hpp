@@ -21,11 +21,13 @@ using Tiling = brctile::device::TilingData<2>;
 
 constexpr Value bias_relu(Value x, Value bias) { return maximum(x + bias, 0); }
 
+using BiasReluFormula = brctile::device::Formula<bias_relu>;
+
 // The tiling data is a plain argument.
 template <class T>
 __global__ __vector__ void bias_relu_kernel(GM_ADDR x, GM_ADDR bias, GM_ADDR y, Tiling tiling) {
   AscendC::TPipe pipe;
-  brctile::device::run<bias_relu, In<T, T>, Out<T>>(pipe, tiling, {x, bias}, {y});
+  brctile::device::run<BiasReluFormula, In<T, T>, Out<T>>(pipe, tiling, {x, bias}, {y});
 }
 
 inline brctile::Error launch_bias_relu(std::uint8_t* x, const std::vector<std::int64_t>& x_sizes,

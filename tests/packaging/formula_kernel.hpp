@@ -13,6 +13,7 @@ namespace test {
 
 template <auto Formula>
 struct FormulaKernel {
+  using Named = brctile::device::Formula<Formula>;
   static constexpr const auto& graph = brctile::detail::formula::Recorded<Formula>::graph;
 
   /// A formula with bitwise operations takes no floats.
@@ -33,7 +34,7 @@ struct FormulaKernel {
                              std::integer_sequence<int, Input...> /*inputs*/,
                              std::integer_sequence<int, Output...> /*outputs*/,
                              std::integer_sequence<int, Attribute...> /*attributes*/) {
-    brctile::device::run<Formula, brctile::In<Element<Input>...>, brctile::Out<Element<Output>...>>(
+    brctile::device::run<Named, brctile::In<Element<Input>...>, brctile::Out<Element<Output>...>>(
         pipe, tiling, {tensor}, {tensor}, Attribute...);
   }
 

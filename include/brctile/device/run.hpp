@@ -27,21 +27,31 @@ BRCTILE_DETAIL_END_KERNEL
 BRCTILE_BEGIN_NAMESPACE
 
 namespace device {
+
+/// A formula as a type, for `run`. Give it a name outside the kernel: the formula is a host
+/// function, and the vendor's compiler does not let a device function refer to one.
+template <auto Function>
+struct Formula {
+  /// Not public.
+  template <class Inputs, class Outputs>
+  using Kernel = detail::formula::Kernel<Function, detail::formula::TypesOf<Inputs>,
+                                         detail::formula::TypesOf<Outputs>>;
+};
+
 inline namespace BRCTILE_DETAIL_BUILD {
 
-/// Runs this core's share of a formula's plan. `Inputs` is an `In` and `Outputs` an `Out`, of the
-/// element type of each tensor. Null addresses are skipped. The values of the formula's attributes
-/// follow the outputs, in order.
-template <auto Formula, class Inputs, class Outputs, class Tiling, int GivenInputs,
-          int GivenOutputs, class... Attributes>
+/// Runs this core's share of a formula's plan. `Named` is a `Formula`. `Inputs` is an `In` and
+/// `Outputs` an `Out`, of the element type of each tensor. Null addresses are skipped. The values
+/// of the formula's attributes follow the outputs, in order.
+template <class Named, class Inputs, class Outputs, class Tiling, int GivenInputs, int GivenOutputs,
+          class... Attributes>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run(
     [[maybe_unused]] AscendC::TPipe& pipe, [[maybe_unused]] const Tiling& tiling,
     [[maybe_unused]] GM_ADDR const (&inputs)[GivenInputs],
     [[maybe_unused]] GM_ADDR const (&outputs)[GivenOutputs],
     [[maybe_unused]] Attributes... attributes) {
   namespace kernel = detail::kernel;
-  using Kernel = detail::formula::Kernel<Formula, detail::formula::TypesOf<Inputs>,
-                                         detail::formula::TypesOf<Outputs>>;
+  using Kernel = typename Named::template Kernel<Inputs, Outputs>;
   using Call = typename Kernel::template Call<kernel::only_arch, Attributes...>;
   static_cast<void>(sizeof(typename Call::Report));
   static_assert(!Kernel::needs_view_format || kernel::is_view_format<Tiling>,
@@ -57,6 +67,16 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run(
     kernel::FormulaStep<Kernel, Call> step(attributes...);
     kernel::run_plan(pipe, tiling, inputs, outputs, step);
   }
+}
+
+/// The same with the function itself, which the vendor's compiler may refuse.
+template <auto Function, class Inputs, class Outputs, class Tiling, int GivenInputs,
+          int GivenOutputs, class... Attributes>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run(AscendC::TPipe& pipe, const Tiling& tiling,
+                                               GM_ADDR const (&inputs)[GivenInputs],
+                                               GM_ADDR const (&outputs)[GivenOutputs],
+                                               Attributes... attributes) {
+  run<Formula<Function>, Inputs, Outputs>(pipe, tiling, inputs, outputs, attributes...);
 }
 
 }  // namespace BRCTILE_DETAIL_BUILD

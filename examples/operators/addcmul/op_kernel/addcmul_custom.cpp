@@ -1,6 +1,8 @@
 #include "addcmul_custom_tiling.h"
 #include "brctile/device/kernel.hpp"
 
+using AddcmulFormula = brctile::device::Formula<addcmul>;
+
 extern "C" __global__ __aicore__ void addcmul_custom(GM_ADDR x, GM_ADDR a, GM_ADDR b, GM_ADDR scale,
                                                      GM_ADDR y, GM_ADDR /*workspace*/,
                                                      GM_ADDR tiling) {
@@ -12,9 +14,11 @@ extern "C" __global__ __aicore__ void addcmul_custom(GM_ADDR x, GM_ADDR a, GM_AD
   AscendC::TPipe pipe;
   if (TILING_KEY_IS(ADDCMUL_KEY_ONE_AXIS)) {
     GET_TILING_DATA_WITH_STRUCT(AddcmulOneAxisTiling, data, tiling);
-    brctile::device::run<addcmul, Inputs, Outputs>(pipe, data.one_axis, {x, a, b, scale}, {y});
+    brctile::device::run<AddcmulFormula, Inputs, Outputs>(pipe, data.one_axis, {x, a, b, scale},
+                                                          {y});
   } else if (TILING_KEY_IS(ADDCMUL_KEY_BROADCAST)) {
     GET_TILING_DATA_WITH_STRUCT(AddcmulTiling, data, tiling);
-    brctile::device::run<addcmul, Inputs, Outputs>(pipe, data.broadcast, {x, a, b, scale}, {y});
+    brctile::device::run<AddcmulFormula, Inputs, Outputs>(pipe, data.broadcast, {x, a, b, scale},
+                                                          {y});
   }
 }

@@ -10,7 +10,12 @@ find_path(BRCTILE_INCLUDE_DIR brctile/formula.hpp NO_DEFAULT_PATH
           PATHS ${PROJECT_SOURCE_DIR}/../../include ${PROJECT_SOURCE_DIR}/../../../../../include)
 include_directories(${BRCTILE_INCLUDE_DIR})
 
-add_executable(on_device main.cpp calls.asc register_loops.asc)
+option(ON_DEVICE_LOOPS "Also build the kernels with register loops, for dav-3510" ON)
+add_executable(on_device main.cpp calls.asc)
+if(ON_DEVICE_LOOPS AND CMAKE_ASC_ARCHITECTURES STREQUAL dav-3510)
+  target_sources(on_device PRIVATE register_loops.asc)
+  set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS ON_DEVICE_HAS_LOOPS)
+endif()
 set_target_properties(on_device PROPERTIES LINKER_LANGUAGE ASC CXX_STANDARD 17)
 target_compile_options(on_device PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--npu-arch=${CMAKE_ASC_ARCHITECTURES}>)
 # CANN's package empties the host's flags for Release, and the host checks millions of elements.

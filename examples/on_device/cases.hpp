@@ -8,6 +8,15 @@
 
 namespace on_device {
 
+/// Null in a build without register loops.
+inline Launch launch_with_loops() {
+#ifdef ON_DEVICE_HAS_LOOPS
+  return register_loops::launch;
+#else
+  return nullptr;
+#endif
+}
+
 /// One element of the output, as a reference sees it.
 struct Element {
   const std::vector<HostTensor>& inputs;

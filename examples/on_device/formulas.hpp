@@ -8,7 +8,8 @@
 
 namespace on_device {
 
-using brctile::Halves, brctile::Index, brctile::Pairs, brctile::Scalar, brctile::Value;
+using brctile::Halves, brctile::Index, brctile::Pairs, brctile::Scalar, brctile::Value,
+    brctile::Values;
 
 constexpr Value add(Value x, Value y) { return x + y; }
 constexpr Value choose(Value condition, Value x, Value y) { return where(condition, x, y); }
@@ -23,6 +24,19 @@ constexpr Value causal(Value score, Index<-2> row, Index<-1> column) {
   return where(column <= row, score, -100);
 }
 
+// For the open questions. Each output has one operation, so that no other can hide its result.
+constexpr Values<4> rounded(Value x) { return {floor(x), ceil(x), trunc(x), round(x)}; }
+constexpr Values<4> arithmetic(Value x, Value y) {
+  return {x + y, x * y, minimum(x, y), maximum(x, y)};
+}
+constexpr Values<4> compared(Value x, Value y) { return {x == y, x != y, x < y, x}; }
+constexpr Values<2> divided(Value x, Value y) { return {x / y, x / y - 1}; }
+constexpr Values<4> functions(Value x, Scalar y) { return {sqrt(x), exp(x), log(x), x * exp(y)}; }
+constexpr Values<4> quotients(Value x, Value y) {
+  return {trunc_divide(x, y), floor_divide(x, y), fmod(x, y), remainder(x, y)};
+}
+constexpr Values<4> narrowed(Value x, Value y) { return {x, x, x, y}; }
+
 /// A formula, with the types that it is built for.
 enum class Kernel {
   add_half,
@@ -31,13 +45,22 @@ enum class Kernel {
   norm_bfloat,
   swiglu_half,
   rope_half,
-  causal_float
+  causal_float,
+  rounded_float,
+  arithmetic_float,
+  arithmetic_int64,
+  compared_float,
+  divided_float,
+  functions_float,
+  quotients_int32,
+  quotients_int64,
+  narrowed_float,
 };
 
-/// The addresses on the device. An input that the formula does not have is null.
+/// The addresses on the device. A tensor that the formula does not have is null.
 struct Tensors {
   std::uint8_t* inputs[3];
-  std::uint8_t* output;
+  std::uint8_t* outputs[4];
 };
 
 /// Each gives the error if the plan does not fit the kernel's tiling data.
@@ -49,6 +72,8 @@ namespace register_loops {
 brctile::Error launch(Kernel kernel, const brctile::Plan& plan, const Tensors& tensors,
                       void* stream);
 }
+
+using Launch = decltype(&calls::launch);
 
 brctile::Result<brctile::SocSpec> find_chip();
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// The kernels and their launches. Two files build them, each in the namespace that it names.
+// The kernels, in the form that `brctile new --layout direct` writes, and their launches. Two files
+// build them, each in the namespace that it names.
 
 #include <brctile/device/kernel.hpp>
 
@@ -13,63 +14,242 @@
 
 namespace on_device::ON_DEVICE_BUILD {
 
-using brctile::In, brctile::Out;
+// Only DAV_3510 divides int64 and has 8-bit floats. In any other build those kernels are empty.
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#define ON_DEVICE_IS_3510 1
+#else
+#define ON_DEVICE_IS_3510 0
+#endif
 
-template <auto Formula, class InputList, class Output>
-struct Build {
-  static constexpr auto formula = Formula;
-  using Inputs = InputList;
-  using Outputs = Out<Output>;
-  using Tiling = brctile::device::TilingFor<Formula>;
+using TwoInputs = brctile::device::TilingData<2>;
 
-  static brctile::Result<Tiling> tiling_of(const brctile::Plan& plan) {
-    return brctile::make_tiling_for<Formula>(plan);
-  }
-};
+using AddFormula = brctile::device::Formula<add>;
+using AddTilingData = brctile::device::TilingFor<add>;
 
-// The vendor's compiler writes a kernel's template arguments out as text, so each gets a plain
-// name.
-struct AddHalf : Build<add, In<half, half>, half> {
-  using Tiling = brctile::device::TilingData<2>;
-
-  static brctile::Result<Tiling> tiling_of(const brctile::Plan& plan) {
-    return brctile::make_tiling_data<2>(plan);
-  }
-};
-struct AddInt8 : Build<add, In<int8_t, int8_t>, int8_t> {};
-struct ChooseFloat : Build<choose, In<bool, float, float>, float> {};
-struct NormBfloat : Build<norm, In<bfloat16_t, float, float>, bfloat16_t> {};
-struct SwigluHalf : Build<swiglu, In<half>, half> {};
-struct RopeHalf : Build<rope, In<half, half, half>, half> {};
-struct CausalFloat : Build<causal, In<float>, float> {};
-
-template <class Built>
-__global__ __vector__ void formula_kernel(GM_ADDR a, GM_ADDR b, GM_ADDR c, GM_ADDR output,
-                                          typename Built::Tiling tiling) {
-  GM_ADDR inputs[] = {a, b, c};
+template <class T>
+__global__ __vector__ void add_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR z, TwoInputs tiling) {
+  using Inputs = brctile::In<T, T>;
+  using Outputs = brctile::Out<T>;
   AscendC::TPipe pipe;
-  brctile::device::run<Built::formula, typename Built::Inputs, typename Built::Outputs>(
-      pipe, tiling, inputs, {output});
+  brctile::device::run<AddFormula, Inputs, Outputs>(pipe, tiling, {x, y}, {z});
 }
 
-template <class Built>
-brctile::Error launch_as(const brctile::Plan& plan, const Tensors& tensors, void* stream) {
-  const auto tiling = Built::tiling_of(plan);
-  if (tiling.ok()) {
-    LAUNCH(formula_kernel<Built>, plan.used_cores(), stream, tensors.inputs[0], tensors.inputs[1],
-           tensors.inputs[2], tensors.output, *tiling);
-  }
-  return tiling.error();
+template <class T>
+__global__ __vector__ void add_into_view_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR z,
+                                                AddTilingData tiling) {
+  using Inputs = brctile::In<T, T>;
+  using Outputs = brctile::Out<T>;
+  AscendC::TPipe pipe;
+  brctile::device::run<AddFormula, Inputs, Outputs>(pipe, tiling, {x, y}, {z});
 }
+
+using ChooseFormula = brctile::device::Formula<choose>;
+using ChooseTilingData = brctile::device::TilingFor<choose>;
+
+template <class T>
+__global__ __vector__ void choose_kernel(GM_ADDR condition, GM_ADDR x, GM_ADDR y, GM_ADDR z,
+                                         ChooseTilingData tiling) {
+  using Inputs = brctile::In<bool, T, T>;
+  using Outputs = brctile::Out<T>;
+  AscendC::TPipe pipe;
+  brctile::device::run<ChooseFormula, Inputs, Outputs>(pipe, tiling, {condition, x, y}, {z});
+}
+
+using NormFormula = brctile::device::Formula<norm>;
+using NormTilingData = brctile::device::TilingFor<norm>;
+
+template <class T>
+__global__ __vector__ void norm_kernel(GM_ADDR x, GM_ADDR spread, GM_ADDR epsilon, GM_ADDR z,
+                                       NormTilingData tiling) {
+  using Inputs = brctile::In<T, float, float>;
+  using Outputs = brctile::Out<T>;
+  AscendC::TPipe pipe;
+  brctile::device::run<NormFormula, Inputs, Outputs>(pipe, tiling, {x, spread, epsilon}, {z});
+}
+
+using SwigluFormula = brctile::device::Formula<swiglu>;
+using SwigluTilingData = brctile::device::TilingFor<swiglu>;
+
+template <class T>
+__global__ __vector__ void swiglu_kernel(GM_ADDR x, GM_ADDR z, SwigluTilingData tiling) {
+  using Inputs = brctile::In<T>;
+  using Outputs = brctile::Out<T>;
+  AscendC::TPipe pipe;
+  brctile::device::run<SwigluFormula, Inputs, Outputs>(pipe, tiling, {x}, {z});
+}
+
+using RopeFormula = brctile::device::Formula<rope>;
+using RopeTilingData = brctile::device::TilingFor<rope>;
+
+template <class T>
+__global__ __vector__ void rope_kernel(GM_ADDR x, GM_ADDR c, GM_ADDR s, GM_ADDR z,
+                                       RopeTilingData tiling) {
+  using Inputs = brctile::In<T, T, T>;
+  using Outputs = brctile::Out<T>;
+  AscendC::TPipe pipe;
+  brctile::device::run<RopeFormula, Inputs, Outputs>(pipe, tiling, {x, c, s}, {z});
+}
+
+using CausalFormula = brctile::device::Formula<causal>;
+using CausalTilingData = brctile::device::TilingFor<causal>;
+
+template <class T>
+__global__ __vector__ void causal_kernel(GM_ADDR score, GM_ADDR z, CausalTilingData tiling) {
+  using Inputs = brctile::In<T>;
+  using Outputs = brctile::Out<T>;
+  AscendC::TPipe pipe;
+  brctile::device::run<CausalFormula, Inputs, Outputs>(pipe, tiling, {score}, {z});
+}
+
+using RoundedFormula = brctile::device::Formula<rounded>;
+
+template <class T>
+__global__ __vector__ void rounded_kernel(GM_ADDR x, GM_ADDR a, GM_ADDR b, GM_ADDR c, GM_ADDR d,
+                                          TwoInputs tiling) {
+  using Inputs = brctile::In<T>;
+  using Outputs = brctile::Out<T, T, T, T>;
+  AscendC::TPipe pipe;
+  brctile::device::run<RoundedFormula, Inputs, Outputs>(pipe, tiling, {x}, {a, b, c, d});
+}
+
+using ArithmeticFormula = brctile::device::Formula<arithmetic>;
+
+template <class T>
+__global__ __vector__ void arithmetic_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR a, GM_ADDR b, GM_ADDR c,
+                                             GM_ADDR d, TwoInputs tiling) {
+  using Inputs = brctile::In<T, T>;
+  using Outputs = brctile::Out<T, T, T, T>;
+  AscendC::TPipe pipe;
+  brctile::device::run<ArithmeticFormula, Inputs, Outputs>(pipe, tiling, {x, y}, {a, b, c, d});
+}
+
+using ComparedFormula = brctile::device::Formula<compared>;
+
+template <class T>
+__global__ __vector__ void compared_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR a, GM_ADDR b, GM_ADDR c,
+                                           GM_ADDR d, TwoInputs tiling) {
+  using Inputs = brctile::In<T, T>;
+  using Outputs = brctile::Out<bool, bool, bool, half>;
+  AscendC::TPipe pipe;
+  brctile::device::run<ComparedFormula, Inputs, Outputs>(pipe, tiling, {x, y}, {a, b, c, d});
+}
+
+using DividedFormula = brctile::device::Formula<divided>;
+
+template <class T>
+__global__ __vector__ void divided_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR a, GM_ADDR b,
+                                          TwoInputs tiling) {
+  using Inputs = brctile::In<T, T>;
+  using Outputs = brctile::Out<T, T>;
+  AscendC::TPipe pipe;
+  brctile::device::run<DividedFormula, Inputs, Outputs>(pipe, tiling, {x, y}, {a, b});
+}
+
+using FunctionsFormula = brctile::device::Formula<functions>;
+
+template <class T>
+__global__ __vector__ void functions_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR a, GM_ADDR b, GM_ADDR c,
+                                            GM_ADDR d, TwoInputs tiling) {
+  using Inputs = brctile::In<T, T>;
+  using Outputs = brctile::Out<T, T, T, T>;
+  AscendC::TPipe pipe;
+  brctile::device::run<FunctionsFormula, Inputs, Outputs>(pipe, tiling, {x, y}, {a, b, c, d});
+}
+
+using QuotientsFormula = brctile::device::Formula<quotients>;
+
+template <class T>
+__global__ __vector__ void quotients_kernel([[maybe_unused]] GM_ADDR x, [[maybe_unused]] GM_ADDR y,
+                                            [[maybe_unused]] GM_ADDR a, [[maybe_unused]] GM_ADDR b,
+                                            [[maybe_unused]] GM_ADDR c, [[maybe_unused]] GM_ADDR d,
+                                            [[maybe_unused]] TwoInputs tiling) {
+  if constexpr (ON_DEVICE_IS_3510 || sizeof(T) < 8) {
+    using Inputs = brctile::In<T, T>;
+    using Outputs = brctile::Out<T, T, T, T>;
+    AscendC::TPipe pipe;
+    brctile::device::run<QuotientsFormula, Inputs, Outputs>(pipe, tiling, {x, y}, {a, b, c, d});
+  }
+}
+
+using NarrowedFormula = brctile::device::Formula<narrowed>;
+
+template <class T>
+__global__ __vector__ void narrowed_kernel([[maybe_unused]] GM_ADDR x, [[maybe_unused]] GM_ADDR y,
+                                           [[maybe_unused]] GM_ADDR a, [[maybe_unused]] GM_ADDR b,
+                                           [[maybe_unused]] GM_ADDR c, [[maybe_unused]] GM_ADDR d,
+                                           [[maybe_unused]] TwoInputs tiling) {
+#if ON_DEVICE_IS_3510
+  using Inputs = brctile::In<T, fp8_e4m3fn_t>;
+  using Outputs = brctile::Out<fp8_e4m3fn_t, fp8_e5m2_t, hifloat8_t, T>;
+  AscendC::TPipe pipe;
+  brctile::device::run<NarrowedFormula, Inputs, Outputs>(pipe, tiling, {x, y}, {a, b, c, d});
+#endif
+}
+
+// The launch syntax needs the kernel's own name, so this cannot be a function.
+#define LAUNCH_IF_OK(kernel, made, ...)                                \
+  [&] {                                                                \
+    const auto tiling = (made);                                        \
+    if (tiling.ok()) {                                                 \
+      LAUNCH(kernel, plan.used_cores(), stream, __VA_ARGS__, *tiling); \
+    }                                                                  \
+    return tiling.error();                                             \
+  }()
 
 // NOLINTNEXTLINE(misc-definitions-in-headers): each namespace is built once.
 brctile::Error launch(Kernel kernel, const brctile::Plan& plan, const Tensors& tensors,
                       void* stream) {
-  // In the order of `Kernel`.
-  const decltype(&launch_as<AddHalf>) launches[] = {
-      launch_as<AddHalf>,    launch_as<AddInt8>,  launch_as<ChooseFloat>, launch_as<NormBfloat>,
-      launch_as<SwigluHalf>, launch_as<RopeHalf>, launch_as<CausalFloat>};
-  return launches[static_cast<int>(kernel)](plan, tensors, stream);
+  using brctile::make_tiling_data, brctile::make_tiling_for;
+  std::uint8_t* const* in = tensors.inputs;
+  std::uint8_t* const* out = tensors.outputs;
+  switch (kernel) {
+    case Kernel::add_half:
+      return LAUNCH_IF_OK(add_kernel<half>, make_tiling_data<2>(plan), in[0], in[1], out[0]);
+    case Kernel::add_int8:
+      return LAUNCH_IF_OK(add_into_view_kernel<int8_t>, make_tiling_for<add>(plan), in[0], in[1],
+                          out[0]);
+    case Kernel::choose_float:
+      return LAUNCH_IF_OK(choose_kernel<float>, make_tiling_for<choose>(plan), in[0], in[1], in[2],
+                          out[0]);
+    case Kernel::norm_bfloat:
+      return LAUNCH_IF_OK(norm_kernel<bfloat16_t>, make_tiling_for<norm>(plan), in[0], in[1], in[2],
+                          out[0]);
+    case Kernel::swiglu_half:
+      return LAUNCH_IF_OK(swiglu_kernel<half>, make_tiling_for<swiglu>(plan), in[0], out[0]);
+    case Kernel::rope_half:
+      return LAUNCH_IF_OK(rope_kernel<half>, make_tiling_for<rope>(plan), in[0], in[1], in[2],
+                          out[0]);
+    case Kernel::causal_float:
+      return LAUNCH_IF_OK(causal_kernel<float>, make_tiling_for<causal>(plan), in[0], out[0]);
+    case Kernel::rounded_float:
+      return LAUNCH_IF_OK(rounded_kernel<float>, make_tiling_data<2>(plan), in[0], out[0], out[1],
+                          out[2], out[3]);
+    case Kernel::arithmetic_float:
+      return LAUNCH_IF_OK(arithmetic_kernel<float>, make_tiling_data<2>(plan), in[0], in[1], out[0],
+                          out[1], out[2], out[3]);
+    case Kernel::arithmetic_int64:
+      return LAUNCH_IF_OK(arithmetic_kernel<int64_t>, make_tiling_data<2>(plan), in[0], in[1],
+                          out[0], out[1], out[2], out[3]);
+    case Kernel::compared_float:
+      return LAUNCH_IF_OK(compared_kernel<float>, make_tiling_data<2>(plan), in[0], in[1], out[0],
+                          out[1], out[2], out[3]);
+    case Kernel::divided_float:
+      return LAUNCH_IF_OK(divided_kernel<float>, make_tiling_data<2>(plan), in[0], in[1], out[0],
+                          out[1]);
+    case Kernel::functions_float:
+      return LAUNCH_IF_OK(functions_kernel<float>, make_tiling_data<2>(plan), in[0], in[1], out[0],
+                          out[1], out[2], out[3]);
+    case Kernel::quotients_int32:
+      return LAUNCH_IF_OK(quotients_kernel<int32_t>, make_tiling_data<2>(plan), in[0], in[1],
+                          out[0], out[1], out[2], out[3]);
+    case Kernel::quotients_int64:
+      return LAUNCH_IF_OK(quotients_kernel<int64_t>, make_tiling_data<2>(plan), in[0], in[1],
+                          out[0], out[1], out[2], out[3]);
+    case Kernel::narrowed_float:
+      return LAUNCH_IF_OK(narrowed_kernel<float>, make_tiling_data<2>(plan), in[0], in[1], out[0],
+                          out[1], out[2], out[3]);
+  }
+  return {};
 }
 
 }  // namespace on_device::ON_DEVICE_BUILD

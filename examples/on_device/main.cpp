@@ -1,4 +1,4 @@
-// Runs brctile's kernels on a real chip, and prints a table for a report. docs/on_device.md says
+// Runs brctile's kernels on a real chip, and prints two tables for a report. docs/on_device.md says
 // how.
 
 #include <algorithm>
@@ -7,18 +7,13 @@
 #include <string>
 #include <vector>
 
+#include "answers.hpp"
 #include "cases.hpp"
 #include "runtime.hpp"
 #include "timing.hpp"
 
 namespace on_device {
 namespace {
-
-void require_ok(const brctile::Error& error) {
-  if (!error.ok()) {
-    throw std::runtime_error(brctile::ErrorText(error).c_str());
-  }
-}
 
 std::string text_of(const Shape& numbers, const char* separator = "x") {
   std::string text;
@@ -89,8 +84,6 @@ std::string fault_in(HostTensor output, const std::vector<HostTensor>& inputs,
 /// One case, with its tensors on the device.
 class Trial {
  public:
-  using Launch = decltype(&calls::launch);
-
   Trial(const Case& tried, const brctile::Plan& plan)
       : tested_(*tried.tested),
         plan_(plan),
@@ -109,7 +102,7 @@ class Trial {
     std::string fault;
     try {
       output_memory_ = to_device(output_.bytes);
-      tensors_.output = static_cast<std::uint8_t*>(output_memory_.get());
+      tensors_.outputs[0] = static_cast<std::uint8_t*>(output_memory_.get());
       require_ok(launch(tested_.kernel, plan_, tensors_, stream_.get()));
       require(aclrtSynchronizeStream(stream_.get()), "aclrtSynchronizeStream");
       HostTensor result = output_;
@@ -118,10 +111,7 @@ class Trial {
     } catch (const std::runtime_error& error) {
       fault = error.what();
     }
-    std::replace_if(
-        fault.begin(), fault.end(), [](char letter) { return letter == '\n' || letter == '|'; },
-        ' ');
-    return fault.empty() ? "pass" : "FAIL: " + fault;
+    return fault.empty() ? "pass" : failure_cell(fault);
   }
 
   /// These two use the output that `verdict_of` has allocated.
@@ -150,14 +140,14 @@ bool run_case(const Case& tried, const brctile::SocSpec& chip, bool may_time) {
   std::printf("| %s | %s |", name_of(tried).c_str(), loads_of(plan).c_str());
   std::fflush(stdout);
   Trial trial(tried, plan);
-  const bool has_loops = chip.arch == brctile::Arch::dav_3510;
+  const bool has_loops = launch_with_loops() != nullptr;
   const std::string with_calls = trial.verdict_of(calls::launch);
-  const std::string with_loops = has_loops ? trial.verdict_of(register_loops::launch) : "-";
+  const std::string with_loops = has_loops ? trial.verdict_of(launch_with_loops()) : "-";
   std::printf(" %s | %s |", with_calls.c_str(), with_loops.c_str());
   const bool passed = with_calls == "pass" && (!has_loops || with_loops == "pass");
   if (passed && may_time && tried.setting >= Setting::timed) {
     std::printf(" %s |", trial.time_of_ours(calls::launch).c_str());
-    std::printf(" %s |", has_loops ? trial.time_of_ours(register_loops::launch).c_str() : "-");
+    std::printf(" %s |", has_loops ? trial.time_of_ours(launch_with_loops()).c_str() : "-");
     std::printf(" %s |\n", trial.time_of_theirs().c_str());
   } else {
     std::puts(" - | - | - |");
@@ -186,7 +176,7 @@ bool run_all(bool runs_large_cases, bool may_time) {
     }
   }
   std::printf("\n%d of %d cases passed.\n", passed, tried);
-  return passed == tried;
+  return answer_all(*chip) && passed == tried;
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <brctile/brctile.hpp>
 #include <cstdint>
 #include <memory>
 #include <stdexcept>
@@ -18,6 +20,19 @@ inline void require(int status, const char* call) {
     throw std::runtime_error(std::string(call) + " gave " + std::to_string(status) + ": " +
                              (cause == nullptr ? "" : cause));
   }
+}
+
+inline void require_ok(const brctile::Error& error) {
+  if (!error.ok()) {
+    throw std::runtime_error(brctile::ErrorText(error).c_str());
+  }
+}
+
+/// The failure as one cell of a table.
+inline std::string failure_cell(std::string cause) {
+  std::replace_if(
+      cause.begin(), cause.end(), [](char letter) { return letter == '\n' || letter == '|'; }, ' ');
+  return "FAIL: " + cause;
 }
 
 /// Owns device memory, a stream or an event.

@@ -52,7 +52,7 @@ inline std::string time_of_aclnn_add(const std::vector<HostTensor>& inputs,
                                      void* stream) {
   const AclTensor x = half_tensor(inputs[0], memory.inputs[0]);
   const AclTensor y = half_tensor(inputs[1], memory.inputs[1]);
-  const AclTensor z = half_tensor(output, memory.output);
+  const AclTensor z = half_tensor(output, memory.outputs[0]);
   float one = 1;
   const std::unique_ptr<aclScalar, aclnnStatus (*)(const aclScalar*)> alpha(
       aclCreateScalar(&one, ACL_FLOAT), aclDestroyScalar);

@@ -1,27 +1,30 @@
 #pragma once
 
+// The vendor's headers define __aicore__ and __host_aicore__ if its compiler has not. A direct
+// launch may include the planner before those headers, so the marks are spelled out for that case.
+#if defined(__CCE__) && !defined(ASCENDC_CPU_DEBUG)
+#define BRCTILE_DETAIL_NEEDS_MARKS 1
+#else
+#define BRCTILE_DETAIL_NEEDS_MARKS 0
+#endif
+
 // Marks kernel-side functions. Define it first to use another annotation.
 #ifndef BRCTILE_DEVICE
 #ifdef __aicore__
 #define BRCTILE_DEVICE __aicore__ inline
+#elif BRCTILE_DETAIL_NEEDS_MARKS
+#define BRCTILE_DEVICE [aicore] inline
 #else
 #define BRCTILE_DEVICE inline
 #endif
 #endif
 
 // Marks functions that both the planner and the kernel call. A direct launch has both in one file.
-// The vendor's headers name this mark, but the planner may be included before them. It is then
-// spelled out: for the vendor's compiler, or for Clang's CUDA mode, which can stand in for it.
-#if defined(__aicore__) && defined(__clang__) && !defined(__host_aicore__)
-#if __has_attribute(cce_host)
-#define BRCTILE_DETAIL_SHARED __attribute__((cce_host)) BRCTILE_DEVICE constexpr
-#elif defined(__CUDA__)
-#define BRCTILE_DETAIL_SHARED __attribute__((host)) BRCTILE_DEVICE constexpr
-#endif
-#endif
 #ifdef __host_aicore__
 #define BRCTILE_DETAIL_SHARED __host_aicore__ constexpr
-#elif !defined(BRCTILE_DETAIL_SHARED)
+#elif BRCTILE_DETAIL_NEEDS_MARKS
+#define BRCTILE_DETAIL_SHARED [ host, aicore ] constexpr
+#else
 #define BRCTILE_DETAIL_SHARED BRCTILE_DEVICE constexpr
 #endif
 

@@ -28,7 +28,10 @@ double cycles_on(const brctile::SocSpec& soc, std::initializer_list<Shape> shape
   std::fill_n(inputs, Inputs, chip.input(input.as<half>(), plan->elems));
   GM_ADDR outputs[1] = {chip.partial_output(output.as<half>(), plan->elems)};
   const auto tiling = *brctile::make_tiling_data<Inputs>(*plan);
-  const brctile::sim::Report report = chip.launch(1, [&] {
+  const brctile::sim::Report report = chip.launch(plan->used_cores(), [&] {
+    if (AscendC::GetBlockIdx() != 0) {
+      return;
+    }
     AscendC::TPipe pipe;
     brctile::device::run<Formula, Repeated<In, half, Inputs>, Out<half>>(pipe, tiling, inputs,
                                                                          outputs, attributes...);

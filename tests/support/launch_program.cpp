@@ -326,7 +326,10 @@ sim::Report launch_program(sim::Device& chip, const Plan& plan, const ProgramLau
   const Lowered lowered =
       lower(*signature.formula, types_in(*signature.formula, signature, false), plan.soc.arch);
   const auto tiling = *make_view_tiling_data<max_inputs, max_outputs>(plan);
-  return chip.launch(launch.cores, [&] {
+  return chip.launch(plan.used_cores(), [&] {
+    if (AscendC::GetBlockIdx() >= launch.cores) {
+      return;
+    }
     AscendC::TPipe pipe;
     device::for_each_tile(pipe, tiling, launch.inputs, launch.outputs,
                           Interpreter(lowered.program, launch));

@@ -12,7 +12,7 @@
 namespace test {
 
 struct ProgramLaunch {
-  std::int64_t cores = 1;
+  std::int64_t cores = 1;  ///< How many of the plan's cores run. The others are left out.
   bool with_loops = false;
   std::uint8_t* inputs[brctile::max_inputs]{};
   std::uint8_t* outputs[brctile::max_outputs]{};

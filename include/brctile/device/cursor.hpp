@@ -23,15 +23,24 @@ struct TrustWalk {
 #define BRCTILE_DETAIL_WALK_CHECK ::brctile::detail::TrustWalk
 #endif
 
+/// A core's part of `total`, if each core before it takes `per_core`. It needs no division.
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::int64_t share_of_core(std::int64_t total,
+                                                                 std::int64_t per_core,
+                                                                 std::int64_t core) {
+  const std::uint64_t taken =
+      static_cast<std::uint64_t>(core) * static_cast<std::uint64_t>(per_core);
+  if (taken >= static_cast<std::uint64_t>(total)) {
+    return 0;
+  }
+  const std::int64_t left = total - static_cast<std::int64_t>(taken);
+  return left < per_core ? left : per_core;
+}
+
 /// A core past the plan's last gets no tiles.
 template <int Inputs>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::int64_t tiles_on_core(
     const device::TileWalk<Inputs>& walk, std::int64_t core) {
-  if (walk.fused_product == 0 || core > (walk.fused_product - 1) / walk.block_former) {
-    return 0;
-  }
-  const std::int64_t left = walk.fused_product - core * walk.block_former;
-  return left < walk.block_former ? left : walk.block_former;
+  return share_of_core(walk.fused_product, walk.block_former, core);
 }
 
 /// A `TileCursor` that sets nothing before `start`.

@@ -103,6 +103,8 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_core(AscendC::TPipe& pipe, Source
                                                     Operator& op) {
   BRCTILE_DETAIL_REQUIRE(layout.arch == BRCTILE_DETAIL_ARCH,
                          "the plan is for the other architecture");
+  BRCTILE_DETAIL_REQUIRE(source.tiles_of(AscendC::GetBlockNum()) == 0,
+                         "the launch has fewer cores than the plan; launch Plan::used_cores()");
   const std::int64_t core = AscendC::GetBlockIdx();
   const std::int64_t tiles = source.tiles_of(core);
   if (tiles == 0) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "../cursor.hpp"
 #include "feed.hpp"
 
 BRCTILE_DETAIL_BEGIN_KERNEL
@@ -27,11 +28,8 @@ class OneAxisSource {
 
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::int64_t tiles_of(
       std::int64_t core) const {
-    if (tiling_.elems == 0 || core > (tiling_.elems - 1) / tiling_.core_elems) {
-      return 0;
-    }
-    const std::int64_t left = tiling_.elems - core * tiling_.core_elems;
-    return ((left < tiling_.core_elems ? left : tiling_.core_elems) - 1) / tiling_.tile_elems + 1;
+    const std::int64_t elems = share_of_core(tiling_.elems, tiling_.core_elems, core);
+    return elems == 0 ? 0 : (elems - 1) / tiling_.tile_elems + 1;
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start_feed(Feed& feed, std::uint32_t index,

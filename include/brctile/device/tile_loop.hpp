@@ -94,6 +94,20 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_tiles(AscendC::TPipe& pipe, Sourc
   stored.release(pipe);
 }
 
+/// Tiles are written while others are still read, so the result would depend on timing.
+template <int Outlets>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void require_not_overwritten(
+    const Footprint& input, const Footprint (&written)[Outlets], std::uint32_t outputs,
+    Extents extents) {
+  for (std::uint32_t i = 0; i < Outlets; ++i) {
+    if (is_planned(i, outputs)) {
+      BRCTILE_DETAIL_REQUIRE(
+          is_in_place(written[i], input, extents) || !overlap(written[i], input, extents),
+          "an output overlaps an input that is not the same tensor; copy that input first");
+    }
+  }
+}
+
 /// Sets up UB, the inputs and the outputs, and runs this core's tiles.
 template <class Source, class Sink, int GivenInputs, int GivenOutputs, class Operator>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_core(AscendC::TPipe& pipe, Source& source,
@@ -118,21 +132,30 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_core(AscendC::TPipe& pipe, Source
   TileState state{&ub, &layout, feeds, outlets, source.inputs(), layout.outputs, 0, 0, true};
   BRCTILE_DETAIL_REQUIRE(state.inputs <= GivenInputs && state.outputs <= GivenOutputs,
                          "the plan has more inputs or outputs than the kernel passed");
+  const Extents extents = source.extents();
+  Footprint written[GivenOutputs] = {};
   int position = 0;
   BRCTILE_DETAIL_UNROLL
-  for (std::uint32_t i = 0; i < GivenInputs; ++i) {
-    if (is_planned(i, state.inputs)) {
-      feeds[i].address = next_address(inputs, position);
-      source.start_feed(feeds[i], i, ub);
-    } else {
-      feeds[i].supply = Supply::none;
+  for (std::uint32_t i = 0; i < GivenOutputs; ++i) {
+    if (is_planned(i, state.outputs)) {
+      Address address = next_address(outputs, position);
+      start_outlet(outlets[i], address, layout, i);
+      written[i] = sink.footprint(address, layout.output_bytes[i], extents, i);
+      for (std::uint32_t earlier = 0; earlier < i; ++earlier) {
+        BRCTILE_DETAIL_REQUIRE(!overlap(written[i], written[earlier], extents),
+                               "two outputs overlap");
+      }
     }
   }
   position = 0;
   BRCTILE_DETAIL_UNROLL
-  for (std::uint32_t i = 0; i < GivenOutputs; ++i) {
-    if (is_planned(i, state.outputs)) {
-      start_outlet(outlets[i], next_address(outputs, position), layout, i);
+  for (std::uint32_t i = 0; i < GivenInputs; ++i) {
+    if (is_planned(i, state.inputs)) {
+      feeds[i].address = next_address(inputs, position);
+      const Footprint read = source.start_feed(feeds[i], i, ub);
+      require_not_overwritten(read, written, state.outputs, extents);
+    } else {
+      feeds[i].supply = Supply::none;
     }
   }
   source.start(state, core, tiles);
@@ -210,7 +233,7 @@ namespace device {
 /// Runs this core's share of the plan: loads and broadcasts each tile, calls `op.compute(tile)`
 /// and stores the outputs. `tiling` is a `TilingData` or a `OneAxisTilingData`. Null addresses are
 /// skipped. An output may be the same memory as a dense input of its shape and element size.
-/// Launch it on vector cores only.
+/// It traps if they overlap in another way, and on too few cores. Launch it on vector cores only.
 template <int Inputs, int GivenInputs, int GivenOutputs, class Operator,
           template <int> class Tiling>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void for_each_tile(AscendC::TPipe& pipe,

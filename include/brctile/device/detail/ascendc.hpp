@@ -56,6 +56,7 @@
 #define BRCTILE_DETAIL_READ_ONLY(tensor) ::AscendC::as_read_only(tensor)
 #define BRCTILE_DETAIL_CHECK_TILING(tiling) ::brctile::sim::detail::check_tiling(tiling)
 #define BRCTILE_DETAIL_CHECK_LOADER(...) ::brctile::sim::detail::check_geometry(__VA_ARGS__)
+#define BRCTILE_DETAIL_IN_SEPARATE_BUFFERS(a, b) ::brctile::sim::detail::in_separate_buffers(a, b)
 #else
 #define BRCTILE_DETAIL_TRAP(reason) ::AscendC::Trap()
 #define BRCTILE_DETAIL_COMPUTE_STEP() static_cast<void>(0)
@@ -63,6 +64,7 @@
 #define BRCTILE_DETAIL_READ_ONLY(tensor) (tensor)
 #define BRCTILE_DETAIL_CHECK_TILING(tiling) static_cast<void>(0)
 #define BRCTILE_DETAIL_CHECK_LOADER(...) static_cast<void>(0)
+#define BRCTILE_DETAIL_IN_SEPARATE_BUFFERS(a, b) false
 #endif
 
 // A simulated chip may have less UB than a real one. Only DAV_2201 needs this figure.

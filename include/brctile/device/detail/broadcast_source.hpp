@@ -24,20 +24,28 @@ class BroadcastSource {
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::uint32_t inputs() const {
     return tiling_.walk.inputs;
   }
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Extents extents() const {
+    return {tiling_.walk.dims, tiling_.walk.rank};
+  }
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::int64_t tiles_of(
       std::int64_t core) const {
     return tiles_on_core(tiling_.walk, core);
   }
 
-  /// An input that needs a loader is left for the walker to start.
-  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start_feed(Feed& feed, std::uint32_t index, Ub& ub) {
+  /// An input that needs a loader is left for the walker to start. Gives what the input reads.
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Footprint start_feed(Feed& feed, std::uint32_t index,
+                                                             Ub& ub) {
     const LoadData& load = tiling_.loads[index];
+    Address address = feed.address;
     feed.width = load.tile_bytes;
     if (has(walker_.pairs << 1, index)) {
       feed.supply = Supply::none;
     } else if (load.load == Load::copy && !has_intermediate(load) &&
                !has(walker_.pairs | walker_.indices, index) && is_one_stretch(index)) {
       start_stream(feed, load.areas[Area::stage], load.slots, bypasses_l2(tiling_, index));
+      if (!walks_) {
+        return dense_footprint(address, load.source_bytes, tiling_.walk.dims[0]);
+      }
     } else if (load.load == Load::scalar ||
                (load.load == Load::duplicate && has_one_element(index))) {
       start_one_value(feed, ub, load.load, load.areas[Area::tile]);
@@ -45,6 +53,10 @@ class BroadcastSource {
       feed.supply = Supply::loader;
       walks_ = true;
     }
+    if (has(walker_.indices, index)) {
+      return dense_footprint(nullptr, load.source_bytes, 0);
+    }
+    return strided_footprint(address, load.source_bytes, extents(), tiling_.walk.strides[index]);
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& state, std::int64_t core,

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "footprint.hpp"
 #include "load/duplicate.hpp"
 
 // One core's inputs and outputs, from tile to tile. The commonest kinds of input are handled here,

@@ -26,21 +26,25 @@ class OneAxisSource {
     return count;
   }
 
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Extents extents() const {
+    return {&tiling_.elems, 1};
+  }
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::int64_t tiles_of(
       std::int64_t core) const {
     const std::int64_t elems = share_of_core(tiling_.elems, tiling_.core_elems, core);
     return elems == 0 ? 0 : (elems - 1) / tiling_.tile_elems + 1;
   }
 
-  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start_feed(Feed& feed, std::uint32_t index,
-                                                        Ub& ub) const {
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Footprint start_feed(Feed& feed, std::uint32_t index,
+                                                             Ub& ub) const {
     const OneAxisInput& input = tiling_.inputs[index];
     feed.width = input.bytes;
     if (input.load == Load::copy) {
       start_stream(feed, input.buffer, input.slots, has_l2_bypass(tiling_.layout));
-    } else {
-      start_one_value(feed, ub, input.load, input.buffer);
+      return dense_footprint(feed.address, input.bytes, tiling_.elems);
     }
+    start_one_value(feed, ub, input.load, input.buffer);
+    return dense_footprint(feed.address, input.bytes, 1);
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& state, std::int64_t core,

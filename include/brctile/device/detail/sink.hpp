@@ -13,6 +13,17 @@ BRCTILE_DETAIL_BEGIN_KERNEL
 
 /// For the formats whose outputs are dense.
 struct DenseSink {
+  static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Footprint footprint(Address address,
+                                                                   std::uint32_t width,
+                                                                   Extents extents,
+                                                                   std::uint32_t /*output*/) {
+    std::int64_t elems = extents.dims[0];
+    for (std::uint32_t axis = 1; axis < extents.rank; ++axis) {
+      elems *= extents.dims[axis];
+    }
+    return dense_footprint(address, width, elems);
+  }
+
   static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& /*state*/) {}
   /// On the vector pipe, after the compute step.
   static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void arrange(const TileState& /*state*/) {}
@@ -32,6 +43,14 @@ class ViewSink {
   BRCTILE_DEVICE ViewSink(const device::ViewTilingData<Inputs, Outputs>& tiling_data,
                           const Address* output_addresses, const Cursor<Inputs>& tile_cursor)
       : tiling_(tiling_data), addresses_(output_addresses), cursor_(tile_cursor) {}
+
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Footprint
+  footprint(Address address, std::uint32_t width, Extents extents, std::uint32_t output) const {
+    if (has(tiling_.output_views, output)) {
+      return strided_footprint(address, width, extents, tiling_.stores[output].strides);
+    }
+    return DenseSink::footprint(address, width, extents, output);
+  }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& state) {
     for (std::uint32_t output = 0; output < Outputs; ++output) {

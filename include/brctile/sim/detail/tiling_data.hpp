@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "../../shared/format/fields.hpp"
 #include "../../shared/load/table.hpp"
@@ -93,6 +94,16 @@ struct CheckWalk {
     }
   }
 };
+
+/// A tensor that is planned larger than its buffer may reach one that the heap has put nearby. The
+/// kernel does not trap for that, so that the report names the access and is the same in every run.
+inline bool in_separate_buffers(const void* a, const void* b) {
+  const Buffer* of_a = locate(*core().buffers, a).buffer;
+  const Buffer* of_b = locate(*core().buffers, b).buffer;
+  const std::less<> before;
+  return of_a == nullptr || of_b == nullptr || !before(of_a->data, of_b->data + of_b->bytes) ||
+         !before(of_b->data, of_a->data + of_a->bytes);
+}
 
 inline void check_arch(const wire::LayoutData& layout, int inputs) {
   if (!is_chip(layout.arch)) {

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cstdint>
+
+#include "ascendc.hpp"
+
+// Whether a launch writes memory that another of its tensors uses. Only the kernel can tell,
+// because a tiling function sees no addresses.
+
+BRCTILE_DETAIL_BEGIN_KERNEL
+
+/// The collapsed axes of a plan.
+struct Extents {
+  const std::int64_t* dims;
+  std::uint32_t rank;
+};
+
+/// Where an input or an output lies in global memory.
+struct Footprint {
+  Address address;
+  std::uint64_t bytes;  ///< From its first element to the end of its last.
+  std::uint32_t width;
+  const std::int64_t* strides;  ///< Null if its elements simply follow each other.
+};
+
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Footprint dense_footprint(Address address,
+                                                                std::uint32_t width,
+                                                                std::int64_t elems) {
+  return {address, static_cast<std::uint64_t>(elems) * width, width, nullptr};
+}
+
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Footprint strided_footprint(Address address,
+                                                                  std::uint32_t width,
+                                                                  Extents extents,
+                                                                  const std::int64_t* strides) {
+  std::uint64_t reach = 1;
+  for (std::uint32_t axis = 0; axis < extents.rank; ++axis) {
+    reach += static_cast<std::uint64_t>((extents.dims[axis] - 1) * strides[axis]);
+  }
+  return {address, reach * width, width, strides};
+}
+
+/// An address before the tensor wraps around, and so gives an offset beyond its end.
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::uint64_t offset_in(const Footprint& tensor,
+                                                              Address address) {
+  return reinterpret_cast<std::uint64_t>(address) - reinterpret_cast<std::uint64_t>(tensor.address);
+}
+
+/// Whether the byte at `address` belongs to an element. Taking the largest stride first is exact
+/// for slices and transposes. For other views it may miss an element, but it never invents one.
+BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE bool has_element_at(Footprint tensor, Extents extents,
+                                                              Address address) {
+  const std::uint64_t offset = offset_in(tensor, address);
+  if (offset >= tensor.bytes || tensor.strides == nullptr) {
+    return offset < tensor.bytes;
+  }
+  auto rest = static_cast<std::int64_t>(offset / tensor.width);
+  std::uint32_t used_axes = 0;
+  while (rest != 0) {
+    std::int64_t stride = 0;
+    std::uint32_t chosen = 0;
+    for (std::uint32_t axis = 0; axis < extents.rank; ++axis) {
+      if (!has(used_axes, axis) && tensor.strides[axis] > stride) {
+        stride = tensor.strides[axis];
+        chosen = axis;
+      }
+    }
+    if (stride == 0) {
+      return false;
+    }
+    const std::int64_t last = extents.dims[chosen] - 1;
+    rest -= (rest / stride < last ? rest / stride : last) * stride;
+    used_axes |= 1U << chosen;
+  }
+  return true;
+}
+
+BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE bool are_same_strides(const std::int64_t* a,
+                                                                const std::int64_t* b,
+                                                                Extents extents) {
+  std::int64_t dense = 1;
+  for (std::uint32_t axis = extents.rank; axis-- > 0;) {
+    const std::int64_t of_a = a == nullptr ? dense : a[axis];
+    const std::int64_t of_b = b == nullptr ? dense : b[axis];
+    if (of_a != of_b && extents.dims[axis] != 1) {
+      return false;
+    }
+    dense *= extents.dims[axis];
+  }
+  return true;
+}
+
+/// Whether either tensor starts on an element of the other. That finds every overlap of two tensors
+/// without gaps, and it is never true for views that only lie between each other's elements.
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool overlap(const Footprint& a, const Footprint& b,
+                                                   Extents extents) {
+  if (offset_in(a, b.address) >= a.bytes && offset_in(b, a.address) >= b.bytes) {
+    return false;
+  }
+  if (BRCTILE_DETAIL_IN_SEPARATE_BUFFERS(a.address, b.address)) {
+    return false;
+  }
+  if (a.strides == nullptr && b.strides == nullptr) {
+    return true;
+  }
+  return has_element_at(a, extents, b.address) || has_element_at(b, extents, a.address);
+}
+
+/// Whether each element of the output lies on the input's element with the same indices. A tile
+/// is read before it is written, so only then may the two share memory.
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_in_place(const Footprint& output,
+                                                       const Footprint& input, Extents extents) {
+  if (output.address != input.address || output.bytes != input.bytes ||
+      output.width != input.width) {
+    return false;
+  }
+  return output.strides == input.strides ||
+         are_same_strides(output.strides, input.strides, extents);
+}
+
+BRCTILE_DETAIL_END_KERNEL

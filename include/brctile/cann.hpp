@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <type_traits>
 
 #include "brctile.hpp"
 #include "cann/context.hpp"
@@ -172,7 +173,7 @@ Result<Plan> plan(const Context& context, Declared declared, const Options& opti
 /// updates the input at the same position.
 template <class Platform, auto Formula, class Context, class Adjust = detail::LeaveProblem>
 Result<Plan> plan(const Context& context, Declared declared,
-                  const Options& options = FormulaOptions{}, Adjust adjust = {}) {
+                  const detail::GivenOptions& options = {}, Adjust adjust = {}) {
   using Host = detail::formula::Host<Formula>;
   constexpr int outputs = Host::outline.output_tensors();
   return detail::plan_context<Platform>(
@@ -205,7 +206,7 @@ Result<Tiling*> tile(Context& context, Data Tiling::*member, Declared declared,
 template <class Platform, auto Formula, class Context, class Tiling, class Data,
           class Adjust = detail::LeaveProblem>
 Result<Tiling*> tile(Context& context, Data Tiling::*member, Declared declared,
-                     const Options& options = FormulaOptions{}, Adjust adjust = {}) {
+                     const detail::GivenOptions& options = {}, Adjust adjust = {}) {
   const Result<Plan> made = cann::plan<Platform, Formula>(context, declared, options, adjust);
   return made.ok() ? cann::write_tiling(context, *made, member) : made.error();
 }
@@ -220,9 +221,10 @@ Result<Tiling*> tile(Context& context, Data Tiling::*member, const Options& opti
 }
 
 template <class Platform, auto Formula, class Context, class Tiling, class Data,
-          class Adjust = detail::LeaveProblem>
+          class Adjust = detail::LeaveProblem,
+          class = std::enable_if_t<std::is_invocable_v<Adjust&, Problem&>>>
 Result<Tiling*> tile(Context& context, Data Tiling::*member,
-                     const Options& options = FormulaOptions{}, Adjust adjust = {}) {
+                     const detail::GivenOptions& options = {}, Adjust adjust = {}) {
   return cann::tile<Platform, Formula>(context, member, Declared::unknown, options, adjust);
 }
 

@@ -26,10 +26,11 @@ constexpr Result<Plan> make_plan(const Problem& problem, const SocSpec& spec,
 
 /// The same for an operator that is a formula, from formula.hpp. The formula supplies the
 /// temporaries and the scalars, and the outputs' types unless the problem has them. The policy is
-/// `balanced` by default, and `FormulaOptions` keep it so.
-template <auto Formula>
+/// `balanced` by default and with `{}`, and `FormulaOptions` keep it so. `Given` is deduced, so
+/// that this function fits the same pointer as the one above.
+template <auto Formula, class Given = detail::GivenOptions>
 constexpr Result<Plan> make_plan(const Problem& problem, const SocSpec& spec,
-                                 const Options& options = FormulaOptions{}) {
+                                 const Given& options = {}) {
   constexpr detail::Outline outline = detail::formula::Host<Formula>::outline;
   const auto sign = detail::signer_of<Formula>(spec);
   if constexpr (outline.any()) {

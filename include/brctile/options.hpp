@@ -46,6 +46,19 @@ struct FormulaOptions : Options {
   constexpr FormulaOptions() : Options{Policy::balanced} {}
 };
 
+namespace detail {
+
+/// The options of a call for a formula. `{}` gives a formula's defaults, and any other argument
+/// gives what it would as `Options`.
+struct GivenOptions : Options {
+  constexpr GivenOptions() : Options(FormulaOptions{}) {}
+  constexpr GivenOptions(const Options& given) : Options(given) {}
+  template <class... Fields>
+  constexpr GivenOptions(Policy first, Fields... rest) : Options{first, rest...} {}
+};
+
+}  // namespace detail
+
 constexpr const char* name_of(Policy policy) {
   return policy == Policy::balanced ? "balanced" : "reference";
 }

@@ -90,7 +90,7 @@ constexpr Starts stored_starts(const device::ViewTilingData<Inputs, Outputs>& st
 /// has the right number of elements but other axes.
 template <auto Formula, class Inputs, class Outputs, class Stored>
 constexpr Result<Plan> replan(const Stored& stored, const SocSpec& spec,
-                              const Options& options = FormulaOptions{}) {
+                              const detail::GivenOptions& options = {}) {
   namespace formula = detail::formula;
   using InputTypes = formula::TypesOf<Inputs>;
   using OutputTypes = formula::TypesOf<Outputs>;

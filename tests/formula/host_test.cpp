@@ -119,6 +119,33 @@ TEST_CASE("FormulaOptions keep a formula's policy, and explain says so", "[formu
   CHECK(contains(explain(*plain), "FormulaOptions"));
 }
 
+TEST_CASE("Empty braces are a formula's default options", "[formula_host]") {
+  const Problem problem = problem_of({{128, 768}, {768}}, DType::float16);
+  CHECK(make_plan<formulas::add>(problem, soc::dav_2201, {})->used_cores() == 43);
+  CHECK(make_plan<formulas::add>(problem, soc::dav_2201, {Policy::reference})->used_cores() == 7);
+  CHECK(make_plan<formulas::add>(problem, soc::dav_2201, {Policy::balanced, 0, 512})
+            ->options.extra_size == 512);
+
+  using Platform = platform_ascendc::PlatformAscendC;
+  constexpr auto float16_code = static_cast<ge::DataType>(1);
+  constexpr auto declared = cann::Declared::auto_contiguous;
+  const auto adjust = [](Problem& /*problem*/) {};
+  fe::PlatFormInfos platform;
+  gert::TilingContext context;
+  context.input({128, 768}, float16_code).input({768}, float16_code).platform = &platform;
+  const auto cores_of = [&](const Result<Tiling*>& tiling) {
+    return tiling.ok() ? context.block_dim : 0;
+  };
+  constexpr auto member = &Tiling::broadcast;
+  CHECK(cann::plan<Platform, formulas::add>(context, declared, {}, adjust)->used_cores() == 43);
+  CHECK(cores_of(cann::tile<Platform, formulas::add>(context, member, declared, {}, adjust)) == 43);
+  CHECK(cores_of(cann::tile<Platform, formulas::add>(context, member, {}, adjust)) == 43);
+  CHECK(cores_of(cann::tile<Platform, formulas::add>(context, member, {})) == 43);
+  CHECK(cores_of(cann::tile<Platform, formulas::add>(context, member, {}, Options{})) == 7);
+  CHECK(cores_of(cann::tile<Platform, formulas::add>(context, member, Options{}, adjust)) == 7);
+  CHECK(cores_of(cann::tile<Platform, formulas::add>(context, member, {Policy::reference})) == 7);
+}
+
 TEST_CASE("For a formula, Input::scalar only checks the shape", "[formula_host]") {
   Problem problem = problem_of({{999}, {1}});
   problem.inputs[1].scalar = true;

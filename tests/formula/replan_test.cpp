@@ -114,6 +114,7 @@ TEST_CASE("replan refuses bytes of another formula, and damaged bytes", "[replan
   const SocSpec spec = soc::dav_2201;
   const auto stored =
       *make_tiling_data<2>(*make_plan<gated>(test::problem_of({{9, 8}, {8}}), spec));
+  CHECK(replan<gated, Inputs, Outputs>(stored, spec, {})->options.policy == Policy::balanced);
   CHECK(replan<other, Inputs, Outputs>(stored, spec).error().code == Errc::stored_formula);
   CHECK(replan<gated, Inputs, Out<half>>(stored, spec).error().code == Errc::stored_formula);
   auto damaged = stored;

@@ -7,6 +7,7 @@
 
 #include "brctile.hpp"
 #include "cann/context.hpp"
+#include "cann/declared.hpp"
 #include "cann/infer_shape.hpp"
 
 // Opt-in: templates over gert::TilingContext and platform_ascendc::PlatformAscendC. They include
@@ -14,24 +15,11 @@
 
 BRCTILE_BEGIN_NAMESPACE
 
-namespace cann {
-
-/// How the operator's definition declares its inputs. The context reports a view's strides either
-/// way, and does not say whether the kernel gets the view or a dense copy. An output's strides
-/// always apply.
-enum class Declared : std::uint8_t {
-  unknown,            ///< The strides are applied, but a formula refuses any that are not dense.
-  auto_contiguous,    ///< `.AutoContiguous()`: the kernel gets a dense copy.
-  ignore_contiguous,  ///< `.IgnoreContiguous()`: the kernel gets the view, so its strides apply.
-};
-
-}  // namespace cann
-
 namespace detail {
 
 /// `updated` is the number of outputs, for an operator that declares none.
 template <class Context>
-Result<Problem> read_tensors(const Context& context, cann::Declared declared, int updated) {
+Result<Problem> read_tensors(const Context& context, const Declarations& declared, int updated) {
   Result<Problem> problem;
   Error& error = problem.error();
   const std::size_t count = context.GetComputeNodeInputNum();
@@ -46,11 +34,12 @@ Result<Problem> read_tensors(const Context& context, cann::Declared declared, in
     }
   }
   error = read_outputs(context, *problem);
-  if (error.ok() && problem->outputs.empty()) {
+  const bool declares_outputs = !problem->outputs.empty();
+  if (error.ok() && !declares_outputs) {
     error = update_in_place(*problem, updated);
   }
-  if (error.ok() && declared == cann::Declared::auto_contiguous) {
-    error = use_dense_copies(*problem);
+  if (error.ok()) {
+    error = apply_declarations(*problem, declared, declares_outputs);
   }
   return problem;
 }
@@ -61,9 +50,10 @@ namespace cann {
 
 /// Every input that is present, in order; an omitted optional input moves later ones down, as it
 /// does in the context. The outputs' shape is declared, so that the planner checks it. An operator
-/// that declares no output updates its first input.
+/// that declares no output updates its first input. `declared` is one `Declared` for all inputs, or
+/// a list with one for each input that is present.
 template <class Context>
-Result<Problem> read_problem(const Context& context, Declared declared = Declared::unknown) {
+Result<Problem> read_problem(const Context& context, const detail::Declarations& declared = {}) {
   return detail::read_tensors(context, declared, 1);
 }
 
@@ -144,7 +134,8 @@ namespace detail {
 
 /// Reads the problem and the chip, and gives `make(problem, spec)`.
 template <class Platform, class Context, class Make>
-Result<Plan> plan_context(const Context& context, cann::Declared declared, int updated, Make make) {
+Result<Plan> plan_context(const Context& context, const Declarations& declared, int updated,
+                          Make make) {
   Result<Problem> problem = read_tensors(context, declared, updated);
   const Result<SocSpec> spec = cann::read_soc<Platform>(context);
   if (!problem.ok() || !spec.ok()) {
@@ -160,8 +151,8 @@ namespace cann {
 /// `read_problem`, `adjust(problem)`, `read_soc` and `make_plan`. `adjust` adds what the context
 /// cannot know, such as temporaries or an input's first axis.
 template <class Platform, class Context, class Adjust = detail::LeaveProblem>
-Result<Plan> plan(const Context& context, Declared declared, const Options& options = {},
-                  Adjust adjust = {}) {
+Result<Plan> plan(const Context& context, const detail::Declarations& declared,
+                  const Options& options = {}, Adjust adjust = {}) {
   return detail::plan_context<Platform>(context, declared, 1,
                                         [&](Problem& problem, const SocSpec& spec) {
                                           adjust(problem);
@@ -172,17 +163,12 @@ Result<Plan> plan(const Context& context, Declared declared, const Options& opti
 /// The same for a formula. If the operator declares no output, then each output of the formula
 /// updates the input at the same position.
 template <class Platform, auto Formula, class Context, class Adjust = detail::LeaveProblem>
-Result<Plan> plan(const Context& context, Declared declared,
+Result<Plan> plan(const Context& context, const detail::Declarations& declared,
                   const detail::GivenOptions& options = {}, Adjust adjust = {}) {
   using Host = detail::formula::Host<Formula>;
   constexpr int outputs = Host::outline.output_tensors();
   return detail::plan_context<Platform>(
       context, declared, outputs, [&](Problem& problem, const SocSpec& spec) -> Result<Plan> {
-        if (const Error error =
-                declared == Declared::unknown ? detail::refuse_views(problem) : Error{};
-            !error.ok()) {
-          return error;
-        }
         adjust(problem);
         if (const Error error = context.GetComputeNodeOutputNum() == 0
                                     ? detail::check_updated_parts(Host::outline)
@@ -194,18 +180,21 @@ Result<Plan> plan(const Context& context, Declared declared,
       });
 }
 
-/// The whole job: `plan`, and then `write_tiling`.
+/// The whole job: `plan`, and then `write_tiling`. The default of `Given` lets a list in braces
+/// choose these two overloads, also if it is empty.
 template <class Platform, class Context, class Tiling, class Data,
-          class Adjust = detail::LeaveProblem>
-Result<Tiling*> tile(Context& context, Data Tiling::*member, Declared declared,
+          class Adjust = detail::LeaveProblem, class Given = std::initializer_list<Declared>,
+          class = detail::IfDeclarations<Given>>
+Result<Tiling*> tile(Context& context, Data Tiling::*member, Given declared,
                      const Options& options = {}, Adjust adjust = {}) {
   const Result<Plan> made = cann::plan<Platform>(context, declared, options, adjust);
   return made.ok() ? cann::write_tiling(context, *made, member) : made.error();
 }
 
 template <class Platform, auto Formula, class Context, class Tiling, class Data,
-          class Adjust = detail::LeaveProblem>
-Result<Tiling*> tile(Context& context, Data Tiling::*member, Declared declared,
+          class Adjust = detail::LeaveProblem, class Given = std::initializer_list<Declared>,
+          class = detail::IfDeclarations<Given>>
+Result<Tiling*> tile(Context& context, Data Tiling::*member, Given declared,
                      const detail::GivenOptions& options = {}, Adjust adjust = {}) {
   const Result<Plan> made = cann::plan<Platform, Formula>(context, declared, options, adjust);
   return made.ok() ? cann::write_tiling(context, *made, member) : made.error();

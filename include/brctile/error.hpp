@@ -85,6 +85,7 @@ enum class Errc : std::uint8_t {
   in_place_parts,
   formula_literal,
   formula_quotient,
+  declared_count,
 };
 
 /// A change that would make a refused call succeed.

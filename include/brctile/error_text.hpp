@@ -106,8 +106,8 @@ inline constexpr Wording wordings[] = {
      "% needs format $, not format #; use make_tiling_for<F> and device::TilingFor<F>"},
     {Errc::other_formula, "the plan was not made for this formula"},
     {Errc::output_may_be_copy,
-     "it is a view with the strides of input $, so CANN may pass a dense copy for both; declare "
-     "that input IgnoreContiguous"},
+     "it is a view with the strides of input $, so CANN may copy both; declare that input "
+     "IgnoreContiguous, and pass a list with the cann::Declared of each input"},
     {Errc::in_place_parts,
      "it is updated in place, so it must be cut into the same parts as output $"},
     {Errc::formula_literal,
@@ -115,6 +115,8 @@ inline constexpr Wording wordings[] = {
     {Errc::formula_quotient,
      "a quotient of integers would be rounded to the nearest @; write trunc_divide, floor_divide "
      "or round(a / b)"},
+    {Errc::declared_count,
+     "$ entries of cann::Declared; expected #, one for each input that is present"},
 };
 
 }  // namespace detail

@@ -73,7 +73,54 @@ std::string message_with(Declared in_definition, const std::vector<Shape>& shape
       .message;
 }
 
+std::string last_error;
+
+/// `X` and `Y` are how the tiling function says that the inputs are declared.
+template <Declared X, Declared Y>
+ge::graphStatus tile_each(gert::TilingContext* context) {
+  const auto tiling =
+      cann::tile<platform_ascendc::PlatformAscendC, scaled_gap>(*context, &Tiling::plan, {X, Y});
+  last_error = test::text_of(tiling.error());
+  return tiling.ok() ? ge::GRAPH_SUCCESS : ge::GRAPH_FAILED;
+}
+
+/// Checks x = (x - y) * 0.3 on two views. The definition has y AutoContiguous, and x as `X` says.
+template <Declared X, Declared Y>
+sim::Checked check_update(const std::string& name) {
+  ops::OpDef definition(name.c_str());
+  ops::OpParamDef& x = definition.Input("x").DataType({float32_code});
+  if (X == Declared::auto_contiguous) {
+    x.AutoContiguous();
+  } else {
+    x.IgnoreContiguous();
+  }
+  definition.Input("y").DataType({float32_code}).AutoContiguous();
+  definition.Output("x").DataType({float32_code});
+  definition.AICore().SetTiling(tile_each<X, Y>);
+  sim::detail::add_definition(sim::detail::registered_operators()[{name, 0}], definition);
+  sim::detail::add_kernel_build({name, 2201, {float32_code, float32_code, float32_code}, launch});
+  sim::RegisteredOptions options;
+  options.input_strides = {{64, 1}, {2}};
+  return sim::check_registered(name, {{6, 40}, {40}}, gap, options);
+}
+
 }  // namespace
+
+TEST_CASE("The refusal of an update of a copied view leads to a right operator",
+          "[declared_views]") {
+  constexpr Declared copied = Declared::auto_contiguous;
+  constexpr Declared viewed = Declared::ignore_contiguous;
+  CHECK(check_update<copied, copied>("UpdateOfCopy").verdict == Verdict::refused);
+  CHECK(test::contains(last_error,
+                       "declare that input IgnoreContiguous, and pass a list with the "
+                       "cann::Declared of each input"));
+
+  const sim::Checked advised = check_update<viewed, copied>("UpdateOfView");
+  CHECK_THAT(advised.message, test::is_empty());
+  CHECK(advised.verdict == Verdict::pass);
+  CHECK(last_error == "no error");  // The launch that the check adds was not refused either.
+  CHECK(check_update<viewed, viewed>("UpdateWithOneDeclared").verdict == Verdict::fail);
+}
 
 TEST_CASE("A Declared has to agree with the definition", "[declared_views]") {
   constexpr Declared copied = Declared::auto_contiguous;

@@ -40,7 +40,9 @@ struct BiasAdd {
                               &platform};
 
   std::string tile() {
-    return text_of(cann::tile<PlatformAscendC>(context, &OwnTiling::broadcast).error());
+    return text_of(cann::tile<PlatformAscendC>(context, &OwnTiling::broadcast,
+                                               cann::Declared::ignore_contiguous)
+                       .error());
   }
 };
 
@@ -86,7 +88,7 @@ TEST_CASE_METHOD(BiasAdd, "A scalar output admits inputs that were rewritten to 
 TEST_CASE_METHOD(BiasAdd, "A view is read by its logical shape and its strides", "[cann]") {
   context.inputs[0] = {{{128, 1024}}, bfloat16_code, true, {{128, 768}}, {{1024, 1}}};
   context.inputs[1] = {{{4096}}, bfloat16_code, true, {{768}}, {}};  // Rank-0 strides: contiguous.
-  const auto problem = cann::read_problem(context);
+  const auto problem = cann::read_problem(context, cann::Declared::ignore_contiguous);
   CHECK((problem->inputs[0].shape == Shape{128, 768}));
   CHECK((problem->inputs[0].strides == Shape{1024, 1}));
   CHECK(problem->inputs[0].dtype == DType::bfloat16);
@@ -183,7 +185,41 @@ TEST_CASE_METHOD(BiasAdd, "A view's strides count only under IgnoreContiguous", 
   };
   CHECK(strides(cann::Declared::auto_contiguous).empty());
   CHECK((strides(cann::Declared::ignore_contiguous) == Shape{64, 1}));
-  CHECK((cann::read_problem(context)->inputs[0].strides == Shape{64, 1}));
+}
+
+TEST_CASE_METHOD(BiasAdd, "Every route refuses a view whose declaration is unknown", "[cann]") {
+  context.inputs[1] = {{{1536}}, float16_code, true, {{768}}, {{2}}};
+  constexpr auto unknown = cann::Declared::unknown;
+  for (const Error& error :
+       {cann::read_problem(context).error(), cann::plan<PlatformAscendC>(context, unknown).error(),
+        cann::tile<PlatformAscendC>(context, &OwnTiling::broadcast).error(),
+        cann::tile<PlatformAscendC>(context, &OwnTiling::broadcast, Options{}).error()}) {
+    CHECK(text_of(error) ==
+          "input 1, axis 0: stride 2 is not dense; pass the cann::Declared that matches the "
+          "operator's definition");
+  }
+  context.inputs[1].strides = {{1}};
+  CHECK(cann::tile<PlatformAscendC>(context, &OwnTiling::broadcast).ok());
+}
+
+TEST_CASE_METHOD(BiasAdd, "Each input that is present may have its own Declared", "[cann]") {
+  constexpr auto viewed = cann::Declared::ignore_contiguous;
+  constexpr auto copied = cann::Declared::auto_contiguous;
+  context = {};
+  context.view({13, 37}, {64, 1}, float16_code)
+      .omitted_input()
+      .view({13, 37}, {64, 1}, float16_code);
+  // No output is declared, so the second input is not updated, although it looks like the first.
+  const Result<Problem> problem = cann::read_problem(context, {viewed, copied});
+  REQUIRE(text_of(problem.error()) == "no error");
+  CHECK((problem->inputs[0].strides == Shape{64, 1}));
+  CHECK(problem->inputs[1].strides.empty());
+  CHECK(cann::read_problem(context, FixedList<cann::Declared, max_inputs>{viewed, copied}).ok());
+  CHECK(cann::read_problem(context, {viewed, cann::Declared::unknown}).error().input == 1);
+  CHECK(cann::read_problem(context, {copied, viewed}).error().code == Errc::output_may_be_copy);
+  CHECK(cann::read_problem(context, {viewed}).error().code == Errc::declared_count);
+  CHECK(text_of(cann::read_problem(context, {viewed, copied, copied}).error()) ==
+        "3 entries of cann::Declared; expected 2, one for each input that is present");
 }
 
 TEST_CASE_METHOD(BiasAdd, "The size of L2 is read where the platform knows it", "[cann]") {

@@ -250,7 +250,7 @@ TEST_CASE("An operator without outputs updates its first inputs", "[cann]") {
   context.platform = &platform;
   context.view({4, 8}, {16, 1}, float32_code).input({4}, float32_code);
   const auto declared = cann::Declared::ignore_contiguous;
-  CHECK((cann::read_problem(context)->output_strides[0] == Shape{16, 1}));
+  CHECK((cann::read_problem(context, declared)->output_strides[0] == Shape{16, 1}));
   CHECK((cann::plan<PlatformAscendC, turned>(context, declared)->output == Shape{4, 8}));
   CHECK(text_of(cann::plan<PlatformAscendC, woven>(context, declared).error()) ==
         "input 0: it is updated in place, so it must be cut into the same parts as output 0");

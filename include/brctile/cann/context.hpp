@@ -54,24 +54,6 @@ inline bool is_contiguous(const Input& tensor) {
                    has_dense_strides(tensor.shape, tensor.strides));
 }
 
-/// Names the first input that is a view and not dense, with its innermost stride that says so.
-inline Error refuse_views(const Problem& problem) {
-  for (const int i : below(problem.inputs.size())) {
-    const Input& input = problem.inputs[i];
-    std::int64_t dense = 1;
-    for (const int axis :
-         down_from(is_contiguous(input) || input.strides.size() != input.shape.size()
-                       ? 0
-                       : input.shape.size())) {
-      if (input.shape[axis] != 1 && input.strides[axis] != dense) {
-        return Error{Errc::undeclared_view, i, axis, input.strides[axis], dense};
-      }
-      dense = saturating_mul(dense, input.shape[axis]);
-    }
-  }
-  return {};
-}
-
 /// Outputs come in order, and `count` is their number. Dense outputs leave `output_strides` empty.
 inline Error add_output(Problem& problem, const Input& output, int count) {
   const int index = problem.outputs.size();
@@ -103,22 +85,6 @@ Error read_outputs(const Context& context, Problem& problem) {
     if (!error.ok()) {
       return error;
     }
-  }
-  return {};
-}
-
-/// CANN copies no output, except one that has an input's name: that gets the input's dense copy.
-/// The context does not show names, so an output that could be such an input is refused.
-inline Error use_dense_copies(Problem& problem) {
-  for (const int i : below(problem.inputs.size())) {
-    Input& input = problem.inputs[i];
-    for (const int output : below(problem.output_strides.size())) {
-      if (!input.strides.empty() && input.strides == problem.output_strides[output] &&
-          input.shape == *problem.output_shape) {
-        return in_output(refuse(Errc::output_may_be_copy, i), output);
-      }
-    }
-    input.strides.resize(0);
   }
   return {};
 }

@@ -21,6 +21,7 @@ namespace detail {
 template <class Context>
 Result<Problem> read_tensors(const Context& context, const Declarations& declared, int updated) {
   Result<Problem> problem;
+  problem->dense_outputs_only = true;
   Error& error = problem.error();
   const std::size_t count = context.GetComputeNodeInputNum();
   if (count < 1 || count > max_inputs) {
@@ -187,7 +188,10 @@ template <class Platform, class Context, class Tiling, class Data,
           class = detail::IfDeclarations<Given>>
 Result<Tiling*> tile(Context& context, Data Tiling::*member, Given declared,
                      const Options& options = {}, Adjust adjust = {}) {
-  const Result<Plan> made = cann::plan<Platform>(context, declared, options, adjust);
+  const Result<Plan> made = cann::plan<Platform>(context, declared, options, [&](Problem& problem) {
+    problem.dense_outputs_only = false;  // `write_tiling` refuses what the struct cannot hold.
+    adjust(problem);
+  });
   return made.ok() ? cann::write_tiling(context, *made, member) : made.error();
 }
 

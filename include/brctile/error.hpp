@@ -86,6 +86,7 @@ enum class Errc : std::uint8_t {
   formula_literal,
   formula_quotient,
   declared_count,
+  dense_outputs_only,
 };
 
 /// A change that would make a refused call succeed.

@@ -117,6 +117,9 @@ inline constexpr Wording wordings[] = {
      "or round(a / b)"},
     {Errc::declared_count,
      "$ entries of cann::Declared; expected #, one for each input that is present"},
+    {Errc::dense_outputs_only,
+     "output $ is a strided view, which CANN's fields cannot describe; if the kernel has a "
+     "ViewTilingData, call cann::tile or clear Problem::dense_outputs_only"},
 };
 
 }  // namespace detail

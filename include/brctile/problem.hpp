@@ -57,6 +57,10 @@ struct Problem {
   bool expand_scalars = false;
   /// Empty, or for each output its strides in elements. An empty `Shape` means dense.
   FixedList<Shape, max_outputs> output_strides{};
+  /// Refuses an output that is a view, except for a formula. The CANN adapter sets it, because the
+  /// plan may go to a kernel that reads only CANN's fields, and those cannot describe such an
+  /// output.
+  bool dense_outputs_only = false;
 };
 
 BRCTILE_END_NAMESPACE

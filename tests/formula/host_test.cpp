@@ -168,6 +168,13 @@ TEST_CASE("A view is refused until its declaration is known", "[formula_host]") 
             .ok());
 }
 
+TEST_CASE("A formula takes a strided output from the adapter", "[formula_host]") {
+  gert::TilingContext context;
+  context.input({13, 37}, {}).input({37}, {}).output_view({13, 37}, {64, 1}, {});
+  const Result<Plan> plan = make_plan<formulas::add>(*cann::read_problem(context), soc::dav_2201);
+  CHECK(make_tiling_for<formulas::add>(*plan)->stores[0].strides[0] == 64);
+}
+
 TEST_CASE("A kernel traps if the host planned another formula, or other types", "[formula_host]") {
   const auto launch = [](const Result<Plan>& plan) {
     const std::vector<float> x(8, 1);

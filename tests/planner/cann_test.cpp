@@ -102,6 +102,30 @@ TEST_CASE_METHOD(BiasAdd, "A view is read by its logical shape and its strides",
   CHECK(tile() == "no error");
 }
 
+TEST_CASE_METHOD(BiasAdd, "A strided output is planned only for a kernel that can store it",
+                 "[cann]") {
+  constexpr auto declared = cann::Declared::auto_contiguous;
+  context.outputs[0] = {{{128, 1024}}, float16_code, true, {{128, 768}}, {{1024, 1}}};
+  const Problem problem = *cann::read_problem(context, declared);
+  for (const Error& error :
+       {cann::plan<PlatformAscendC>(context, declared).error(),
+        cann::plan<PlatformAscendC>(context, declared, test::buffers(6)).error(),
+        make_plan(problem, soc::dav_2201).error(), collapse(problem).error()}) {
+    CHECK(test::contains(text_of(error), "output 0 is a strided view, which CANN's fields cannot"));
+  }
+
+  struct ViewTiling {
+    device::ViewTilingData<2, 1> plan;
+  };
+  const auto tiling = cann::tile<PlatformAscendC>(context, &ViewTiling::plan, declared);
+  REQUIRE(tiling.ok());
+  CHECK((*tiling)->plan.stores[0].strides[0] == 1024);
+  const auto stores_views = [](Problem& read) { read.dense_outputs_only = false; };
+  CHECK(cann::plan<PlatformAscendC>(context, declared, {}, stores_views).ok());
+  context.outputs[0].strides = {{768, 1}};
+  CHECK(cann::plan<PlatformAscendC>(context, declared).ok());
+}
+
 TEST_CASE("A direct launch reads its chip from the platform object", "[cann]") {
   using platform_ascendc::PlatformAscendCManager;
   CHECK(cann::read_soc(PlatformAscendCManager::GetInstance()).error().code == Errc::no_platform);

@@ -123,6 +123,9 @@ constexpr Result<Collapsed> collapse_shapes(const Problem& problem, const Signat
     if (!written.ok()) {
       return written.error();
     }
+    if (*written != 0 && problem.dense_outputs_only && signature.formula_hash == 0) {
+      return refuse(Errc::dense_outputs_only, lowest(*written) - max_inputs);
+    }
     shapes->views |= *written;
   }
   return merge_axes(problem, *shapes);

@@ -180,8 +180,8 @@ std::string usage() {
          "  --op                 for batch, in a profiler's or operator test table: the\n"
          "                       operators to plan, as in Add,Mul; default: all that broadcast\n"
          "  --help, --version\n\n"
-         "Exit status: 0 if all is well, 1 if a plan or its verification failed, 2 for a wrong\n"
-         "call or an unreadable file.\n";
+         "Exit status: 0 if all is well, 1 if a plan or its verification failed or if --verify\n"
+         "verified nothing, 2 for a wrong call or an unreadable file.\n";
 }
 
 }  // namespace cli

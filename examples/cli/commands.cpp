@@ -53,6 +53,12 @@ Outcome carry_out(const Request& request, const std::string& label, const Argume
   return outcome;
 }
 
+/// Whoever passed `--verify` takes status 0 to mean that a plan was verified.
+int refuse_unverified(const std::string& cause, const Console& console) {
+  console.errors << "brctile: nothing was verified: " << cause << '\n';
+  return plan_failed;
+}
+
 int plan_one(const Arguments& arguments, const Console& console) {
   const Request request = arguments.settings.request();
   const std::string typed = fmt::format("{}", fmt::join(arguments.operands, " "));
@@ -67,6 +73,9 @@ int plan_one(const Arguments& arguments, const Console& console) {
   }
   if (outcome.failed()) {
     console.errors << "brctile: " << outcome.error << '\n';
+  }
+  if (outcome.skipped()) {
+    return refuse_unverified(outcome.checked->message, console);
   }
   return outcome.failed() ? plan_failed : all_well;
 }
@@ -83,6 +92,33 @@ Outcome plan_row(const Table& table, const Row& row, const Arguments& arguments,
   outcome.labels = row.labels;
   return outcome;
 }
+
+/// What `--verify` did with the rows of a table.
+struct Tally {
+  std::int64_t verified = 0;
+  std::int64_t skipped = 0;
+  std::string first_skip;
+
+  void add(const Outcome& outcome, const Row& row) {
+    if (outcome.skipped() && skipped++ == 0) {
+      first_skip = fmt::format("line {}, where {}", row.line, outcome.checked->message);
+    } else if (outcome.checked && !outcome.skipped()) {
+      ++verified;
+    }
+  }
+
+  /// Gives the status of a run that had `status` so far.
+  [[nodiscard]] int report(int status, const Console& console) const {
+    const std::string skips = fmt::format("skipped rows: {}, the first on {}", skipped, first_skip);
+    if (verified == 0) {
+      return refuse_unverified(skipped == 0 ? "no row gave a plan" : skips, console);
+    }
+    if (skipped != 0) {
+      console.errors << "brctile: " << skips << '\n';
+    }
+    return status;
+  }
+};
 
 int plan_rows(std::istream& stream, const Arguments& arguments, const Console& console) {
   Table table(stream, arguments.encoding);
@@ -101,6 +137,7 @@ int plan_rows(std::istream& stream, const Arguments& arguments, const Console& c
   console.out << table_header(columns);
   int status = all_well;
   std::int64_t left_out = 0;
+  Tally tally;
   for (; row && console.out; row = next_row()) {
     if (table.tool() != nullptr && !is_wanted(row->labels.op, arguments.operators)) {
       ++left_out;
@@ -119,12 +156,13 @@ int plan_rows(std::istream& stream, const Arguments& arguments, const Console& c
       console.out.flush();
     }
     status = outcome.failed() ? plan_failed : status;
+    tally.add(outcome, *row);
   }
   if (left_out != 0) {
     console.errors << fmt::format("brctile: {} rows of other operators are left out; see --op\n",
                                   left_out);
   }
-  return status;
+  return arguments.verify ? tally.report(status, console) : status;
 }
 
 int plan_file(const Arguments& arguments, const Console& console) {

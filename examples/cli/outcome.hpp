@@ -27,6 +27,7 @@ struct Outcome {
   double tensor_bytes = 0;  ///< Of all inputs and outputs, each once.
 
   [[nodiscard]] bool failed() const { return !plan || (checked && checked->verdict == "fail"); }
+  [[nodiscard]] bool skipped() const { return checked && checked->verdict == "skipped"; }
 };
 
 /// The groups of columns that not every table has.

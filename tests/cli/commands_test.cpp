@@ -105,6 +105,29 @@ TEST_CASE("batch reports a bad row in its place and goes on", "[cli]") {
   CHECK(rows[4]["verified"] == "skipped");
 }
 
+TEST_CASE("--verify fails if it verified nothing, and says why", "[cli]") {
+  const auto check_fails = [](const test::Ran& ran, const std::string& cause) {
+    CAPTURE(ran.errors);
+    CHECK(ran.status == 1);
+    CHECK(contains(ran.errors, "brctile: nothing was verified: " + cause));
+  };
+  for (const char* format : {"text", "json", "html"}) {
+    check_fails(command({"plan", "8193x8192", "--verify", "--format", format}),
+                "the output has 67117056 elements; the limit is 67108864");
+  }
+  check_fails(
+      command({"plan", "100000", "100000", "--core-num", "1", "--buffer-num", "5", "--verify"}),
+      "the kernel's buffers need");
+  const std::vector<std::string> batch = {"batch", "-", "--verify", "--verify-limit", "8"};
+  check_fails(command(batch, "inputs\n9\n10\n"),
+              "skipped rows: 2, the first on line 2, where the output has 9 elements");
+  check_fails(command(batch, "inputs\n"), "no row gave a plan");
+
+  const test::Ran some = command(batch, "inputs\n8\n9\n");
+  CHECK(some.status == 0);
+  CHECK(contains(some.errors, "skipped rows: 1, the first on line 3"));
+}
+
 TEST_CASE("A long verification shows progress on a terminal only", "[cli]") {
   const std::vector<std::string> words = {"plan", "2048x1", "2048", "--dtype", "int16", "--verify"};
   CHECK(contains(command(words, "", true).errors, "\rverifying '2048x1 2048': 100%"));

@@ -122,14 +122,7 @@ struct Tally {
 
 int plan_rows(std::istream& stream, const Arguments& arguments, const Console& console) {
   Table table(stream, arguments.encoding);
-  const auto next_row = [&] {
-    std::optional<Row> row = table.next();
-    for (const std::string& warning : table.take_warnings()) {
-      console.errors << "brctile: warning: " << warning << '\n';
-    }
-    return row;
-  };
-  std::optional<Row> row = next_row();
+  std::optional<Row> row = table.next();
   if (table.tool() == nullptr && !arguments.operators.empty()) {
     throw BadInput("--op needs a profiler's or an operator test table, which names the operators");
   }
@@ -138,7 +131,7 @@ int plan_rows(std::istream& stream, const Arguments& arguments, const Console& c
   int status = all_well;
   std::int64_t left_out = 0;
   Tally tally;
-  for (; row && console.out; row = next_row()) {
+  for (; row && console.out; row = table.next()) {
     if (table.tool() != nullptr && !is_wanted(row->labels.op, arguments.operators)) {
       ++left_out;
       continue;

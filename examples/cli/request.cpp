@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "text.hpp"
 #include "values.hpp"
@@ -146,8 +147,11 @@ const std::vector<Setting>& all_settings() {
 }
 
 const Setting* find_setting(std::string_view name) {
+  if (name == "dtype" || name == "data_type") {
+    name = "in_dtypes";
+  }
   for (const Setting& setting : all_settings()) {
-    if ((name == "dtype" ? "in_dtypes" : name) == setting.name) {
+    if (name == setting.name) {
       return &setting;
     }
   }
@@ -155,7 +159,7 @@ const Setting* find_setting(std::string_view name) {
 }
 
 std::vector<std::string> setting_names() {
-  std::vector<std::string> names = {"dtype"};
+  std::vector<std::string> names = {"dtype", "data_type"};
   for (const Setting& setting : all_settings()) {
     names.emplace_back(setting.name);
   }
@@ -163,7 +167,23 @@ std::vector<std::string> setting_names() {
 }
 
 std::string guessed_setting(const std::string& name) {
-  return name == "cores" ? "core_num" : name == "chip" ? "soc" : name;
+  static const std::pair<const char*, std::vector<std::string>> guesses[] = {
+      {"core_num", {"cores", "num_cores"}},
+      {"soc", {"chip", "soc_version"}},
+      {"in_dtypes",
+       {"input_dtype", "input_dtypes", "input_type", "input_types", "input_data_type",
+        "input_data_types"}},
+      {"out_dtype",
+       {"output_dtype", "output_dtypes", "output_type", "output_types", "output_data_type",
+        "output_data_types"}},
+      {"in_strides", {"input_strides"}},
+      {"out_strides", {"output_strides"}}};
+  for (const auto& guess : guesses) {
+    if (std::count(guess.second.begin(), guess.second.end(), name) != 0) {
+      return guess.first;
+    }
+  }
+  return name;
 }
 
 void Setting::apply(Settings& settings, std::string_view text) const {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <sstream>
 #include <utility>
 
 #include "text.hpp"
@@ -64,6 +65,21 @@ std::vector<std::string> headings_in(const std::string& line, char separator) {
   return as_headings(std::move(splitter.cells()));
 }
 
+/// The cells of one line, if a quote that it leaves open were not there.
+std::vector<std::string> cells_alone(const std::string& line, char separator) {
+  CellSplitter splitter(separator);
+  const bool is_closed = splitter.feed(line);
+  std::vector<std::string> cells = std::move(splitter.cells());
+  if (!is_closed) {
+    const std::string rest = std::move(cells.back());
+    cells.pop_back();
+    for (const std::string_view part : split(rest, separator)) {
+      cells.emplace_back(part);
+    }
+  }
+  return cells;
+}
+
 bool has(const std::vector<std::string>& headings, std::string_view heading) {
   return std::count(headings.begin(), headings.end(), heading) != 0;
 }
@@ -94,6 +110,21 @@ void apply_launch(Settings& settings, std::string_view op, Launch launch) {
 }
 
 bool is_blank(const std::string& cell) { return plain(cell).empty(); }
+
+/// Whether a cell could stand in the column `inputs`, once a stray quote is taken out.
+bool suits_inputs(std::string cell) {
+  cell.erase(std::remove(cell.begin(), cell.end(), '"'), cell.end());
+  if (is_blank(cell)) {
+    return false;
+  }
+  try {
+    Settings settings;
+    find_setting("inputs")->apply(settings, cell);
+    return true;
+  } catch (const BadInput&) {
+    return plain_name(cell) == "inputs";
+  }
+}
 
 /// For a line that would be the header but for a slip in `inputs`.
 std::string near_header_hint(const std::string& line, std::int64_t number) {
@@ -135,6 +166,7 @@ bool Table::adopt_header(const std::string& line) {
     if (has(headings, "inputs") || tool_with(headings) != nullptr) {
       tool_ = tool_with(headings);
       separator_ = separator;
+      headings_ = headings;  // For `read_record`, in case a heading goes on in the next line.
       headings_ = as_headings(read_record(line));
       check_headings();
       return true;
@@ -145,7 +177,7 @@ bool Table::adopt_header(const std::string& line) {
 
 void Table::check_headings() {
   settings_.clear();
-  warnings_.clear();
+  misspelling_.clear();
   const std::vector<std::string> names = setting_names();
   for (const std::string& heading : headings_) {
     const Setting* setting = find_setting(heading);
@@ -155,9 +187,10 @@ void Table::check_headings() {
     }
     settings_.push_back(setting);
     const std::string meant = setting != nullptr ? "" : closest(guessed_setting(heading), names);
-    if (!meant.empty() && tool_ == nullptr) {
-      warnings_.push_back(fmt::format("line {}: column {} is ignored; did you mean {}?",
-                                      lines_.number(), quote(heading), meant));
+    if (!meant.empty() && tool_ == nullptr && misspelling_.empty()) {
+      misspelling_ = fmt::format(
+          "line {}: column {} is no option; did you mean {}? If not, give it another name",
+          lines_.number(), quote(heading), meant);
     }
   }
 }
@@ -165,28 +198,42 @@ void Table::check_headings() {
 std::vector<std::string> Table::read_record(std::string line) {
   const std::int64_t first = lines_.number();
   CellSplitter splitter(separator_);
-  for (std::size_t bytes = line.size(); !splitter.feed(line);) {
+  std::string lines = line;
+  while (!splitter.feed(line)) {
     if (!lines_.next(line)) {
       throw BadInput(fmt::format("line {}: a quote is never closed", first));
     }
-    bytes += line.size() + 1;
-    if (bytes > max_line_bytes) {
+    lines += '\n' + line;
+    if (lines.size() > max_line_bytes) {
       throw BadInput(fmt::format("line {}: a quote is still open after 1 MiB", first));
     }
   }
-  // A cell of several lines may be a note. If it has the separators of a whole row, it is not.
-  const auto swallows_rows = [this](const std::string& cell) {
-    const auto separators =
-        static_cast<std::size_t>(std::count(cell.begin(), cell.end(), separator_));
-    return cell.find('\n') != std::string::npos && separators + 1 >= headings_.size();
-  };
-  if (!headings_.empty() &&
-      std::any_of(splitter.cells().begin(), splitter.cells().end(), swallows_rows)) {
-    warnings_.push_back(
-        fmt::format("line {}: a quote stays open until line {}, so those lines are one row", first,
-                    lines_.number()));
+  if (lines_.number() != first && swallows_rows(lines, splitter.cells())) {
+    throw BadInput(
+        fmt::format("line {}: a quote stays open until line {}, over what looks like other rows; "
+                    "close it or remove it",
+                    first, lines_.number()));
   }
   return std::move(splitter.cells());
+}
+
+/// A cell of several lines may be a note. It is not if two of the record's lines have inputs of
+/// their own. A tool writes every cell, so there it is not if it has the separators of a whole row.
+bool Table::swallows_rows(const std::string& lines, const std::vector<std::string>& cells) const {
+  if (tool_ != nullptr) {
+    return std::any_of(cells.begin(), cells.end(), [this](const std::string& text) {
+      return text.find('\n') != std::string::npos &&
+             split(text, separator_).size() >= headings_.size();
+    });
+  }
+  int rows = 0;
+  std::istringstream stream(lines);
+  for (std::string line; rows < 2 && std::getline(stream, line);) {
+    if (suits_inputs(cell(Row{0, "", cells_alone(line, separator_)}, "inputs"))) {
+      ++rows;
+    }
+  }
+  return rows == 2;
 }
 
 std::optional<Row> Table::next() {
@@ -201,6 +248,9 @@ std::optional<Row> Table::next() {
     const bool header_again =
         plain_name(row.cells[0]) == headings_[0] && as_headings(row.cells) == headings_;
     if (!comment && !header_again && !std::all_of(row.cells.begin(), row.cells.end(), is_blank)) {
+      if (!misspelling_.empty()) {
+        throw BadInput(misspelling_);
+      }
       ++rows_;
       row.labels = tool_ != nullptr ? tool_->labels(cells_of(row)) : Labels{cell(row, "id"), ""};
       row.id = is_blank(row.labels.id) ? std::to_string(rows_) : row.labels.id;

@@ -4,7 +4,6 @@
 #include <istream>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "line_reader.hpp"
@@ -39,13 +38,12 @@ class Table {
   /// Null for a table in brctile's own format.
   [[nodiscard]] const ToolFormat* tool() const { return tool_; }
 
-  /// Those since the last call: columns that nearly name an option, and quotes that swallow rows.
-  std::vector<std::string> take_warnings() { return std::exchange(warnings_, {}); }
-
  private:
   bool adopt_header(const std::string& line);
   void check_headings();
   std::vector<std::string> read_record(std::string line);
+  [[nodiscard]] bool swallows_rows(const std::string& lines,
+                                   const std::vector<std::string>& cells) const;
   [[nodiscard]] bool could_be_cut(const Row& row) const;
 
   [[nodiscard]] Cells cells_of(const Row& row) const;
@@ -55,7 +53,9 @@ class Table {
   char separator_ = '\t';
   std::vector<std::string> headings_;
   std::vector<const Setting*> settings_;  ///< For each column, or null.
-  std::vector<std::string> warnings_;
+  /// Empty, or the error for a column that nearly names an option. It waits for the first row,
+  /// because until then the header may turn out to be a title.
+  std::string misspelling_;
   std::int64_t rows_ = 0;
 };
 

@@ -112,11 +112,46 @@ TEST_CASE("A file that cannot be read exits with 2 and the cause", "[table]") {
   }
 }
 
-TEST_CASE("A column that nearly names an option is pointed out", "[table]") {
-  const test::Ran ran = batch("inputs\tcore_nums\tsource\tstrides\n8\t2\tx\ty\n");
-  CHECK(ran.status == 0);
-  CHECK(ran.errors ==
-        "brctile: warning: line 1: column 'core_nums' is ignored; did you mean core_num?\n");
+TEST_CASE("A column that nearly names an option ends the run", "[table]") {
+  for (const auto& slip :
+       {std::make_pair("dtyp", "dtype"), std::make_pair("core_nums", "core_num"),
+        std::make_pair("datatype", "data_type"), std::make_pair("output_dtype", "out_dtype")}) {
+    const test::Ran ran = batch(std::string("inputs\t") + slip.first + "\n8\tint8\n");
+    CAPTURE(ran.errors);
+    CHECK(ran.status == 2);
+    CHECK(ran.out.empty());
+    CHECK(contains(ran.errors, std::string("line 1: column '") + slip.first +
+                                   "' is no option; did you mean " + slip.second + "?"));
+  }
+  CHECK(batch("inputs\tsource\tstrides\n8\tx\ty\n").status == 0);
+  CHECK(batch("Inputs, outputs\ninputs\n8\n").status == 0);  // The first line is a title.
+}
+
+TEST_CASE("data_type is read as dtype", "[table]") {
+  const std::string expected = batch("inputs,dtype\n128x768,int8\n").out;
+  REQUIRE(expected != batch("inputs\n128x768\n").out);
+  CHECK(batch("inputs,data_type\n128x768,int8\n").out == expected);
+  CHECK(batch("Inputs,Data Type\n128x768,int8\n").out == expected);
+  CHECK(test::command({"batch", "-", "--data-type", "int8"}, "inputs\n128x768\n").out == expected);
+}
+
+TEST_CASE("A quote that swallows rows ends the run, and a note of two lines does not", "[table]") {
+  const std::vector<std::pair<std::string, std::string>> tables = {
+      {"id,inputs\nx,2\n\"a,4\nb,5\nc\",6\n", "line 3: a quote stays open until line 5"},
+      {"id,inputs,dtype,note\n\"a,4\nb\",6\n", "line 2: a quote stays open until line 3"},
+      {"inputs\tnote\n4\t\"big\n5\t3\"\n", "line 2: a quote stays open until line 3"},
+      {"id,inputs,\"note\na,4,x\"\nb,5,\n", "line 1: a quote stays open until line 2"}};
+  for (const auto& table : tables) {
+    const test::Ran ran = batch(table.first);
+    CAPTURE(table.first, ran.errors);
+    CHECK(ran.status == 2);
+    CHECK(contains(ran.errors, table.second));
+  }
+  for (const char* table : {"inputs,note\n4,\"one, two,\nthree, 4\"\n",
+                            "note,inputs\n\"two\nlines\",4\n", "inputs,\"a long\nnote\"\n4,x\n"}) {
+    CAPTURE(table);
+    CHECK(batch(table).status == 0);
+  }
 }
 
 TEST_CASE("A line over 1 MiB is refused without reading on", "[table]") {

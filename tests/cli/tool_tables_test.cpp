@@ -204,10 +204,12 @@ TEST_CASE("GBK and Latin-1 are told apart", "[tool_tables]") {
                  "line 2: the text is not valid UTF-8"));
 }
 
-TEST_CASE("A quote that swallows rows gets a warning", "[tool_tables]") {
-  CHECK(contains(test::command({"batch", "-"}, "id,inputs\nx,2\n\"a,4\nb,5\nc\",6\n").errors,
-                 "line 3: a quote stays open until line 5"));
-  CHECK(test::command({"batch", "-"}, "inputs,note\n4,\"two\nlines\"\n").errors.empty());
+TEST_CASE("A quote that swallows rows of a tool's table ends the run", "[tool_tables]") {
+  const test::Ran ran = test::command({"batch", "-"},
+                                      "Name,Type,Input Shapes,Input Data "
+                                      "Types\n\"a,Add,4;4,FLOAT;FLOAT\nb\",Add,4;4,FLOAT;FLOAT\n");
+  CHECK(ran.status == 2);
+  CHECK(contains(ran.errors, "line 2: a quote stays open until line 3"));
 }
 
 TEST_CASE("Real tables of CANN's tools load", "[real_tool_tables]") {

@@ -129,7 +129,7 @@ inline const std::vector<Topic> topics = {
         {f32, "x / y", {twice_tiny, "2"}, tiny, Chips::only_3510},
         {f32, "sqrt(x)", {tiny}, "~8.47032947e-22 or 0"},
         {f32, "exp(x)", {"-100"}, "~3.78350585e-44 or 0"},
-        {f32, "log(x)", {tiny}, "~-97.0406036 or -inf"},
+        {f32, "log(x)", {tiny}, "~-97.0406036"},
         {f32, "x as float16", {"5.96046448e-08"}, "5.96046448e-08"},
         {f16, "x + y", {"9.15527344e-05", "-6.10351562e-05"}, "3.05175781e-05"}}},
     {"x / x", "a quotient that is rounded or compared may be off by a whole unit", {
@@ -162,6 +162,9 @@ inline const std::vector<Topic> topics = {
         {i32, "trunc_divide(x, y)", {"2147483647", "3"}, "715827882"},
         {i32, "trunc_divide(x, y)", {"2147483646", "2147483647"}, "0"},
         {i32, "remainder(x, y)", {"-2147483648", "7"}, "5"},
+        {i32, "floor_divide(x, y)", {"7", "0"}, "0"},
+        {i32, "remainder(x, y)", {"7", "0"}, "0"},
+        {i64, "trunc_divide(x, y)", {"7", "0"}, "0", Chips::only_3510},
         {i64, "floor_divide(x, y)", {"-9223372036854775807", "10"}, "-922337203685477581", Chips::only_3510},
         {i64, "fmod(x, y)", {"9007199254740993", "4294967296"}, "1", Chips::only_3510}}},
     {"float8", "8-bit floats may be rounded or saturated in another way", {

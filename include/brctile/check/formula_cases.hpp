@@ -115,8 +115,7 @@ inline std::vector<CheckLaunches> same_shape_launches(const Inquiry& inquiry) {
   // An index gets past the usual sizes of a window.
   for (const int index : Members(subject.reference.of_tensors ? subject.outline.indices : 0)) {
     Shape shape = shape_for({{1, 1, 1}, {}}, subject.outline);
-    const int axis = subject.outline.axes[index];
-    shape[axis < 0 ? shape.size() + axis : axis] = 65540;
+    shape[(shape.size() + subject.outline.axes[index]) % shape.size()] = 65540;
     all.push_back({{shape, shape}, Policy::balanced, {{Data::bounds}}});
   }
   return all;

@@ -85,6 +85,7 @@ enum class Errc : std::uint8_t {
   in_place_parts,
   formula_literal,
   formula_quotient,
+  formula_exponent,
   declared_count,
   dense_outputs_only,
 };

@@ -110,8 +110,9 @@ inline constexpr Wording wordings[] = {
      "IgnoreContiguous, and pass a list with the cann::Declared of each input"},
     {Errc::in_place_parts,
      "it is updated in place, so it must be cut into the same parts as output $"},
-    {Errc::formula_literal,
-     "% gets the literal #, which @ cannot hold; cast the tensor to a wider type"},
+    {Errc::formula_literal, "% gets a number that may be #, which @ cannot hold; use a wider type"},
+    {Errc::formula_exponent,
+     "% of integers has the negative exponent #; make one of the two a float"},
     {Errc::formula_quotient,
      "a quotient of integers would be rounded to the nearest @; write trunc_divide, floor_divide "
      "or round(a / b)"},

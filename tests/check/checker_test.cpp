@@ -19,6 +19,9 @@ constexpr Value product_less(Value a, Value b, Value c) { return a * b - c; }
 constexpr Value exp_less_one(Value x) { return exp(x) - 1; }
 constexpr Value gelu_by_erf(Value x) { return 0.5 * x * (1 + erf(x * 0.7071067811865476)); }
 constexpr Value plain_lerp(Value a, Value b, Value w) { return a + w * (b - a); }
+constexpr Value limited(Value x, IntegerAttribute low, IntegerAttribute high) {
+  return clamp(x, low, high);
+}
 constexpr Value root(Value x) { return sqrt(x); }
 constexpr Value pole(Value x) { return 1 / (x - 0.1); }
 constexpr Value sum_up_to(Value x, Value y) { return 3 * x + y <= 1500000; }
@@ -194,6 +197,14 @@ TEST_CASE("A kernel traps if an attribute would wrap in a choice", "[checker]") 
   CHECK(with_fallback(255) == "pass");
   CHECK(contains(with_fallback(300), "an IntegerAttribute does not fit"));
   CHECK(contains(with_fallback(-1), "an IntegerAttribute does not fit"));
+
+  const auto between_bounds = [](int low, int high) {
+    return pass_or_why(check_in<mine::limited, int8_t>(
+        [=](int8_t x) { return std::clamp<int>(x, low, high); }, low, high));
+  };
+  CHECK(between_bounds(-300, 300) == "pass");
+  CHECK(contains(between_bounds(200, 300), "an IntegerAttribute does not fit"));
+  CHECK(contains(between_bounds(-300, -200), "an IntegerAttribute does not fit"));
 }
 
 TEST_CASE("A formula can be checked against the least exact chip", "[checker]") {

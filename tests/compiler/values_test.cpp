@@ -76,6 +76,7 @@ TEST_CASE("A number is rounded to the type of the 16-bit input that it is compar
   for (const DType dtype : {f16, bf16}) {
     check_value({[](Value x, Attribute a) { return x == a; }, {dtype}}, {0.1, 0.1}, 1);
     check_value({[](Value x, Attribute a) { return x != -a; }, {dtype}}, {-0.3, 0.3}, 0);
+    check_value({[](Value x, Attribute a) { return x == log(a); }, {dtype}}, {std::log(3), 3}, 1);
     check_value({[](Value x, IntegerAttribute n) { return x == n; }, {dtype}}, {4097, 4097}, 1);
   }
   // Outside the normal range, a number keeps its value. A computed term is a float32.
@@ -89,7 +90,7 @@ TEST_CASE("A quotient of integers is not rounded to an integer output unasked", 
   const TypedFormula refused[] = {
       {[](Value x, Value y) { return x / y; }, {i32, i32}, {i32}},
       {[](Value x, Value y) { return (x + y) / 2 + 1; }, {u8, u8}, {u8}},
-      {[](Value x, Value y) { return where(y != 0, x / y, 0); }, {i32, i32}, {i32}}};
+      {[](Value x, Value y) { return where(y != 0, x / y, 0.0); }, {i32, i32}, {i32}}};
   for (const TypedFormula& formula : refused) {
     CHECK(contains(formula.value_on(Arch::dav_3510, {7, 2}), "trunc_divide"));
   }
@@ -99,14 +100,35 @@ TEST_CASE("A quotient of integers is not rounded to an integer output unasked", 
 }
 
 TEST_CASE("A literal does not wrap around in a choice or a division", "[values]") {
-  const TypedFormula refused[] = {{[](Value x) { return where(x > 1, 300, x); }, {u8}},
-                                  {[](Value x) { return where(x > 1, x, 300); }, {DType::int8}},
-                                  {[](Value x) { return floor_divide(x, 300); }, {u8}},
-                                  {[](Value x) { return remainder(300, x); }, {u8}}};
+  const TypedFormula refused[] = {
+      {[](Value x) { return where(x > 1, 300, x); }, {u8}},
+      {[](Value x) { return where(x > 1, x, 300); }, {DType::int8}},
+      {[](Value x) { return floor_divide(x, 300); }, {u8}},
+      {[](Value x) { return remainder(300, x); }, {u8}},
+      {[](Value x) { return pow(300, x); }, {u8}},
+      {[](Value x) { return maximum(x, 300); }, {u8}},
+      {[](Value x) { return clamp(x, 300, 400); }, {u8}},
+      {[](Value x) { return where(x > 1, 300, 0); }, {u8}, {u8}},
+      {[](Value x) { return where(x > 1, where(x > 2, 300, 0), x); }, {u8}},
+      {[](Value x) { return where(x > 1, Value(150) << 1, x); }, {u8}}};
   for (const TypedFormula& formula : refused) {
-    CHECK(contains(formula.value_on(Arch::dav_2201, {5}), "the literal 300"));
+    CHECK(contains(formula.value_on(Arch::dav_2201, {5}), "may be 300"));
   }
+  const TypedFormula unknown([](Value x, IntegerAttribute n) { return floor_divide(x, 2 * n); },
+                             {u8});
+  CHECK(contains(unknown.value_on(Arch::dav_2201, {200, 129}), "uint8 cannot hold"));
+  CHECK(contains(
+      TypedFormula([](Value x) { return minimum(x, -1); }, {u8}).listing_on(Arch::dav_2201),
+      "may be -1"));
+  check_value({[](Value x) { return clamp(x, -300, 300); }, {u8}}, {5}, 5);
+  check_value({[](Value x) { return maximum(x, 300); }, {u8}, {i32}}, {5}, 300);
   check_value({[](Value x) { return where(x > 1, 255, x); }, {u8}}, {5}, 255);
+}
+
+TEST_CASE("A negative literal power of an integer is refused", "[values]") {
+  const TypedFormula scale([](Value x) { return x * pow(Value(10), -4); }, {f32});
+  CHECK(contains(scale.listing_on(Arch::dav_2201), "negative exponent -4"));
+  check_value({[](Value x) { return pow(x, -1.0); }, {i32}}, {2}, 0.5);
 }
 
 TEST_CASE("An integer division by zero gives 0 on both chips", "[values]") {

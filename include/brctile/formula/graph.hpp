@@ -109,7 +109,7 @@ struct Refusal {
   Errc code = Errc::none;
   Id origin = 0;  ///< The node of the written formula. It is 0 for the conversion to an output.
   Type type{};    ///< The type in which the operation would be computed.
-  std::int64_t literal = 0;  ///< One that the type does not hold.
+  std::int64_t literal = 0;  ///< The number at fault, if there is one. It is never 0.
 };
 
 /// How hard the passes try to save temporaries. Each level takes more calls than the one before it,
@@ -122,6 +122,12 @@ enum class Thrift : std::uint8_t {
   repeats_work,
 };
 
+/// The kernel traps if an `IntegerAttribute` lies beyond that end of one of these types.
+struct AttributeLimits {
+  TypeSet not_below = 0;
+  TypeSet not_above = 0;
+};
+
 /// What a graph has besides its nodes.
 struct Interface {
   int count = 1;  ///< Of the nodes, node 0 included.
@@ -130,8 +136,7 @@ struct Interface {
   int outputs = 0;
   std::uint32_t scalar_inputs = 0;  ///< A bit for each.
   std::uint32_t integer_attributes = 0;
-  /// For each `IntegerAttribute`: the types that have to hold its value, or else the kernel traps.
-  TypeSet attribute_types[max_attributes]{};
+  AttributeLimits attribute_limits[max_attributes]{};
   Id results[max_outputs]{};
   bool results_are_parts = false;  ///< Of one tensor, so that they need one type.
   Thrift thrift = Thrift::none;

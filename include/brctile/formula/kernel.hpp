@@ -62,14 +62,14 @@ constexpr bool integers_where_needed(std::uint32_t integer_attributes) {
   return suitable;
 }
 
-/// The values that all of some integer types hold, as far as an int64 shows them.
-struct AttributeRange {
+/// The numbers that all of some integer types hold, as far as an int64 shows them.
+struct CommonRange {
   std::int64_t low = INT64_MIN;
   std::int64_t high = INT64_MAX;
 };
 
-constexpr AttributeRange range_within(TypeSet types) {
-  AttributeRange range;
+constexpr CommonRange range_within(TypeSet types) {
+  CommonRange range{(types & set_of(uint64)) != 0 ? 0 : INT64_MIN};
   for (const Type type : {int8, uint8, int16, uint16, int32, uint32}) {
     if ((types & set_of(type)) != 0) {
       range.low = larger(range.low, static_cast<std::int64_t>(interval_of(type).low));
@@ -99,9 +99,9 @@ struct Kernel {
 
   template <int Attribute>
   struct RangeOf {
-    static constexpr TypeSet types = Passes::typed.attribute_types[Attribute];
-    static constexpr std::int64_t low = range_within(types).low;
-    static constexpr std::int64_t high = range_within(types).high;
+    static constexpr AttributeLimits limits = Passes::typed.attribute_limits[Attribute];
+    static constexpr std::int64_t low = range_within(limits.not_below).low;
+    static constexpr std::int64_t high = range_within(limits.not_above).high;
   };
 
   /// One call of `run`. `OnlyArch` is 0 in a build that does not know its chip. There, what one
@@ -148,9 +148,10 @@ struct Kernel {
                     "brctile: only DAV_3510 has the 8-bit floats");
       static_assert(error != Errc::formula_mixed_signs,
                     "brctile: no type holds both uint64 and a signed integer");
-      static_assert(
-          error != Errc::formula_literal,
-          "brctile: where or a division gets a literal that the tensor's type cannot hold");
+      static_assert(error != Errc::formula_literal,
+                    "brctile: a number would wrap around in an integer type; make_plan names it");
+      static_assert(error != Errc::formula_exponent,
+                    "brctile: for a negative power, make the base or the exponent a float");
       static_assert(error != Errc::formula_quotient,
                     "brctile: for an integer output, divide integers with trunc_divide, "
                     "floor_divide or round(a / b)");

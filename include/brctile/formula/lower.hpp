@@ -60,8 +60,7 @@ constexpr Error error_of(const Written& graph, const ElementTypes& types, Arch a
   const std::int64_t dtype =
       refusal.code == Errc::formula_cast ? node.integer : static_cast<int>(dtype_for(refusal.type));
   Error error =
-      refuse(refusal.code, dtype,
-             refusal.code == Errc::formula_literal ? refusal.literal : static_cast<int>(arch));
+      refuse(refusal.code, dtype, refusal.literal != 0 ? refusal.literal : static_cast<int>(arch));
   error.operation = refusal.origin == 0       ? "the conversion to an output"
                     : node.op == Op::function ? node.function->name
                                               : primitive_of[node.op].name;

@@ -33,16 +33,17 @@ BRCTILE_DEVICE formula::Number both_ways(T attribute) {
   return number;
 }
 
-/// An attribute would wrap in the type of a tensor that `where` or a division combines it with.
+/// Traps at an attribute that would wrap around where the formula chooses it or divides by it.
 template <class Kernel, int Index = 0, class First, class... Others>
-BRCTILE_DEVICE void require_ranges(First attribute, Others... others) {
+BRCTILE_DEVICE void require_ranges([[maybe_unused]] First attribute,
+                                   [[maybe_unused]] Others... others) {
   using Range = typename Kernel::template RangeOf<Index>;
-  if constexpr (Range::high != INT64_MAX) {
-    const auto value = static_cast<std::int64_t>(attribute);
-    BRCTILE_DETAIL_REQUIRE(
-        value >= (std::is_unsigned_v<First> ? 0 : Range::low) && value <= Range::high,
-        "an IntegerAttribute does not fit the type of the tensor that where or "
-        "a division combines it with");
+  if constexpr (Range::low != INT64_MIN || Range::high != INT64_MAX) {
+    const auto bits = static_cast<std::int64_t>(+attribute);
+    const std::int64_t value = std::is_unsigned_v<First> && bits < 0 ? INT64_MAX : bits;
+    BRCTILE_DETAIL_REQUIRE(value >= Range::low && value <= Range::high,
+                           "an IntegerAttribute does not fit the type of a tensor or an output, "
+                           "and would wrap around");
   }
   if constexpr (sizeof...(Others) != 0) {
     require_ranges<Kernel, Index + 1>(others...);

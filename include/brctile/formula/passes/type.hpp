@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "../function.hpp"
-#include "interval.hpp"
+#include "chosen_numbers.hpp"
 #include "last_digits.hpp"
 
 // The first pass. It replaces each function with its definition, and gives every node a type. After
@@ -33,6 +33,7 @@ struct Typed {
   Type widened_from;
   /// It is a float only because the user divided two integers with `/`.
   bool is_integer_quotient = false;
+  ChosenNumbers chosen{};
 };
 
 /// The free part of an array. A definition takes from its front, and gives that back when it ends.
@@ -105,6 +106,9 @@ class Typer {
     if (term.is_integer_quotient && is_integer(to)) {
       graph_.refuse(Errc::formula_quotient, to);
     }
+    if (is_integer(term.type) && is_integer(to)) {
+      require_in(graph_, term.chosen, to);
+    }
     return convert(term, to);
   }
 
@@ -159,42 +163,63 @@ class Typer {
 
   /// Adds the rules that hold for what the user wrote, and not for the definition of a function.
   constexpr Typed written_operation(Node node, const Typed* typed) {
-    const bool is_choice = node.op == Op::where;
-    const Typed& a = typed[node.operands[is_choice ? 1 : 0]];
-    const Typed& b = typed[node.operands[is_choice ? 2 : 1]];
-    const bool has_steps = node.op == Op::function && node.function->has_steps;
-    if (is_choice || has_steps) {
-      refuse_wrapping(a, b);
+    const bool is_where = node.op == Op::where;
+    const Typed& a = typed[node.operands[is_where ? 1 : 0]];
+    const Typed& b = typed[node.operands[is_where ? 2 : 1]];
+    const bool is_function = node.op == Op::function && node.function->takes_integers;
+    // Of the functions of integers, only pow has no steps. It takes its exponent by value.
+    const bool is_power = is_function && !node.function->has_steps;
+    if (is_where || is_function) {
       refuse_wrapping(b, a);
+    }
+    if (is_where || (is_function && !is_power)) {
+      refuse_wrapping(a, b);
+    }
+    if (is_power && !is_float(a.type) && is_integer(b.type) && b.interval.high < 0) {
+      graph_.refuse(Errc::formula_exponent, a.type, static_cast<std::int64_t>(b.interval.high));
     }
     if (node.op == Op::divide && last_digits_[graph_.origin]) {
       node.marks |= shows_last_digit;
     }
     Typed result = operation(node, typed);
+    const bool chooses = is_where || primitive_of[node.op].typing == Typing::extreme;
+    if (chooses && is_integer(result.type)) {
+      result.chosen = chosen_by(node.op, numbers_in(a), numbers_in(b));
+      require_in(graph_, result.chosen, result.type);
+    }
     const auto is_from_integers = [](const Typed& term) {
       return term.is_integer_quotient || !is_float(term.type);
     };
     const bool keeps_fractions =
         node.op == Op::divide || has_trait(node.op, modular) || has_trait(node.op, never_rounds);
     result.is_integer_quotient =
-        is_float(result.type) && keeps_fractions && is_from_integers(a) && is_from_integers(b);
+        is_float(result.type) &&
+        (chooses ? a.is_integer_quotient || b.is_integer_quotient
+                 : keeps_fractions && is_from_integers(a) && is_from_integers(b));
     return result;
+  }
+
+  /// Whether a term is arithmetic on an attribute, so that only its type limits it.
+  static constexpr bool is_unknown(const Typed& number) {
+    return number.interval.low < number.interval.high && largest_size(number.interval) > 0x1p62;
+  }
+
+  [[nodiscard]] constexpr ChosenNumbers numbers_in(const Typed& term) const {
+    if (is_attribute(term)) {
+      const std::uint32_t own = only(static_cast<int>(graph_.nodes[term.id].integer));
+      return {{0, 0}, own, own};
+    }
+    const bool is_known = term.weight == Weight::literal && !is_unknown(term);
+    return is_known ? ChosenNumbers{hull(term.interval, {0, 0})} : term.chosen;
   }
 
   /// A sum is the same whether its literal wraps first or not. A choice or a division is not.
   constexpr void refuse_wrapping(const Typed& tensor, const Typed& number) {
-    if (!is_integer_tensor(tensor) || number.weight != Weight::literal ||
-        !is_integer(number.type)) {
-      return;
-    }
-    const Type type = tensor_type_of(tensor);
-    const Node node = graph_.nodes[number.id];
-    if (is_attribute(number)) {
-      graph_.attribute_types[node.integer] |= set_of(type);
-    } else if (number.interval.low >= number.interval.high && !fits(number, type)) {
-      graph_.refuse(
-          Errc::formula_literal, type,
-          is_literal(node) ? node.integer : static_cast<std::int64_t>(number.interval.low));
+    if (is_integer_tensor(tensor) && number.weight == Weight::literal && is_integer(number.type)) {
+      // No trap can see a term such as n + 1. It is likely to wrap only in a narrow type.
+      const Type type = tensor_type_of(tensor);
+      const bool may_wrap = !is_attribute(number) && type.bytes < 4;
+      require_in(graph_, may_wrap ? ChosenNumbers{number.interval} : numbers_in(number), type);
     }
   }
 
@@ -485,6 +510,8 @@ class Typer {
     definitions_ = before.after(definition.count);
     type_all(definition, given, &typed);
     definitions_ = before;
+    // A definition may take the bits of an attribute, and that must not make a tensor of it.
+    typed.weight = is_float(typed.type) ? heavier(a, b) : typed.weight;
     return typed;
   }
 

@@ -105,7 +105,7 @@ TEST_CASE("batch reports a bad row in its place and goes on", "[cli]") {
   CHECK(rows[4]["verified"] == "skipped");
 }
 
-TEST_CASE("--verify fails if it verified nothing, and says why", "[cli]") {
+TEST_CASE("The command fails if --verify verified nothing, and says why", "[cli]") {
   const auto check_fails = [](const test::Ran& ran, const std::string& cause) {
     CAPTURE(ran.errors);
     CHECK(ran.status == 1);

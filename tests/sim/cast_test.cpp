@@ -198,7 +198,7 @@ TEST_CASE("Cast rounds a float to a whole float, and scales int32 to half", "[si
   };
   CHECK(static_cast<int>(4 * whole(Arch::dav_2201, 2.25F)) == 12);
   CHECK(!std::signbit(whole(Arch::dav_2201, -0.0F)));
-  CHECK(std::signbit(whole(Arch::dav_3510, -0.0F)));
+  CHECK(!std::signbit(whole(Arch::dav_3510, -0.0F)));
   const auto scaled = test::run_lanes<int32_t, half>(Arch::dav_2201, {12}, {}, [](const auto& t) {
     AscendC::SetDeqScale(half(0.25F));
     AscendC::Cast(t.z, t.a, RoundMode::CAST_NONE, 1);

@@ -128,6 +128,15 @@ sim::Report run_on(Memory& memory, const Problem& problem, Index... outputs) {
 
 }  // namespace
 
+TEST_CASE("Views that share elements trap, although neither starts on one", "[launch_mistakes]") {
+  // x[1:, :-1] += x[:-1, 1:] and x[1] += x[:, 5], in a matrix of 64x64.
+  check_traps(views({63, 63}, {64, 1}, {64, 1}, {64, 1}), {64, 1, 64});
+  check_traps(views({64}, {1}, {64}, {1}), {64, 5, 64});
+  // x[:, 1:] += x[:, :1] and x[::2, ::2] += x[1::2, ::2] share none.
+  check_sum(views({64, 63}, {64, 1}, {64, 0}, {64, 1}), {1, 0, 1}, 66, 66 + 64);
+  check_sum(views({32, 32}, {128, 2}, {128, 2}, {128, 2}), {0, 64, 0}, 130, 130 + 194);
+}
+
 TEST_CASE("A launch on too few cores traps, and one on too many is right", "[launch_mistakes]") {
   for (const Shape& second : {Shape{128, 768}, Shape{768}}) {
     const Problem problem = ints({{128, 768}, second});

@@ -46,33 +46,33 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::uint64_t offset_in(const Footprint& t
   return reinterpret_cast<std::uint64_t>(address) - reinterpret_cast<std::uint64_t>(tensor.address);
 }
 
-/// Whether the byte at `address` belongs to an element. Taking the largest stride first is exact
-/// for slices and transposes. For other views it may miss an element, but it never invents one.
-BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE bool has_element_at(Footprint tensor, Extents extents,
-                                                              Address address) {
-  const std::uint64_t offset = offset_in(tensor, address);
-  if (offset >= tensor.bytes || tensor.strides == nullptr) {
-    return offset < tensor.bytes;
+/// If addresses are taken modulo `period`, all elements lie within so many bytes from the first.
+BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE std::int64_t bytes_within(std::int64_t period,
+                                                                    Footprint tensor,
+                                                                    Extents extents) {
+  auto bytes = static_cast<std::int64_t>(tensor.strides == nullptr ? tensor.bytes : tensor.width);
+  for (std::uint32_t axis = 0; tensor.strides != nullptr && axis < extents.rank; ++axis) {
+    bytes += (extents.dims[axis] - 1) * (tensor.strides[axis] * tensor.width % period);
   }
-  auto rest = static_cast<std::int64_t>(offset / tensor.width);
-  std::uint32_t used_axes = 0;
-  while (rest != 0) {
-    std::int64_t stride = 0;
-    std::uint32_t chosen = 0;
-    for (std::uint32_t axis = 0; axis < extents.rank; ++axis) {
-      if (!has(used_axes, axis) && tensor.strides[axis] > stride) {
-        stride = tensor.strides[axis];
-        chosen = axis;
+  return bytes;
+}
+
+/// Whether `other` lies in the gaps that one axis of `view` leaves, as the second half of each row
+/// does for the first half.
+BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE bool lies_in_gaps(Footprint other, Footprint view,
+                                                            Extents extents) {
+  for (std::uint32_t axis = 0; view.strides != nullptr && axis < extents.rank; ++axis) {
+    const std::int64_t period = view.strides[axis] * view.width;
+    if (period > 0) {
+      const std::int64_t start =
+          (static_cast<std::int64_t>(offset_in(view, other.address)) % period + period) % period;
+      if (start >= bytes_within(period, view, extents) &&
+          start + bytes_within(period, other, extents) <= period) {
+        return true;
       }
     }
-    if (stride == 0) {
-      return false;
-    }
-    const std::int64_t last = extents.dims[chosen] - 1;
-    rest -= (rest / stride < last ? rest / stride : last) * stride;
-    used_axes |= 1U << chosen;
   }
-  return true;
+  return false;
 }
 
 BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE bool are_same_strides(const std::int64_t* a,
@@ -90,8 +90,7 @@ BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE bool are_same_strides(const std::int64
   return true;
 }
 
-/// Whether either tensor starts on an element of the other. That finds every overlap of two tensors
-/// without gaps, and it is never true for views that only lie between each other's elements.
+/// It misses no overlap. It is also true for views that are interleaved in too intricate a way.
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool overlap(const Footprint& a, const Footprint& b,
                                                    Extents extents) {
   if (offset_in(a, b.address) >= a.bytes && offset_in(b, a.address) >= b.bytes) {
@@ -103,7 +102,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool overlap(const Footprint& a, const Foo
   if (a.strides == nullptr && b.strides == nullptr) {
     return true;
   }
-  return has_element_at(a, extents, b.address) || has_element_at(b, extents, a.address);
+  return !lies_in_gaps(a, b, extents) && !lies_in_gaps(b, a, extents);
 }
 
 /// Whether each element of the output lies on the input's element with the same indices. A tile

@@ -215,8 +215,7 @@ TEST_CASE("The docs list the types that each chip refuses", "[formula_host]") {
        {refused_row<all_but_division>("Arithmetic, comparisons, `minimum`, `maximum` and `where`"),
         refused_row<bitwise>("Bitwise operations and shifts"),
         refused_row<divided>("`floor_divide`, `trunc_divide`, `fmod`, `remainder`"),
-        refused_row<formulas::power>(
-            "`pow` with an exponent that is negative, or not a literal")}) {
+        refused_row<formulas::power>("`pow` with an exponent that is not a literal")}) {
     CAPTURE(row);
     CHECK(contains(page, row));
   }

@@ -135,6 +135,8 @@ TEST_CASE("Views that share elements trap, although neither starts on one", "[la
   // x[:, 1:] += x[:, :1] and x[::2, ::2] += x[1::2, ::2] share none.
   check_sum(views({64, 63}, {64, 1}, {64, 0}, {64, 1}), {1, 0, 1}, 66, 66 + 64);
   check_sum(views({32, 32}, {128, 2}, {128, 2}, {128, 2}), {0, 64, 0}, 130, 130 + 194);
+  // x[:, :-1:2] += x[:, 1::2], with rows of 65.
+  check_sum(views({8, 32}, {65, 2}, {65, 2}, {65, 2}), {0, 1, 0}, 67, 67 + 68);
 }
 
 TEST_CASE("A launch on too few cores traps, and one on too many is right", "[launch_mistakes]") {

@@ -46,33 +46,52 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::uint64_t offset_in(const Footprint& t
   return reinterpret_cast<std::uint64_t>(address) - reinterpret_cast<std::uint64_t>(tensor.address);
 }
 
-/// If addresses are taken modulo `period`, all elements lie within so many bytes from the first.
-BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE std::int64_t bytes_within(std::int64_t period,
-                                                                    Footprint tensor,
-                                                                    Extents extents) {
-  auto bytes = static_cast<std::int64_t>(tensor.strides == nullptr ? tensor.bytes : tensor.width);
-  for (std::uint32_t axis = 0; tensor.strides != nullptr && axis < extents.rank; ++axis) {
-    bytes += (extents.dims[axis] - 1) * (tensor.strides[axis] * tensor.width % period);
-  }
-  return bytes;
-}
+/// What is left of a tensor without the axes that step by `period` bytes or more.
+struct InnerAxes {
+  std::int64_t bytes;
+  std::int64_t longest_step;  ///< 0 if no axis is left.
+};
 
-/// Whether `other` lies in the gaps that one axis of `view` leaves, as the second half of each row
-/// does for the first half.
-BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE bool lies_in_gaps(Footprint other, Footprint view,
-                                                            Extents extents) {
-  for (std::uint32_t axis = 0; view.strides != nullptr && axis < extents.rank; ++axis) {
-    const std::int64_t period = view.strides[axis] * view.width;
-    if (period > 0) {
-      const std::int64_t start =
-          (static_cast<std::int64_t>(offset_in(view, other.address)) % period + period) % period;
-      if (start >= bytes_within(period, view, extents) &&
-          start + bytes_within(period, other, extents) <= period) {
-        return true;
-      }
+BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE InnerAxes inner_axes(Footprint tensor, Extents extents,
+                                                               std::int64_t period) {
+  if (tensor.strides == nullptr) {
+    return {static_cast<std::int64_t>(tensor.bytes), 0};
+  }
+  InnerAxes inner{tensor.width, 0};
+  for (std::uint32_t axis = 0; axis < extents.rank; ++axis) {
+    const std::int64_t step = extents.dims[axis] > 1 ? tensor.strides[axis] * tensor.width : 0;
+    if (step < period) {
+      inner.bytes += (extents.dims[axis] - 1) * step;
+      inner.longest_step = step > inner.longest_step ? step : inner.longest_step;
     }
   }
-  return false;
+  return inner;
+}
+
+/// Takes away one axis after the other, from the longest step on. The tensors are apart as soon as
+/// what is left of one lies in a gap that this axis leaves in the other.
+BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE bool may_share_bytes(Footprint a, Footprint b,
+                                                               Extents extents) {
+  auto distance = static_cast<std::int64_t>(offset_in(a, b.address));
+  InnerAxes of_a = inner_axes(a, extents, INT64_MAX);
+  InnerAxes of_b = inner_axes(b, extents, INT64_MAX);
+  while (of_a.longest_step > 0 || of_b.longest_step > 0) {
+    const std::int64_t period =
+        of_a.longest_step > of_b.longest_step ? of_a.longest_step : of_b.longest_step;
+    of_a = inner_axes(a, extents, period);
+    of_b = inner_axes(b, extents, period);
+    if (of_a.bytes > period || of_b.bytes > period) {
+      return true;
+    }
+    const std::int64_t ahead = (distance % period + period) % period;
+    const bool starts_in_a = ahead < of_a.bytes;
+    const bool ends_in_next_a = period - ahead < of_b.bytes;
+    if (starts_in_a == ends_in_next_a) {
+      return starts_in_a;
+    }
+    distance = starts_in_a ? ahead : ahead - period;
+  }
+  return true;
 }
 
 BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE bool are_same_strides(const std::int64_t* a,
@@ -102,7 +121,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool overlap(const Footprint& a, const Foo
   if (a.strides == nullptr && b.strides == nullptr) {
     return true;
   }
-  return !lies_in_gaps(a, b, extents) && !lies_in_gaps(b, a, extents);
+  return may_share_bytes(a, b, extents);
 }
 
 /// Whether each element of the output lies on the input's element with the same indices. A tile

@@ -49,8 +49,8 @@ class FormulaModel {
     const auto type_of = [](const ElementType& type) { return formula::type_for(type.dtype); };
     std::transform(types.inputs.begin(), types.inputs.end(), types_.inputs, type_of);
     std::transform(types.outputs.begin(), types.outputs.end(), types_.outputs, type_of);
-    computed_ = std::make_unique<formula::Graph>(type_pass(written, types_));
-    written_ = std::make_unique<formula::Graph>(
+    computed_ = std::make_shared<formula::Graph>(type_pass(written, types_));
+    written_ = std::make_shared<formula::Graph>(
         type_pass(written, types_, formula::FloatTerms::as_written));
     std::copy(attributes.begin(), attributes.end(), attributes_.attributes);
     for (int id = 1; id < written_->count; ++id) {
@@ -300,8 +300,8 @@ class FormulaModel {
 
   formula::ElementTypes types_;
   Arguments attributes_;
-  std::unique_ptr<formula::Graph> computed_;
-  std::unique_ptr<formula::Graph> written_;
+  std::shared_ptr<const formula::Graph> computed_;
+  std::shared_ptr<const formula::Graph> written_;
   std::vector<Constants> readings_;
   std::vector<int> steps_;  ///< Comparisons, roundings, and a result that its output rounds.
 };

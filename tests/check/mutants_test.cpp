@@ -1,6 +1,7 @@
 // Every example formula, changed by rule in one place at a time. The default check has to tell each
 // such mutant from the original, unless it is the same function.
 
+#include <algorithm>
 #include <brctile/sim/check.hpp>
 #include <map>
 #include <memory>
@@ -163,9 +164,6 @@ void try_mutants(const std::string& name, const Written& graph, Census& census) 
 }  // namespace
 
 TEST_CASE("A mutant of an example passes only if it is the same function", "[mutants]") {
-  Census census;
-  for_each_example(
-      [&](const char* name, const Written& graph) { try_mutants(name, graph, census); });
   const std::map<std::string, int> same_functions = {
       // Only the type of the sum in `if_floating(x + y, ...)` counts, and both inputs have one
       // type.
@@ -182,6 +180,17 @@ TEST_CASE("A mutant of an example passes only if it is the same function", "[mut
       {"elu: bound", 1},
       // So they do at sigma. The sign is not used for equal inputs, which gives the other two.
       {"smooth_l1_loss_grad: bound", 3}};
+  Census census;
+  for_each_example([&](const char* name, const Written& graph) {
+    const auto has_survivor = [&](const Rule& rule) {
+      return same_functions.count(std::string(name) + ": " + rule.name) != 0;
+    };
+    // The examples above are enough to try another compiler.
+    if (!test::fewer_types ||
+        std::any_of(std::begin(mutations), std::end(mutations), has_survivor)) {
+      try_mutants(name, graph, census);
+    }
+  });
   for (const auto& survivor : census.survivors) {
     CAPTURE(survivor.first, survivor.second);
     CHECK(same_functions.count(survivor.first) == 1);
@@ -189,7 +198,7 @@ TEST_CASE("A mutant of an example passes only if it is the same function", "[mut
   CHECK(census.survivors == same_functions);
   for (const Rule& rule : mutations) {
     CAPTURE(rule.name);
-    CHECK(census.mutants[rule.name] > 20);
+    CHECK(census.mutants[rule.name] > (test::fewer_types ? 0 : 20));
   }
 }
 

@@ -23,6 +23,7 @@ constexpr ChosenNumbers chosen_by(Op op, const ChosenNumbers& a, const ChosenNum
   ChosenNumbers either{hull(a.literals, b.literals), a.high_attributes | b.high_attributes,
                        a.low_attributes | b.low_attributes};
   // A minimum is too high only if both operands are, so it is enough to watch one of them.
+  // A literal of at most 127 fits every integer type, and so it keeps any attribute in range.
   if (op == Op::minimum) {
     const bool watches_a = b.high_attributes != 0 || b.literals.high > a.literals.high;
     either.literals.high = (watches_a ? a : b).literals.high;

@@ -213,10 +213,12 @@ class Typer {
     return is_known ? ChosenNumbers{hull(term.interval, {0, 0})} : term.chosen;
   }
 
-  /// A sum is the same whether its literal wraps first or not. A choice or a division is not.
+  /// Requires that the tensor's type holds `number`. A sum needs no such test, because it has the
+  /// same low bits whether its number wraps first or not.
   constexpr void refuse_wrapping(const Typed& tensor, const Typed& number) {
     if (is_integer_tensor(tensor) && number.weight == Weight::literal && is_integer(number.type)) {
-      // No trap can see a term such as n + 1. It is likely to wrap only in a narrow type.
+      // The kernel tests attributes, but not terms such as n + 1. So such a term is refused for a
+      // tensor of 8 or 16 bits, in which it easily wraps.
       const Type type = tensor_type_of(tensor);
       const bool may_wrap = !is_attribute(number) && type.bytes < 4;
       require_in(graph_, may_wrap ? ChosenNumbers{number.interval} : numbers_in(number), type);

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
+#include "base/arithmetic.hpp"
+#include "base/chip.hpp"
 #include "error.hpp"
-#include "planner/arithmetic.hpp"
-#include "planner/chip.hpp"
 #include "problem.hpp"
 
 // The rules of AscendC's static `Broadcast<T, dim, axis>`.

@@ -149,7 +149,7 @@ constexpr Result<device::TilingFor<Formula>> make_tiling_for(const Plan& plan) {
 /// Whether `make_one_axis_data` takes the plan: it has one axis, and each input is dense or has one
 /// element, with no intermediate result. The outputs are dense, and no tensor has parts.
 constexpr bool is_one_axis(const Plan& plan) {
-  const detail::InputSet strided = plan.pattern.views & ~plan.pattern.stretched;
+  const detail::BitSet strided = plan.pattern.views & ~plan.pattern.stretched;
   return plan.internal.complete && plan.dims.size() == 1 &&
          (strided | plan.internal.signature.prepared) == 0 && !detail::needs_view_format(plan);
 }

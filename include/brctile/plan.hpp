@@ -3,10 +3,11 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/roles.hpp"
+#include "base/step_work.hpp"
 #include "options.hpp"
-#include "planner/roles.hpp"
-#include "planner/step_work.hpp"
 #include "problem.hpp"
+#include "shared/format/tiles.hpp"
 #include "soc.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
@@ -31,9 +32,9 @@ namespace detail {
 
 /// Where each input is broadcast, on the collapsed axes.
 struct Pattern {
-  InputSet broadcast_on[max_collapsed_rank]{};
-  InputSet stretched = 0;  ///< Broadcast on some axis.
-  InputSet views = 0;      ///< The operands whose strides are not dense.
+  BitSet broadcast_on[max_collapsed_rank]{};
+  BitSet stretched = 0;  ///< Broadcast on some axis.
+  BitSet views = 0;      ///< The operands whose strides are not dense.
 };
 
 /// One input's stride on each collapsed axis, in elements; 0 where it is broadcast.
@@ -134,9 +135,9 @@ struct Signature {
   DType in_tile[max_inputs]{};  ///< That of the intermediate result, if there is one.
   FixedList<DType, max_outputs> outputs{};
   FixedList<DType, max_temporaries> temporaries{};
-  Widths widths{};        ///< Of all those types.
-  InputSet prepared = 0;  ///< Those with an intermediate result.
-  InputSet declared_scalars = 0;
+  Widths widths{};      ///< Of all those types.
+  BitSet prepared = 0;  ///< Those with an intermediate result.
+  BitSet declared_scalars = 0;
   bool expand_scalars = false;
   // Set by a formula.
   std::uint16_t formula_hash = 0;
@@ -144,7 +145,7 @@ struct Signature {
   const formula::Written* formula = nullptr;
   StepWork work{};
   Roles roles{};
-  InputSet adjacent_pairs = 0;  ///< The even parts whose odd parts lie right beside them.
+  BitSet adjacent_pairs = 0;  ///< The even parts whose odd parts lie right beside them.
 };
 
 /// Axes 0 to ub_split_axis, fastest first.

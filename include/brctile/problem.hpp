@@ -3,13 +3,11 @@
 #include <cstdint>
 #include <initializer_list>
 
+#include "base/limits.hpp"
 #include "dtype.hpp"
 #include "fixed_list.hpp"
-#include "shared/format/one_axis.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
-
-inline constexpr int max_rank = 25;
 
 /// Extents, outermost first. Rank 0 is a scalar.
 using Shape = FixedList<std::int64_t, max_rank>;

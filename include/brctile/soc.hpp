@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/chip.hpp"
 #include "error.hpp"
-#include "planner/chip.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 

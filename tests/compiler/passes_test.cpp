@@ -147,7 +147,7 @@ class Trial {
     }
     ++tally_.on_chips;
     compare("legalize for " + chip, legal);
-    compare("hoist for " + chip, hoist(legal, target_of(arch)));
+    compare("hoist for " + chip, assign_levels(legal, target_of(arch)));
     const Simulated simulated = run_program(formula_.written, formula_.types, {arch}, elements_);
     if (contains(simulated.fault, "temporaries")) {
       ++tally_.too_wide;

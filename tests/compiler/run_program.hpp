@@ -24,9 +24,9 @@ struct Way {
   bool with_loops = false;
   bool hoists = false;  ///< Every section that can run before its broadcast does.
   std::int64_t rows = 1;
-  brctile::detail::InputSet one_row = 0;     ///< These inputs are taken from the first row.
-  brctile::detail::InputSet one_column = 0;  ///< These are taken from the first column.
-  std::int64_t ub_bytes = 0;                 ///< 0 for the chip's own.
+  brctile::detail::BitSet one_row = 0;     ///< These inputs are taken from the first row.
+  brctile::detail::BitSet one_column = 0;  ///< These are taken from the first column.
+  std::int64_t ub_bytes = 0;               ///< 0 for the chip's own.
   brctile::sim::Rules rules{};
 };
 

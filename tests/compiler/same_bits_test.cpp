@@ -11,7 +11,7 @@ namespace {
 
 using namespace test;
 using brctile::Arch;
-using brctile::detail::InputSet;
+using brctile::detail::BitSet;
 
 struct Tally {
   int runs = 0;
@@ -44,14 +44,14 @@ std::string difference(const RandomFormula& formula, const Simulated& plain,
 void compare_ways(RandomFormula& formula, Arch arch, Random& random, Tally& tally) {
   Way way{arch};
   way.rows = random.between(2, 7);
-  way.one_row = static_cast<InputSet>(random.between(0, 7));
-  way.one_column = static_cast<InputSet>(random.between(0, 7));
+  way.one_row = static_cast<BitSet>(random.between(0, 7));
+  way.one_column = static_cast<BitSet>(random.between(0, 7));
   way.ub_bytes = random.pick<std::int64_t>({0, 24576});
   const auto columns = random.pick<std::int64_t>({2, 3, 16, 37, 64, 150});
   const std::vector<Arguments> elements = formula.random_elements(way.rows * columns);
 
-  // This thrift makes a program that works out every number anew in each tile.
-  const compiler::Written plainly = with_thrift(formula.written, compiler::Thrift::no_hoisting);
+  // This saving makes a program that works out every number anew in each tile.
+  const compiler::Written plainly = with_saving(formula.written, compiler::Saving::keeps_nothing);
   const Simulated plain = run_program(plainly, formula.types, way, elements);
   if (contains(plain.fault, "bytes of UB are usable") ||
       !lower(plainly, formula.types, arch).error.ok()) {

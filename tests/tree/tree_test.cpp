@@ -41,8 +41,8 @@ std::string resolve(const std::string& from, std::string relative) {
 }
 
 /// In the order in which they may include each other.
-const std::vector<std::string> layers = {"shared", "planner", "formula", "device",
-                                         "sim",    "text",    "cann",    "check"};
+const std::vector<std::string> layers = {"base", "shared", "planner", "formula", "device",
+                                         "sim",  "text",   "cann",    "check"};
 constexpr int no_layer = -1;
 
 /// An entry point belongs to no layer: a header at the top, or one of the checks' headers in sim/.
@@ -120,7 +120,7 @@ TEST_CASE("Includes are relative, and reach no later layer", "[tree]") {
 }
 
 TEST_CASE("Each part depends on no more than it promises", "[tree]") {
-  const std::string freestanding = " <cstdint> <type_traits> /version.hpp";
+  const std::string freestanding = " <cstdint> <type_traits> /version.hpp /base/";
   const std::string small =
       freestanding + " <cstddef> <cstring> <initializer_list> <string_view> <utility>";
   const std::string top = " /brctile/[a-z_]+\\.hpp";
@@ -131,7 +131,7 @@ TEST_CASE("Each part depends on no more than it promises", "[tree]") {
       {"cann.hpp", small + top + " /shared/ /planner/ /brctile/cann/"},
       {"formula.hpp", small + top + " /shared/ /planner/ /formula/"},
       // The simulator knows nothing of plans, and only format.hpp needs fmt.
-      {"sim/kernel_operator.h", " <[a-z_.]+> /version.hpp /shared/arch.hpp /sim/"},
+      {"sim/kernel_operator.h", " <[a-z_.]+> /version.hpp /base/ /sim/"},
       {"sim/", " <[a-z_.]+> /brctile/"},
       {"verify.hpp", " <[a-z_.]+> /brctile/"}};
   for (const auto& promise : promises) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <brctile/base/arch.hpp>
 #include <brctile/dtype.hpp>
-#include <brctile/shared/arch.hpp>
 #include <set>
 #include <string>
 #include <utility>

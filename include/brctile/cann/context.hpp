@@ -101,7 +101,7 @@ inline Error update_in_place(Problem& problem, int count) {
 /// With other parts, a tile would write elements that another tile has yet to read.
 inline Error check_updated_parts(const Outline& outline) {
   const int output = output_operand(0);
-  for (const int input : Members(first_inputs(outline.inputs) & ~outline.indices)) {
+  for (const int input : Members(first_bits(outline.inputs) & ~outline.indices)) {
     const int tensor = outline.tensor_of(input);
     if (tensor < outline.output_tensors() &&
         (contains(outline.parts(), input) != contains(outline.parts(), output) ||

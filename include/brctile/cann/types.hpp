@@ -5,8 +5,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "../base/ranges.hpp"
 #include "../error.hpp"
-#include "../planner/ranges.hpp"
 #include "../problem.hpp"
 
 // CANN's values in our terms, and the calls that only some CANN releases have.

@@ -92,8 +92,8 @@ class Divisions {
   static constexpr int a_division = max_inputs;
 
   const FormulaModel& model_;
-  std::vector<InputSet> behind_;  ///< By node: the inputs that it comes from, and `a_division`.
-  InputSet tested_ = 0;           ///< The inputs that some guard looks at.
+  std::vector<BitSet> behind_;  ///< By node: the inputs that it comes from, and `a_division`.
+  BitSet tested_ = 0;           ///< The inputs that some guard looks at.
   std::vector<int> divisions_;
 };
 

@@ -65,7 +65,7 @@ inline Problem problem_for(const CheckCase& shapes, const Specification& specifi
   const Roles& roles = graph.outline;
   Problem problem;
   bool second = flipped;
-  for (const int i : Members(first_inputs(graph.inputs) & ~roles.seconds() & ~roles.indices)) {
+  for (const int i : Members(first_bits(graph.inputs) & ~roles.seconds() & ~roles.indices)) {
     const bool scalar = contains(graph.scalar_inputs, i);
     const Shape shape = scalar ? Shape{} : second ? shapes.second : shapes.first;
     problem.inputs.push_back({contains(roles.parts(), i) ? doubled(shape) : shape,

@@ -19,8 +19,8 @@ namespace detail {
 /// What an operator's kernel and its reference take.
 struct OperatorForm : Subject {
   bool declares_outputs = true;
-  InputSet takes_views = 0;   ///< The inputs that are declared with IgnoreContiguous.
-  InputSet copies_views = 0;  ///< Those with AutoContiguous.
+  BitSet takes_views = 0;   ///< The inputs that are declared with IgnoreContiguous.
+  BitSet copies_views = 0;  ///< Those with AutoContiguous.
 
   /// Whether each output element has its own element in each input, so that those must broadcast.
   [[nodiscard]] bool is_elementwise() const { return reference.of_elements || graph != nullptr; }
@@ -182,7 +182,7 @@ inline Shape spread_strides(const Shape& shape) {
 
 /// The same shapes, with 3 for each extent of 0, or 3 for each part. `side` has the operands of the
 /// inputs, or those of the outputs.
-inline std::vector<Shape> filled(std::vector<Shape> shapes, const Roles& roles, InputSet side) {
+inline std::vector<Shape> filled(std::vector<Shape> shapes, const Roles& roles, BitSet side) {
   for (const int second : Members(roles.seconds() & side)) {
     const auto tensor = static_cast<std::size_t>(roles.tensor_of(second));
     if (tensor < shapes.size() && !shapes[tensor].empty() && shapes[tensor].back() == 0) {
@@ -209,7 +209,7 @@ inline std::vector<OperatorCall> calls_for(const OperatorForm& form,
     larger_shapes = filled(shapes, form.outline, ~all_outputs);
     calls.push_back(call_for(form, larger_shapes, dense));
   }
-  if (const InputSet views = form.takes_views | form.copies_views;
+  if (const BitSet views = form.takes_views | form.copies_views;
       views != 0 && calls[0].mistake.empty()) {
     dense.input_strides.resize(shapes.size());
     for (const int input : Members(views)) {

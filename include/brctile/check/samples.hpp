@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "../planner/arithmetic.hpp"
+#include "../base/arithmetic.hpp"
 #include "../sim/checked.hpp"
 #include "arrangement.hpp"
 #include "elements.hpp"

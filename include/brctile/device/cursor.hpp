@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../shared/annotation.hpp"
+#include "../base/annotation.hpp"
 #include "tiling_data.hpp"
 #ifdef BRCTILE_SIM
 #include "../sim/detail/tiling_data.hpp"

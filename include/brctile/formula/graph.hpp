@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "../base/roles.hpp"
 #include "../error.hpp"
-#include "../planner/roles.hpp"
 #include "primitives.hpp"
 #include "types.hpp"
 
@@ -112,12 +112,12 @@ struct Refusal {
   std::int64_t literal = 0;  ///< The number at fault, if there is one. It is never 0.
 };
 
-/// How hard the passes try to save temporaries. Each level takes more calls than the one before it,
+/// How hard the passes try to save temporaries. Each value takes more calls than the one before it,
 /// and is tried only if that one needs too many.
-enum class Thrift : std::uint8_t {
+enum class Saving : std::uint8_t {
   none,
   /// Work on numbers is done again for each tile.
-  no_hoisting,
+  keeps_nothing,
   /// Also, no work is shared between two nodes of the written formula.
   repeats_work,
 };
@@ -139,7 +139,7 @@ struct Interface {
   AttributeLimits attribute_limits[max_attributes]{};
   Id results[max_outputs]{};
   bool results_are_parts = false;  ///< Of one tensor, so that they need one type.
-  Thrift thrift = Thrift::none;
+  Saving saving = Saving::none;
   /// The first refusal. A graph that has one means nothing, and later passes leave it alone.
   Refusal refusal{};
 
@@ -176,7 +176,7 @@ struct Draft : Interface {
 
   /// The node that equals this one, or 0.
   [[nodiscard]] constexpr Id find(const Node& node) const {
-    const bool may_share = thrift != Thrift::repeats_work || node.operands[0] == 0;
+    const bool may_share = saving != Saving::repeats_work || node.operands[0] == 0;
     Id id = buckets_[bucket_of(node)];
     while (id != 0 && !(same_node(nodes[id], node) && (may_share || nodes[id].origin == origin))) {
       id = nodes[id].next;

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../planner/arithmetic.hpp"
+#include "../base/arithmetic.hpp"
 #include "lower.hpp"
 
 // What a formula adds to a problem before it is planned. The planner's types are template
@@ -96,7 +96,7 @@ constexpr ElementTypes types_in(const Written& graph, const Signature& signature
 }
 
 /// Input tensors that all have one type, and outputs of the formula's own types.
-constexpr ElementTypes all_inputs(DType dtype, InputSet indices = 0) {
+constexpr ElementTypes all_inputs(DType dtype, BitSet indices = 0) {
   ElementTypes types;
   for (const int i : below(max_inputs)) {
     types.inputs[i] = contains(indices, i) ? int32 : type_for(dtype);
@@ -104,7 +104,7 @@ constexpr ElementTypes all_inputs(DType dtype, InputSet indices = 0) {
   return types;
 }
 
-template <DType Inputs, InputSet Indices = 0>
+template <DType Inputs, BitSet Indices = 0>
 struct AllInputs {
   static constexpr ElementTypes given = all_inputs(Inputs, Indices);
 };
@@ -142,7 +142,7 @@ template <class Signature, class Problem>
 constexpr Result<Signature> with_formula(const Result<Signature>& signature, const Written& graph,
                                          const Problem& problem, Arch arch) {
   return with_needs(signature, graph, problem, [&] {
-    InputSet of_rank_0 = 0;
+    BitSet of_rank_0 = 0;
     for (const int i : below(graph.inputs)) {
       of_rank_0 |= problem.inputs[i].shape.empty() ? only(i) : 0;
     }
@@ -194,7 +194,7 @@ struct Host {
     const Result<Needs>& known = chip_of(arch).has_3510_calls ? for_inputs<Arch::dav_3510>(dtype)
                                                               : for_inputs<Arch::dav_2201>(dtype);
     bool suits = true;
-    for (const int i : Members(first_inputs(problem.inputs.size()) & ~outline.indices)) {
+    for (const int i : Members(first_bits(problem.inputs.size()) & ~outline.indices)) {
       suits = suits && problem.inputs[i].dtype == dtype;
     }
     for (const int i : below(problem.outputs.size())) {

@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <type_traits>
 
-#include "../planner/arithmetic.hpp"
+#include "../base/arithmetic.hpp"
 #include "loops.hpp"
 #include "lower.hpp"
 

@@ -273,7 +273,7 @@ constexpr Segment segment_from(const AnyProgram& program, int first, bool apart)
 
 /// What a tile takes with register loops, if the sections in `hoisted` are left out.
 template <class AnyProgram>
-constexpr Cycles cycles_with_loops(const AnyProgram& program, InputSet hoisted) {
+constexpr Cycles cycles_with_loops(const AnyProgram& program, BitSet hoisted) {
   Cycles cycles;
   for (int position = program.tile_start; position < program.length;) {
     const TimedSegment segment = loop_or_call(program, position, hoisted != 0);

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "passes/hoist.hpp"
 #include "passes/legalize.hpp"
+#include "passes/levels.hpp"
 #include "passes/own_type.hpp"
 #include "passes/simplify.hpp"
 #include "passes/split_int64.hpp"
@@ -68,14 +68,14 @@ constexpr Error error_of(const Written& graph, const ElementTypes& types, Arch a
   return error;
 }
 
-constexpr Written with_thrift(Written graph, Thrift thrift) {
-  graph.thrift = thrift;
+constexpr Written with_saving(Written graph, Saving saving) {
+  graph.saving = saving;
   return graph;
 }
 
-/// The last level follows itself.
-constexpr Thrift after(Thrift thrift) {
-  return thrift == Thrift::none ? Thrift::no_hoisting : Thrift::repeats_work;
+/// The last value follows itself.
+constexpr Saving after(Saving saving) {
+  return saving == Saving::none ? Saving::keeps_nothing : Saving::repeats_work;
 }
 
 template <int Room>
@@ -86,17 +86,17 @@ struct LoweredOf {
 
 using Lowered = LoweredOf<max_nodes>;
 
-/// `types` has a type for each output. If the temporaries do not suffice, it tries again with more
-/// thrift.
+/// `types` has a type for each output. If the temporaries do not suffice, it tries again and saves
+/// more.
 template <int Room = max_nodes>
 constexpr LoweredOf<Room> lower(const Written& graph, const ElementTypes& types, Arch arch) {
   const Target& target = target_of(arch);
-  const GraphOf<Room> legal =
-      hoist(legalize(split_int64(simplify(type_pass<Room>(graph, types)), target), target), target);
+  const GraphOf<Room> legal = assign_levels(
+      legalize(split_int64(simplify(type_pass<Room>(graph, types)), target), target), target);
   LoweredOf<Room> lowered{schedule(legal, target), {}};
   lowered.error = error_of(graph, types, arch, legal.refusal, lowered.program);
-  if (!lowered.program.has_room && graph.thrift != Thrift::repeats_work) {
-    lowered = lower<Room>(with_thrift(graph, after(graph.thrift)), types, arch);
+  if (!lowered.program.has_room && graph.saving != Saving::repeats_work) {
+    lowered = lower<Room>(with_saving(graph, after(graph.saving)), types, arch);
   }
   return lowered;
 }
@@ -106,32 +106,32 @@ constexpr Written as_written(const Graph& graph) { return {graph, graph.nodes}; 
 
 /// Does at compile time what `lower` does, for the element types in `Types::given`. A C++ compiler
 /// limits the work for one constant, so each pass makes a constant of its own.
-template <auto Formula, class Types, Thrift Level = Thrift::none>
+template <auto Formula, class Types, Saving Tried = Saving::none>
 struct Compiled {
   static constexpr const Written& written = Recorded<Formula>::graph;
   static constexpr ElementTypes types =
       with_own_outputs(as_written(own_copy(Recorded<Formula>::whole)), Types::given);
   static constexpr Graph typed =
-      type_pass(with_thrift(as_written(own_copy(Recorded<Formula>::whole)), Level), types);
+      type_pass(with_saving(as_written(own_copy(Recorded<Formula>::whole)), Tried), types);
   static constexpr Graph simplified = simplify(own_copy(typed));
 
   template <Arch Chip>
   struct Attempt {
     static constexpr Graph split = split_int64(own_copy(simplified), target_of(Chip));
     static constexpr Graph legal = legalize(own_copy(split), own_copy(target_of(Chip)));
-    static constexpr Graph hoisted = hoist(own_copy(legal), own_copy(target_of(Chip)));
+    static constexpr Graph hoisted = assign_levels(own_copy(legal), own_copy(target_of(Chip)));
     static constexpr Program program = schedule(own_copy(hoisted), own_copy(target_of(Chip)));
     static constexpr Error error = error_of(written, types, Chip, hoisted.refusal, program);
   };
 
   /// The first attempt that has room, or else the last.
   template <Arch Chip,
-            bool IsFinal = Level == Thrift::repeats_work || Attempt<Chip>::program.has_room>
+            bool IsFinal = Tried == Saving::repeats_work || Attempt<Chip>::program.has_room>
   struct Choice {
     using type = Attempt<Chip>;
   };
   template <Arch Chip>
-  struct Choice<Chip, false> : Compiled<Formula, Types, after(Level)>::template Choice<Chip> {};
+  struct Choice<Chip, false> : Compiled<Formula, Types, after(Tried)>::template Choice<Chip> {};
 
   template <Arch Chip>
   using For = typename Choice<Chip>::type;

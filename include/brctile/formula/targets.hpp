@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../planner/chip.hpp"
+#include "../base/chip.hpp"
 #include "primitives.hpp"
 #include "types.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../planner/step_work.hpp"
+#include "../base/step_work.hpp"
 #include "targets.hpp"
 
 // The cycles of a step, by the published figures that docs/performance.md names. The simulator has

@@ -31,7 +31,7 @@ constexpr int long_row_input(const Collapsed& shape, const Signature& signature,
 /// The first rule that applies. `computed` has the inputs that are computed in UB before they are
 /// broadcast.
 constexpr Reason find_reason(const Collapsed& shape, const Signature& signature, const SocSpec& soc,
-                             Force force, InputSet computed) {
+                             Force force, BitSet computed) {
   if (shape.dims.size() == 1) {
     return shape.elems == 0 ? Reason::empty_output : Reason::one_axis;
   }

@@ -25,8 +25,8 @@ constexpr std::int64_t max_tile_elems(const Task& task) {
 }
 
 /// The inputs whose stage is filled once for each core, and so needs no second slot.
-constexpr InputSet resident_inputs(const Task& task, const TileShape& tile) {
-  InputSet resident = task.strategy.keeps_tiles ? first_inputs(max_inputs) : 0;
+constexpr BitSet resident_inputs(const Task& task, const TileShape& tile) {
+  BitSet resident = task.strategy.keeps_tiles ? first_bits(max_inputs) : 0;
   for (const int axis : below(tile.ub_split_axis)) {
     resident &= task.shape.pattern.broadcast_on[axis];
   }
@@ -96,7 +96,7 @@ class Placer {
     // A gap gives the tile its phase. Without a formula, it is put out of step with the last one.
     if (task_.strategy.follows_phases) {
       const Phases& phases = task_.signature.work.phases;
-      const InputSet second =
+      const BitSet second =
           contains(task_.hoisted, operand) ? phases.hoisted_inputs : phases.inputs;
       gaps_ += gap_before(result_start + gaps_, contains(second, operand));
     } else if (last_tile_ != 0 && tile_bytes > repeat_bytes) {
@@ -135,7 +135,7 @@ class Placer {
 
   const Task& task_;
   Count elems_;
-  InputSet resident_;
+  BitSet resident_;
   Count end_ = 0;
   Count gaps_ = 0;
   Count last_tile_ = 0;  ///< Its place among the banks; 0 if there is none yet.
@@ -200,8 +200,7 @@ constexpr void back_to_back(Span* first, const Span* end, unsigned start) {
 constexpr Result<Layout> layout_of(const Plan& plan) {
   const Task task = task_of(plan);
   const TileShape tile = tile_shape_of(plan);
-  const InputSet operands =
-      plan.elems == 0 ? 0 : first_inputs(plan.input_count) | task.output_views();
+  const BitSet operands = plan.elems == 0 ? 0 : first_bits(plan.input_count) | task.output_views();
   Placer placer(task, tile);
   Result<Layout> layout;
   layout->own = own_buffers(task, placer);

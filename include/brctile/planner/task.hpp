@@ -36,21 +36,21 @@ struct Task {
   Strategy strategy{};
   Reason reason = Reason::empty_output;
   Branch branch = Branch::one_dim;
-  InputSet scalars = 0;  ///< The inputs that are kept as one value.
+  BitSet scalars = 0;  ///< The inputs that are kept as one value.
   /// The widest and the narrowest element in the computation. The caller may give them.
   std::int64_t widest_bytes = 0;
   std::int64_t narrowest_bytes = 0;
   /// UB that is set aside, by the caller and by a formula.
   std::int64_t reserved_bytes = 0;
   Streams streams{};
-  InputSet pairs = 0;    ///< The even parts that travel together with their odd parts.
-  InputSet hoisted = 0;  ///< The inputs whose section of the formula runs before the broadcast.
+  BitSet pairs = 0;      ///< The even parts that travel together with their odd parts.
+  BitSet hoisted = 0;    ///< The inputs whose section of the formula runs before the broadcast.
   Cycles step_cycles{};  ///< Of a formula's other calls, for one tile.
 
   /// The inputs that have an intermediate result.
-  [[nodiscard]] constexpr InputSet prepared() const { return signature.prepared | hoisted; }
+  [[nodiscard]] constexpr BitSet prepared() const { return signature.prepared | hoisted; }
   /// Those and the indices. No load can expand them straight from global memory.
-  [[nodiscard]] constexpr InputSet computed() const { return prepared() | signature.roles.indices; }
+  [[nodiscard]] constexpr BitSet computed() const { return prepared() | signature.roles.indices; }
   /// Of an element of an input's tile.
   [[nodiscard]] constexpr int tile_bytes(int input) const {
     return contains(hoisted, input) ? signature.work.sections[input].bytes
@@ -58,17 +58,17 @@ struct Task {
   }
   /// The inputs that `Attempt::hoisting` would hoist. A plan of one axis may be wanted in the
   /// one-axis form, which has no intermediate results.
-  [[nodiscard]] constexpr InputSet hoistable() const {
+  [[nodiscard]] constexpr BitSet hoistable() const {
     return strategy.may_hoist && shape.dims.size() > 1
                ? signature.work.hoistable & shape.pattern.stretched & ~(pairs | pairs << 1)
                : 0;
   }
   /// The outputs that need more than one plain copy for each tile.
-  [[nodiscard]] constexpr InputSet output_views() const {
+  [[nodiscard]] constexpr BitSet output_views() const {
     return (shape.pattern.views | pairs | pairs << 1) & all_outputs;
   }
   /// The inputs that are broadcast along some axis, and still need a tile.
-  [[nodiscard]] constexpr InputSet stretched() const { return shape.pattern.stretched & ~scalars; }
+  [[nodiscard]] constexpr BitSet stretched() const { return shape.pattern.stretched & ~scalars; }
   [[nodiscard]] constexpr Strides strides(int input) const {
     return strides_of(shape.dims, shape.pattern, shape.view_strides, input);
   }
@@ -115,7 +115,7 @@ constexpr Task make_task(const Collapsed& shape, const Signature& signature, con
   for (const DType dtype : signature.outputs) {
     task.streams.add(dtype);
   }
-  for (const int i : Members(first_inputs(shape.input_count) & ~shape.pattern.stretched &
+  for (const int i : Members(first_bits(shape.input_count) & ~shape.pattern.stretched &
                              ~task.scalars & ~signature.roles.indices)) {
     task.streams.add(signature.inputs[i]);
   }

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "annotation.hpp"
+#include "../base/annotation.hpp"
 #include "format/tiles.hpp"
 
 // How one input lies in one tile. The host sizes buffers from this geometry and the kernel

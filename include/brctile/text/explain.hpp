@@ -42,9 +42,8 @@ inline std::string explain_shapes(const Problem& problem) {
 
 inline std::string explain_collapse(const Plan& plan) {
   std::string text = fmt::format("Collapse\n  output {} becomes dims {}\n", plan.output, plan.dims);
-  const InputSet outputs =
-      (plan.pattern.views | plan.internal.signature.roles.parts()) & all_outputs;
-  for (const int i : Members(first_inputs(plan.input_count) | outputs)) {
+  const BitSet outputs = (plan.pattern.views | plan.internal.signature.roles.parts()) & all_outputs;
+  for (const int i : Members(first_bits(plan.input_count) | outputs)) {
     const std::int64_t start = plan.internal.starts.of[i];
     text += fmt::format("  {}: strides {}{}\n", operand_name(plan, i), plan.strides(i),
                         start == 0 ? "" : fmt::format(", from element {}", start));

@@ -76,8 +76,8 @@ inline std::string step_text(const formula::Program& program, const formula::Ste
 
 /// A result of a section that is not hoisted lies in an ordinary buffer.
 inline formula::Step with_real_places(formula::Step step, const formula::Exports& exports,
-                                      InputSet hoisted) {
-  for (const int input : Members(~hoisted & first_inputs(max_inputs))) {
+                                      BitSet hoisted) {
+  for (const int input : Members(~hoisted & first_bits(max_inputs))) {
     const formula::Section section = exports.sections[input];
     for (formula::Place* place :
          {&step.target, step.operands, step.operands + 1, step.operands + 2}) {
@@ -92,7 +92,7 @@ inline formula::Step with_real_places(formula::Step step, const formula::Exports
 
 /// The vector calls among the steps from `first` to before `end` that one of `sections` needs.
 inline std::string calls_text(const formula::Program& program, int first, int end,
-                              std::uint32_t sections, InputSet hoisted) {
+                              std::uint32_t sections, BitSet hoisted) {
   std::string text;
   bool waits = false;
   for (const int position : starting_at(first, end)) {
@@ -108,7 +108,7 @@ inline std::string calls_text(const formula::Program& program, int first, int en
 }
 
 /// The calls for each tile come last. They need no heading if there are no others.
-inline std::string program_text(const formula::Program& program, InputSet hoisted = 0) {
+inline std::string program_text(const formula::Program& program, BitSet hoisted = 0) {
   const std::string once = calls_text(program, 0, program.tile_start, formula::main_section, 0);
   std::string text = once.empty() ? "" : " Once for each core\n" + once;
   for (const int input : Members(hoisted)) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "../../planner/roles.hpp"
+#include "../../base/roles.hpp"
 #include "../../problem.hpp"
 
 // The oracle: broadcasting of the original shapes, sharing nothing with the planner.

@@ -75,7 +75,7 @@ constexpr OwnType own_type_of(const Node& node, const OwnType* earlier) {
 
 class OwnTypes {
  public:
-  constexpr OwnTypes(const Written& graph, const ElementTypes& types, InputSet of_rank_0 = 0)
+  constexpr OwnTypes(const Written& graph, const ElementTypes& types, BitSet of_rank_0 = 0)
       : has_floating_output_(types.outputs[0].kind == Kind::other || is_float(types.outputs[0])) {
     for (int id = 1; id < graph.count; ++id) {
       const Node& node = graph.nodes[id];
@@ -100,11 +100,11 @@ class OwnTypes {
 
  private:
   /// A term has no axes if none of the inputs behind it has any.
-  constexpr void settle_rank(const Node& node, OwnType& own, InputSet of_rank_0, int id) {
+  constexpr void settle_rank(const Node& node, OwnType& own, BitSet of_rank_0, int id) {
     const Id* from = node.operands;
-    const InputSet inputs = is_input_source(node.op)
-                                ? only(static_cast<int>(node.integer))
-                                : inputs_[from[0]] | inputs_[from[1]] | inputs_[from[2]];
+    const BitSet inputs = is_input_source(node.op)
+                              ? only(static_cast<int>(node.integer))
+                              : inputs_[from[0]] | inputs_[from[1]] | inputs_[from[2]];
     inputs_[id] = static_cast<std::uint16_t>(inputs);
     if (own.say <= Say::rank_0 && inputs != 0) {
       own.say = (inputs & ~of_rank_0) == 0 ? Say::rank_0 : Say::tensor;
@@ -119,7 +119,7 @@ class OwnTypes {
 /// `types`, with the formula's own type for each output that has none. Only the host knows
 /// which inputs are `of_rank_0`.
 constexpr ElementTypes with_own_outputs(const Written& graph, ElementTypes types,
-                                        InputSet of_rank_0 = 0) {
+                                        BitSet of_rank_0 = 0) {
   const OwnTypes own(graph, types, of_rank_0);
   for (int i = 0; i < graph.outputs; ++i) {
     const OwnType result = graph.results_are_parts

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../../planner/ranges.hpp"
+#include "../../base/ranges.hpp"
 #include "../primitives.hpp"
 #include "../types.hpp"
 
@@ -44,7 +44,7 @@ class BankPhases {
 
   /// Those of the first `count` buffers of a kind that have the second phase.
   [[nodiscard]] constexpr std::uint32_t second_of(Store store, int count) const {
-    return static_cast<std::uint32_t>(second_ >> buffer_number({store, 0})) & first_inputs(count);
+    return static_cast<std::uint32_t>(second_ >> buffer_number({store, 0})) & first_bits(count);
   }
 
   [[nodiscard]] constexpr bool collide(Place a, Place b) const {

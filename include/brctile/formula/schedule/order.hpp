@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../../planner/ranges.hpp"
+#include "../../base/ranges.hpp"
 #include "../graph.hpp"
 
 // Puts the nodes of a legal graph in the order in which the kernel runs them.
@@ -99,7 +99,7 @@ class Order {
       const Id id = nodes[position];
       calls += facts_[id].when == When::each_tile && node(id).op != Op::duplicate ? 1 : 0;
     }
-    const bool keeps = graph_.thrift == Thrift::none && calls <= most_calls_to_keep_fills;
+    const bool keeps = graph_.saving == Saving::none && calls <= most_calls_to_keep_fills;
     for (const int position : below(keeps ? length_ : 0)) {
       Facts& facts = facts_[nodes[position]];
       if (node(nodes[position]).op == Op::duplicate && facts.output == 0) {

@@ -44,7 +44,7 @@ class Sections {
     return facts_[id].is_exported && (owners_of(id) & hoistable_) != 0 ? lowest(owners_of(id)) : -1;
   }
 
-  [[nodiscard]] constexpr InputSet hoistable() const { return hoistable_; }
+  [[nodiscard]] constexpr BitSet hoistable() const { return hoistable_; }
   [[nodiscard]] constexpr std::uint8_t results_of(int input) const {
     return candidates_[input].results;
   }
@@ -123,7 +123,7 @@ class Sections {
   const Order<Room>& order_;
   Facts facts_[Room]{};
   Candidate candidates_[max_inputs]{};
-  InputSet hoistable_ = 0;
+  BitSet hoistable_ = 0;
 };
 
 }  // namespace detail::formula

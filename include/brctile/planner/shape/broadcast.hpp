@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "../../base/arithmetic.hpp"
 #include "../../plan.hpp"
-#include "../arithmetic.hpp"
 
 // The output's shape, by NumPy's rule: each extent of an input is 1 or the output's.
 
@@ -21,7 +21,7 @@ struct Broadcast {
   std::uint16_t present[max_rank]{};
   // `collapse_shapes` adds these.
   std::int64_t elems = 0;
-  InputSet views = 0;
+  BitSet views = 0;
 };
 
 /// The rank of the output if none is declared.

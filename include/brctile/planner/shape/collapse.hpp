@@ -19,17 +19,17 @@ constexpr std::int64_t view_stride(const Problem& problem, int operand, const Sh
 }
 
 /// The inputs that do not vary along an output axis. A view with stride 0 is one of them.
-constexpr InputSet broadcast_along(const Problem& problem, const Broadcast& shapes, int axis) {
-  InputSet varying = shapes.present[axis];
+constexpr BitSet broadcast_along(const Problem& problem, const Broadcast& shapes, int axis) {
+  BitSet varying = shapes.present[axis];
   for (const int i : Members(varying & shapes.views)) {
     varying &= view_stride(problem, i, shapes.output, axis) == 0 ? ~only(i) : varying;
   }
-  return first_inputs(problem.inputs.size()) & ~varying;
+  return first_bits(problem.inputs.size()) & ~varying;
 }
 
 /// Whether each of `views` steps from axis `outer` into axis `inner` without a gap.
-constexpr bool views_continue(const Problem& problem, const Shape& output, InputSet views,
-                              int outer, int inner) {
+constexpr bool views_continue(const Problem& problem, const Shape& output, BitSet views, int outer,
+                              int inner) {
   for (const int i : Members(views)) {
     if (view_stride(problem, i, output, outer) !=
         view_stride(problem, i, output, inner) * output[inner]) {
@@ -61,7 +61,7 @@ constexpr Result<Collapsed> merge_axes(const Problem& problem, const Broadcast& 
   for (const int axis : below(shapes.output.size())) {
     const std::int64_t extent = shapes.output[axis];
     if (extent != 1) {
-      const InputSet broadcast = broadcast_along(problem, shapes, axis);
+      const BitSet broadcast = broadcast_along(problem, shapes, axis);
       if (last >= 0 && broadcast == pattern.broadcast_on[last] &&
           views_continue(problem, shapes.output, shapes.views & ~broadcast, previous, axis)) {
         dims[last] *= extent;
@@ -84,7 +84,7 @@ constexpr Result<Collapsed> merge_axes(const Problem& problem, const Broadcast& 
 }
 
 /// An empty output bounds no input, so then each is counted by itself. A scalar has one element.
-constexpr Error check_input_sizes(const Problem& problem, InputSet inputs) {
+constexpr Error check_input_sizes(const Problem& problem, BitSet inputs) {
   for (const int i : Members(inputs)) {
     const Input& input = problem.inputs[i];
     const Result<std::int64_t> elems = count_elems(input.shape, size_of(input.dtype), i);
@@ -108,9 +108,9 @@ constexpr Result<Collapsed> collapse_shapes(const Problem& problem, const Signat
   if (!elems.ok()) {
     return elems.error();
   }
-  const Result<InputSet> views = find_input_views(problem, *elems == 0);
-  const InputSet unbounded =
-      *elems == 0 ? first_inputs(problem.inputs.size()) : signature.declared_scalars;
+  const Result<BitSet> views = find_input_views(problem, *elems == 0);
+  const BitSet unbounded =
+      *elems == 0 ? first_bits(problem.inputs.size()) : signature.declared_scalars;
   if (const Error error = views.ok() ? check_input_sizes(problem, unbounded) : views.error();
       !error.ok()) {
     return error;
@@ -118,7 +118,7 @@ constexpr Result<Collapsed> collapse_shapes(const Problem& problem, const Signat
   shapes->elems = *elems;
   shapes->views = *views;
   if (!problem.output_strides.empty()) {
-    const Result<InputSet> written =
+    const Result<BitSet> written =
         find_output_views(problem, shapes->output, signature.outputs, *elems == 0);
     if (!written.ok()) {
       return written.error();

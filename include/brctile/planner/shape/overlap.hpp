@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
+#include "../../base/arithmetic.hpp"
+#include "../../base/ranges.hpp"
 #include "../../problem.hpp"
-#include "../arithmetic.hpp"
-#include "../ranges.hpp"
 
 // Whether two elements of a view lie in one place.
 

@@ -155,7 +155,7 @@ constexpr Error check_whole_tensors(const Problem& tensors, const Outline& outli
   if (!elems.ok()) {
     return elems.error();
   }
-  Error error = check_input_sizes(tensors, first_inputs(tensors.inputs.size()));
+  Error error = check_input_sizes(tensors, first_bits(tensors.inputs.size()));
   error = error.ok() ? find_input_views(tensors, *elems == 0).error() : error;
   if (!error.ok() || tensors.output_strides.empty()) {
     return error;

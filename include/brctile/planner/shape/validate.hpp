@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "../../base/arithmetic.hpp"
 #include "../../plan.hpp"
-#include "../arithmetic.hpp"
 
 // The checks that need no shapes: the chip, the options and the operator's types.
 

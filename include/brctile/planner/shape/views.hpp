@@ -54,8 +54,8 @@ constexpr Result<bool> is_view(const Shape& shape, const Shape& strides, DType d
 }
 
 /// The inputs whose strides are not dense.
-constexpr Result<InputSet> find_input_views(const Problem& problem, bool empty) {
-  InputSet views = 0;
+constexpr Result<BitSet> find_input_views(const Problem& problem, bool empty) {
+  BitSet views = 0;
   for (const int i : below(problem.inputs.size())) {
     const Input& input = problem.inputs[i];
     if (!input.strides.empty()) {
@@ -77,13 +77,12 @@ constexpr Error check_no_overlap(const Shape& shape, const Shape& strides) {
 }
 
 /// The outputs whose strides are not dense, as operands. `problem.output_strides` is not empty.
-constexpr Result<InputSet> find_output_views(const Problem& problem, const Shape& shape,
-                                             const FixedList<DType, max_outputs>& types,
-                                             bool empty) {
+constexpr Result<BitSet> find_output_views(const Problem& problem, const Shape& shape,
+                                           const FixedList<DType, max_outputs>& types, bool empty) {
   if (problem.output_strides.requested_size() != types.size()) {
     return refuse(Errc::output_stride_lists, problem.output_strides.requested_size(), types.size());
   }
-  InputSet views = 0;
+  BitSet views = 0;
   for (const int i : below(types.size())) {
     const Shape& strides = problem.output_strides[i];
     const Result<bool> view = strides.empty() ? false : is_view(shape, strides, types[i], empty, i);

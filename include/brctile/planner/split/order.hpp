@@ -37,7 +37,7 @@ constexpr double saving_if_kept(const Task& task, const AxisCuts& cuts, const Cu
 /// published order, which writes the output in sequence.
 constexpr LoopOrder order_loop(const Task& task, const AxisCuts& cuts, const Cut& cut) {
   LoopOrder order = published_order(cuts.axis);
-  InputSet kept = task.strategy.keeps_tiles && cuts.axis > 0 ? task.stretched() : 0;
+  BitSet kept = task.strategy.keeps_tiles && cuts.axis > 0 ? task.stretched() : 0;
   double savings[max_inputs]{};
   for (const int i : Members(kept)) {
     savings[i] = saving_if_kept(task, cuts, cut, i);

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../annotation.hpp"
+#include "../../base/annotation.hpp"
 #include "one_axis.hpp"
 #include "views.hpp"
 

@@ -2,17 +2,13 @@
 
 #include <cstdint>
 
-#include "../arch.hpp"
+#include "../../base/arch.hpp"
+#include "../../base/limits.hpp"
 
 // The stored form of a plan. Users store these bytes, so the layout and every enumerator's
 // value are fixed for a given `tiling_format`.
 
 BRCTILE_BEGIN_NAMESPACE
-
-inline constexpr int max_inputs = 16;
-inline constexpr int max_outputs = 4;
-inline constexpr int max_temporaries = 16;
-inline constexpr int max_collapsed_rank = 9;
 
 /// How an input reaches UB as a dense tile.
 enum class Load : std::uint8_t {
@@ -50,13 +46,6 @@ constexpr const char* name_of(Load load) {
 }
 
 namespace detail {
-
-/// Every UB operand starts on a block, and a vector call handles one repeat at a time.
-inline constexpr int block_bytes = 32;
-inline constexpr int repeat_bytes = 256;
-/// The repeat count of a vector call is an 8-bit field.
-inline constexpr int max_repeats = 255;
-inline constexpr int nddma_rank = 5;
 
 /// A stretch of UB, in blocks.
 struct Span {

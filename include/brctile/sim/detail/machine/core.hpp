@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "../../../shared/arch.hpp"
+#include "../../../base/arch.hpp"
 #include "../../host_notes.hpp"
 #include "bytes.hpp"
 #include "global_memory.hpp"

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "../../../shared/arch.hpp"
+#include "../../../base/arch.hpp"
 #include "element_types.hpp"
 #include "float8.hpp"
 

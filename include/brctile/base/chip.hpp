@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../shared/format/tiles.hpp"
+#include "arch.hpp"
 
 // What each architecture can do, as the planner needs to know it.
 

@@ -116,9 +116,9 @@ class Hoister {
 };
 
 template <int Room>
-constexpr GraphOf<Room> hoist(const GraphOf<Room>& legal, const Target& target) {
+constexpr GraphOf<Room> assign_levels(const GraphOf<Room>& legal, const Target& target) {
   Hoister<Room> hoister(legal);
-  if (!legal.ok() || legal.thrift != Thrift::none || !hoister.has_work()) {
+  if (!legal.ok() || legal.saving != Saving::none || !hoister.has_work()) {
     return legal;
   }
   GraphOf<Room> hoisted;

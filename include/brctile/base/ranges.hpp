@@ -10,15 +10,15 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// Bit i stands for input i.
-using InputSet = std::uint32_t;
+/// A set of small numbers, such as inputs or operands. Bit i stands for the number i.
+using BitSet = std::uint32_t;
 
-constexpr bool contains(InputSet set, int input) { return (set >> input & 1U) != 0; }
-constexpr InputSet only(int input) { return InputSet{1} << input; }
-constexpr InputSet first_inputs(int count) { return only(count) - 1; }
+constexpr bool contains(BitSet set, int member) { return (set >> member & 1U) != 0; }
+constexpr BitSet only(int member) { return BitSet{1} << member; }
+constexpr BitSet first_bits(int count) { return only(count) - 1; }
 
 /// The lowest member of a set that is not empty.
-constexpr int lowest(InputSet set) {
+constexpr int lowest(BitSet set) {
 #if defined(__GNUC__) || defined(__clang__)
   return __builtin_ctz(set);
 #else
@@ -27,12 +27,12 @@ constexpr int lowest(InputSet set) {
 }
 
 /// The lowest member, or -1.
-constexpr int first_of(InputSet set) { return set == 0 ? -1 : lowest(set); }
+constexpr int first_of(BitSet set) { return set == 0 ? -1 : lowest(set); }
 
 /// The members of a set, in rising order.
 class Members {
  public:
-  constexpr explicit Members(InputSet set) : rest_(set) {}
+  constexpr explicit Members(BitSet set) : rest_(set) {}
 
   [[nodiscard]] constexpr Members begin() const { return *this; }
   [[nodiscard]] static constexpr Members end() { return Members(0); }
@@ -41,7 +41,7 @@ class Members {
   constexpr void operator++() { rest_ &= rest_ - 1; }
 
  private:
-  InputSet rest_;
+  BitSet rest_;
 };
 
 class Indices {

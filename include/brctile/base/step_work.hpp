@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../shared/format/tiles.hpp"
+#include "limits.hpp"
 #include "ranges.hpp"
 
 // What the planner knows of a formula's compute step. For a hand-written step, all of it is 0.
@@ -36,8 +36,8 @@ struct SectionWork {
 /// buffer starts on one of two phases. These sets have the buffers of the second. Outputs have the
 /// first.
 struct Phases {
-  InputSet inputs = 0;
-  InputSet hoisted_inputs = 0;  ///< The same for the results of an input's section.
+  BitSet inputs = 0;
+  BitSet hoisted_inputs = 0;  ///< The same for the results of an input's section.
   std::uint32_t temporaries = 0;
 };
 
@@ -46,7 +46,7 @@ struct StepWork {
   Phases phases{};
   /// The size of one more temporary, for the calls that run once. It does not grow with the tile.
   std::uint32_t small_bytes = 0;
-  InputSet hoistable = 0;
+  BitSet hoistable = 0;
   SectionWork sections[max_inputs]{};
 };
 

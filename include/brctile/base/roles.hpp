@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../shared/format/tiles.hpp"
+#include "limits.hpp"
 #include "ranges.hpp"
 
 // An operand is what a compute step reads or writes as one tile: a whole tensor, one part of a
@@ -13,19 +13,19 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
 inline constexpr int max_operands = max_inputs + max_outputs;
-inline constexpr InputSet all_outputs = first_inputs(max_outputs) << max_inputs;
+inline constexpr BitSet all_outputs = first_bits(max_outputs) << max_inputs;
 
 constexpr int output_operand(int output) { return static_cast<int>(unsigned{max_inputs} + output); }
 
 /// The operands that are not whole tensors. A second part follows its first part directly.
 struct Roles {
-  InputSet second_halves = 0;
-  InputSet odd_elements = 0;
-  InputSet indices = 0;
+  BitSet second_halves = 0;
+  BitSet odd_elements = 0;
+  BitSet indices = 0;
   std::int8_t axes[max_inputs]{};  ///< For each index, as the user wrote it.
 
-  [[nodiscard]] constexpr InputSet seconds() const { return second_halves | odd_elements; }
-  [[nodiscard]] constexpr InputSet parts() const { return seconds() | seconds() >> 1; }
+  [[nodiscard]] constexpr BitSet seconds() const { return second_halves | odd_elements; }
+  [[nodiscard]] constexpr BitSet parts() const { return seconds() | seconds() >> 1; }
   [[nodiscard]] constexpr bool any() const { return (seconds() | indices) != 0; }
   [[nodiscard]] constexpr bool is_in_pairs(int operand) const {
     return contains(odd_elements | odd_elements >> 1, operand);
@@ -52,8 +52,8 @@ struct Outline : Roles {
   int inputs = 0;
   int outputs = 0;
 
-  [[nodiscard]] constexpr InputSet operands() const {
-    return first_inputs(inputs) | first_inputs(outputs) << max_inputs;
+  [[nodiscard]] constexpr BitSet operands() const {
+    return first_bits(inputs) | first_bits(outputs) << max_inputs;
   }
   [[nodiscard]] constexpr int input_tensors() const { return tensor_of(inputs - 1) + 1; }
   [[nodiscard]] constexpr int output_tensors() const {

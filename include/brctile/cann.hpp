@@ -93,12 +93,6 @@ Result<SocSpec> read_soc(const Context& context) {
 /// Returns the struct, for the operator's own fields.
 template <class Context, class Tiling, int Inputs>
 Result<Tiling*> write_tiling(Context& context, const Plan& plan,
-                             device::TilingData<Inputs> Tiling::*member) {
-  return detail::write_data(context, make_tiling_data<Inputs>(plan), plan, member);
-}
-
-template <class Context, class Tiling, int Inputs>
-Result<Tiling*> write_tiling(Context& context, const Plan& plan,
                              device::OneAxisTilingData<Inputs> Tiling::*member) {
   return detail::write_data(context, make_one_axis_data<Inputs>(plan), plan, member);
 }

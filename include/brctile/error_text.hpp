@@ -64,8 +64,7 @@ inline constexpr Wording wordings[] = {
     {Errc::cann_dtype, "ge::DataType $ is not supported; expected elements of 1, 2, 4 or 8 bytes"},
     {Errc::outputs_differ, "output $ has another shape than output 0; expected one shape"},
     {Errc::output_view,
-     "output $ is a strided view, which format # cannot hold; use make_tiling_for<F> or "
-     "make_view_tiling_data"},
+     "output $ is a strided view, which this struct cannot hold; use device::TilingData"},
     {Errc::block_dim_refused, "the tiling context refused a block count of $"},
     {Errc::not_a_plan, "the plan is not one that make_plan accepted"},
     {Errc::first_axis, "first_axis $; expected 0 to #, or -1 to align on the last axis"},
@@ -90,9 +89,11 @@ inline constexpr Wording wordings[] = {
     {Errc::formula_cast, "% cannot turn & into @"},
     {Errc::formula_float8,
      "a formula on DAV_# cannot take or give @; only DAV_3510 has casts for it"},
-    {Errc::stored_format, "the stored tiling data says format $, or is damaged; expected format #"},
+    {Errc::stored_format,
+     "the stored tiling data is damaged, or is of another struct: % is $; the nearest valid value "
+     "is #"},
     {Errc::stored_formula,
-     "the stored tiling data has the hash $, of another formula or of other types; expected #"},
+     "the stored tiling data is for other operands: % is $; the formula has #"},
     {Errc::output_stride_lists, "output_strides has $ entries; expected none, or #"},
     {Errc::output_overlap, "stride $ makes two elements overlap; give each its own place"},
     {Errc::output_may_overlap,
@@ -102,8 +103,7 @@ inline constexpr Wording wordings[] = {
     {Errc::index_axis, "Index<$> names an axis that the broadcast shape lacks; its rank is #"},
     {Errc::index_extent,
      "extent $ is too long for an Index, which is an int32; expected at most #"},
-    {Errc::needs_view_format,
-     "% needs format $, not format #; use make_tiling_for<F> and device::TilingFor<F>"},
+    {Errc::needs_view_format, "this struct cannot hold %; use device::TilingFor<F>"},
     {Errc::other_formula, "the plan was not made for this formula"},
     {Errc::output_may_be_copy,
      "it is a view with the strides of input $, so CANN may copy both; declare that input "
@@ -120,7 +120,7 @@ inline constexpr Wording wordings[] = {
      "$ entries of cann::Declared; expected #, one for each input that is present"},
     {Errc::dense_outputs_only,
      "output $ is a strided view, which CANN's fields cannot describe; if the kernel has a "
-     "ViewTilingData, call cann::tile or clear Problem::dense_outputs_only"},
+     "TilingData, call cann::tile or clear Problem::dense_outputs_only"},
 };
 
 }  // namespace detail

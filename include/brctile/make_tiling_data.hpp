@@ -3,49 +3,49 @@
 #include <cstdint>
 
 #include "plan.hpp"
-#include "planner/layout.hpp"
-#include "planner/shape/parts.hpp"
+#include "planner/flow.hpp"
 #include "shared/format/one_axis.hpp"
 #include "shared/format/views.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-constexpr Error check_holds(const Plan& plan, int inputs) {
+constexpr Error check_holds(const Plan& plan, int inputs, int outputs = max_outputs) {
   if (!plan.internal.complete) {
     return Error{Errc::not_a_plan};
   }
-  return plan.input_count > inputs ? refuse(Errc::tiling_inputs, plan.input_count, inputs)
-                                   : Error{};
+  if (plan.input_count > inputs) {
+    return refuse(Errc::tiling_inputs, plan.input_count, inputs);
+  }
+  if (const int planned = plan.internal.signature.outputs.size(); planned > outputs) {
+    return refuse(Errc::tiling_outputs, planned, outputs);
+  }
+  return {};
 }
 
-constexpr bool needs_view_format(const Plan& plan) {
-  return (plan.pattern.views & all_outputs) != 0 || plan.internal.signature.roles.any();
-}
-
-/// `check_holds` for the formats that know only whole tensors and dense outputs.
-constexpr Error check_holds_whole(const Plan& plan, int inputs, int format) {
+/// For the structs that know only whole tensors and dense outputs.
+constexpr Error check_whole(const Plan& plan) {
   const Roles& roles = plan.internal.signature.roles;
-  if (!needs_view_format(plan)) {
-    return check_holds(plan, inputs);
+  if (roles.any()) {
+    const int operand = lowest(roles.parts() | roles.indices);
+    Error error{Errc::needs_view_format};
+    error.operation = roles.type_name(operand);
+    return in_tensor_of(error, roles, operand);
   }
-  if (!roles.any()) {
-    return refuse(Errc::output_view, lowest(plan.pattern.views & all_outputs) - max_inputs, format);
+  if (const BitSet views = plan.pattern.views & all_outputs; views != 0) {
+    return refuse(Errc::output_view, lowest(views) - max_inputs);
   }
-  const int operand = lowest(roles.parts() | roles.indices);
-  Error error = refuse(Errc::needs_view_format, device::view_format, format);
-  error.operation = roles.type_name(operand);
-  return in_tensor_of(error, roles, operand);
+  return {};
 }
 
-template <int Inputs>
-constexpr device::TileWalk<Inputs> walk_of(const Plan& plan) {
-  device::TileWalk<Inputs> walk{};
+/// Sets the fields that a `TileWalk` and a `WalkData` have in common.
+template <class Walk>
+constexpr void fill_walk(Walk& walk, const Plan& plan) {
   walk.format = device::tiling_format;
   walk.inputs = static_cast<std::uint8_t>(plan.input_count);
   walk.rank = static_cast<std::uint8_t>(plan.dims.size());
   walk.ub_split_axis = static_cast<std::uint8_t>(plan.ub_split_axis);
-  walk.reserved = plan.internal.signature.formula_hash;
+  walk.formula = plan.internal.signature.formula_hash;
   walk.ub_former = smaller(plan.ub_former, plan.dims[plan.ub_split_axis]);
   walk.ub_outer = plan.ub_outer;
   walk.fused_product = plan.fused_product;
@@ -54,23 +54,42 @@ constexpr device::TileWalk<Inputs> walk_of(const Plan& plan) {
     walk.loop_order[axis] = plan.internal.order.axes[axis];
     walk.dims[axis] = plan.dims[axis];
   }
-  for (const int i : below(plan.input_count)) {
-    const Strides strides = strides_of(plan.dims, plan.pattern, plan.view_strides, i);
-    for (const int axis : below(max_collapsed_rank)) {
-      walk.strides[i][axis] = strides.on[axis];
-    }
-  }
-  return walk;
 }
 
-template <int Inputs>
-constexpr void fill_tiles(device::TilingData<Inputs>& data, const Plan& plan,
-                          const Layout& layout) {
-  data.walk = walk_of<Inputs>(plan);
-  data.layout = layout.own;
-  for (const int i : below(Inputs)) {
-    data.loads[i] = layout.loads[i];
+constexpr void fill_strides(std::int64_t* stored, const Plan& plan, int operand) {
+  const Strides strides = strides_of(plan.dims, plan.pattern, plan.view_strides, operand);
+  for (const int axis : below(plan.dims.size())) {
+    stored[axis] = strides.on[axis];
   }
+}
+
+constexpr Origin origin_of(const Roles& roles, int operand) {
+  if (contains(roles.indices, operand)) {
+    return Origin::index;
+  }
+  return contains(roles.seconds(), operand) ? Origin::same_tensor : Origin::next_tensor;
+}
+
+/// Fills general tiling data that is all zeros and has room for the plan.
+constexpr Error fill_general(WalkData& walk, LayoutData& own, OperandData* operands,
+                             const Plan& plan) {
+  const Task task = task_of(plan);
+  const Result<Layout> layout = layout_of(plan, task);
+  fill_walk(walk, plan);
+  walk.has_parts = task.signature.roles.any() ? 1 : 0;
+  own = layout->own;
+  OperandData* record = operands;
+  for (const int operand : Members(task.operands())) {
+    record->start = plan.internal.starts.of[operand];
+    fill_strides(record->strides, plan, operand);
+    record->steps = layout->loads[operand];
+    record->steps.source_bytes = static_cast<std::uint8_t>(task.element_bytes(operand));
+    record->origin = origin_of(task.signature.roles, operand);
+    record->has_store = contains(task.output_views(), operand) ? 1 : 0;
+    ++record;
+  }
+  walk.checksum = checksum_of({walk, own, operands});
+  return layout.error();
 }
 
 }  // namespace detail
@@ -78,65 +97,35 @@ constexpr void fill_tiles(device::TilingData<Inputs>& data, const Plan& plan,
 /// What `device::TileCursor` needs, for a kernel that lays out UB and loads tiles by itself.
 template <int Inputs>
 constexpr Result<device::TileWalk<Inputs>> make_tile_walk(const Plan& plan) {
-  if (const Error error = detail::check_holds_whole(plan, Inputs, device::tiling_format);
-      !error.ok()) {
-    return error;
+  const Error error = detail::check_whole(plan);
+  Result<device::TileWalk<Inputs>> walk = error.ok() ? detail::check_holds(plan, Inputs) : error;
+  if (walk.ok()) {
+    detail::fill_walk(*walk, plan);
+    for (const int i : detail::below(plan.input_count)) {
+      detail::fill_strides(walk->strides[i], plan, i);
+    }
   }
-  return detail::walk_of<Inputs>(plan);
+  return walk;
 }
 
 /// What `device::for_each_tile` needs. Every byte is set. It can fail for want of UB only if the
 /// caller gave `buffer_num`.
-template <int Inputs>
-constexpr Result<device::TilingData<Inputs>> make_tiling_data(const Plan& plan) {
-  const Error error = detail::check_holds_whole(plan, Inputs, device::tiling_format);
-  const Result<detail::Layout> layout = error.ok() ? detail::layout_of(plan) : error;
-  Result<device::TilingData<Inputs>> data = layout.error();
-  if (data.ok()) {
-    detail::fill_tiles(*data, plan, *layout);
-  }
-  return data;
-}
-
-/// The same for any plan, also one with strided outputs.
 template <int Inputs, int Outputs>
 constexpr Result<device::ViewTilingData<Inputs, Outputs>> make_view_tiling_data(const Plan& plan) {
-  const detail::Signature& signature = plan.internal.signature;
-  if (const Error error = detail::check_holds(plan, Inputs); !error.ok()) {
-    return error;
-  }
-  if (signature.outputs.size() > Outputs) {
-    return detail::refuse(Errc::tiling_outputs, signature.outputs.size(), Outputs);
-  }
-  const Result<detail::Layout> layout = detail::layout_of(plan);
-  Result<device::ViewTilingData<Inputs, Outputs>> data = layout.error();
-  if (!data.ok()) {
-    return data;
-  }
-  data->format = device::view_format;
-  data->indices = static_cast<std::uint16_t>(signature.roles.indices);
-  data->second_inputs = static_cast<std::uint16_t>(signature.roles.seconds());
-  data->second_outputs = static_cast<std::uint8_t>(signature.roles.seconds() >> max_inputs);
-  data->output_views =
-      static_cast<std::uint8_t>(detail::task_of(plan).output_views() >> max_inputs);
-  detail::fill_tiles(data->tiles, plan, *layout);
-  for (const int i : detail::below(plan.input_count)) {
-    data->input_starts[i] = plan.internal.starts.of[i];
-  }
-  for (const int i : detail::below(signature.outputs.size())) {
-    const int operand = detail::output_operand(i);
-    const Dims strides = plan.strides(operand);
-    detail::StoreData& store = data->stores[i];
-    store.start = plan.internal.starts.of[operand];
-    store.steps = layout->loads[operand];
-    for (const int axis : detail::below(strides.size())) {
-      store.strides[axis] = strides[axis];
-    }
+  Result<device::ViewTilingData<Inputs, Outputs>> data = detail::check_holds(plan, Inputs, Outputs);
+  if (data.ok()) {
+    data.error() = detail::fill_general(data->walk, data->layout, data->operands, plan);
   }
   return data;
 }
 
-/// The same for any plan of a formula, also one with parts or indices.
+/// The same, with room for any number of outputs.
+template <int Inputs>
+constexpr Result<device::TilingData<Inputs>> make_tiling_data(const Plan& plan) {
+  return make_view_tiling_data<Inputs, max_outputs>(plan);
+}
+
+/// The same for a plan of a formula.
 template <auto Formula>
 constexpr Result<device::TilingFor<Formula>> make_tiling_for(const Plan& plan) {
   using Operands = detail::formula::OperandsOf<Formula>;
@@ -147,24 +136,30 @@ constexpr Result<device::TilingFor<Formula>> make_tiling_for(const Plan& plan) {
 }
 
 /// Whether `make_one_axis_data` takes the plan: it has one axis, and each input is dense or has one
-/// element, with no intermediate result. The outputs are dense, and no tensor has parts.
+/// element, with no `Input::intermediate`. The outputs are dense, and no tensor has parts.
 constexpr bool is_one_axis(const Plan& plan) {
   const detail::BitSet strided = plan.pattern.views & ~plan.pattern.stretched;
   return plan.internal.complete && plan.dims.size() == 1 &&
-         (strided | plan.internal.signature.prepared) == 0 && !detail::needs_view_format(plan);
+         (strided | plan.internal.signature.prepared) == 0 && detail::check_whole(plan).ok();
 }
 
 /// The small form of tiling data, which `device::for_each_tile` takes too.
 template <int Inputs>
 constexpr Result<device::OneAxisTilingData<Inputs>> make_one_axis_data(const Plan& plan) {
-  if (const Error error = detail::check_holds_whole(plan, Inputs, device::one_axis_format);
-      !error.ok()) {
-    return error;
+  for (const Error& error : {detail::check_whole(plan), detail::check_holds(plan, Inputs)}) {
+    if (!error.ok()) {
+      return error;
+    }
   }
   if (!is_one_axis(plan)) {
     return detail::refuse(Errc::not_one_axis, plan.dims.size(), 1);
   }
-  const Result<detail::Layout> layout = detail::layout_of(plan);
+  const detail::Task task = detail::task_of(plan);
+  if (task.hoisted != 0) {
+    const Result<Plan> in_tiles = detail::without_hoisting(plan);
+    return in_tiles.ok() ? make_one_axis_data<Inputs>(*in_tiles) : in_tiles.error();
+  }
+  const Result<detail::Layout> layout = detail::layout_of(plan, task);
   if (!layout.ok()) {
     return layout.error();
   }

@@ -4,90 +4,123 @@
 
 #include "brctile.hpp"
 #include "formula.hpp"
-#include "shared/format/fields.hpp"
+#include "planner/soundness.hpp"
 
 // Opt-in: a new plan from tiling data that was stored.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// The stored axes are the collapsed ones, so each input becomes a view of those.
-template <int Inputs>
-constexpr Result<Problem> stored_problem(const device::TilingData<Inputs>& stored, int inputs) {
-  const device::TileWalk<Inputs>& walk = stored.walk;
-  if (walk.format != device::tiling_format || walk.rank > max_collapsed_rank) {
-    return refuse(Errc::stored_format, walk.format, device::tiling_format);
-  }
-  if (walk.inputs != inputs || walk.inputs > Inputs) {
-    return refuse(Errc::formula_inputs, walk.inputs, inputs);
-  }
-  Problem problem;
+/// What sound tiling data says of its operands. The stored axes are the collapsed ones, so each
+/// operand becomes a view of those.
+struct StoredCall {
+  Operands operands{};
+  Origin origins[max_operands]{};
+  std::uint8_t bytes[max_operands]{};  ///< Of an element; 0 if the data does not say.
+  int outputs = 0;
+};
+
+template <int Inputs, int Outputs>
+constexpr StoredCall stored_call(const device::ViewTilingData<Inputs, Outputs>& stored,
+                                 int /*formula_inputs*/) {
+  const WalkData& walk = stored.walk;
   const Shape output(walk.dims, walk.rank);
+  StoredCall call;
+  Problem& problem = call.operands.problem;
   problem.output_shape = output;
-  for (const int i : below(inputs)) {
-    Input input{output, {}, Shape(walk.strides[i], walk.rank)};
-    for (const int axis : below(walk.rank)) {
-      input.shape[axis] = input.strides[axis] == 0 ? 1 : input.shape[axis];
+  call.outputs = stored.layout.outputs;
+  const OperandData* record = stored.operands;
+  for (const int operand : Members(Outline{{}, walk.inputs, call.outputs}.operands())) {
+    const Shape strides(record->strides, walk.rank);
+    if (operand >= max_inputs) {
+      problem.output_strides.push_back(strides);
+    } else if (walk.fused_product == 0) {
+      problem.inputs.push_back({});  // One element broadcasts to any empty output.
+    } else {
+      Input input{output, {}, strides};
+      for (const int axis : below(walk.rank)) {
+        if (strides[axis] == 0) {
+          input.shape[axis] = 1;
+        }
+      }
+      problem.inputs.push_back(input);
     }
-    problem.inputs.push_back(input);
+    call.operands.starts.of[operand] = record->start;
+    call.origins[operand] = record->origin;
+    call.bytes[operand] = record->steps.source_bytes;
+    ++record;
   }
-  return problem;
+  return call;
 }
 
+/// For an empty output, this form does not say how many inputs there are.
 template <int Inputs>
-constexpr Result<Problem> stored_problem(const device::OneAxisTilingData<Inputs>& stored,
-                                         int inputs) {
-  if (stored.format != device::one_axis_format) {
-    return refuse(Errc::stored_format, stored.format, device::one_axis_format);
-  }
-  if (inputs > Inputs) {
-    return refuse(Errc::formula_inputs, Inputs, inputs);
-  }
-  Problem problem;
+constexpr StoredCall stored_call(const device::OneAxisTilingData<Inputs>& stored,
+                                 int formula_inputs) {
+  StoredCall call;
+  Problem& problem = call.operands.problem;
   problem.output_shape = Shape{stored.elems};
-  for (const int i : below(inputs)) {
-    const bool is_dense = stored.inputs[i].load == Load::copy && stored.elems != 0;
-    problem.inputs.push_back({is_dense ? Shape{stored.elems} : Shape{}});
-  }
-  return problem;
-}
-
-template <int Inputs, int Outputs>
-constexpr Result<Problem> stored_problem(const device::ViewTilingData<Inputs, Outputs>& stored,
-                                         int inputs) {
-  if (stored.format != device::view_format || stored.tiles.layout.outputs > Outputs) {
-    return refuse(Errc::stored_format, stored.format, device::view_format);
-  }
-  Result<Problem> problem = stored_problem(stored.tiles, inputs);
-  for (const int i : below(problem.ok() ? stored.tiles.layout.outputs : 0)) {
-    problem->output_strides.push_back(Shape(stored.stores[i].strides, stored.tiles.walk.rank));
-  }
-  return problem;
-}
-
-template <class Stored>
-constexpr Starts stored_starts(const Stored& /*stored*/) {
-  return {};
-}
-
-template <int Inputs, int Outputs>
-constexpr Starts stored_starts(const device::ViewTilingData<Inputs, Outputs>& stored) {
-  Starts starts;
   for (const int i : below(Inputs)) {
-    starts.of[i] = stored.input_starts[i];
+    const OneAxisInput& input = stored.inputs[i];
+    if (stored.elems == 0 ? i < formula_inputs : input.bytes != 0) {
+      const bool is_dense = input.load == Load::copy && stored.elems != 0;
+      problem.inputs.push_back({is_dense ? Shape{stored.elems} : Shape{}});
+      call.bytes[i] = input.bytes;
+    }
   }
-  for (const int i : below(Outputs)) {
-    starts.of[output_operand(i)] = stored.stores[i].start;
+  call.outputs = stored.layout.outputs;
+  for (const int i : below(call.outputs)) {
+    call.bytes[output_operand(i)] = stored.layout.output_bytes[i];
   }
-  return starts;
+  return call;
+}
+
+constexpr Error other_operands(const char* what, std::int64_t stored, std::int64_t of_formula) {
+  Error error = refuse(Errc::stored_formula, stored, of_formula);
+  error.operation = what;
+  return error;
+}
+
+/// The stored operands with a formula's types, if they can be that formula's.
+constexpr Result<Operands> typed_operands(const StoredCall& call, const Outline& outline,
+                                          const formula::ElementTypes& types) {
+  Result<Operands> operands = call.operands;
+  Problem& problem = operands->problem;
+  if (problem.inputs.size() != outline.inputs) {
+    return other_operands("the number of inputs", problem.inputs.size(), outline.inputs);
+  }
+  if (call.outputs != outline.outputs) {
+    return other_operands("the number of outputs", call.outputs, outline.outputs);
+  }
+  for (const int operand : Members(outline.operands())) {
+    const bool is_input = operand < max_inputs;
+    const formula::Type type =
+        is_input ? types.inputs[operand] : types.outputs[operand - max_inputs];
+    const auto stored_origin = static_cast<int>(call.origins[operand]);
+    const auto origin = static_cast<int>(origin_of(outline, operand));
+    if (stored_origin != origin) {
+      return other_operands("an operand's kind (0 a tensor, 1 a second part, 2 an Index)",
+                            stored_origin, origin);
+    }
+    if (call.bytes[operand] != 0 && call.bytes[operand] != type.bytes) {
+      return in_tensor_of(other_operands("the element size", call.bytes[operand], type.bytes),
+                          outline, operand);
+    }
+    if (is_input) {
+      problem.inputs[operand].dtype = formula::dtype_for(type);
+    } else {
+      problem.outputs.push_back(formula::dtype_for(type));
+    }
+  }
+  return operands;
 }
 
 }  // namespace detail
 
-/// A plan for the tensors that `stored` was made for, with the buffers that this release's kernel
-/// needs. `stored` is tiling data in any format, of any release. `Inputs` is an `In` and `Outputs`
-/// an `Out`, as the kernel has them. Stored bytes lack the original shapes, so the plan's `output`
-/// has the right number of elements but other axes.
+/// A plan for the tensors that `stored` was made for, with the buffers and the hash that this
+/// release's kernel needs. `stored` is tiling data in either form, as `read_tiling` gives it.
+/// `Inputs` is an `In` and `Outputs` an `Out`, as the kernel has them. Stored bytes lack the
+/// original shapes, so the plan's `output` has the right number of elements but other axes.
 template <auto Formula, class Inputs, class Outputs, class Stored>
 constexpr Result<Plan> replan(const Stored& stored, const SocSpec& spec,
                               const detail::GivenOptions& options = {}) {
@@ -103,23 +136,16 @@ constexpr Result<Plan> replan(const Stored& stored, const SocSpec& spec,
   } else if constexpr (OutputTypes::count != outline.output_tensors()) {
     return detail::refuse(Errc::formula_outputs, OutputTypes::count, outline.output_tensors());
   } else {
-    const formula::ElementTypes types =
-        formula::KernelTypes<Formula, InputTypes, OutputTypes>::given;
-    Result<Problem> problem = detail::stored_problem(stored, outline.inputs);
-    if (!problem.ok()) {
-      return problem.error();
+    if (const Error error = detail::check_stored(stored); !error.ok()) {
+      return error;
     }
-    for (const int i : detail::below(outline.inputs)) {
-      problem->inputs[i].dtype = formula::dtype_for(types.inputs[i]);
+    const Result<detail::Operands> operands =
+        detail::typed_operands(detail::stored_call(stored, outline.inputs), outline,
+                               formula::KernelTypes<Formula, InputTypes, OutputTypes>::given);
+    if (!operands.ok()) {
+      return operands.error();
     }
-    for (const int i : detail::below(outline.outputs)) {
-      problem->outputs.push_back(formula::dtype_for(types.outputs[i]));
-    }
-    const std::uint16_t hash = formula::hash_of(formula::Recorded<Formula>::graph, types);
-    if (detail::formula_hash_in(stored) != hash) {
-      return detail::refuse(Errc::stored_formula, detail::formula_hash_in(stored), hash);
-    }
-    return detail::plan_operands({*problem, detail::stored_starts(stored)}, outline, spec, options,
+    return detail::plan_operands(*operands, outline, spec, options,
                                  detail::signer_of<Formula>(spec));
   }
 }

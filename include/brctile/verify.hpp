@@ -83,9 +83,7 @@ inline Verification verify(const Problem& problem, const Plan& plan,
     return Verification{plan.options.buffer_num != 0 ? Verdict::skipped : Verdict::fail,
                         ErrorText(tiling.error()).c_str()};
   }
-  return detail::needs_view_format(plan)
-             ? detail::verify_tiling(problem, plan, *tiling, options)
-             : detail::verify_tiling(problem, plan, tiling->tiles, options);
+  return detail::verify_tiling(problem, plan, *tiling, options);
 }
 
 }  // namespace BRCTILE_DETAIL_BUILD

@@ -90,10 +90,10 @@ TEST_CASE("The first question sees each element of each output, in each launch",
   const auto with_spoiled_rank = [&](int spoiled) {
     const auto kernel = [&](const AnyTiling& tiling, uint8_t* const* at) {
       AscendC::TPipe pipe;
-      brctile::device::run<sum_and_gap, Both, Out<float, float>>(pipe, tiling.tiles, {at[0], at[1]},
+      brctile::device::run<sum_and_gap, Both, Out<float, float>>(pipe, tiling, {at[0], at[1]},
                                                                  {at[2], at[3]});
-      loads.insert(tiling.tiles.loads[1].load);
-      const auto& walk = tiling.tiles.walk;
+      loads.insert(tiling.operands[1].steps.load);
+      const auto& walk = tiling.walk;
       if (walk.rank == spoiled && AscendC::GetBlockIdx() + 1 == AscendC::GetBlockNum()) {
         at[3][4 * std::accumulate(walk.dims, walk.dims + spoiled, int64_t{1}, std::multiplies<>()) -
               4] ^= 1;

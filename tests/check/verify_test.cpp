@@ -147,7 +147,7 @@ TEST_CASE("A store with a wrong stride is caught", "[verify]") {
   const Plan plan = test::planned(problem, soc::dav_2201);
   auto tiling = *make_view_tiling_data<1, 1>(plan);
   REQUIRE(detail::verify_tiling(problem, plan, tiling, {}).verdict == Verdict::pass);
-  tiling.stores[0].strides[0] = 32;
+  tiling.operands[1].strides[0] = 32;
   CHECK(detail::verify_tiling(problem, plan, tiling, {}).message ==
         "element [1,0]: output 0 holds what was computed for another element");
 }
@@ -251,7 +251,7 @@ TEST_CASE("Under balanced, a mask is not read again for every head", "[verify]")
 
 TEST_CASE("A broken stride shows the first wrong element", "[verify]") {
   const std::string message = failure(problem_of({{2, 3, 9000}, {3, 9000}}), soc::dav_2201,
-                                      [](auto& tiling) { tiling.walk.strides[1][0] = 1; });
+                                      [](auto& tiling) { tiling.operands[1].strides[0] = 1; });
   CHECK(test::contains(message, "element [1,0,0]: input 1 gave"));
   CHECK(test::contains(message, "from its offset 0"));
 }
@@ -259,7 +259,7 @@ TEST_CASE("A broken stride shows the first wrong element", "[verify]") {
 TEST_CASE("An offset that is wrong by 256 shows in a tensor of bytes", "[verify]") {
   const Problem problem{{{{4, 512}, DType::int8, {1024, 1}}}};
   CHECK(test::contains(
-      failure(problem, soc::dav_2201, [](auto& tiling) { tiling.walk.strides[0][0] = 768; }),
+      failure(problem, soc::dav_2201, [](auto& tiling) { tiling.operands[0].strides[0] = 768; }),
       "element [1,0]"));
 }
 
@@ -272,15 +272,16 @@ TEST_CASE("A broken tail, pitch or core split fails", "[verify]") {
   CHECK(test::contains(
       failure(problem, soc::dav_2201, [](auto& tiling) { --tiling.walk.fused_product; }),
       "fused_product is"));
-  CHECK(test::contains(
-      failure(problem, soc::dav_2201,
-              [](auto& tiling) { tiling.loads[1].areas[detail::Area::padded].blocks = 0; }),
-      "GetWithOffset"));
+  CHECK(test::contains(failure(problem, soc::dav_2201,
+                               [](auto& tiling) {
+                                 tiling.operands[1].steps.areas[detail::Area::padded].blocks = 0;
+                               }),
+                       "GetWithOffset"));
 }
 
 TEST_CASE("A double buffer that loses its second half fails on synchronisation", "[verify]") {
   CHECK(test::contains(failure(problem_of({{100000}, {100000}}), with_cores(soc::dav_2201, 1),
-                               [](auto& tiling) { tiling.loads[0].slots = 1; }),
+                               [](auto& tiling) { tiling.operands[0].steps.slots = 1; }),
                        "MTE2"));
 }
 

@@ -4,8 +4,10 @@
 #include <brctile/format.hpp>
 #include <brctile/formula.hpp>
 #include <brctile/inspect.hpp>
+#include <brctile/replan.hpp>
 #include <brctile/sim/check.hpp>
 #include <brctile/sim/check_operator.hpp>
+#include <brctile/stored.hpp>
 #include <brctile/verify.hpp>
 #include <cstdio>
 #include <fstream>
@@ -92,11 +94,15 @@ bool checks_work() {
 /// Runs stored bytes for `difference` on x[i] = i and y = 1, and gives the sum of the output.
 template <class Data, class T = float>
 std::int64_t sum_from(const std::string& hex, Arch arch, std::int64_t cores, std::int64_t elems) {
-  Data data{};
-  for (std::size_t i = 0; i < sizeof data; ++i) {
-    reinterpret_cast<unsigned char*>(&data)[i] =
-        static_cast<unsigned char>(std::stoi(hex.substr(2 * i, 2), nullptr, 16));
+  std::vector<unsigned char> bytes;
+  for (std::size_t i = 0; i < hex.size(); i += 2) {
+    bytes.push_back(static_cast<unsigned char>(std::stoi(hex.substr(i, 2), nullptr, 16)));
   }
+  const auto opened = read_tiling<Data>(bytes.data(), bytes.size());
+  if (!opened.ok()) {
+    return -1;
+  }
+  Data data = *opened;
   std::vector<T> x(20000);
   for (std::size_t i = 0; i < x.size(); ++i) {
     x[i] = static_cast<T>(i);
@@ -107,10 +113,20 @@ std::int64_t sum_from(const std::string& hex, Arch arch, std::int64_t cores, std
   GM_ADDR left = chip.input(x.data(), 20000);
   GM_ADDR right = chip.input(y.data(), 20000);
   GM_ADDR out = chip.output(z.data(), elems);
-  const sim::Report report = chip.launch(cores, [&] {
+  const auto launch = [&] {
     AscendC::TPipe pipe;
     device::run<difference, In<T, T>, Out<T>>(pipe, data, {left, right}, {out});
-  });
+  };
+  sim::Report report = chip.launch(cores, launch);
+  if (report.message.find("replan") != std::string::npos) {
+    const Plan plan = *replan<difference, In<T, T>, Out<T>>(data, {arch, cores, 196352});
+    if constexpr (std::is_same_v<Data, device::TilingData<2>>) {
+      data = *make_tiling_data<2>(plan);
+    } else {
+      data = *make_one_axis_data<2>(plan);
+    }
+    report = chip.launch(plan.used_cores(), launch);
+  }
   std::int64_t sum = 0;
   for (const T value : z) {
     sum += static_cast<std::int64_t>(value);

@@ -4,6 +4,7 @@
 #include <brctile/device/kernel.hpp>
 #include <brctile/replan.hpp>
 #include <brctile/sim/device.hpp>
+#include <brctile/stored.hpp>
 #include <cmath>
 #include <cstdio>
 #include <fstream>
@@ -35,11 +36,15 @@ class Launch {
       : stored_(stored), expected_(expected) {}
 
   bool is_right() {
-    Data data{};
-    for (std::size_t i = 0; i < sizeof data; ++i) {
-      reinterpret_cast<unsigned char*>(&data)[i] =
-          static_cast<unsigned char>(std::stoi(stored_.hex.substr(2 * i, 2), nullptr, 16));
+    std::vector<unsigned char> bytes;
+    for (std::size_t i = 0; i < stored_.hex.size(); i += 2) {
+      bytes.push_back(static_cast<unsigned char>(std::stoi(stored_.hex.substr(i, 2), nullptr, 16)));
     }
+    const auto opened = read_tiling<Data>(bytes.data(), bytes.size());
+    if (!opened.ok()) {
+      return false;
+    }
+    const Data& data = *opened;
     const SocSpec spec = stored_.arch == 2201 ? soc::dav_2201 : soc::dav_3510;
     std::string fault = run(data, stored_.cores, spec);
     const bool needs_replan = fault.find("replan") != std::string::npos;

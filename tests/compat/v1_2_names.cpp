@@ -66,7 +66,7 @@ bool planner_works() {
   const Error odd = make_plan<gap_of>({{{{4, 15}}}}, soc::dav_2201).error();
   fmt::print("{} {} {} {} {} {}\n", first.name, first.tensor, first.dtype, first.strides,
              first.moves, sizeof odd.dtypes);
-  return data.ok() && make_tiling_for<gap_of>(*plan).ok() && device::view_format == 2 &&
+  return data.ok() && make_tiling_for<gap_of>(*plan).ok() && device::tiling_format == 3 &&
          plan->used_cores() == plan->block_num && with_policy(*plan, Policy::reference).ok() &&
          !explain_bound(*plan).empty() && measures.vector_cycles > 0 &&
          measures.memory_cycles > 0 && static_cast<int>(Load::paired) == 13 && odd.input == 0 &&

@@ -4,6 +4,7 @@
 #include <brctile/device/kernel.hpp>
 #include <brctile/replan.hpp>
 #include <brctile/sim/device.hpp>
+#include <brctile/stored.hpp>
 #include <cstdio>
 #include <fstream>
 #include <string>
@@ -64,14 +65,15 @@ std::string run(const device::TilingFor<Formula>& data, std::int64_t cores, cons
 template <auto Formula, class Inputs>
 std::string fault_of(const std::string& hex, std::int64_t cores, const SocSpec& spec,
                      int (*expected)(int, int)) {
-  device::TilingFor<Formula> data{};
-  if (hex.size() != 2 * sizeof data) {
-    return "the struct has another size";
+  std::vector<unsigned char> bytes;
+  for (std::size_t i = 0; i < hex.size(); i += 2) {
+    bytes.push_back(static_cast<unsigned char>(std::stoi(hex.substr(i, 2), nullptr, 16)));
   }
-  for (std::size_t i = 0; i < sizeof data; ++i) {
-    reinterpret_cast<unsigned char*>(&data)[i] =
-        static_cast<unsigned char>(std::stoi(hex.substr(2 * i, 2), nullptr, 16));
+  const auto opened = read_tiling<device::TilingFor<Formula>>(bytes.data(), bytes.size());
+  if (!opened.ok()) {
+    return ErrorText(opened.error()).c_str();
   }
+  const device::TilingFor<Formula>& data = *opened;
   std::string fault = run<Formula, Inputs>(data, cores, spec, expected);
   if (fault.find("replan") != std::string::npos) {
     const Result<Plan> plan = replan<Formula, Inputs, Out<float>>(data, spec);

@@ -3,7 +3,7 @@
 
 #include <brctile/device/kernel.hpp>
 #include <brctile/sim/device.hpp>
-#include <cstring>
+#include <brctile/stored.hpp>
 #include <fstream>
 #include <iostream>
 #include <string>
@@ -85,11 +85,12 @@ bool runs_right(std::istream& line) {
   for (std::size_t i = 0; i < hex.size(); i += 2) {
     stored.push_back(static_cast<std::uint8_t>(std::stoi(hex.substr(i, 2), nullptr, 16)));
   }
-  brctile::device::TilingData<2> tiling{};
-  if (stored.size() != sizeof tiling) {
+  const auto opened =
+      brctile::read_tiling<brctile::device::TilingData<2>>(stored.data(), stored.size());
+  if (!opened.ok()) {
     return false;
   }
-  std::memcpy(&tiling, stored.data(), sizeof tiling);
+  const brctile::device::TilingData<2>& tiling = *opened;
 
   const Bytes x = numbers(elems_of(shapes[0]) * width, 5);
   const Bytes y = numbers(elems_of(shapes[1]) * width, 11);

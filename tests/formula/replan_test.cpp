@@ -19,6 +19,7 @@ using test::text_of;
 /// It needs two temporaries, and on DAV_2201 free UB for Select.
 constexpr Value gated(Value x, Value y) { return where(x < y, x * 2, y); }
 constexpr Value other(Value x, Value y) { return x + y; }
+constexpr Value negated(Value x) { return -x; }
 
 using Inputs = In<float, float>;
 using Outputs = Out<float>;
@@ -110,23 +111,28 @@ TEST_CASE("Bytes that are planned again stay the same", "[replan]") {
   CHECK(one_axis > 100);
 }
 
-TEST_CASE("replan refuses bytes of another formula, and damaged bytes", "[replan]") {
+TEST_CASE("replan refuses bytes of other operands, and damaged bytes", "[replan]") {
   const SocSpec spec = soc::dav_2201;
   const auto stored =
       *make_tiling_data<2>(*make_plan<gated>(test::problem_of({{9, 8}, {8}}), spec));
   CHECK(replan<gated, Inputs, Outputs>(stored, spec, {})->options.policy == Policy::balanced);
-  CHECK(replan<other, Inputs, Outputs>(stored, spec).error().code == Errc::stored_formula);
-  CHECK(replan<gated, Inputs, Out<half>>(stored, spec).error().code == Errc::stored_formula);
+  CHECK(replan<other, Inputs, Outputs>(stored, spec).ok());
+  CHECK(text_of(replan<gated, Inputs, Out<half>>(stored, spec).error()) ==
+        "output 0: the stored tiling data is for other operands: the element size is 4; the "
+        "formula has 2");
+  CHECK(contains(text_of(replan<negated, In<float>, Outputs>(stored, spec).error()),
+                 "the number of inputs is 2; the formula has 1"));
   auto damaged = stored;
   damaged.walk.format = 7;
   CHECK(text_of(replan<gated, Inputs, Outputs>(damaged, spec).error()) ==
-        "the stored tiling data says format 7, or is damaged; expected format 1");
+        "the stored tiling data is damaged, or is of another struct: the format is 7; the nearest "
+        "valid value is 3");
   damaged = stored;
   damaged.walk.rank = 200;
   CHECK(replan<gated, Inputs, Outputs>(damaged, spec).error().code == Errc::stored_format);
   damaged = stored;
   damaged.walk.dims[0] = -4;
-  CHECK(replan<gated, Inputs, Outputs>(damaged, spec).error().code == Errc::negative_extent);
+  CHECK(replan<gated, Inputs, Outputs>(damaged, spec).error().code == Errc::stored_format);
 }
 
 }  // namespace replanning

@@ -20,7 +20,7 @@ sim::Report launch(const Plan& plan, const Tiling& tiling) {
   std::vector<float> z(4 * plan.elems);
   sim::Device chip(plan.soc.arch, plan.soc.ub_bytes);
   GM_ADDR in = chip.input(x.data(), 4 * plan.elems);
-  GM_ADDR out = detail::needs_view_format(plan) ? chip.partial_output(z.data(), 4 * plan.elems)
+  GM_ADDR out = !detail::check_whole(plan).ok() ? chip.partial_output(z.data(), 4 * plan.elems)
                                                 : chip.output(z.data(), plan.elems);
   return chip.launch(plan.block_num, [&] {
     AscendC::TPipe pipe;
@@ -53,7 +53,7 @@ TEST_CASE("No damaged byte crashes or hangs the simulator", "[damaged_tiling]") 
            {problem_of({{9, 37}, {9, 1}}), problem_of({{9, 1, 3}, {7, 1}}),
             problem_of({{40, 3}, {3}}), Problem{{{{9, 5}, DType::float32, {12, 1}}, {{5}}}}}) {
         const Plan plan = test::planned(problem, spec, options);
-        CHECK(faults_after_damage(plan, *make_tiling_data<2>(plan)) > 400);
+        CHECK(faults_after_damage(plan, *make_view_tiling_data<2, 1>(plan)) > 400);
       }
     }
     const Plan plan = test::planned(problem_of({{300}, Shape{}}), spec);
@@ -79,12 +79,12 @@ TEST_CASE("A struct that contradicts itself traps with the cause", "[damaged_til
   using test::contains;
   CHECK(contains(message([](auto& t) { t.walk.block_former = 0; }), "block_former is 0"));
   CHECK(contains(message([](auto& t) { t.walk.rank = 12; }), "rank is 12; expected 1 to 9"));
-  CHECK(contains(message([](auto& t) { t.loads[1].load = static_cast<Load>(99); }),
-                 "load 99 is unknown"));
+  CHECK(contains(message([](auto& t) { t.operands[1].steps.load = static_cast<Load>(99); }),
+                 "load is 99; expected 0 to 12"));
   const auto read_from = [](const device::TilingData<3>& larger) {
     return [larger](auto& t) { std::memcpy(static_cast<void*>(&t), &larger, sizeof t); };
   };
-  CHECK(contains(message(read_from(*make_tiling_data<3>(plan))), "struct is for 2 inputs"));
   const Plan of_three = test::planned(problem_of({{9, 37}, {9, 1}, {37}}), soc::dav_2201);
-  CHECK(contains(message(read_from(*make_tiling_data<3>(of_three))), "the plan has 3 inputs"));
+  CHECK(contains(message(read_from(*make_tiling_data<3>(of_three))),
+                 "the number of inputs is 3; expected 1 to 2"));
 }

@@ -42,7 +42,8 @@ refused "only DAV_3510" "constexpr V f(V a, V b) { return a * b; } $(kernel hifl
   -D__NPU_ARCH__=2201
 refused "same size" "constexpr V f(V a, V) { return bit_cast(a, DType::int32); } $(kernel half)"
 refused "write where" "constexpr V f(V a, V b) { return a < b ? a : b; } $(kernel float)"
-refused "needs device::TilingFor" "constexpr V f(Halves a, V b) { return a[0] * b; } $(kernel float)"
+refused "needs device::TilingFor" "constexpr V f(Halves a, V b) { return a[0] * b; }
+  $(kernel float | sed s/TilingData/OneAxisTilingData/)"
 refused "does not have this call" "void k(AscendC::LocalTensor<bfloat16_t> t) { AscendC::Add(t, t, t, 8); }" \
   -D__NPU_ARCH__=2201
 

@@ -119,7 +119,7 @@ TEST_CASE_METHOD(BiasAdd, "A strided output is planned only for a kernel that ca
   };
   const auto tiling = cann::tile<PlatformAscendC>(context, &ViewTiling::plan, declared);
   REQUIRE(tiling.ok());
-  CHECK((*tiling)->plan.stores[0].strides[0] == 1024);
+  CHECK((*tiling)->plan.operands[2].strides[0] == 1024);
   const auto stores_views = [](Problem& read) { read.dense_outputs_only = false; };
   CHECK(cann::plan<PlatformAscendC>(context, declared, {}, stores_views).ok());
   context.outputs[0].strides = {{768, 1}};

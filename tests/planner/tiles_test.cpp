@@ -87,10 +87,11 @@ TEST_CASE("Offsets go past 32 bits", "[tiles]") {
   }
 }
 
-TEST_CASE("Tiling data is small, plain and without padding", "[tiles]") {
+TEST_CASE("Tiling data is plain and without padding", "[tiles]") {
   using Binary = device::TilingData<2>;
-  STATIC_REQUIRE(sizeof(Binary) <= 512);
-  STATIC_REQUIRE(sizeof(Binary) % 8 == 0);
+  STATIC_REQUIRE(sizeof(device::ViewTilingData<2, 1>) == 152 + 56 + 3 * 152);
+  STATIC_REQUIRE(sizeof(Binary) == 152 + 56 + 6 * 152);
+  STATIC_REQUIRE(std::is_standard_layout_v<device::TileWalk<2>>);
   STATIC_REQUIRE(std::is_trivial_v<Binary>);
   STATIC_REQUIRE(std::is_standard_layout_v<Binary>);
   STATIC_REQUIRE(__has_unique_object_representations(device::TilingData<1>));
@@ -98,7 +99,7 @@ TEST_CASE("Tiling data is small, plain and without padding", "[tiles]") {
   STATIC_REQUIRE(__has_unique_object_representations(device::TilingData<max_inputs>));
   constexpr auto data =
       make_tiling_data<2>(*make_plan(problem_of({{13, 1}, {13, 37}}), soc::dav_2201));
-  STATIC_REQUIRE(data->walk.format == device::tiling_format);
+  STATIC_REQUIRE(data->walk.format == 3);
 }
 
 TEST_CASE("Tiling data is refused if the struct or UB is too small", "[tiles]") {

@@ -150,22 +150,20 @@ TEST_CASE("An output is refused exactly if two of its elements overlap", "[views
   CHECK(interleaved > 100);
 }
 
-TEST_CASE("A plan that is given to the wrong format says which to use", "[errors]") {
+TEST_CASE("A plan that is given to the wrong struct says which to use", "[errors]") {
   const Plan strided = test::planned(writing(problem_of({{8}}), {{2}}), soc::dav_2201);
   CHECK_FALSE(is_one_axis(strided));
-  CHECK(make_tiling_data<1>(strided).error().code == Errc::output_view);
+  CHECK(make_tiling_data<1>(strided).ok());
   CHECK(make_tile_walk<1>(strided).error().code == Errc::output_view);
   CHECK(make_one_axis_data<1>(strided).error().code == Errc::output_view);
 
   // Both halves are dense here, and only their addresses differ.
   const Plan halves = *make_plan<gated>(problem_of({{4}, {8}}), soc::dav_2201);
   CHECK_FALSE(is_one_axis(halves));
-  CHECK(text_of(make_tiling_data<3>(halves).error()) ==
-        "input 1: Halves needs format 2, not format 1; use make_tiling_for<F> and "
-        "device::TilingFor<F>");
-  CHECK(contains(text_of(make_one_axis_data<3>(halves).error()), "not format 257"));
+  CHECK(text_of(make_one_axis_data<3>(halves).error()) ==
+        "input 1: this struct cannot hold Halves; use device::TilingFor<F>");
   const Plan indexed = *make_plan<ramp>(problem_of({{4, 8}}), soc::dav_2201);
-  CHECK(text_of(make_tiling_data<2>(indexed).error()).find("Index needs format 2") == 0);
+  CHECK(contains(text_of(make_tile_walk<2>(indexed).error()), "cannot hold Index"));
 
   const Plan pairs = *make_plan<turned>(problem_of({{8}, {4}}), soc::dav_2201);
   CHECK(text_of(make_tiling_for<woven>(pairs).error()) == "the plan was not made for this formula");
@@ -175,16 +173,11 @@ TEST_CASE("A plan that is given to the wrong format says which to use", "[errors
         "the plan has 2 outputs; the tiling struct holds 1");
 }
 
-TEST_CASE("The view format has no padding, and starts with its number", "[views]") {
-  using Data = device::ViewTilingData<2, 1>;
-  STATIC_REQUIRE(std::has_unique_object_representations_v<Data>);
-  STATIC_REQUIRE(sizeof(Data) == 8 + 416 + 2 * 8 + 128);
+TEST_CASE("A formula's tiling data has a record for each part", "[views]") {
   STATIC_REQUIRE(std::is_same_v<device::TilingFor<turned>, device::ViewTilingData<3, 2>>);
-  STATIC_REQUIRE(
-      make_view_tiling_data<2, 1>(*make_plan(problem_of({{8}}), soc::dav_2201))->format == 2);
 }
 
-TEST_CASE("Bytes in the view format that are planned again stay the same", "[replan]") {
+TEST_CASE("Bytes with parts that are planned again stay the same", "[replan]") {
   for (std::uint64_t seed = 0; seed < 300; ++seed) {
     test::Random random(seed);
     Shape shape = test::random_shape(random, 100000);
@@ -200,7 +193,7 @@ TEST_CASE("Bytes in the view format that are planned again stay the same", "[rep
     REQUIRE(text_of(again.error()) == "no error");
     const auto bytes = *make_tiling_for<turned>(*again);
     REQUIRE(std::memcmp(&bytes, &stored, sizeof stored) == 0);
-    REQUIRE(replan<woven, In<float, float>, Out<float>>(stored, spec).error().code ==
+    REQUIRE(replan<turned, In<float, half>, Out<float>>(stored, spec).error().code ==
             Errc::stored_formula);
   }
 }

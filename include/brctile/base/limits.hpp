@@ -20,6 +20,8 @@ inline constexpr int repeat_bytes = 256;
 /// The repeat count of a vector call is an 8-bit field.
 inline constexpr int max_repeats = 255;
 inline constexpr int nddma_rank = 5;
+/// The largest physical UB. The kernel relies on it to keep strides within their fields.
+inline constexpr int max_kernel_ub_bytes = 262144;
 
 }  // namespace detail
 

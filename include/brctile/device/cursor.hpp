@@ -4,9 +4,6 @@
 
 #include "../base/annotation.hpp"
 #include "tiling_data.hpp"
-#ifdef BRCTILE_SIM
-#include "../sim/detail/tiling_data.hpp"
-#endif
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
@@ -17,6 +14,7 @@ struct TrustWalk {
   static BRCTILE_DEVICE void check(const Walk& /*walk*/) {}
 };
 
+// The simulator's kernel_operator.h defines this macro and the check.
 #ifdef BRCTILE_SIM
 #define BRCTILE_DETAIL_WALK_CHECK ::brctile::sim::detail::CheckWalk
 #else
@@ -37,19 +35,24 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::int64_t share_of_core(std::int64_t to
 }
 
 /// A core past the plan's last gets no tiles.
-template <int Inputs>
-BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::int64_t tiles_on_core(
-    const device::TileWalk<Inputs>& walk, std::int64_t core) {
+template <class Walk>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::int64_t tiles_on_core(const Walk& walk,
+                                                                 std::int64_t core) {
   return share_of_core(walk.fused_product, walk.block_former, core);
 }
 
-/// A `TileCursor` that sets nothing before `start`.
-template <int Inputs>
+BRCTILE_DEVICE const std::int64_t* strides_in(const std::int64_t* strides) { return strides; }
+BRCTILE_DEVICE const std::int64_t* strides_in(const OperandData& input) { return input.strides; }
+
+/// A `TileCursor` that sets nothing before `start`. `Walk` is a `TileWalk` or a `WalkData`, and
+/// `Input` is what has an input's strides there.
+template <int Inputs, class Walk = WalkData, class Input = OperandData>
 class Cursor {
  public:
-  BRCTILE_DEVICE void start(const device::TileWalk<Inputs>& walk, std::int64_t core,
+  BRCTILE_DEVICE void start(const Walk& walk, const Input* inputs, std::int64_t core,
                             std::int64_t tiles) {
     walk_ = &walk;
+    inputs_ = inputs;
     remaining_ = tiles;
     rows_ = row_elems_ = output_offset_ = 0;
     for (std::int64_t& offset : input_offsets_) {
@@ -117,8 +120,8 @@ class Cursor {
   BRCTILE_DEVICE void move(int axis, std::int64_t indices) {
     indices_[axis] += indices;
     output_offset_ += indices * output_strides_[axis];
-    for (int i = 0; i < Inputs; ++i) {  // The strides of an input that the plan lacks are 0.
-      input_offsets_[i] += indices * walk_->strides[i][axis];
+    for (int i = 0; i < Inputs; ++i) {  // Nothing reads the offset of an input that the plan lacks.
+      input_offsets_[i] += indices * strides_in(inputs_[i])[axis];
     }
     if (axis == walk_->ub_split_axis) {
       const std::int64_t left = walk_->dims[axis] - indices_[axis];
@@ -126,7 +129,8 @@ class Cursor {
     }
   }
 
-  const device::TileWalk<Inputs>* walk_;
+  const Walk* walk_;
+  const Input* inputs_;
   std::int64_t remaining_;
   std::int64_t rows_;
   std::int64_t row_elems_;
@@ -137,6 +141,9 @@ class Cursor {
   std::int64_t output_strides_[max_collapsed_rank];
 };
 
+template <int Inputs>
+using WalkCursor = Cursor<Inputs, device::TileWalk<Inputs>, std::int64_t[max_collapsed_rank]>;
+
 }  // namespace detail
 
 namespace device {
@@ -144,22 +151,23 @@ namespace device {
 /// Walks one core's tiles. It divides once, on construction, and then only counts. It calls no
 /// AscendC, so it also runs on a host. Offsets are in elements.
 template <int Inputs>
-class TileCursor : detail::Cursor<Inputs> {
+class TileCursor : detail::WalkCursor<Inputs> {
  public:
   /// `tile_walk` must outlive the cursor. A core past the plan's last gets no tiles.
   template <class Check = BRCTILE_DETAIL_WALK_CHECK>
   BRCTILE_DEVICE TileCursor(const TileWalk<Inputs>& tile_walk, std::int64_t core_index) {
     Check::check(tile_walk);
-    this->start(tile_walk, core_index, detail::tiles_on_core(tile_walk, core_index));
+    this->start(tile_walk, tile_walk.strides, core_index,
+                detail::tiles_on_core(tile_walk, core_index));
   }
 
-  using detail::Cursor<Inputs>::remaining;
-  using detail::Cursor<Inputs>::done;
-  using detail::Cursor<Inputs>::rows;
-  using detail::Cursor<Inputs>::elems;
-  using detail::Cursor<Inputs>::output_offset;
-  using detail::Cursor<Inputs>::input_offset;
-  using detail::Cursor<Inputs>::next;
+  using detail::WalkCursor<Inputs>::remaining;
+  using detail::WalkCursor<Inputs>::done;
+  using detail::WalkCursor<Inputs>::rows;
+  using detail::WalkCursor<Inputs>::elems;
+  using detail::WalkCursor<Inputs>::output_offset;
+  using detail::WalkCursor<Inputs>::input_offset;
+  using detail::WalkCursor<Inputs>::next;
 };
 
 }  // namespace device

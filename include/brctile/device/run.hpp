@@ -11,9 +11,9 @@
 BRCTILE_DETAIL_BEGIN_KERNEL
 
 template <class Tiling>
-inline constexpr bool is_view_format = false;
-template <int Inputs, int Outputs>
-inline constexpr bool is_view_format<device::ViewTilingData<Inputs, Outputs>> = true;
+inline constexpr bool is_one_axis_form = false;
+template <int Inputs>
+inline constexpr bool is_one_axis_form<device::OneAxisTilingData<Inputs>> = true;
 
 // 0 where the chip is not known: on the simulator, and in the host half of a direct launch.
 #if defined(__NPU_ARCH__) || (defined(__CCE_AICORE__) && !defined(BRCTILE_SIM))
@@ -54,18 +54,18 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run(
   using Kernel = typename Named::template Kernel<Inputs, Outputs>;
   using Call = typename Kernel::template Call<kernel::only_arch, Attributes...>;
   static_cast<void>(sizeof(typename Call::Report));
-  static_assert(!Kernel::needs_view_format || kernel::is_view_format<Tiling>,
+  static_assert(!Kernel::has_parts || !kernel::is_one_axis_form<Tiling>,
                 "brctile: a formula with Halves, Pairs or an Index needs device::TilingFor<F>");
   if constexpr (Call::is_valid) {
-    BRCTILE_DETAIL_CHECK_TILING(tiling);
     BRCTILE_DETAIL_REQUIRE(
-        detail::formula_hash_in(tiling) == Kernel::hash,
-        "the host planned another formula, or other types, than this kernel runs");
+        kernel::open_tiling(tiling) == Kernel::hash,
+        "the host planned another formula, or other types, than this kernel runs; if "
+        "another release made the plan, pass it to brctile::replan");
     if constexpr (sizeof...(Attributes) != 0) {
       kernel::require_ranges<Kernel>(attributes...);
     }
     kernel::FormulaStep<Kernel, Call> step(attributes...);
-    kernel::run_plan(pipe, tiling, inputs, outputs, step);
+    kernel::run_plan<Kernel::has_parts>(pipe, tiling, inputs, outputs, step);
   }
 }
 

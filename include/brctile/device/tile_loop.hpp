@@ -25,11 +25,6 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Address next_address(Address const (&addre
   return address;
 }
 
-/// Whether a plan with `count` inputs or outputs has this one. Every plan has the first.
-BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_planned(std::uint32_t index, std::uint32_t count) {
-  return index == 0 || index < count;
-}
-
 template <class Operator>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void compute(Operator& op, const TileState& state) {
   BRCTILE_DETAIL_COMPUTE_STEP();
@@ -140,7 +135,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_core(AscendC::TPipe& pipe, Source
     if (is_planned(i, state.outputs)) {
       Address address = next_address(outputs, position);
       start_outlet(outlets[i], address, layout, i);
-      written[i] = sink.footprint(address, layout.output_bytes[i], extents, i);
+      written[i] = sink.start_outlet(address, layout.output_bytes[i], extents, i);
       for (std::uint32_t earlier = 0; earlier < i; ++earlier) {
         BRCTILE_DETAIL_REQUIRE(!overlap(written[i], written[earlier], extents),
                                "two outputs overlap");
@@ -166,20 +161,50 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_core(AscendC::TPipe& pipe, Source
   run_tiles<GivenInputs, GivenOutputs>(pipe, source, sink, tiles, state, op);
 }
 
-// The same for each form of tiling data, which the simulator has checked.
-
-template <int Inputs, int GivenInputs, int GivenOutputs, class Operator>
-BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(AscendC::TPipe& pipe,
-                                                    const device::TilingData<Inputs>& tiling,
-                                                    Address const (&inputs)[GivenInputs],
-                                                    Address const (&outputs)[GivenOutputs],
-                                                    Operator& op) {
-  Walker<Inputs, WholeOperands> walker({});
-  BroadcastSource<Inputs, WholeOperands> source(tiling, walker);
-  run_core(pipe, source, DenseSink{}, tiling.layout, inputs, outputs, op);
+/// The kernel passes an address for each tensor. This gives one for each of `count` operands.
+template <int Operands, int Given>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void find_parts(Address (&parts)[Operands],
+                                                      const OperandData* operands,
+                                                      std::uint32_t count,
+                                                      Address const (&tensors)[Given]) {
+  Address tensor = nullptr;
+  int position = 0;
+  for (std::uint32_t i = 0; i < Operands && i < count; ++i) {
+    if (operands[i].origin == Origin::next_tensor) {
+      tensor = next_address(tensors, position);
+    } else if (operands[i].origin == Origin::index) {
+      // It reads nothing, so any address that is not null serves it.
+      int first = 0;
+      tensor = next_address(tensors, first);
+    }
+    parts[i] = tensor + operands[i].start * operands[i].steps.source_bytes;
+  }
 }
 
-template <int Inputs, int GivenInputs, int GivenOutputs, class Operator>
+/// Traps unless the kernel can read the tiling data. Gives the hash of its formula.
+template <int Inputs>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::uint16_t open_tiling(
+    const device::OneAxisTilingData<Inputs>& tiling) {
+  BRCTILE_DETAIL_CHECK_TILING(tiling, tiling.format, device::one_axis_format);
+  BRCTILE_DETAIL_REQUIRE(tiling.format == device::one_axis_format,
+                         "the tiling data has another format");
+  return tiling.formula;
+}
+
+template <int Inputs, int Outputs>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::uint16_t open_tiling(
+    const device::ViewTilingData<Inputs, Outputs>& tiling) {
+  BRCTILE_DETAIL_CHECK_TILING(tiling, tiling.walk.format, device::tiling_format);
+  BRCTILE_DETAIL_REQUIRE(tiling.walk.format == device::tiling_format &&
+                             tiling.walk.inputs <= Inputs && tiling.layout.outputs <= Outputs,
+                         "the tiling data has another format, or more operands than its struct");
+  return tiling.walk.formula;
+}
+
+// `run_core` for each form of tiling data, after `open_tiling`. Only a kernel with `Parts` has the
+// code for parts and indices.
+
+template <bool Parts, int Inputs, int GivenInputs, int GivenOutputs, class Operator>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(AscendC::TPipe& pipe,
                                                     const device::OneAxisTilingData<Inputs>& tiling,
                                                     Address const (&inputs)[GivenInputs],
@@ -189,39 +214,25 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(AscendC::TPipe& pipe,
   run_core(pipe, source, DenseSink{}, tiling.layout, inputs, outputs, op);
 }
 
-/// The kernel passes an address for each tensor, and the loop wants one for each operand.
-template <int Inputs, int Outputs, int GivenInputs, int GivenOutputs, class Operator>
+template <bool Parts, int Inputs, int Outputs, int GivenInputs, int GivenOutputs, class Operator>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(
-    AscendC::TPipe& pipe, const device::ViewTilingData<Inputs, Outputs>& tiling,
+    AscendC::TPipe& pipe, const device::ViewTilingData<Inputs, Outputs>& data,
     Address const (&inputs)[GivenInputs], Address const (&outputs)[GivenOutputs], Operator& op) {
-  BRCTILE_DETAIL_REQUIRE(tiling.format == device::view_format,
-                         "the tiling data is not in the view format");
-  const device::TilingData<Inputs>& tiles = tiling.tiles;
-  if (tiles.walk.fused_product == 0) {  // The address of an empty tensor may be null.
-    return;
+  const TilingView tiling = view_of(data);
+  Walker<Inputs, Parts> walker(tiling);
+  ViewSink<Inputs, Parts ? Outputs : GivenOutputs> sink(tiling, walker.cursor());
+  BroadcastSource<Inputs, Parts> source(tiling, walker, sink.has_stores());
+  if constexpr (!Parts) {
+    BRCTILE_DETAIL_REQUIRE(data.walk.has_parts == 0,
+                           "the plan has parts or an index; pass its formula to device::run");
+    run_core(pipe, source, sink, data.layout, inputs, outputs, op);
+  } else if (data.walk.fused_product != 0) {  // The address of an empty tensor may be null.
+    Address sources[Inputs] = {};
+    Address targets[Outputs] = {};
+    find_parts(sources, data.operands, data.walk.inputs, inputs);
+    find_parts(targets, &tiling.output(0), data.layout.outputs, outputs);
+    run_core(pipe, source, sink, data.layout, sources, targets, op);
   }
-  Address sources[Inputs] = {};
-  Address tensor = nullptr;
-  int position = 0;
-  for (std::uint32_t i = 0; i < Inputs && i < tiles.walk.inputs; ++i) {
-    if (has(tiling.indices, i)) {  // It reads nothing, so any address that is not null serves it.
-      int first = 0;
-      tensor = next_address(inputs, first);
-    } else if (!has(tiling.second_inputs, i)) {
-      tensor = next_address(inputs, position);
-    }
-    sources[i] = tensor + tiling.input_starts[i] * tiles.loads[i].source_bytes;
-  }
-  Address targets[Outputs] = {};
-  position = 0;
-  for (std::uint32_t i = 0; i < Outputs && i < tiles.layout.outputs; ++i) {
-    tensor = has(tiling.second_outputs, i) ? tensor : next_address(outputs, position);
-    targets[i] = tensor + tiling.stores[i].start * tiles.layout.output_bytes[i];
-  }
-  Walker<Inputs, AnyOperands> walker({tiling.indices, pairs_in(tiles), tiling.output_views});
-  BroadcastSource<Inputs, AnyOperands> source(tiles, walker);
-  ViewSink<Inputs, Outputs> sink(tiling, targets, walker.cursor());
-  run_core(pipe, source, sink, tiles.layout, sources, targets, op);
 }
 
 BRCTILE_DETAIL_END_KERNEL
@@ -231,28 +242,18 @@ BRCTILE_BEGIN_NAMESPACE
 namespace device {
 
 /// Runs this core's share of the plan: loads and broadcasts each tile, calls `op.compute(tile)`
-/// and stores the outputs. `tiling` is a `TilingData` or a `OneAxisTilingData`. Null addresses are
-/// skipped. An output may be the same memory as a dense input of its shape and element size.
+/// and stores the outputs. `tiling` is tiling data in either form. Null addresses are skipped. An
+/// output may be the same memory as an input that has its shape, its strides and its element size.
 /// It traps if they overlap in another way, and on too few cores. Launch it on vector cores only.
-template <int Inputs, int GivenInputs, int GivenOutputs, class Operator,
-          template <int> class Tiling>
-BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void for_each_tile(AscendC::TPipe& pipe,
-                                                         const Tiling<Inputs>& tiling,
+template <class Tiling, int GivenInputs, int GivenOutputs, class Operator>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void for_each_tile(AscendC::TPipe& pipe, const Tiling& tiling,
                                                          GM_ADDR const (&inputs)[GivenInputs],
                                                          GM_ADDR const (&outputs)[GivenOutputs],
                                                          Operator&& op) {
-  BRCTILE_DETAIL_CHECK_TILING(tiling);
-  detail::kernel::run_plan(pipe, tiling, inputs, outputs, op);
-}
-
-/// The same for `ViewTilingData`. An output may be the same memory as an input that has its shape,
-/// its strides and its element size.
-template <int Inputs, int Outputs, int GivenInputs, int GivenOutputs, class Operator>
-BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void for_each_tile(
-    AscendC::TPipe& pipe, const ViewTilingData<Inputs, Outputs>& tiling,
-    GM_ADDR const (&inputs)[GivenInputs], GM_ADDR const (&outputs)[GivenOutputs], Operator&& op) {
-  BRCTILE_DETAIL_CHECK_TILING(tiling);
-  detail::kernel::run_plan(pipe, tiling, inputs, outputs, op);
+  namespace kernel = detail::kernel;
+  kernel::open_tiling(tiling);
+  kernel::run_plan<std::is_base_of_v<kernel::ProgramStep, std::decay_t<Operator>>>(
+      pipe, tiling, inputs, outputs, op);
 }
 
 }  // namespace device

@@ -3,5 +3,5 @@
 // The structs of tiling data alone, for a header that host and kernel both include.
 
 #include "../shared/format/one_axis.hpp"
-#include "../shared/format/tiles.hpp"
+
 #include "../shared/format/views.hpp"

@@ -1,5 +1,5 @@
 #pragma once
 
-// `In` and `Out` alone.
+// `In` and `Out` alone, for a user's header that host and kernel both include.
 
 #include "../shared/type_lists.hpp"

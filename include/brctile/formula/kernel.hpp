@@ -84,7 +84,7 @@ template <auto Formula, class Inputs, class Outputs>
 struct Kernel {
   static constexpr int attributes = Recorded<Formula>::graph.attributes;
   static constexpr bool is_recorded = Recorded<Formula>::is_valid;
-  static constexpr bool needs_view_format = outline_of<Formula>().any();
+  static constexpr bool has_parts = outline_of<Formula>().any();
   static constexpr bool counts_agree = Inputs::count == outline_of<Formula>().input_tensors() &&
                                        Outputs::count == outline_of<Formula>().output_tensors();
   static constexpr bool types_are_known = has_known_types<Inputs, Outputs>();

@@ -96,6 +96,15 @@ constexpr Result<Plan> plan_task(const Task& task) {
              : with_policy_hint(tiling.error(), task);
 }
 
+/// The same call with no intermediate results of a formula, on no more cores than `plan` launches.
+constexpr Result<Plan> without_hoisting(const Plan& plan) {
+  SocSpec soc = plan.soc;
+  soc.cores = plan.used_cores();
+  Signature signature = plan.internal.signature;
+  signature.work.hoistable = 0;
+  return plan_task(make_task(plan, signature, soc, plan.options));
+}
+
 /// `signature` is that of the problem, or what a formula made of it.
 constexpr Result<Plan> run_stages(const Problem& problem, const Result<Signature>& signature,
                                   const SocSpec& soc, const Options& options) {

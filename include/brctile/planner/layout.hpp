@@ -197,8 +197,7 @@ constexpr void back_to_back(Span* first, const Span* end, unsigned start) {
 }
 
 /// The layout of a plan's own loads and stores. An empty output has no buffers.
-constexpr Result<Layout> layout_of(const Plan& plan) {
-  const Task task = task_of(plan);
+constexpr Result<Layout> layout_of(const Plan& plan, const Task& task) {
   const TileShape tile = tile_shape_of(plan);
   const BitSet operands = plan.elems == 0 ? 0 : first_bits(plan.input_count) | task.output_views();
   Placer placer(task, tile);
@@ -223,12 +222,14 @@ constexpr Result<Layout> layout_of(const Plan& plan) {
                  in_blocks(placer.scratch_start()));
   }
   layout->own.total_blocks = in_blocks(placer.scratch_end());
-  layout->own.reserved = plan.bypasses_l2 ? bypass_l2_flag : 0;
+  layout->own.bypasses_l2 = plan.bypasses_l2 ? 1 : 0;
   if (placer.ub_bytes() > kernel_budget(task)) {
     layout.error() = refuse(Errc::layout_too_large, placer.ub_bytes(), kernel_budget(task));
   }
   return layout;
 }
+
+constexpr Result<Layout> layout_of(const Plan& plan) { return layout_of(plan, task_of(plan)); }
 
 }  // namespace detail
 BRCTILE_END_NAMESPACE

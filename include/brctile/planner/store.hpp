@@ -34,7 +34,7 @@ constexpr LoadPlan plan_gathered_store(const LoadSite& site) {
 /// DataCopyPad writes exactly the bytes of each run, but reads each from the start of a block. So
 /// runs that are not whole blocks are first spread out, and pairs are first joined.
 constexpr LoadPlan plan_store(const LoadSite& site) {
-  if (contains(site.task.pairs << 1, site.operand)) {
+  if (contains(site.task.odd_parts(), site.operand)) {
     LoadPlan with_even_part = without_buffers(site, Load::paired);
     with_even_part.elems = 0;
     return with_even_part;

@@ -56,16 +56,24 @@ struct Task {
     return contains(hoisted, input) ? signature.work.sections[input].bytes
                                     : size_of(signature.in_tile[input]);
   }
-  /// The inputs that `Attempt::hoisting` would hoist. A plan of one axis may be wanted in the
-  /// one-axis form, which has no intermediate results.
+  /// The inputs that `Attempt::hoisting` would hoist.
   [[nodiscard]] constexpr BitSet hoistable() const {
-    return strategy.may_hoist && shape.dims.size() > 1
-               ? signature.work.hoistable & shape.pattern.stretched & ~(pairs | pairs << 1)
-               : 0;
+    const BitSet candidates = signature.work.hoistable & shape.pattern.stretched;
+    return strategy.may_hoist ? candidates & ~(pairs | odd_parts()) : 0;
+  }
+  /// The parts that come with those in `pairs`.
+  [[nodiscard]] constexpr BitSet odd_parts() const { return pairs << 1; }
+  [[nodiscard]] constexpr BitSet operands() const {
+    return first_bits(shape.input_count) | first_bits(signature.outputs.size()) << max_inputs;
+  }
+  /// In global memory.
+  [[nodiscard]] constexpr int element_bytes(int operand) const {
+    return size_of(operand < max_inputs ? signature.inputs[operand]
+                                        : signature.outputs[operand - max_inputs]);
   }
   /// The outputs that need more than one plain copy for each tile.
   [[nodiscard]] constexpr BitSet output_views() const {
-    return (shape.pattern.views | pairs | pairs << 1) & all_outputs;
+    return (shape.pattern.views | pairs | odd_parts()) & all_outputs;
   }
   /// The inputs that are broadcast along some axis, and still need a tile.
   [[nodiscard]] constexpr BitSet stretched() const { return shape.pattern.stretched & ~scalars; }

@@ -34,11 +34,7 @@ Checked check(Reference reference, const CheckOptions& options, Attributes... at
     std::copy_n(addresses, input_count, inputs);
     std::copy_n(addresses + input_count, inner::formula::TypesOf<Outputs>::count, outputs);
     AscendC::TPipe pipe;
-    if constexpr (inner::formula::Host<Formula>::outline.any()) {
-      device::run<Formula, Inputs, Outputs>(pipe, tiling, inputs, outputs, attributes...);
-    } else {
-      device::run<Formula, Inputs, Outputs>(pipe, tiling.tiles, inputs, outputs, attributes...);
-    }
+    device::run<Formula, Inputs, Outputs>(pipe, tiling, inputs, outputs, attributes...);
   };
   return inner::check_formula(inner::subject_of<Formula, Inputs, Outputs>(reference, attributes...),
                               kernel, options, AscendC::built_for);

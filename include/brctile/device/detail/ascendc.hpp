@@ -4,11 +4,8 @@
 
 #include "kernel_operator.h"
 // The vendor's header defines __aicore__, so it comes first.
-#include "../../shared/format/fields.hpp"
 #include "../../shared/load/table.hpp"
-#ifdef BRCTILE_SIM
-#include "../../sim/detail/view_tiling_data.hpp"
-#endif
+#include "../tiling_data.hpp"
 
 // The calls that each build has: those of DAV_2201, or those of DAV_3510. The simulator can have
 // both, and then chooses at launch.
@@ -54,16 +51,14 @@
 #define BRCTILE_DETAIL_COMPUTE_STEP() const ::brctile::sim::ComputeStep brctile_compute_step
 #define BRCTILE_DETAIL_LOOP_BUFFER(bytes) ::brctile::sim::detail::note_loop_buffer(bytes)
 #define BRCTILE_DETAIL_READ_ONLY(tensor) ::AscendC::as_read_only(tensor)
-#define BRCTILE_DETAIL_CHECK_TILING(tiling) ::brctile::sim::detail::check_tiling(tiling)
-#define BRCTILE_DETAIL_CHECK_LOADER(...) ::brctile::sim::detail::check_geometry(__VA_ARGS__)
+#define BRCTILE_DETAIL_CHECK_TILING(...) ::brctile::sim::detail::check_tiling(__VA_ARGS__)
 #define BRCTILE_DETAIL_IN_SEPARATE_BUFFERS(a, b) ::brctile::sim::detail::in_separate_buffers(a, b)
 #else
 #define BRCTILE_DETAIL_TRAP(reason) ::AscendC::Trap()
 #define BRCTILE_DETAIL_COMPUTE_STEP() static_cast<void>(0)
 #define BRCTILE_DETAIL_LOOP_BUFFER(bytes) static_cast<void>(0)
 #define BRCTILE_DETAIL_READ_ONLY(tensor) (tensor)
-#define BRCTILE_DETAIL_CHECK_TILING(tiling) static_cast<void>(0)
-#define BRCTILE_DETAIL_CHECK_LOADER(...) static_cast<void>(0)
+#define BRCTILE_DETAIL_CHECK_TILING(...) static_cast<void>(0)
 #define BRCTILE_DETAIL_IN_SEPARATE_BUFFERS(a, b) false
 #endif
 

@@ -6,20 +6,16 @@
 
 BRCTILE_DETAIL_BEGIN_KERNEL
 
-/// One core's tiles under `TilingData`. Most launches have one axis, and inputs that are dense or
-/// have one element. Those never enter the walker, and so never reach the loaders' code.
-template <int Inputs, class Operands>
+/// One core's tiles under general tiling data. Most launches have one axis, and inputs that are
+/// dense or have one element. Those never enter the walker, and so never reach the loaders' code.
+template <int Inputs, bool Parts>
 class BroadcastSource {
  public:
-  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE BroadcastSource(
-      const device::TilingData<Inputs>& tiling_data, Walker<Inputs, Operands>& idle_walker)
-      : tiling_(tiling_data),
-        walker_(idle_walker),
-        walks_(tiling_data.walk.rank != 1 || idle_walker.output_views != 0) {
-    BRCTILE_DETAIL_REQUIRE(
-        tiling_.walk.format == device::tiling_format && tiling_.walk.inputs <= Inputs,
-        "the tiling data is not in a format that this kernel reads");
-  }
+  /// A store needs the walker's cursor, whatever the inputs are.
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE BroadcastSource(const TilingView& tiling,
+                                                        Walker<Inputs, Parts>& idle_walker,
+                                                        bool has_stores)
+      : tiling_(tiling), walker_(idle_walker), walks_(tiling.walk.rank != 1 || has_stores) {}
 
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::uint32_t inputs() const {
     return tiling_.walk.inputs;
@@ -35,13 +31,14 @@ class BroadcastSource {
   /// An input that needs a loader is left for the walker to start. Gives what the input reads.
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Footprint start_feed(Feed& feed, std::uint32_t index,
                                                              Ub& ub) {
-    const LoadData& load = tiling_.loads[index];
+    const LoadData& load = tiling_.operands[index].steps;
     Address address = feed.address;
     feed.width = load.tile_bytes;
-    if (has(walker_.pairs << 1, index)) {
+    if (Parts && load.load == Load::paired) {
       feed.supply = Supply::none;
     } else if (load.load == Load::copy && !has_intermediate(load) &&
-               !has(walker_.pairs | walker_.indices, index) && is_one_stretch(index)) {
+               !brings_pairs<Parts>(tiling_, index) && !is_index<Parts>(tiling_, index) &&
+               is_one_stretch(index)) {
       start_stream(feed, load.areas[Area::stage], load.slots, bypasses_l2(tiling_, index));
       if (!walks_) {
         return dense_footprint(address, load.source_bytes, tiling_.walk.dims[0]);
@@ -53,16 +50,17 @@ class BroadcastSource {
       feed.supply = Supply::loader;
       walks_ = true;
     }
-    if (has(walker_.indices, index)) {
+    if (is_index<Parts>(tiling_, index)) {
       return dense_footprint(nullptr, load.source_bytes, 0);
     }
-    return strided_footprint(address, load.source_bytes, extents(), tiling_.walk.strides[index]);
+    return strided_footprint(address, load.source_bytes, extents(),
+                             tiling_.operands[index].strides);
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& state, std::int64_t core,
                                                    std::int64_t tiles) {
     if (walks_) {
-      walker_.start(tiling_, core, tiles, state.feeds, *state.ub);
+      walker_.start(core, tiles, state.feeds, *state.ub);
     } else {
       state.offset = core * tiling_.walk.block_former * tiling_.walk.ub_former;
     }
@@ -91,21 +89,22 @@ class BroadcastSource {
   /// input is read at the output's offset, so its stride has to be 1.
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_one_stretch(
       std::uint32_t index) const {
-    const std::uint32_t axis_starts = tiling_.loads[index].axis_starts;
-    return walks_ ? (axis_starts & (axis_starts - 1)) == 0 : tiling_.walk.strides[index][0] == 1;
+    const std::uint32_t axis_starts = tiling_.operands[index].steps.axis_starts;
+    return walks_ ? (axis_starts & (axis_starts - 1)) == 0
+                  : tiling_.operands[index].strides[0] == 1;
   }
 
   [[nodiscard]] BRCTILE_DEVICE bool has_one_element(std::uint32_t index) const {
     for (int axis = 0; axis < tiling_.walk.rank; ++axis) {
-      if (tiling_.walk.strides[index][axis] != 0) {
+      if (tiling_.operands[index].strides[axis] != 0) {
         return false;
       }
     }
     return true;
   }
 
-  const device::TilingData<Inputs>& tiling_;
-  Walker<Inputs, Operands>& walker_;
+  TilingView tiling_;
+  Walker<Inputs, Parts>& walker_;
   bool walks_;
 };
 

@@ -68,6 +68,11 @@ struct TileState {
   bool is_first;  ///< On this core.
 };
 
+/// Whether a plan with `count` inputs or outputs has this one. Every plan has the first.
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_planned(std::uint32_t index, std::uint32_t count) {
+  return index == 0 || index < count;
+}
+
 /// `feed.address` is set. `buffer` is the first of `slots`.
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start_stream(Feed& feed, Span buffer,
                                                         std::uint32_t slots, bool bypass_l2) {

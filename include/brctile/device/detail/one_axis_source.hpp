@@ -13,10 +13,7 @@ class OneAxisSource {
  public:
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE explicit OneAxisSource(
       const device::OneAxisTilingData<Inputs>& tiling_data)
-      : tiling_(tiling_data) {
-    BRCTILE_DETAIL_REQUIRE(tiling_.format == device::one_axis_format,
-                           "the tiling data is not in the one-axis format");
-  }
+      : tiling_(tiling_data) {}
 
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::uint32_t inputs() const {
     std::uint32_t count = 0;
@@ -40,7 +37,7 @@ class OneAxisSource {
     const OneAxisInput& input = tiling_.inputs[index];
     feed.width = input.bytes;
     if (input.load == Load::copy) {
-      start_stream(feed, input.buffer, input.slots, has_l2_bypass(tiling_.layout));
+      start_stream(feed, input.buffer, input.slots, tiling_.layout.bypasses_l2 != 0);
       return dense_footprint(feed.address, input.bytes, tiling_.elems);
     }
     start_one_value(feed, ub, input.load, input.buffer);

@@ -11,12 +11,12 @@
 
 BRCTILE_DETAIL_BEGIN_KERNEL
 
-/// For the formats whose outputs are dense.
+/// For the one-axis form, whose outputs are dense.
 struct DenseSink {
-  static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Footprint footprint(Address address,
-                                                                   std::uint32_t width,
-                                                                   Extents extents,
-                                                                   std::uint32_t /*output*/) {
+  static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Footprint start_outlet(Address address,
+                                                                      std::uint32_t width,
+                                                                      Extents extents,
+                                                                      std::uint32_t /*output*/) {
     std::int64_t elems = extents.dims[0];
     for (std::uint32_t axis = 1; axis < extents.rank; ++axis) {
       elems *= extents.dims[axis];
@@ -35,21 +35,34 @@ struct DenseSink {
   }
 };
 
-/// For `ViewTilingData`. The code for views is out of line, so dense outputs never reach it.
+/// For general tiling data. The code for views is out of line, so dense outputs never reach it.
 template <int Inputs, int Outputs>
 class ViewSink {
  public:
   /// The cursor is started if some output is a view.
-  BRCTILE_DEVICE ViewSink(const device::ViewTilingData<Inputs, Outputs>& tiling_data,
-                          const Address* output_addresses, const Cursor<Inputs>& tile_cursor)
-      : tiling_(tiling_data), addresses_(output_addresses), cursor_(tile_cursor) {}
-
-  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Footprint
-  footprint(Address address, std::uint32_t width, Extents extents, std::uint32_t output) const {
-    if (has(tiling_.output_views, output)) {
-      return strided_footprint(address, width, extents, tiling_.stores[output].strides);
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE ViewSink(const TilingView& tiling,
+                                                 Cursor<Inputs>& tile_cursor)
+      : tiling_(tiling), cursor_(tile_cursor) {
+    for (std::uint32_t output = 0; output < Outputs; ++output) {
+      if (is_planned(output, tiling.layout.outputs) && tiling.output(output).has_store != 0) {
+        with_stores_ |= 1U << output;
+      }
     }
-    return DenseSink::footprint(address, width, extents, output);
+  }
+
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool has_stores() const {
+    return with_stores_ != 0;
+  }
+
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Footprint start_outlet(Address address,
+                                                                             std::uint32_t width,
+                                                                             Extents extents,
+                                                                             std::uint32_t output) {
+    if (has(with_stores_, output)) {
+      views_[output].address = address;
+      return strided_footprint(address, width, extents, tiling_.output(output).strides);
+    }
+    return DenseSink::start_outlet(address, width, extents, output);
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& state) {
@@ -70,7 +83,7 @@ class ViewSink {
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void store(const TileState& state, std::uint32_t output,
                                                    Streamer& streamer) {
-    if (!has(tiling_.output_views, output)) {
+    if (!has(with_stores_, output)) {
       DenseSink::store(state, output, streamer);
     } else if (has_steps(output)) {
       copy_runs<std::uint8_t, Way::out>(views_[output].jobs->write);
@@ -86,6 +99,7 @@ class ViewSink {
 
   struct View {
     Jobs* jobs;  ///< Those for the current tile.
+    Address address;
     DoubleBuffer stage;
     bool has_tail;
     Jobs full;
@@ -94,23 +108,23 @@ class ViewSink {
 
   /// The odd part of pairs is a view too, but the even part's steps store it.
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool has_steps(std::uint32_t output) const {
-    return has(tiling_.output_views, output) && tiling_.stores[output].steps.load != Load::paired;
+    return has(with_stores_, output) && tiling_.output(output).steps.load != Load::paired;
   }
 
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void start_view(TileState& state,
                                                             std::uint32_t output) {
-    const LoadData& steps = tiling_.stores[output].steps;
+    const LoadData& steps = tiling_.output(output).steps;
     View& view = views_[output];
     view.has_tail = false;
     view.stage.start(steps.areas[Area::stage], steps.slots);
-    describe(view.full, *state.ub, output, tiling_.tiles.walk.ub_former);
+    describe(view.full, *state.ub, output, tiling_.walk.ub_former);
     if (steps.load == Load::copy) {
       state.outlets[output].buffers = view.stage;
       return;
     }
     GatherLoader::set_up(view.full.gather);
     const Span tile = steps.areas[Area::tile];
-    if (stores_pairs(tiling_, output)) {
+    if (tiling_.moves_pairs(tiling_.walk.inputs + output)) {
       state.outlets[output].buffers.start(part_of(tile, 0), 1);
       state.outlets[output + 1].buffers.start(part_of(tile, 1), 1);
     } else {
@@ -121,14 +135,14 @@ class ViewSink {
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void fill_stage(const TileState& state,
                                                             std::uint32_t output) {
     View& view = views_[output];
-    const bool is_tail = cursor_.rows() != tiling_.tiles.walk.ub_former;
+    const bool is_tail = cursor_.rows() != tiling_.walk.ub_former;
     if (is_tail && !view.has_tail) {
       view.has_tail = true;
       describe(view.tail, *state.ub, output, cursor_.rows());
     }
     view.jobs = is_tail ? &view.tail : &view.full;
     Job& write = view.jobs->write;
-    write.offset = cursor_.offset_in(tiling_.stores[output].strides);
+    write.offset = cursor_.offset_in(tiling_.output(output).strides);
     write.stage = view.stage.turn();
     if (write.load.load == Load::gather) {
       view.jobs->gather.load.areas[Area::tile] = write.stage;
@@ -138,13 +152,13 @@ class ViewSink {
 
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void describe(Jobs& jobs, Ub& ub, std::uint32_t output,
                                                           std::int64_t rows) const {
-    const device::TileWalk<Inputs>& walk = tiling_.tiles.walk;
-    const StoreData& store = tiling_.stores[output];
-    const bool has_pairs = stores_pairs(tiling_, output);
+    const WalkData& walk = tiling_.walk;
+    const OperandData& store = tiling_.output(output);
+    const bool has_pairs = tiling_.moves_pairs(tiling_.walk.inputs + output);
     Job& write = jobs.write;
     write.ub = &ub;
     write.load = store.steps;
-    write.address = addresses_[output];
+    write.address = views_[output].address;
     write.bypass_l2 = false;
     set_axes(write, {walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, rows}, store.strides,
              has_pairs);
@@ -162,8 +176,8 @@ class ViewSink {
     }
   }
 
-  const device::ViewTilingData<Inputs, Outputs>& tiling_;
-  const Address* addresses_;
+  TilingView tiling_;
+  std::uint32_t with_stores_ = 0;  ///< A bit for each output that is a view.
   const Cursor<Inputs>& cursor_;
   View views_[Outputs];
 };

@@ -10,9 +10,10 @@
 
 BRCTILE_DETAIL_BEGIN_KERNEL
 
-/// The base of a compute step that runs a formula's program. Such a step also has `start(state)`,
-/// which is called once for each core, and `run_section` in place of `prepare`. That
-/// returns the number of its results.
+/// The base of a compute step that runs a formula's program. Such a step has three members:
+/// - `start(state)` is called once for each core.
+/// - `run_section(job, load, input)` takes the place of `prepare`, and gives its number of results.
+/// - `compute(tile)` is called for each tile, as for any step.
 struct ProgramStep {};
 
 template <class Operator, class = void>
@@ -22,10 +23,8 @@ inline constexpr bool has_prepare<Operator, std::void_t<decltype(&Operator::prep
 
 /// Whether the launch reads no element of an input twice: each tile has its own part of it, and no
 /// axis of a view overlaps the axes with smaller strides.
-template <int Inputs>
-BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE bool is_read_once(const device::TileWalk<Inputs>& walk,
-                                                            std::uint32_t input) {
-  const std::int64_t* strides = walk.strides[input];
+BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE bool is_read_once(const WalkData& walk,
+                                                            const std::int64_t* strides) {
   for (int axis = 0; axis < walk.rank; ++axis) {
     const bool in_loop =
         axis < walk.ub_split_axis || (axis == walk.ub_split_axis && walk.ub_outer > 1);
@@ -42,52 +41,48 @@ BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE bool is_read_once(const device::TileWa
   return true;
 }
 
-template <int Inputs>
-BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool bypasses_l2(const device::TilingData<Inputs>& tiling,
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool bypasses_l2(const TilingView& tiling,
                                                        std::uint32_t input) {
-  return has_l2_bypass(tiling.layout) && is_read_once(tiling.walk, input);
+  return tiling.layout.bypasses_l2 != 0 &&
+         is_read_once(tiling.walk, tiling.operands[input].strides);
 }
 
-/// What a plan's operands are, if its format knows only whole tensors and dense outputs. These
-/// constants let the compiler leave out the code for the rest.
-struct WholeOperands {
-  static constexpr std::uint32_t indices = 0;
-  static constexpr std::uint32_t pairs = 0;
-  static constexpr std::uint32_t output_views = 0;
-};
-
-/// The same for `ViewTilingData`. Each is a set of inputs or of outputs.
-struct AnyOperands {
-  std::uint32_t indices;
-  std::uint32_t pairs;  ///< The even parts whose load brings whole pairs.
-  std::uint32_t output_views;
-};
+/// What an input is. Without `Parts` these are constants, so that the compiler leaves out the code
+/// for indices and pairs.
+template <bool Parts>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_index(const TilingView& tiling, std::uint32_t input) {
+  return Parts && tiling.operands[input].origin == Origin::index;
+}
+template <bool Parts>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool brings_pairs(const TilingView& tiling,
+                                                        std::uint32_t input) {
+  return Parts && tiling.moves_pairs(input);
+}
 
 /// Follows a plan of any rank, and runs the loaders. Its cursor and its loaders are out of line,
-/// and nothing is set before `start`. So a launch that needs no walker runs none of their code.
-template <int Inputs, class Operands>
-class Walker : public Operands {
+/// and little is set before `start`. So a launch that needs no walker runs none of their code.
+template <int Inputs, bool Parts>
+class Walker {
  public:
-  BRCTILE_DEVICE explicit Walker(Operands operands) : Operands(operands) {}
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE explicit Walker(const TilingView& tiling)
+      : tiling_(tiling) {}
 
   /// Starts the feeds that are marked `Supply::loader`.
-  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void start(const device::TilingData<Inputs>& tiling,
-                                                       std::int64_t core, std::int64_t tiles,
+  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void start(std::int64_t core, std::int64_t tiles,
                                                        Feed* feeds, Ub& ub) {
-    tiling_ = &tiling;
     feeds_ = feeds;
     ub_ = &ub;
     fetched_ = 0;
-    cursor_.start(tiling.walk, core, tiles);
+    cursor_.start(tiling_.walk, tiling_.operands, core, tiles);
     BRCTILE_DETAIL_UNROLL
     for (std::uint32_t index = 0; index < Inputs; ++index) {
-      if (index < tiling.walk.inputs && feeds[index].supply == Supply::loader) {
+      if (index < tiling_.walk.inputs && feeds[index].supply == Supply::loader) {
         start_loader(index);
       }
     }
   }
 
-  [[nodiscard]] BRCTILE_DEVICE const Cursor<Inputs>& cursor() const { return cursor_; }
+  [[nodiscard]] BRCTILE_DEVICE Cursor<Inputs>& cursor() { return cursor_; }
   [[nodiscard]] BRCTILE_DEVICE bool has_fetched() const { return fetched_ != 0; }
 
   /// Moves on, unless this is the core's first tile, and fetches each input that has moved.
@@ -95,12 +90,12 @@ class Walker : public Operands {
     if (!is_first) {
       cursor_.next();
     }
-    const bool keeps = !is_first && tiling_->layout.keep_tiles != 0;
+    const bool keeps = !is_first && tiling_.layout.keep_tiles != 0;
     BRCTILE_DETAIL_UNROLL
     for (std::uint32_t index = 0; index < Inputs; ++index) {
       State& state = states_[index];
       const std::int64_t offset = cursor_.input_offset(static_cast<int>(index));
-      if (index < tiling_->walk.inputs &&
+      if (index < tiling_.walk.inputs &&
           !(keeps && state.held_offset == offset && cursor_.rows() <= state.held_rows)) {
         state.held_offset = offset;
         state.held_rows = cursor_.rows();
@@ -119,14 +114,14 @@ class Walker : public Operands {
     for (std::uint32_t index = 0; fetched_ != 0; ++index, fetched_ >>= 1) {
       if ((fetched_ & 1) != 0) {
         Job& job = *states_[index].job;
-        if (has(this->indices, index)) {
+        if (is_index<Parts>(tiling_, index)) {
           advance_index(states_[index].full, job.offset - states_[index].counted_from);
           states_[index].counted_from = job.offset;
         }
         const Span tile =
             has_intermediate(job.load) ? prepare(job, index, op) : AllLoaders::expand(job);
-        if (has(this->pairs, index)) {
-          part_pairs(*ub_, tiling_->loads[index + 1], tile, job.axes.elems / 2);
+        if (brings_pairs<Parts>(tiling_, index)) {
+          part_pairs(*ub_, tiling_.operands[index + 1].steps, tile, job.axes.elems / 2);
         } else {
           feeds_[index].tile = tensor_at<std::uint8_t>(*ub_, tile);
         }
@@ -148,16 +143,15 @@ class Walker : public Operands {
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start_loader(std::uint32_t index) {
     Job& job = states_[index].full;
-    describe(job, index, tiling_->walk.ub_former);
-    BRCTILE_DETAIL_CHECK_LOADER(job.load, job.axes, tiling_->layout);
+    describe(job, index, tiling_.walk.ub_former);
     feeds_[index].buffers.start(job.load.areas[Area::stage], job.load.slots);
     states_[index].has_tail = false;
     AllLoaders::set_up(job);
-    if (has(this->indices, index)) {
+    if (is_index<Parts>(tiling_, index)) {
       start_index(job);
       states_[index].counted_from = 0;
-    } else if (has(this->pairs, index)) {
-      const LoadData& odd = tiling_->loads[index + 1];
+    } else if (brings_pairs<Parts>(tiling_, index)) {
+      const LoadData& odd = tiling_.operands[index + 1].steps;
       start_pairs(*ub_, odd);
       feeds_[index].tile = tensor_at<std::uint8_t>(*ub_, part_of(odd.areas[Area::tile], 0));
       feeds_[index + 1].tile = tensor_at<std::uint8_t>(*ub_, part_of(odd.areas[Area::tile], 1));
@@ -165,7 +159,7 @@ class Walker : public Operands {
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_fetch(std::uint32_t index) {
-    const device::TileWalk<Inputs>& walk = tiling_->walk;
+    const WalkData& walk = tiling_.walk;
     State& state = states_[index];
     state.job = &state.full;
     if (state.held_rows != walk.ub_former) {
@@ -173,17 +167,18 @@ class Walker : public Operands {
     }
     state.job->offset = state.held_offset;
     state.job->stage = feeds_[index].buffers.turn();
-    if (!has(this->indices, index)) {
+    if (!is_index<Parts>(tiling_, index)) {
       AllLoaders::fetch(*state.job);
     }
     fetched_ |= 1U << index;
   }
 
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void use_tail(std::uint32_t index) {
-    const device::TileWalk<Inputs>& walk = tiling_->walk;
+    const WalkData& walk = tiling_.walk;
     State& state = states_[index];
     // A tail is the start of a full tile, so a tile that may be kept is always loaded whole.
-    if (tiling_->layout.keep_tiles != 0 && walk.strides[index][walk.ub_split_axis] == 0) {
+    if (tiling_.layout.keep_tiles != 0 &&
+        tiling_.operands[index].strides[walk.ub_split_axis] == 0) {
       state.held_rows = walk.ub_former;
       return;
     }
@@ -203,7 +198,7 @@ class Walker : public Operands {
       BRCTILE_DETAIL_COMPUTE_STEP();
       AscendC::ResetMask();
       if constexpr (std::is_base_of_v<ProgramStep, Operator>) {
-        results = op.run_section(job, tiling_->loads[index], index);
+        results = op.run_section(job, tiling_.operands[index].steps, index);
       } else {
         op.prepare(device::Intermediate(*ub_, job.load, job.stage, static_cast<int>(index),
                                         job.axes.staged_elems));
@@ -212,27 +207,27 @@ class Walker : public Operands {
     } else {
       BRCTILE_DETAIL_TRAP("the plan has an intermediate result, but the operator has no prepare");
     }
-    const Span* areas = tiling_->loads[index].areas;
+    const Span* areas = tiling_.operands[index].steps.areas;
     for (std::uint32_t result = 0; result < results; ++result) {
       job.stage = piece_of(areas[Area::prepared], result, results);
       job.load.areas[Area::tile] = piece_of(areas[Area::tile], result, results);
       AllLoaders::expand(job);
     }
-    return detail::tiles_of(tiling_->loads[index]);
+    return detail::tiles_of(tiling_.operands[index].steps);
   }
 
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void describe(Job& job, std::uint32_t index,
                                                           std::int64_t rows) const {
-    const device::TileWalk<Inputs>& walk = tiling_->walk;
+    const WalkData& walk = tiling_.walk;
     job.ub = ub_;
-    job.load = tiling_->loads[index];
+    job.load = tiling_.operands[index].steps;
     job.address = feeds_[index].address;
-    job.bypass_l2 = bypasses_l2(*tiling_, index);
+    job.bypass_l2 = bypasses_l2(tiling_, index);
     set_axes(job, {walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, rows},
-             walk.strides[index], has(this->pairs, index));
+             tiling_.operands[index].strides, brings_pairs<Parts>(tiling_, index));
   }
 
-  const device::TilingData<Inputs>* tiling_;
+  TilingView tiling_;
   Feed* feeds_;
   Ub* ub_;
   Cursor<Inputs> cursor_;

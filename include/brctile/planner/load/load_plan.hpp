@@ -38,9 +38,7 @@ constexpr LoadSite load_site(const Task& task, const TileShape& tile, int operan
                 contains(task.computed(), operand),
                 loads_per_core,
                 tile.block_former};
-  const Signature& types = task.signature;
-  const int bytes =
-      size_of(operand < max_inputs ? types.inputs[operand] : types.outputs[operand - max_inputs]);
+  const int bytes = task.element_bytes(operand);
   const Strides strides = task.strides(operand);
   if (site.has_pairs()) {
     fuse_pairs_into(site.geometry, axes, strides.on, bytes);
@@ -50,9 +48,6 @@ constexpr LoadSite load_site(const Task& task, const TileShape& tile, int operan
   }
   return site;
 }
-
-/// The largest physical UB. The kernel relies on it to keep strides within their fields.
-inline constexpr std::int64_t max_kernel_ub_bytes = 262144;
 
 /// Whether a load suits a site.
 enum class Fit : std::uint8_t {

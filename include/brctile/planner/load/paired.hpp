@@ -9,7 +9,7 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
 constexpr Fit paired_fits(const LoadSite& site) {
-  return certain_if(contains(site.task.pairs << 1, site.operand));
+  return certain_if(contains(site.task.odd_parts(), site.operand));
 }
 
 /// Its tile holds both parts, and its table a block of GatherMask's pattern for each.

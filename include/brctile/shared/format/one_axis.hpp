@@ -14,7 +14,7 @@ struct OneAxisInput {
   Load load;           ///< `copy`, `scalar` or `duplicate`.
   std::uint8_t bytes;  ///< Of one element; 0 if the plan has no such input.
   std::uint8_t slots;
-  std::uint8_t reserved;
+  std::uint8_t room;
 };
 
 }  // namespace detail
@@ -29,7 +29,7 @@ struct OneAxisTilingData {
   static_assert(Inputs >= 1 && Inputs <= max_inputs, "an operator has 1 to 16 inputs");
 
   std::uint16_t format;
-  std::uint16_t formula;  ///< As `TileWalk::reserved`.
+  std::uint16_t formula;  ///< As `TileWalk::formula`.
   std::uint32_t tile_elems;
   std::int64_t elems;
   std::int64_t core_elems;  ///< On each core but the last.

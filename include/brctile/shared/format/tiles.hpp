@@ -2,11 +2,12 @@
 
 #include <cstdint>
 
+#include "../../base/annotation.hpp"
 #include "../../base/arch.hpp"
 #include "../../base/limits.hpp"
 
-// The stored form of a plan. Users store these bytes, so the layout and every enumerator's
-// value are fixed for a given `tiling_format`.
+// What the forms of tiling data are made of. Users store these bytes, so the layouts and every
+// enumerator's value are fixed.
 
 BRCTILE_BEGIN_NAMESPACE
 
@@ -84,6 +85,15 @@ struct LoadData {
   std::uint8_t slots;
 };
 
+BRCTILE_DETAIL_SHARED bool has_intermediate(const LoadData& load) {
+  return load.areas[Area::prepared].blocks != 0;
+}
+
+/// Where the tiles of an input's intermediate results lie.
+BRCTILE_DETAIL_SHARED Span tiles_of(const LoadData& load) {
+  return load.areas[load.load == Load::copy ? Area::prepared : Area::tile];
+}
+
 /// Where the operator's own buffers lie: buffer i is blocks bounds[i] to bounds[i + 1].
 struct LayoutData {
   std::uint16_t output_bounds[max_outputs + 1];  ///< Each holds two slots.
@@ -93,18 +103,15 @@ struct LayoutData {
   Arch arch;
   std::uint8_t outputs;
   std::uint8_t temporaries;
-  std::uint8_t keep_tiles;  ///< 1: an input that did not move is not loaded again.
-  std::uint8_t reserved;    ///< Flags; release 1.0 stored 0.
+  std::uint8_t keep_tiles;   ///< 1: an input that did not move is not loaded again.
+  std::uint8_t bypasses_l2;  ///< 1: inputs that are read only once bypass the L2 cache.
 };
-
-/// In `LayoutData::reserved`: inputs that are read only once bypass the L2 cache.
-inline constexpr std::uint8_t bypass_l2_flag = 1;
 
 }  // namespace detail
 
 namespace device {
 
-inline constexpr std::uint16_t tiling_format = 1;
+inline constexpr std::uint16_t tiling_format = 3;
 
 /// Which tiles there are and which core takes them: all that `TileCursor` needs.
 /// The fields mean what they do in `Plan`.
@@ -117,21 +124,13 @@ struct TileWalk {
   std::uint8_t rank;
   std::uint8_t ub_split_axis;
   std::uint8_t loop_order[max_collapsed_rank];  ///< Axes 0 to ub_split_axis, fastest first.
-  std::uint16_t reserved;  ///< A hash of the formula and its types; 0 if there is no formula.
+  std::uint16_t formula;   ///< A hash of the formula and its types; 0 if there is no formula.
   std::int64_t ub_former;  ///< At most the axis's extent.
   std::int64_t ub_outer;
   std::int64_t fused_product;
   std::int64_t block_former;
   std::int64_t dims[max_collapsed_rank];
   std::int64_t strides[Inputs][max_collapsed_rank];
-};
-
-/// A whole plan as the kernel reads it, for an operator of up to `Inputs` inputs.
-template <int Inputs>
-struct TilingData {
-  TileWalk<Inputs> walk;
-  detail::LayoutData layout;
-  detail::LoadData loads[Inputs];
 };
 
 }  // namespace device

@@ -4,18 +4,51 @@
 
 #include "tiles.hpp"
 
-// The form of tiling data that has strided outputs, parts and indices. Users store these bytes too.
+// The general form of tiling data, which holds any plan. An operand is what the compute step reads
+// or writes as one tile: a whole tensor, one part of a tensor, or an index.
+//
+// Each `room` is 0. A later release may give it a meaning in which 0 stands for today's behaviour,
+// and so needs no new format.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// Where an output lies, and how its tiles get there.
-struct StoreData {
-  std::int64_t start;  ///< Elements from the tensor's address to this output's first.
+/// Where the kernel gets an operand's address.
+enum class Origin : std::uint8_t {
+  next_tensor,  ///< A whole tensor, or its first part.
+  same_tensor,  ///< The second part of the tensor before it.
+  index,        ///< A position, which has no address.
+};
+
+/// All that the kernel knows of one input or one output.
+struct OperandData {
+  std::int64_t start;  ///< Elements from the tensor's address to the operand's first.
   std::int64_t strides[max_collapsed_rank];
-  /// A store is a load run backwards: DMA reads the stage. With `Load::copy` the compute step
-  /// writes the stage itself. With `Load::gather` it writes the tile, and Gather fills the stage.
+  /// An input's load. An output that is a view has a store, which is a load run backwards: DMA
+  /// reads the stage. With `Load::copy` the compute step writes the stage itself. With
+  /// `Load::gather` it writes the tile, and Gather fills the stage.
   LoadData steps;
+  Origin origin;
+  std::uint8_t has_store;  ///< 1 for an output that has `steps`, and no buffers in `LayoutData`.
+  std::uint8_t room[22];
+};
+
+/// Which tiles there are, and which core takes them. The fields mean what they do in `TileWalk`.
+struct WalkData {
+  std::uint16_t format;
+  std::uint8_t inputs;
+  std::uint8_t rank;
+  std::uint8_t ub_split_axis;
+  std::uint8_t loop_order[max_collapsed_rank];
+  std::uint16_t formula;
+  std::int64_t ub_former;
+  std::int64_t ub_outer;
+  std::int64_t fused_product;
+  std::int64_t block_former;
+  std::int64_t dims[max_collapsed_rank];
+  std::uint32_t checksum;  ///< From `checksum_of`.
+  std::uint8_t has_parts;  ///< 1 if the origin of some operand is not `next_tensor`.
+  std::uint8_t room[27];
 };
 
 namespace formula {
@@ -28,30 +61,74 @@ struct OperandsOf;
 
 namespace device {
 
-inline constexpr std::uint16_t view_format = 2;
-
-/// Any plan. Each part of a tensor, and each index, counts as an input or an output of its own.
-/// In the sets, bit i stands for input i or output i.
+/// Any plan of up to `Inputs` inputs and `Outputs` outputs. Each part of a tensor, and each index,
+/// counts as one.
 template <int Inputs, int Outputs>
 struct ViewTilingData {
+  static_assert(Inputs >= 1 && Inputs <= max_inputs, "an operator has 1 to 16 inputs");
   static_assert(Outputs >= 1 && Outputs <= max_outputs, "an operator has 1 to 4 outputs");
 
-  std::uint16_t format;
-  std::uint16_t indices;        ///< The inputs that are a position, and have no address.
-  std::uint16_t second_inputs;  ///< Those that lie in the same tensor as the one before them.
-  std::uint8_t second_outputs;
-  /// The outputs that have `StoreData::steps`, and no buffers in `LayoutData`.
-  std::uint8_t output_views;
-  TilingData<Inputs> tiles;
-  std::int64_t input_starts[Inputs];  ///< As `StoreData::start`.
-  detail::StoreData stores[Outputs];
+  detail::WalkData walk;
+  detail::LayoutData layout;
+  /// The outputs follow the plan's last input, so no field's place depends on the two sizes.
+  detail::OperandData operands[Inputs + Outputs];
 };
 
-/// The tiling data for any plan of a formula.
+/// The same, with room for any number of outputs.
+template <int Inputs>
+using TilingData = ViewTilingData<Inputs, max_outputs>;
+
+/// The same, with room for exactly the operands of a formula.
 template <auto Formula>
 using TilingFor = ViewTilingData<detail::formula::OperandsOf<Formula>::inputs,
                                  detail::formula::OperandsOf<Formula>::outputs>;
 
 }  // namespace device
 
+namespace detail {
+
+/// General tiling data of any size.
+struct TilingView {
+  const WalkData& walk;
+  const LayoutData& layout;
+  const OperandData* operands;
+
+  [[nodiscard]] BRCTILE_DETAIL_SHARED const OperandData& output(std::uint32_t index) const {
+    return operands[walk.inputs + index];
+  }
+  [[nodiscard]] BRCTILE_DETAIL_SHARED std::uint32_t operand_count() const {
+    return std::uint32_t{walk.inputs} + layout.outputs;
+  }
+  /// Whether an operand's steps move whole pairs, for itself and for the next operand.
+  [[nodiscard]] BRCTILE_DETAIL_SHARED bool moves_pairs(std::uint32_t operand) const {
+    return operand + 1 < operand_count() && operands[operand + 1].steps.load == Load::paired;
+  }
+};
+
+template <int Inputs, int Outputs>
+BRCTILE_DETAIL_SHARED TilingView view_of(const device::ViewTilingData<Inputs, Outputs>& tiling) {
+  return {tiling.walk, tiling.layout, tiling.operands};
+}
+
+/// Covers the numbers that say where the elements lie in global memory. A damaged one may describe
+/// other tensors, and then no rule could tell. The kernel does not read it.
+constexpr std::uint32_t checksum_of(const TilingView& tiling) {
+  // The factor is odd, so a change to one number always changes the sum.
+  constexpr std::uint64_t factor = 0x9E3779B97F4A7C15;
+  std::uint64_t sum = tiling.walk.inputs;
+  for (std::uint32_t axis = 0; axis < tiling.walk.rank; ++axis) {
+    sum = (sum + static_cast<std::uint64_t>(tiling.walk.dims[axis])) * factor;
+  }
+  for (std::uint32_t i = 0; i < tiling.operand_count(); ++i) {
+    const OperandData& operand = tiling.operands[i];
+    sum = (sum + static_cast<std::uint64_t>(operand.start)) * factor;
+    sum = (sum + static_cast<std::uint64_t>(operand.origin)) * factor;
+    for (std::uint32_t axis = 0; axis < tiling.walk.rank; ++axis) {
+      sum = (sum + static_cast<std::uint64_t>(operand.strides[axis])) * factor;
+    }
+  }
+  return static_cast<std::uint32_t>(sum >> 32);
+}
+
+}  // namespace detail
 BRCTILE_END_NAMESPACE

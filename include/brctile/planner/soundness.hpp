@@ -1,0 +1,173 @@
+#pragma once
+
+#include <cstdint>
+
+#include "../shared/format/rules.hpp"
+#include "shape/views.hpp"
+
+// Whether stored tiling data can be trusted. It is meant for a device, where no call tests its
+// buffers as the simulator's calls do. So beyond `TilingRules`, the buffers have to lie as
+// layout.hpp places them.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+constexpr Error error_for(const Damage& damage) {
+  Error error = refuse(Errc::stored_format, damage.found,
+                       damage.found < damage.low ? damage.low : damage.high);
+  error.operation = damage.field;
+  return error;
+}
+
+/// Follows the buffers through UB. The tiling data has passed `TilingRules`.
+class BufferRules : public Rule {
+ public:
+  template <int Inputs>
+  constexpr bool accept(const device::TileWalk<Inputs>& /*walk*/) {
+    return true;
+  }
+
+  template <int Inputs>
+  constexpr bool accept(const device::OneAxisTilingData<Inputs>& tiling) {
+    bool sound = tiling.elems == 0 || sound_own(tiling.layout);
+    for (const OneAxisInput& input : tiling.inputs) {
+      if (sound && input.bytes != 0) {
+        const Count elems = input.load == Load::scalar ? 0 : tiling.tile_elems;
+        sound = holds(input.buffer, elems * input.bytes) && comes_next(input.buffer, input.slots);
+      }
+    }
+    return sound;
+  }
+
+  template <int Inputs, int Outputs>
+  constexpr bool accept(const device::ViewTilingData<Inputs, Outputs>& data) {
+    const TilingView tiling = view_of(data);
+    bool sound = equals("the checksum", data.walk.checksum, checksum_of(tiling)) &&
+                 is_unused(data.walk.room);
+    if (data.walk.fused_product == 0) {
+      return sound;
+    }
+    sound = sound && sound_own(data.layout);
+    for (std::uint32_t i = 0; sound && i < tiling.operand_count(); ++i) {
+      const bool has_steps = i < data.walk.inputs || data.operands[i].has_store != 0;
+      sound = is_unused(data.operands[i].room) && (!has_steps || sound_operand(tiling, i));
+    }
+    for (std::uint32_t i = 0; sound && i < tiling.operand_count(); ++i) {
+      sound = sound_scratch(data.operands[i].steps);
+    }
+    return sound;
+  }
+
+ private:
+  /// A later release may use the room, for something that this kernel would ignore.
+  template <int Size>
+  constexpr bool is_unused(const std::uint8_t (&room)[Size]) {
+    for (const std::uint8_t byte : room) {
+      if (!equals("a byte that this release does not use", byte, 0)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  constexpr bool holds(Span buffer, Count bytes) {
+    const auto blocks = static_cast<std::int64_t>((bytes + block_bytes - 1) / block_bytes);
+    return within("the size of a buffer", buffer.blocks, blocks, UINT16_MAX);
+  }
+
+  constexpr bool comes_next(Span buffer, int slots) {
+    if (buffer.blocks == 0) {
+      return true;
+    }
+    const int free = end_;
+    end_ = buffer.start + buffer.blocks * slots;
+    return within("the start of a buffer", buffer.start, free, UINT16_MAX);
+  }
+
+  constexpr bool sound_own(const LayoutData& layout) {
+    end_ = layout.temporaries == 0 ? layout.output_bounds[layout.outputs]
+                                   : layout.temporary_bounds[layout.temporaries];
+    return equals("the start of the first output", layout.output_bounds[0], 0);
+  }
+
+  constexpr bool sound_operand(const TilingView& tiling, std::uint32_t index) {
+    const LoadData& steps = tiling.operands[index].steps;
+    const Span* areas = steps.areas;
+    bool sound = true;
+    for (int area = 0; sound && area < Area::first_scratch; ++area) {
+      sound = comes_next(areas[area], area == Area::stage ? steps.slots : 1);
+    }
+    const bool is_input = index < tiling.walk.inputs;
+    if (!sound || steps.load == Load::scalar || (steps.load == Load::paired && !is_input)) {
+      return sound;
+    }
+    const Geometry geometry = geometry_of(tiling, index);
+    const Count tile_bytes = Count{geometry.elems} * steps.tile_bytes;
+    if (steps.load == Load::duplicate || steps.load == Load::paired) {
+      return holds(areas[Area::tile], steps.load == Load::paired ? 2 * tile_bytes : tile_bytes);
+    }
+    const Count staged = staging_of(geometry, steps.load).elems();
+    return holds(areas[Area::stage], staged * steps.source_bytes) &&
+           (!has_intermediate(steps) || holds(areas[Area::prepared], staged * steps.tile_bytes)) &&
+           (areas[Area::tile].blocks == 0 || steps.load == Load::weave ||
+            holds(areas[Area::tile], tile_bytes));
+  }
+
+  /// All operands share the scratch, which comes last.
+  constexpr bool sound_scratch(const LoadData& steps) {
+    const int start = end_;
+    bool sound = true;
+    for (int area = Area::first_scratch; sound && area < Area::count; ++area) {
+      sound = comes_next(steps.areas[area], 1);
+    }
+    end_ = start;
+    return sound;
+  }
+
+  int end_ = 0;  ///< Of the buffers so far.
+};
+
+/// No two elements of an output lie in one place. Its two parts count as one more axis.
+constexpr Error check_outputs_apart(const TilingView& tiling) {
+  for (std::uint32_t i = 0; i < tiling.layout.outputs; ++i) {
+    const OperandData& output = tiling.output(i);
+    Shape shape(tiling.walk.dims, tiling.walk.rank);
+    Shape strides(output.strides, tiling.walk.rank);
+    if (output.origin == Origin::same_tensor) {
+      shape.push_back(2);
+      strides.push_back(output.start);
+    }
+    const bool is_whole_and_dense = output.has_store == 0 && output.origin == Origin::next_tensor;
+    if (!is_whole_and_dense && (!check_view(shape, strides, DType::uint8, -1).ok() ||
+                                !check_no_overlap(shape, strides).ok())) {
+      return error_for({"whether an output's elements lie apart", 0, 1, 1});
+    }
+  }
+  return {};
+}
+
+template <class Tiling>
+constexpr Error check_rules(const Tiling& tiling) {
+  if (TilingRules rules; !rules.accept(tiling)) {
+    return error_for(rules.damage());
+  }
+  if (BufferRules rules; !rules.accept(tiling)) {
+    return error_for(rules.damage());
+  }
+  return {};
+}
+
+template <class Tiling>
+constexpr Error check_stored(const Tiling& tiling) {
+  return check_rules(tiling);
+}
+
+template <int Inputs, int Outputs>
+constexpr Error check_stored(const device::ViewTilingData<Inputs, Outputs>& tiling) {
+  const Error error = check_rules(tiling);
+  return error.ok() && tiling.walk.fused_product != 0 ? check_outputs_apart(view_of(tiling))
+                                                      : error;
+}
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

@@ -25,8 +25,7 @@ enum class Errc : std::uint8_t {
   stride_count,
   negative_stride,
   view_too_wide,
-  strided_last_axis,
-  unknown_soc,
+  unknown_soc = 18,  // No code has the number 17.
   unknown_arch,
   core_count,
   ub_size,

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "error.hpp"
 
@@ -10,116 +12,132 @@ namespace detail {
 
 struct Wording {
   Errc code;
-  /// `$` is what was found, `#` what was expected, `@` the dtype found, `%` the operation, and `&`
-  /// the types behind it. `^` gives the reason if the dtype found is wider than all of those. `~`
-  /// is "input" or "output". `*` says so if the operation is one that cuts tensors into parts.
+  /// `ErrorText::fill_field` says what each name in braces stands for.
   const char* text;
 };
 
 inline constexpr Wording wordings[] = {
     {Errc::none, "no error"},
-    {Errc::input_count, "$ inputs; expected 1 to #"},
-    {Errc::output_count, "$ outputs; expected 1 to #"},
-    {Errc::temporary_count, "$ temporaries; expected at most #"},
-    {Errc::rank_too_high, "rank $; expected at most #"},
-    {Errc::negative_extent, "extent $ is negative; resolve unknown extents before tiling"},
-    {Errc::shape_mismatch, "extent $ must be 1 or #*"},
-    {Errc::output_rank, "rank $ is above the declared output's rank #"},
-    {Errc::output_mismatch, "extent $ does not broadcast to the declared output's extent #*"},
-    {Errc::size_overflow, "extent $ makes the size in bytes overflow int64; expected at most #"},
-    {Errc::collapsed_rank, "$ axes are left after collapse; expected at most #"},
-    {Errc::input_dtype, "dtype @ is not supported; expected elements of 1, 2, 4 or 8 bytes"},
-    {Errc::output_dtype, "output dtype @ is not supported; expected 1, 2, 4 or 8 bytes"},
-    {Errc::temporary_dtype, "temporary dtype @ is not supported; expected 1, 2, 4 or 8 bytes"},
-    {Errc::stride_count, "$ strides; expected one for each of its # axes"},
-    {Errc::negative_stride, "stride $ is negative; make the ~ contiguous"},
-    {Errc::view_too_wide, "stride $ spreads the view over # bytes or more; make the ~ contiguous"},
-    {Errc::strided_last_axis, "stride $ on the last axis was refused by an earlier release"},
+    {Errc::input_count, "{found} inputs; expected 1 to {expected}"},
+    {Errc::output_count, "{found} outputs; expected 1 to {expected}"},
+    {Errc::temporary_count, "{found} temporaries; expected at most {expected}"},
+    {Errc::rank_too_high, "rank {found}; expected at most {expected}"},
+    {Errc::negative_extent, "extent {found} is negative; resolve unknown extents before tiling"},
+    {Errc::shape_mismatch, "extent {found} must be 1 or {expected}{if_halved}"},
+    {Errc::output_rank, "rank {found} is above the declared output's rank {expected}"},
+    {Errc::output_mismatch,
+     "extent {found} does not broadcast to the declared output's extent {expected}{if_halved}"},
+    {Errc::size_overflow,
+     "extent {found} makes the size in bytes overflow int64; expected at most {expected}"},
+    {Errc::collapsed_rank, "{found} axes are left after collapse; expected at most {expected}"},
+    {Errc::input_dtype, "dtype {dtype} is not supported; expected elements of 1, 2, 4 or 8 bytes"},
+    {Errc::output_dtype, "output dtype {dtype} is not supported; expected 1, 2, 4 or 8 bytes"},
+    {Errc::temporary_dtype,
+     "temporary dtype {dtype} is not supported; expected 1, 2, 4 or 8 bytes"},
+    {Errc::stride_count, "{found} strides; expected one for each of its {expected} axes"},
+    {Errc::negative_stride, "stride {found} is negative; make the {side} contiguous"},
+    {Errc::view_too_wide,
+     "stride {found} spreads the view over {expected} bytes or more; make the {side} contiguous"},
     {Errc::unknown_soc, "no SoC preset has this name; expected one of soc::presets"},
-    {Errc::unknown_arch, "architecture $ is not supported; expected 2201 or 3510"},
-    {Errc::core_count, "$ cores; expected 1 to #"},
-    {Errc::ub_size, "UB size $; expected 1 to # bytes"},
-    {Errc::nddma_cache, "NDDMA cache size $ is negative"},
-    {Errc::buffer_num, "buffer_num $; expected a positive number"},
-    {Errc::extra_size, "extra_size $; expected 0 to #, the UB size"},
-    {Errc::dtype_bits, "dtype width of $ bits; expected 8, 16, 32 or 64"},
-    {Errc::dtype_bits_order, "min_dtype_bits $ is above max_dtype_bits #"},
-    {Errc::one_dim_align, "one_dim_align $; expected 128 or 512"},
-    {Errc::tile_cost, "tile cost $; expected 0 to # bytes"},
+    {Errc::unknown_arch, "architecture {found} is not supported; expected 2201 or 3510"},
+    {Errc::core_count, "{found} cores; expected 1 to {expected}"},
+    {Errc::ub_size, "UB size {found}; expected 1 to {expected} bytes"},
+    {Errc::nddma_cache, "NDDMA cache size {found} is negative"},
+    {Errc::buffer_num, "buffer_num {found}; expected a positive number"},
+    {Errc::extra_size, "extra_size {found}; expected 0 to {expected}, the UB size"},
+    {Errc::dtype_bits, "dtype width of {found} bits; expected 8, 16, 32 or 64"},
+    {Errc::dtype_bits_order, "min_dtype_bits {found} is above max_dtype_bits {expected}"},
+    {Errc::one_dim_align, "one_dim_align {found}; expected 128 or 512"},
+    {Errc::tile_cost, "tile cost {found}; expected 0 to {expected} bytes"},
     {Errc::unknown_option,
-     "policy, force or l2_bypass has the value $, which is none of its enumerators"},
-    {Errc::nddma_unavailable, "NDDMA was forced on DAV_$, which has none; it needs DAV_#"},
-    {Errc::ub_too_small, "$ bytes of UB are usable; the smallest tile needs #"},
-    {Errc::not_positive, "a count of $; expected at least 1"},
+     "policy, force or l2_bypass has the value {found}, which is none of its enumerators"},
+    {Errc::nddma_unavailable,
+     "NDDMA was forced on DAV_{found}, which has none; it needs DAV_{expected}"},
+    {Errc::ub_too_small, "{found} bytes of UB are usable; the smallest tile needs {expected}"},
+    {Errc::not_positive, "a count of {found}; expected at least 1"},
     {Errc::layout_too_large,
-     "the kernel's buffers need $ bytes of UB and # are usable; raise buffer_num or derive it"},
-    {Errc::tiling_inputs, "the plan has $ inputs; the tiling struct holds #"},
-    {Errc::tiling_capacity, "the tiling buffer holds $ bytes; expected at least #"},
-    {Errc::broadcast_rank, "rank $; Broadcast takes two shapes of one rank, from 1 to #"},
-    {Errc::broadcast_dtype, "dtype @; the static Broadcast takes elements of 1, 2 or 4 bytes"},
-    {Errc::broadcast_alignment, "a row of $ bytes; Broadcast on axis 0 needs a multiple of #"},
-    {Errc::broadcast_too_large, "$ elements; Broadcast takes at most #"},
+     "the kernel's buffers need {found} bytes of UB and {expected} are usable; raise buffer_num or "
+     "derive it"},
+    {Errc::tiling_inputs, "the plan has {found} inputs; the tiling struct holds {expected}"},
+    {Errc::tiling_capacity, "the tiling buffer holds {found} bytes; expected at least {expected}"},
+    {Errc::broadcast_rank,
+     "rank {found}; Broadcast takes two shapes of one rank, from 1 to {expected}"},
+    {Errc::broadcast_dtype,
+     "dtype {dtype}; the static Broadcast takes elements of 1, 2 or 4 bytes"},
+    {Errc::broadcast_alignment,
+     "a row of {found} bytes; Broadcast on axis 0 needs a multiple of {expected}"},
+    {Errc::broadcast_too_large, "{found} elements; Broadcast takes at most {expected}"},
     {Errc::no_platform, "CANN has no platform info here; pass a SocSpec instead"},
-    {Errc::missing_tensor, "the tiling context has no shape or description for tensor $"},
-    {Errc::cann_dtype, "ge::DataType $ is not supported; expected elements of 1, 2, 4 or 8 bytes"},
-    {Errc::outputs_differ, "output $ has another shape than output 0; expected one shape"},
+    {Errc::missing_tensor, "the tiling context has no shape or description for tensor {found}"},
+    {Errc::cann_dtype,
+     "ge::DataType {found} is not supported; expected elements of 1, 2, 4 or 8 bytes"},
+    {Errc::outputs_differ, "output {found} has another shape than output 0; expected one shape"},
     {Errc::output_view,
-     "output $ is a strided view, which this struct cannot hold; use device::TilingData"},
-    {Errc::block_dim_refused, "the tiling context refused a block count of $"},
+     "output {found} is a strided view, which this struct cannot hold; use device::TilingData"},
+    {Errc::block_dim_refused, "the tiling context refused a block count of {found}"},
     {Errc::not_a_plan, "the plan is not one that make_plan accepted"},
-    {Errc::first_axis, "first_axis $; expected 0 to #, or -1 to align on the last axis"},
-    {Errc::not_a_scalar, "$ elements; a scalar input has exactly #"},
-    {Errc::scalar_intermediate, "a scalar input cannot have an intermediate result of dtype @"},
-    {Errc::l2_size, "L2 size $ is negative; use 0 if it is unknown"},
+    {Errc::first_axis,
+     "first_axis {found}; expected 0 to {expected}, or -1 to align on the last axis"},
+    {Errc::not_a_scalar, "{found} elements; a scalar input has exactly {expected}"},
+    {Errc::scalar_intermediate,
+     "a scalar input cannot have an intermediate result of dtype {dtype}"},
+    {Errc::l2_size, "L2 size {found} is negative; use 0 if it is unknown"},
     {Errc::not_one_axis,
-     "the plan has $ axes, a strided view or an intermediate result; the one-axis form needs # "
-     "dense axis"},
+     "the plan has {found} axes, a strided view or an intermediate result; the one-axis form needs "
+     "{expected} dense axis"},
     {Errc::undeclared_view,
-     "stride $ is not dense; pass the cann::Declared that matches the operator's definition"},
-    {Errc::formula_inputs, "$ inputs; the formula takes #"},
-    {Errc::formula_outputs, "$ outputs; the formula gives #"},
+     "stride {found} is not dense; pass the cann::Declared that matches the operator's definition"},
+    {Errc::formula_inputs, "{found} inputs; the formula takes {expected}"},
+    {Errc::formula_outputs, "{found} outputs; the formula gives {expected}"},
     {Errc::formula_dtype,
-     "dtype @; a formula takes bool, integers, float16, bfloat16, float32, float8_e4m3fn, "
+     "dtype {dtype}; a formula takes bool, integers, float16, bfloat16, float32, float8_e4m3fn, "
      "float8_e5m2 and hifloat8, and no intermediate result"},
-    {Errc::formula_operation, "% is not defined for floats, and gets one from &"},
+    {Errc::formula_operation, "{operation} is not defined for floats, and gets one from {dtypes}"},
     {Errc::formula_mixed_signs,
-     "% on & mixes uint64 with a signed integer, and no type holds both"},
-    {Errc::formula_unsupported, "% on & cannot be done exactly on DAV_#^"},
-    {Errc::formula_too_large, "the formula needs more than # %; split it into two operators"},
-    {Errc::formula_cast, "% cannot turn & into @"},
+     "{operation} on {dtypes} mixes uint64 with a signed integer, and no type holds both"},
+    {Errc::formula_unsupported,
+     "{operation} on {dtypes} cannot be done exactly on DAV_{expected}{if_wider}"},
+    {Errc::formula_too_large,
+     "the formula needs more than {expected} {operation}; split it into two operators"},
+    {Errc::formula_cast, "{operation} cannot turn {dtypes} into {dtype}"},
     {Errc::formula_float8,
-     "a formula on DAV_# cannot take or give @; only DAV_3510 has casts for it"},
+     "a formula on DAV_{expected} cannot take or give {dtype}; only DAV_3510 has casts for it"},
     {Errc::stored_format,
-     "the stored tiling data is damaged, or is of another struct: % is $; the nearest valid value "
-     "is #"},
+     "the stored tiling data is damaged, or is of another struct: {operation} is {found}; the "
+     "nearest valid value is {expected}"},
     {Errc::stored_formula,
-     "the stored tiling data is for other operands: % is $; the formula has #"},
-    {Errc::output_stride_lists, "output_strides has $ entries; expected none, or #"},
-    {Errc::output_overlap, "stride $ makes two elements overlap; give each its own place"},
+     "the stored tiling data is for other operands: {operation} is {found}; the formula has "
+     "{expected}"},
+    {Errc::output_stride_lists, "output_strides has {found} entries; expected none, or {expected}"},
+    {Errc::output_overlap, "stride {found} makes two elements overlap; give each its own place"},
     {Errc::output_may_overlap,
-     "stride $ interleaves axes so that an overlap cannot be ruled out; write to a dense tensor"},
-    {Errc::tiling_outputs, "the plan has $ outputs; the tiling struct holds #"},
-    {Errc::odd_extent, "the last extent is $; % needs an even one"},
-    {Errc::index_axis, "Index<$> names an axis that the broadcast shape lacks; its rank is #"},
+     "stride {found} interleaves axes so that an overlap cannot be ruled out; write to a dense "
+     "tensor"},
+    {Errc::tiling_outputs, "the plan has {found} outputs; the tiling struct holds {expected}"},
+    {Errc::odd_extent, "the last extent is {found}; {operation} needs an even one"},
+    {Errc::index_axis,
+     "Index<{found}> names an axis that the broadcast shape lacks; its rank is {expected}"},
     {Errc::index_extent,
-     "extent $ is too long for an Index, which is an int32; expected at most #"},
-    {Errc::needs_view_format, "this struct cannot hold %; use device::TilingFor<F>"},
+     "extent {found} is too long for an Index, which is an int32; expected at most {expected}"},
+    {Errc::needs_view_format, "this struct cannot hold {operation}; use device::TilingFor<F>"},
     {Errc::other_formula, "the plan was not made for this formula"},
     {Errc::output_may_be_copy,
-     "it is a view with the strides of input $, so CANN may copy both; declare that input "
+     "it is a view with the strides of input {found}, so CANN may copy both; declare that input "
      "IgnoreContiguous, and pass a list with the cann::Declared of each input"},
     {Errc::in_place_parts,
-     "it is updated in place, so it must be cut into the same parts as output $"},
-    {Errc::formula_literal, "% gets a number that may be #, which @ cannot hold; use a wider type"},
+     "it is updated in place, so it must be cut into the same parts as output {found}"},
+    {Errc::formula_literal,
+     "{operation} gets a number that may be {expected}, which {dtype} cannot hold; use a wider "
+     "type"},
     {Errc::formula_exponent,
-     "% of integers has the negative exponent #; make one of the two a float"},
+     "{operation} of integers has the negative exponent {expected}; make one of the two a float"},
     {Errc::formula_quotient,
-     "a quotient of integers would be rounded to the nearest @; write trunc_divide, floor_divide "
-     "or round(a / b)"},
+     "a quotient of integers would be rounded to the nearest {dtype}; write trunc_divide, "
+     "floor_divide or round(a / b)"},
     {Errc::declared_count,
-     "$ entries of cann::Declared; expected #, one for each input that is present"},
+     "{found} entries of cann::Declared; expected {expected}, one for each input that is present"},
     {Errc::dense_outputs_only,
-     "output $ is a strided view, which CANN's fields cannot describe; if the kernel has a "
+     "output {found} is a strided view, which CANN's fields cannot describe; if the kernel has a "
      "TilingData, call cann::tile or clear Problem::dense_outputs_only"},
 };
 
@@ -152,29 +170,41 @@ class ErrorText {
   [[nodiscard]] constexpr const char* c_str() const { return text_; }
 
  private:
-  static constexpr int capacity = 200;
+  static constexpr int capacity = 240;
 
-  constexpr void fill_in(const char* pattern, const Error& error) {
-    for (; *pattern != '\0'; ++pattern) {
-      if (*pattern == '$' || *pattern == '#') {
-        append_number(*pattern == '$' ? error.found : error.expected);
-      } else if (*pattern == '@') {
-        append(name_of(static_cast<DType>(error.found)));
-      } else if (*pattern == '%') {
-        append(error.operation);
-      } else if (*pattern == '~') {
-        append(error.output >= 0 ? "output" : "input");
-      } else if (*pattern == '*') {
-        fill_in(*error.operation == '\0' ? "" : ", after % has halved a last extent", error);
-      } else if (*pattern == '&') {
-        append_dtypes(error.dtypes);
-      } else if (*pattern == '^') {
-        const bool is_wider = (error.dtypes >> (error.found & 31) & 1) == 0 &&
-                              size_of(static_cast<DType>(error.found)) == 8;
-        append(is_wider ? ", because its values may need more than 32 bits" : "");
-      } else {
-        put(*pattern);
+  constexpr void fill_in(std::string_view pattern, const Error& error) {
+    std::size_t opened = 0;  // The place after the last '{', or 0 outside braces.
+    for (std::size_t at = 0; at < pattern.size(); ++at) {
+      if (pattern[at] == '{') {
+        opened = at + 1;
+      } else if (pattern[at] == '}') {
+        fill_field({pattern.data() + opened, at - opened}, error);
+        opened = 0;
+      } else if (opened == 0) {
+        put(pattern[at]);
       }
+    }
+  }
+
+  constexpr void fill_field(std::string_view name, const Error& error) {
+    const auto found_dtype = static_cast<DType>(error.found);
+    if (name == "found" || name == "expected") {
+      append_number(name == "found" ? error.found : error.expected);
+    } else if (name == "dtype") {
+      append(name_of(found_dtype));
+    } else if (name == "operation") {
+      append(error.operation);
+    } else if (name == "side") {
+      append(error.output >= 0 ? "output" : "input");
+    } else if (name == "dtypes") {
+      append_dtypes(error.dtypes);
+    } else if (name == "if_halved" && *error.operation != '\0') {
+      append(", after ");
+      append(error.operation);
+      append(" has halved a last extent");
+    } else if (name == "if_wider" && size_of(found_dtype) == 8 &&
+               (error.dtypes >> (error.found & 31) & 1) == 0) {
+      append(", because its values may need more than 32 bits");
     }
   }
 

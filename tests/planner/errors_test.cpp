@@ -163,6 +163,9 @@ TEST_CASE("A plan that was refused gives no tiling data", "[errors]") {
 
 TEST_CASE("Every error code has words, and they fit", "[errors]") {
   for (int code = 0; code <= static_cast<int>(Errc::dense_outputs_only); ++code) {
+    if (code == 17) {  // No code has this number.
+      continue;
+    }
     CAPTURE(code);
     const std::string text = text_of(Error{static_cast<Errc>(code), 15, 24, INT64_MIN, INT64_MIN});
     CHECK(text.size() > std::string("input 15, axis 24: ").size());

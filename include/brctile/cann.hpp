@@ -9,6 +9,7 @@
 #include "cann/context.hpp"
 #include "cann/declared.hpp"
 #include "cann/infer_shape.hpp"
+#include "cann/known_needs.hpp"
 
 // Opt-in: templates over gert::TilingContext and platform_ascendc::PlatformAscendC. They include
 // no CANN header, and leave the tiling key and the workspace to the operator.
@@ -17,32 +18,27 @@ BRCTILE_BEGIN_NAMESPACE
 
 namespace detail {
 
-/// `updated` is the number of outputs, for an operator that declares none.
+/// Fills an empty problem. `updated` is the number of outputs, for an operator that declares none.
 template <class Context>
-Result<Problem> read_tensors(const Context& context, const Declarations& declared, int updated) {
-  Result<Problem> problem;
-  problem->dense_outputs_only = true;
-  Error& error = problem.error();
+Error read_tensors(Problem& problem, const Context& context, const Declarations& declared,
+                   int updated) {
+  problem.dense_outputs_only = true;
   const std::size_t count = context.GetComputeNodeInputNum();
   if (count < 1 || count > max_inputs) {
-    error = refuse(Errc::input_count, static_cast<std::int64_t>(count), max_inputs);
-    return problem;
+    return refuse(Errc::input_count, static_cast<std::int64_t>(count), max_inputs);
   }
-  problem->inputs.resize(static_cast<int>(count));
-  for (const int i : below(problem->inputs.size())) {
-    if (error = read_tensor<true>(context, i, problem->inputs[i]); !error.ok()) {
-      return problem;
+  problem.inputs.resize(static_cast<int>(count));
+  for (const int i : below(problem.inputs.size())) {
+    if (const Error error = read_tensor<true>(context, i, problem.inputs[i]); !error.ok()) {
+      return error;
     }
   }
-  error = read_outputs(context, *problem);
-  const bool declares_outputs = !problem->outputs.empty();
+  Error error = read_outputs(context, problem);
+  const bool declares_outputs = !problem.outputs.empty();
   if (error.ok() && !declares_outputs) {
-    error = update_in_place(*problem, updated);
+    error = update_in_place(problem, updated);
   }
-  if (error.ok()) {
-    error = apply_declarations(*problem, declared, declares_outputs);
-  }
-  return problem;
+  return error.ok() ? apply_declarations(problem, declared, declares_outputs) : error;
 }
 
 }  // namespace detail
@@ -55,7 +51,9 @@ namespace cann {
 /// a list with one for each input that is present.
 template <class Context>
 Result<Problem> read_problem(const Context& context, const detail::Declarations& declared = {}) {
-  return detail::read_tensors(context, declared, 1);
+  Result<Problem> problem;
+  problem.error() = detail::read_tensors(*problem, context, declared, 1);
+  return problem;
 }
 
 /// The chip that a platform_ascendc::PlatformAscendC describes.
@@ -91,16 +89,9 @@ Result<SocSpec> read_soc(const Context& context) {
 
 /// Zeroes the operator's tiling struct, writes the plan into `member` and sets the block count.
 /// Returns the struct, for the operator's own fields.
-template <class Context, class Tiling, int Inputs>
-Result<Tiling*> write_tiling(Context& context, const Plan& plan,
-                             device::OneAxisTilingData<Inputs> Tiling::*member) {
-  return detail::write_data(context, make_one_axis_data<Inputs>(plan), plan, member);
-}
-
-template <class Context, class Tiling, int Inputs, int Outputs>
-Result<Tiling*> write_tiling(Context& context, const Plan& plan,
-                             device::ViewTilingData<Inputs, Outputs> Tiling::*member) {
-  return detail::write_data(context, make_view_tiling_data<Inputs, Outputs>(plan), plan, member);
+template <class Context, class Tiling, class Data>
+Result<Tiling*> write_tiling(Context& context, const Plan& plan, Data Tiling::*member) {
+  return detail::write_data(context, plan, member);
 }
 
 /// For a gert::InferShapeContext: gives every output the inputs' broadcast shape. As in CANN, -1
@@ -117,7 +108,7 @@ Error infer_shape(Context& context, std::initializer_list<int> first_axes = {}) 
 template <auto Formula, class Context>
 Error infer_shape(Context& context, std::initializer_list<int> first_axes = {}) {
   const Result<Problem> problem = detail::read_input_shapes(context, first_axes);
-  constexpr detail::Outline outline = detail::formula::Host<Formula>::outline;
+  constexpr detail::Outline outline = detail::StepOf<Formula>::outline;
   return problem.ok()
              ? detail::write_output_shapes(context, detail::infer_output(*problem, outline))
              : problem.error();
@@ -131,17 +122,28 @@ namespace detail {
 template <class Platform, class Context, class Make>
 Result<Plan> plan_context(const Context& context, const Declarations& declared, int updated,
                           Make make) {
-  Result<Problem> problem = read_tensors(context, declared, updated);
+  Problem problem;
+  const Error error = read_tensors(problem, context, declared, updated);
   const Result<SocSpec> spec = cann::read_soc<Platform>(context);
-  if (!problem.ok() || !spec.ok()) {
-    return problem.ok() ? spec.error() : problem.error();
+  if (!error.ok() || !spec.ok()) {
+    return error.ok() ? spec.error() : error;
   }
-  return make(*problem, *spec);
+  return make(problem, *spec);
 }
 
 }  // namespace detail
 
 namespace cann {
+
+/// Gives what `make_plan<Formula>` does, for a direct launch. It remembers the formula's steps for
+/// each combination of types, so only the first call with those works them out. Threads may share
+/// it.
+template <auto Formula>
+Result<Plan> plan(const Problem& problem, const SocSpec& spec,
+                  const detail::GivenOptions& options = {}) {
+  return detail::plan_tensors(problem, detail::StepOf<Formula>::outline, spec, options,
+                              detail::KnownNeeds<Formula>{});
+}
 
 /// `read_problem`, `adjust(problem)`, `read_soc` and `make_plan`. `adjust` adds what the context
 /// cannot know, such as temporaries or an input's first axis.
@@ -160,18 +162,13 @@ Result<Plan> plan(const Context& context, const detail::Declarations& declared,
 template <class Platform, auto Formula, class Context, class Adjust = detail::LeaveProblem>
 Result<Plan> plan(const Context& context, const detail::Declarations& declared,
                   const detail::GivenOptions& options = {}, Adjust adjust = {}) {
-  using Host = detail::formula::Host<Formula>;
-  constexpr int outputs = Host::outline.output_tensors();
+  constexpr detail::Outline outline = detail::StepOf<Formula>::outline;
+  const Error in_place =
+      context.GetComputeNodeOutputNum() == 0 ? detail::check_updated_parts(outline) : Error{};
   return detail::plan_context<Platform>(
-      context, declared, outputs, [&](Problem& problem, const SocSpec& spec) -> Result<Plan> {
+      context, declared, outline.output_tensors(), [&](Problem& problem, const SocSpec& spec) {
         adjust(problem);
-        if (const Error error = context.GetComputeNodeOutputNum() == 0
-                                    ? detail::check_updated_parts(Host::outline)
-                                    : Error{};
-            !error.ok()) {
-          return error;
-        }
-        return brctile::make_plan<Formula>(problem, spec, options);
+        return in_place.ok() ? cann::plan<Formula>(problem, spec, options) : in_place;
       });
 }
 

@@ -59,6 +59,7 @@ class FixedList {
 
   constexpr T& operator[](int index) { return items_[index]; }
   constexpr const T& operator[](int index) const { return items_[index]; }
+  [[nodiscard]] constexpr T& back() { return items_[size_ - 1]; }
   [[nodiscard]] constexpr const T& back() const { return items_[size_ - 1]; }
   [[nodiscard]] constexpr T* begin() { return items_; }
   [[nodiscard]] constexpr T* end() { return items_ + size_; }

@@ -60,6 +60,9 @@ struct OperandText {
 inline std::vector<OperandText> explain_operands(const Plan& plan) {
   const detail::Signature& signature = plan.internal.signature;
   std::vector<OperandText> operands;
+  if (!plan.internal.complete) {
+    return operands;
+  }
   const auto add = [&](int operand, DType dtype, const std::string& moves) {
     const bool is_index = detail::contains(signature.roles.indices, operand);
     operands.push_back({detail::operand_name(plan, operand),

@@ -50,8 +50,12 @@ constexpr Result<Plan> with_policy(const Plan& plan, Policy policy) {
   options.policy = policy;
   const Error error = plan.internal.complete ? detail::check_options(options, plan.soc.ub_bytes)
                                              : Error{Errc::not_a_plan};
-  Result<Plan> other = error.ok() ? detail::plan_task(detail::task_of(plan, options)) : error;
-  other->internal.starts = plan.internal.starts;
+  if (!error.ok()) {
+    return error;
+  }
+  Result<Plan> other = plan;
+  other->options = options;
+  other.error() = detail::split_and_load(*other);
   return other;
 }
 
@@ -68,10 +72,9 @@ using UbBuffers = FixedList<UbBuffer, max_outputs + max_temporaries +
 
 /// The buffers in the order of their addresses. It fails where `make_tiling_data` would.
 constexpr Result<UbBuffers> ub_buffers(const Plan& plan) {
-  const Result<detail::Layout> layout =
-      plan.internal.complete ? detail::layout_of(plan) : Error{Errc::not_a_plan};
-  if (!layout.ok()) {
-    return layout.error();
+  const detail::Layout& layout = plan.internal.layout;
+  if (!plan.internal.complete || !layout.fits()) {
+    return plan.internal.complete ? detail::check_fits(layout) : Error{Errc::not_a_plan};
   }
   UbBuffers buffers;
   const auto add = [&buffers](const char* role, int index, std::int64_t first_block,
@@ -81,7 +84,7 @@ constexpr Result<UbBuffers> ub_buffers(const Plan& plan) {
                          (end_block - first_block) * detail::block_bytes});
     }
   };
-  const detail::LayoutData& own = layout->own;
+  const detail::LayoutData& own = layout.own;
   for (const int i : detail::below(own.outputs)) {
     add("output", i, own.output_bounds[i], own.output_bounds[i + 1]);
   }
@@ -92,14 +95,17 @@ constexpr Result<UbBuffers> ub_buffers(const Plan& plan) {
       {"loaded input", "intermediate of input", "expanded input", "offset table of input"},
       {"stored output", "", "computed output", "offset table of output"}};
   for (const int operand : detail::below(detail::max_operands)) {
-    const detail::LoadData& load = layout->loads[operand];
+    const detail::LoadData& load = layout.steps[operand];
     for (const int area : detail::below(detail::Area::first_scratch)) {
       const detail::Span span = load.areas[area];
       add(roles[operand / max_inputs][area], operand % max_inputs, span.start,
           span.start + span.blocks * (area == detail::Area::stage ? load.slots : 1));
     }
   }
-  add("scratch", -1, layout->loads[0].areas[detail::Area::first_scratch].start, own.total_blocks);
+  if (!buffers.empty()) {
+    add("scratch", -1, (buffers.back().start + buffers.back().bytes) / detail::block_bytes,
+        own.total_blocks);
+  }
   return buffers;
 }
 

@@ -6,22 +6,11 @@
 #include "planner/flow.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
-namespace detail {
-
-/// A function that gives a formula's signature, for a problem that has its operands.
-template <auto Formula>
-constexpr auto signer_of(const SocSpec& spec) {
-  return [arch = spec.arch](const Problem& operands) {
-    return formula::Host<Formula>::complete(signature_of(operands), operands, arch);
-  };
-}
-
-}  // namespace detail
 
 /// Plans one call of a broadcast operator. Pure: no heap, exceptions, globals or I/O.
 constexpr Result<Plan> make_plan(const Problem& problem, const SocSpec& spec,
                                  const Options& options = {}) {
-  return detail::run_stages(problem, detail::signature_of(problem), spec, options);
+  return detail::plan_problem(problem, spec, options);
 }
 
 /// The same for an operator that is a formula, from formula.hpp. The formula supplies the
@@ -31,20 +20,20 @@ constexpr Result<Plan> make_plan(const Problem& problem, const SocSpec& spec,
 template <auto Formula, class Given = detail::GivenOptions>
 constexpr Result<Plan> make_plan(const Problem& problem, const SocSpec& spec,
                                  const Given& options = {}) {
-  constexpr detail::Outline outline = detail::formula::Host<Formula>::outline;
-  const auto sign = detail::signer_of<Formula>(spec);
-  if constexpr (outline.any()) {
-    return detail::plan_tensors(problem, outline, spec, options, sign);
-  } else {
-    return detail::run_stages(problem, sign(problem), spec, options);
-  }
+  using Step = detail::StepOf<Formula>;
+  return detail::plan_tensors(problem, Step::outline, spec, options, Step::needs);
 }
 
 // Three of its stages alone, for a hand-written tiler.
 
 constexpr Result<Collapsed> collapse(const Problem& problem) {
-  const Result<detail::Signature> signature = detail::signature_of(problem);
-  return signature.ok() ? detail::collapse_shapes(problem, *signature) : signature.error();
+  detail::Signature signature;
+  Result<Collapsed> collapsed = detail::record_types(signature, problem);
+  if (collapsed.ok()) {
+    signature.widths = detail::widths_of(signature, problem.inputs.size());
+    collapsed.error() = detail::collapse_shapes(*collapsed, problem, signature);
+  }
+  return collapsed;
 }
 
 /// The largest tiles of at most `max_elem_num` elements. An empty output has none.

@@ -23,8 +23,11 @@ constexpr Error check_holds(const Plan& plan, int inputs, int outputs = max_outp
   return {};
 }
 
-/// For the structs that know only whole tensors and dense outputs.
-constexpr Error check_whole(const Plan& plan) {
+/// The same for the structs that know only whole tensors and dense outputs.
+constexpr Error check_whole(const Plan& plan, int inputs = max_inputs) {
+  if (!plan.internal.complete) {
+    return Error{Errc::not_a_plan};
+  }
   const Roles& roles = plan.internal.signature.roles;
   if (roles.any()) {
     const int operand = lowest(roles.parts() | roles.indices);
@@ -35,7 +38,7 @@ constexpr Error check_whole(const Plan& plan) {
   if (const BitSet views = plan.pattern.views & all_outputs; views != 0) {
     return refuse(Errc::output_view, lowest(views) - max_inputs);
   }
-  return {};
+  return check_holds(plan, inputs);
 }
 
 /// Sets the fields that a `TileWalk` and a `WalkData` have in common.
@@ -57,10 +60,14 @@ constexpr void fill_walk(Walk& walk, const Plan& plan) {
 }
 
 constexpr void fill_strides(std::int64_t* stored, const Plan& plan, int operand) {
-  const Strides strides = strides_of(plan.dims, plan.pattern, plan.view_strides, operand);
   for (const int axis : below(plan.dims.size())) {
-    stored[axis] = strides.on[axis];
+    stored[axis] = plan.all_strides.of[operand][axis];
   }
+}
+
+constexpr Error check_fits(const Layout& layout) {
+  return layout.fits() ? Error{}
+                       : refuse(Errc::layout_too_large, layout.needed_bytes, layout.usable_bytes);
 }
 
 constexpr Origin origin_of(const Roles& roles, int operand) {
@@ -70,26 +77,89 @@ constexpr Origin origin_of(const Roles& roles, int operand) {
   return contains(roles.seconds(), operand) ? Origin::same_tensor : Origin::next_tensor;
 }
 
-/// Fills general tiling data that is all zeros and has room for the plan.
-constexpr Error fill_general(WalkData& walk, LayoutData& own, OperandData* operands,
-                             const Plan& plan) {
-  const Task task = task_of(plan);
-  const Result<Layout> layout = layout_of(plan, task);
-  fill_walk(walk, plan);
-  walk.has_parts = task.signature.roles.any() ? 1 : 0;
-  own = layout->own;
-  OperandData* record = operands;
-  for (const int operand : Members(task.operands())) {
+// Each `fill_tiling` takes a struct that is all zeros.
+
+template <int Inputs, int Outputs>
+constexpr Error fill_tiling(device::ViewTilingData<Inputs, Outputs>& zeros, const Plan& plan) {
+  if (const Error error = check_holds(plan, Inputs, Outputs); !error.ok()) {
+    return error;
+  }
+  const Signature& signature = plan.internal.signature;
+  const Layout& layout = plan.internal.layout;
+  fill_walk(zeros.walk, plan);
+  zeros.walk.has_parts = signature.roles.any() ? 1 : 0;
+  zeros.walk.has_stores = layout.with_stores != 0 ? 1 : 0;
+  zeros.layout = layout.own;
+  OperandData* record = zeros.operands;
+  for (const int operand : Members(operands_of(plan, signature))) {
     record->start = plan.internal.starts.of[operand];
     fill_strides(record->strides, plan, operand);
-    record->steps = layout->loads[operand];
-    record->steps.source_bytes = static_cast<std::uint8_t>(task.element_bytes(operand));
-    record->origin = origin_of(task.signature.roles, operand);
-    record->has_store = contains(task.output_views(), operand) ? 1 : 0;
+    record->steps = layout.steps[operand];
+    record->steps.source_bytes = static_cast<std::uint8_t>(signature.element_bytes(operand));
+    record->origin = origin_of(signature.roles, operand);
+    record->has_store = contains(layout.with_stores, operand) ? 1 : 0;
     ++record;
   }
-  walk.checksum = checksum_of({walk, own, operands});
-  return layout.error();
+  zeros.walk.checksum = checksum_of(view_of(zeros));
+  return check_fits(layout);
+}
+
+/// Has no `Input::intermediate`, and no input or output that is strided.
+constexpr bool has_one_plain_axis(const Plan& plan) {
+  const BitSet strided = plan.pattern.views & ~plan.pattern.stretched;
+  return plan.dims.size() == 1 && (strided | plan.internal.signature.prepared) == 0;
+}
+
+template <int Inputs>
+constexpr Error fill_tiling(device::OneAxisTilingData<Inputs>& zeros, const Plan& plan) {
+  if (const Error error = check_whole(plan, Inputs); !error.ok()) {
+    return error;
+  }
+  if (!has_one_plain_axis(plan)) {
+    return refuse(Errc::not_one_axis, plan.dims.size(), 1);
+  }
+  if (plan.internal.attempt == Attempt::hoisting) {
+    // This form has no intermediate results. Its plan may not need more cores than the caller
+    // launches.
+    Plan in_tiles = plan;
+    in_tiles.soc.cores = plan.used_cores();
+    in_tiles.internal.signature.work.hoistable = 0;
+    const Error error = split_and_load(in_tiles);
+    return error.ok() ? fill_tiling(zeros, in_tiles) : error;
+  }
+  const std::int64_t tile_elems = smaller(plan.ub_former, plan.elems);
+  zeros.format = device::one_axis_format;
+  zeros.formula = plan.internal.signature.formula_hash;
+  zeros.tile_elems = static_cast<std::uint32_t>(tile_elems);
+  zeros.elems = plan.elems;
+  zeros.core_elems = plan.used_cores() == 1 ? plan.elems : plan.block_former * tile_elems;
+  zeros.layout = plan.internal.layout.own;
+  for (const int i : below(plan.input_count)) {
+    const LoadData& load = plan.internal.layout.steps[i];
+    const Span buffer = load.areas[load.load == Load::duplicate ? Area::tile : Area::stage];
+    zeros.inputs[i] = {buffer, load.load, load.tile_bytes,
+                       load.load == Load::copy ? load.slots : std::uint8_t{1}, 0};
+  }
+  return check_fits(plan.internal.layout);
+}
+
+template <int Inputs>
+constexpr Error fill_tiling(device::TileWalk<Inputs>& zeros, const Plan& plan) {
+  if (const Error error = check_whole(plan, Inputs); !error.ok()) {
+    return error;
+  }
+  fill_walk(zeros, plan);
+  for (const int i : below(plan.input_count)) {
+    fill_strides(zeros.strides[i], plan, i);
+  }
+  return {};
+}
+
+template <class Tiling>
+constexpr Result<Tiling> make_tiling(const Plan& plan) {
+  Result<Tiling> tiling;
+  tiling.error() = fill_tiling(*tiling, plan);
+  return tiling;
 }
 
 }  // namespace detail
@@ -97,88 +167,42 @@ constexpr Error fill_general(WalkData& walk, LayoutData& own, OperandData* opera
 /// What `device::TileCursor` needs, for a kernel that lays out UB and loads tiles by itself.
 template <int Inputs>
 constexpr Result<device::TileWalk<Inputs>> make_tile_walk(const Plan& plan) {
-  const Error error = detail::check_whole(plan);
-  Result<device::TileWalk<Inputs>> walk = error.ok() ? detail::check_holds(plan, Inputs) : error;
-  if (walk.ok()) {
-    detail::fill_walk(*walk, plan);
-    for (const int i : detail::below(plan.input_count)) {
-      detail::fill_strides(walk->strides[i], plan, i);
-    }
-  }
-  return walk;
+  return detail::make_tiling<device::TileWalk<Inputs>>(plan);
 }
 
 /// What `device::for_each_tile` needs. Every byte is set. It can fail for want of UB only if the
 /// caller gave `buffer_num`.
 template <int Inputs, int Outputs>
 constexpr Result<device::ViewTilingData<Inputs, Outputs>> make_view_tiling_data(const Plan& plan) {
-  Result<device::ViewTilingData<Inputs, Outputs>> data = detail::check_holds(plan, Inputs, Outputs);
-  if (data.ok()) {
-    data.error() = detail::fill_general(data->walk, data->layout, data->operands, plan);
-  }
-  return data;
+  return detail::make_tiling<device::ViewTilingData<Inputs, Outputs>>(plan);
 }
 
 /// The same, with room for any number of outputs.
 template <int Inputs>
 constexpr Result<device::TilingData<Inputs>> make_tiling_data(const Plan& plan) {
-  return make_view_tiling_data<Inputs, max_outputs>(plan);
+  return detail::make_tiling<device::TilingData<Inputs>>(plan);
 }
 
 /// The same for a plan of a formula.
 template <auto Formula>
 constexpr Result<device::TilingFor<Formula>> make_tiling_for(const Plan& plan) {
-  using Operands = detail::formula::OperandsOf<Formula>;
-  if (plan.internal.complete && !Operands::is_planned_in(plan.internal.signature)) {
+  if (plan.internal.complete &&
+      plan.internal.signature.formula_identity != detail::StepOf<Formula>::identity) {
     return Error{Errc::other_formula};
   }
-  return make_view_tiling_data<Operands::inputs, Operands::outputs>(plan);
+  return detail::make_tiling<device::TilingFor<Formula>>(plan);
 }
 
 /// Whether `make_one_axis_data` takes the plan: it has one axis, and each input is dense or has one
 /// element, with no `Input::intermediate`. The outputs are dense, and no tensor has parts.
 constexpr bool is_one_axis(const Plan& plan) {
-  const detail::BitSet strided = plan.pattern.views & ~plan.pattern.stretched;
-  return plan.internal.complete && plan.dims.size() == 1 &&
-         (strided | plan.internal.signature.prepared) == 0 && detail::check_whole(plan).ok();
+  return detail::check_whole(plan).ok() && detail::has_one_plain_axis(plan);
 }
 
 /// The small form of tiling data, which `device::for_each_tile` takes too.
 template <int Inputs>
 constexpr Result<device::OneAxisTilingData<Inputs>> make_one_axis_data(const Plan& plan) {
-  for (const Error& error : {detail::check_whole(plan), detail::check_holds(plan, Inputs)}) {
-    if (!error.ok()) {
-      return error;
-    }
-  }
-  if (!is_one_axis(plan)) {
-    return detail::refuse(Errc::not_one_axis, plan.dims.size(), 1);
-  }
-  const detail::Task task = detail::task_of(plan);
-  if (task.hoisted != 0) {
-    const Result<Plan> in_tiles = detail::without_hoisting(plan);
-    return in_tiles.ok() ? make_one_axis_data<Inputs>(*in_tiles) : in_tiles.error();
-  }
-  const Result<detail::Layout> layout = detail::layout_of(plan, task);
-  if (!layout.ok()) {
-    return layout.error();
-  }
-  const std::int64_t tile_elems = detail::smaller(plan.ub_former, plan.elems);
-  device::OneAxisTilingData<Inputs> data{};
-  data.format = device::one_axis_format;
-  data.formula = plan.internal.signature.formula_hash;
-  data.tile_elems = static_cast<std::uint32_t>(tile_elems);
-  data.elems = plan.elems;
-  data.core_elems = plan.used_cores() == 1 ? plan.elems : plan.block_former * tile_elems;
-  data.layout = layout->own;
-  for (const int i : detail::below(plan.input_count)) {
-    const detail::LoadData& load = layout->loads[i];
-    const detail::Span buffer =
-        load.areas[load.load == Load::duplicate ? detail::Area::tile : detail::Area::stage];
-    data.inputs[i] = {buffer, load.load, load.tile_bytes,
-                      load.load == Load::copy ? load.slots : std::uint8_t{1}, 0};
-  }
-  return data;
+  return detail::make_tiling<device::OneAxisTilingData<Inputs>>(plan);
 }
 
 BRCTILE_END_NAMESPACE

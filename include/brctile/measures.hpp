@@ -37,21 +37,21 @@ namespace detail {
 constexpr Measures measures_of(const Plan& plan, const Task& task) {
   Measures measures;
   const TileShape tile = tile_shape_of(plan);
-  const Evaluation evaluation = evaluate(task, tile);
+  Layout layout;
+  measures.cost = evaluate(layout, task, tile);
   measures.load_bytes =
       work_bytes(task, elems_in_first(task, tile_shape(plan.dims, plan, plan), plan.block_former),
                  plan.block_former);
   measures.busiest_core_elems = elems_in_first(task, tile, plan.block_former);
   measures.imbalance = static_cast<double>(measures.busiest_core_elems) *
                        static_cast<double>(plan.soc.cores) / static_cast<double>(plan.elems);
-  measures.ub_bytes = evaluation.ub_bytes;
+  measures.ub_bytes = layout.needed_bytes;
   measures.tile_elems = tile.elems;
-  measures.cost = evaluation.cost;
   const double parts = contains(task.signature.roles.parts(), max_inputs) ? 2 : 1;
-  measures.vector_cycles = measures.cost.vector_cycles / bytes_per_cycle * 64 / parts /
+  measures.vector_cycles = measures.cost.vector_cycles / real(task.bytes_per_cycle) * 64 / parts /
                            static_cast<double>(measures.busiest_core_elems);
-  measures.memory_cycles = tensor_bytes(task) / task.chip.memory_bytes_per_cycle * 64 / parts /
-                           static_cast<double>(plan.elems);
+  measures.memory_cycles = tensor_bytes(task) / task.chip.rates.memory_bytes_per_cycle * 64 /
+                           parts / static_cast<double>(plan.elems);
   return measures;
 }
 

@@ -3,8 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/roles.hpp"
-#include "base/step_work.hpp"
+#include "base/step_needs.hpp"
 #include "options.hpp"
 #include "problem.hpp"
 #include "shared/format/tiles.hpp"
@@ -37,31 +36,10 @@ struct Pattern {
   BitSet views = 0;      ///< The operands whose strides are not dense.
 };
 
-/// One input's stride on each collapsed axis, in elements; 0 where it is broadcast.
+/// Each operand's stride on each collapsed axis, in elements; 0 where it is broadcast.
 struct Strides {
-  std::int64_t on[max_collapsed_rank]{};
+  std::int64_t of[max_operands][max_collapsed_rank]{};
 };
-
-/// Only the views have an entry. The strides of any other operand follow from the pattern.
-struct ViewStrides {
-  Strides of[max_operands]{};
-};
-
-constexpr Strides strides_of(const Dims& dims, const Pattern& pattern, const ViewStrides& views,
-                             int input) {
-  if (contains(pattern.views, input)) {
-    return views.of[input];
-  }
-  Strides strides;
-  std::uint64_t dense = 1;
-  for (const int axis : down_from(dims.size())) {
-    if (!contains(pattern.broadcast_on[axis], input)) {
-      strides.on[axis] = static_cast<std::int64_t>(dense);
-      dense *= static_cast<std::uint64_t>(dims[axis]);
-    }
-  }
-  return strides;
-}
 
 }  // namespace detail
 
@@ -74,13 +52,12 @@ struct Collapsed {
 
   /// An input's stride on each of `dims`, in elements; 0 where it is broadcast.
   [[nodiscard]] constexpr Dims strides(int input) const {
-    const detail::Strides all = detail::strides_of(dims, pattern, view_strides, input);
-    return {all.on, static_cast<std::size_t>(dims.size())};
+    return {all_strides.of[input], static_cast<std::size_t>(dims.size())};
   }
 
   // Not part of the public interface.
   detail::Pattern pattern{};
-  detail::ViewStrides view_strides{};
+  detail::Strides all_strides{};
 };
 
 /// A tile is `ub_former` indices of one axis, by the whole of every later axis.
@@ -111,12 +88,6 @@ struct CoreSplit {
 
 namespace detail {
 
-namespace formula {
-struct Written;
-template <auto Formula>
-struct Host;
-}  // namespace formula
-
 /// The element sizes in use. Each is a power of two, so one bit stands for it.
 struct Widths {
   int bits = 0;
@@ -130,22 +101,19 @@ struct Widths {
 };
 
 /// The operator's types, and what else the later stages need of the problem.
-struct Signature {
+struct Signature : StepNeeds {
   DType inputs[max_inputs]{};
   DType in_tile[max_inputs]{};  ///< That of the intermediate result, if there is one.
-  FixedList<DType, max_outputs> outputs{};
-  FixedList<DType, max_temporaries> temporaries{};
-  Widths widths{};      ///< Of all those types.
-  BitSet prepared = 0;  ///< Those with an intermediate result.
-  BitSet declared_scalars = 0;
-  bool expand_scalars = false;
-  // Set by a formula.
-  std::uint16_t formula_hash = 0;
-  std::int32_t reserved_bytes = 0;
-  const formula::Written* formula = nullptr;
-  StepWork work{};
+  Widths widths{};              ///< Of all the types.
+  BitSet prepared = 0;          ///< The inputs with an intermediate result.
+  BitSet with_one_element = 0;  ///< The inputs that have to have one element.
   Roles roles{};
   BitSet adjacent_pairs = 0;  ///< The even parts whose odd parts lie right beside them.
+
+  /// In global memory.
+  [[nodiscard]] constexpr int element_bytes(int operand) const {
+    return size_of(operand < max_inputs ? inputs[operand] : outputs[operand % max_inputs]);
+  }
 };
 
 /// Axes 0 to ub_split_axis, fastest first.
@@ -165,10 +133,23 @@ enum class Attempt : std::uint8_t {
   saving_ub,  ///< For when no tile fits with its cheapest loads.
 };
 
+/// Every buffer's place in UB, in the form in which tiling data stores it.
+struct Layout {
+  LayoutData own{};
+  LoadData steps[max_operands]{};
+  BitSet with_stores = 0;  ///< The outputs that have steps.
+  /// What the buffers take and what they may take. With a given `buffer_num` they may not fit.
+  std::int64_t needed_bytes = 0;
+  std::int64_t usable_bytes = 0;
+
+  [[nodiscard]] constexpr bool fits() const { return needed_bytes <= usable_bytes; }
+};
+
 struct PlanDetails {
   Signature signature{};
   Starts starts{};
   LoopOrder order{};
+  Layout layout{};
   Attempt attempt = Attempt::plain;
   bool complete = false;  ///< False for a default plan, and for what a refused call leaves behind.
 };

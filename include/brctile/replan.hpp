@@ -145,8 +145,8 @@ constexpr Result<Plan> replan(const Stored& stored, const SocSpec& spec,
     if (!operands.ok()) {
       return operands.error();
     }
-    return detail::plan_operands(*operands, outline, spec, options,
-                                 detail::signer_of<Formula>(spec));
+    return detail::plan_operands(operands->problem, operands->starts, outline, spec, options,
+                                 detail::StepOf<Formula>::needs);
   }
 }
 

@@ -177,8 +177,6 @@ constexpr Result<SocSpec> find_soc(std::string_view name) {
   return Error{Errc::unknown_soc};
 }
 
-constexpr const char* name_of(Arch arch) {
-  return detail::is_known_arch(static_cast<int>(arch)) ? detail::chip_of(arch).name : "unknown";
-}
+constexpr const char* name_of(Arch arch) { return detail::chip_of(arch).name; }
 
 BRCTILE_END_NAMESPACE

@@ -64,6 +64,7 @@ device::ViewTilingData<Inputs, Outputs> upgraded(const Format2<Inputs, Outputs>&
   // A `WalkData` starts as a `TileWalk` does.
   std::memcpy(&data.walk, &walk, offsetof(device::TileWalk<Inputs>, strides));
   data.walk.has_parts = (old.indices | old.second_inputs | old.second_outputs) != 0 ? 1 : 0;
+  data.walk.has_stores = old.output_views != 0 ? 1 : 0;
   data.layout = old.tiles.layout;
   OperandData* record = data.operands;
   for (int i = 0; i < walk.inputs && i < Inputs; ++i, ++record) {

@@ -41,9 +41,8 @@ Result<Plan> plan_in(DType dtype, const Case& row, const SocSpec& soc) {
     }
   }
   return detail::plan_tensors(
-      problem, graph.outline, soc, FormulaOptions{}, [&](const Problem& operands) {
-        return compiler::with_formula(detail::signature_of(operands), graph, operands, soc.arch);
-      });
+      problem, graph.outline, soc, FormulaOptions{},
+      [&](const detail::CallTypes& types) { return compiler::needs_for(graph, types); });
 }
 
 /// In float16, or in int32 if the formula takes no floats.

@@ -44,14 +44,13 @@ inline brctile::Result<brctile::Plan> plan_for(const compiler::Written& formula,
       way.arch == brctile::Arch::dav_2201 ? brctile::soc::dav_2201 : brctile::soc::dav_3510;
   spec.ub_bytes = way.ub_bytes != 0 ? way.ub_bytes : spec.ub_bytes;
   spec.cores = 2;
-  const auto signature = with_formula(signature_of(problem), formula, problem, way.arch);
-  const auto plan = run_stages(problem, signature, spec, brctile::FormulaOptions{});
-  if (!plan.ok() || task_of(*plan).hoistable() == 0) {
-    return plan;
+  auto plan = plan_tensors(problem, formula.outline, spec, brctile::FormulaOptions{},
+                           [&](const CallTypes& types) { return needs_for(formula, types); });
+  if (plan.ok() && task_of(*plan).hoistable() != 0) {
+    const Attempt attempt = way.hoists ? Attempt::hoisting : Attempt::plain;
+    static_cast<void>(try_instead(*plan, attempting(task_of(*plan), attempt), no_score));
   }
-  const Task task = attempting(task_of(*plan), way.hoists ? Attempt::hoisting : Attempt::plain);
-  const brctile::Result<Tiling> tiling = fit_tiles(task);
-  return tiling.ok() ? assemble(task, *tiling) : plan;
+  return plan;
 }
 
 /// `types` has a type for each output. Scalars and attributes are those of the first element.

@@ -2,6 +2,8 @@
 
 #include <brctile/cann.hpp>
 #include <brctile/format.hpp>
+#include <cstring>
+#include <future>
 
 #include "../../examples/formulas/arithmetic.hpp"
 #include "../../examples/formulas/optimizers.hpp"
@@ -76,14 +78,42 @@ TEST_CASE("What the compiler lowers equals what the host would", "[formula_host]
       for (const DType output : {dtype, DType::int32}) {
         Problem problem = problem_of({{1 << 20}, {1 << 20}, {1 << 20}, Shape{}}, dtype);
         problem.outputs = {output};
-        const auto at_run_time =
-            detail::formula::with_formula(detail::signature_of(problem), graph, problem, spec.arch);
         const auto plan = make_plan<formulas::addcmul>(problem, spec);
+        const auto at_run_time = detail::formula::needs_for(graph, detail::types_of(*plan));
         CHECK(plan->internal.signature.temporaries == at_run_time->temporaries);
         CHECK(plan->internal.signature.formula_hash == at_run_time->formula_hash);
         CHECK(plan->internal.signature.outputs[0] == output);
       }
     }
+  }
+}
+
+TEST_CASE("The adapter's plan for a launch equals make_plan's, from several threads",
+          "[formula_host]") {
+  // The rank of an input decides the output's type too, and float64 is refused.
+  const auto differences = [] {
+    int count = 0;
+    for (const SocSpec& spec : {soc::dav_2201, soc::dav_3510, soc::dav_2201}) {
+      for (const DType second : {DType::float16, DType::float32, DType::int64, DType::float64}) {
+        for (const Shape& shape : {Shape{}, Shape{300}}) {
+          const Problem problem{{{{70, 300}, DType::float16}, {shape, second}}};
+          const Result<Plan> found = cann::plan<divided>(problem, spec);
+          const Result<Plan> expected = make_plan<divided>(problem, spec);
+          const auto bytes = *make_tiling_for<divided>(*found);
+          const auto expected_bytes = *make_tiling_for<divided>(*expected);
+          count += text_of(found.error()) != text_of(expected.error()) ||
+                   std::memcmp(&bytes, &expected_bytes, sizeof bytes) != 0;
+        }
+      }
+    }
+    return count;
+  };
+  std::future<int> threads[4];
+  for (std::future<int>& thread : threads) {
+    thread = std::async(std::launch::async, differences);
+  }
+  for (std::future<int>& thread : threads) {
+    CHECK(thread.get() == 0);
   }
 }
 
@@ -172,7 +202,7 @@ TEST_CASE("A formula takes a strided output from the adapter", "[formula_host]")
   gert::TilingContext context;
   context.input({13, 37}, {}).input({37}, {}).output_view({13, 37}, {64, 1}, {});
   const Result<Plan> plan = make_plan<formulas::add>(*cann::read_problem(context), soc::dav_2201);
-  CHECK(make_tiling_for<formulas::add>(*plan)->stores[0].strides[0] == 64);
+  CHECK(make_tiling_for<formulas::add>(*plan)->operands[2].strides[0] == 64);
 }
 
 TEST_CASE("A kernel traps if the host planned another formula, or other types", "[formula_host]") {

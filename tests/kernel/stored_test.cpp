@@ -275,6 +275,15 @@ TEST_CASE("A kernel traps at an older format, and names read_tiling", "[stored]"
   CHECK(contains(found.report.message, "read_tiling"));
 }
 
+TEST_CASE("A formula's stored bytes give a new plan for the same tensors", "[stored]") {
+  const Bytes bytes = stored_in("v1_2_views.txt", "turned 2201").front();
+  const auto stored = read_tiling<device::TilingFor<turned>>(bytes.data(), bytes.size());
+  const Result<Plan> mended = replan<turned, In<float>, Out<float>>(*stored, soc::dav_2201);
+  // x is 300x70, so each of its halves is 300x35.
+  CHECK(mended->dims == Dims{300, 35});
+  CHECK(mended->strides(1) == Dims{70, 1});
+}
+
 TEST_CASE("A stored walk opens too", "[stored]") {
   // A walk is the start of format 1. This one is for 100x1 with 1x40, in tiles of 16 rows.
   const Bytes tiling = stored_in("v1_tiling.txt", "broadcast_api").front();

@@ -70,7 +70,7 @@ TEST_CASE_METHOD(BiasAdd, "The bytes do not depend on what the buffer held", "[c
   REQUIRE(tile() == "no error");
   CHECK(context.raw.bytes == first);
   context.raw.bytes.pop_back();
-  CHECK(tile() == "the tiling buffer holds 431 bytes; expected at least 432");
+  CHECK(tile() == "the tiling buffer holds 1135 bytes; expected at least 1136");
 }
 
 TEST_CASE_METHOD(BiasAdd, "An empty output launches one block", "[cann]") {
@@ -95,11 +95,8 @@ TEST_CASE_METHOD(BiasAdd, "A view is read by its logical shape and its strides",
   CHECK((problem->inputs[1].shape == Shape{768}));
   CHECK(problem->inputs[1].strides.empty());
   context.outputs[0] = context.inputs[0];
-  CHECK(tile() ==
-        "output 0 is a strided view, which format 1 cannot hold; use make_tiling_for<F> or "
-        "make_view_tiling_data");
-  context.outputs[0].strides = {{768, 1}};
-  CHECK(tile() == "no error");
+  REQUIRE(tile() == "no error");
+  CHECK(context.GetTilingData<OwnTiling>()->broadcast.operands[2].has_store == 1);
 }
 
 TEST_CASE_METHOD(BiasAdd, "A strided output is planned only for a kernel that can store it",

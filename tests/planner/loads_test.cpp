@@ -41,10 +41,10 @@ TEST_CASE("Elsewhere on DAV_2201, long rows go by blocks and short ones are wove
   STATIC_REQUIRE(load_of({400, 1, 3}, {400, 5, 3}, DType::float32) == Load::weave);
 }
 
-TEST_CASE("Rows that no layout could pad are gathered under a given buffer_num", "[loads]") {
+TEST_CASE("Rows that no layout could pad are woven under a given buffer_num", "[loads]") {
   // 8127 rows of 2 halves would take 64 B each: 520128 B.
   STATIC_REQUIRE(load_of({8127, 1}, {8127, 2}, DType::float16, soc::dav_2201, test::buffers(6)) ==
-                 Load::gather);
+                 Load::weave);
 }
 
 TEST_CASE("A scalar stays one value, unless the operator wants a tile", "[loads]") {

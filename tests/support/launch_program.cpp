@@ -323,8 +323,8 @@ class Interpreter : public kernel::ProgramStep {
 
 sim::Report launch_program(sim::Device& chip, const Plan& plan, const ProgramLaunch& launch) {
   const detail::Signature& signature = plan.internal.signature;
-  const Lowered lowered =
-      lower(*signature.formula, types_in(*signature.formula, signature, false), plan.soc.arch);
+  const auto& graph = *static_cast<const Written*>(signature.formula);
+  const Lowered lowered = lower(graph, element_types(graph, types_of(plan)), plan.soc.arch);
   const auto tiling = *make_view_tiling_data<max_inputs, max_outputs>(plan);
   return chip.launch(plan.used_cores(), [&] {
     if (AscendC::GetBlockIdx() >= launch.cores) {

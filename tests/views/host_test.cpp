@@ -253,8 +253,8 @@ TEST_CASE("An operator without outputs updates its first inputs", "[cann]") {
   context.inputs.pop_back();
   context.view({4, 8}, {1, 4}, float32_code).input({8}, float32_code);
   const auto tiling = make_tiling_for<step>(*cann::plan<PlatformAscendC, step>(context, declared));
-  CHECK(tiling->stores[0].strides[0] == 16);
-  CHECK(tiling->stores[1].strides[1] == 4);
+  CHECK(tiling->operands[3].strides[0] == 16);
+  CHECK(tiling->operands[4].strides[1] == 4);
 }
 
 }  // namespace view_planning

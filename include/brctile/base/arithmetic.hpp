@@ -25,6 +25,8 @@ constexpr double whole_part(double number) {
 constexpr std::int64_t smaller(std::int64_t a, std::int64_t b) { return a < b ? a : b; }
 constexpr std::int64_t larger(std::int64_t a, std::int64_t b) { return a < b ? b : a; }
 
+constexpr Count at_least(Count count, Count least) { return count < least ? least : count; }
+
 constexpr std::int64_t ceil_div(std::int64_t a, std::int64_t b) {
   // Unsigned, so that the sum cannot overflow.
   const auto divisor = static_cast<std::uint64_t>(b);

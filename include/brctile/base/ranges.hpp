@@ -64,12 +64,8 @@ class Indices {
 /// 0 to `count` - 1.
 constexpr Indices below(int count) { return {0, static_cast<unsigned>(count), 1}; }
 /// `first` to `count` - 1.
-constexpr Indices starting_at(int first, int count) {
-  return {static_cast<unsigned>(first), static_cast<unsigned>(count), 1};
-}
-/// `index` + 1 to `count` - 1.
-constexpr Indices between(int index, int count) {
-  return {static_cast<unsigned>(index) + 1, static_cast<unsigned>(count), 1};
+constexpr Indices starting_at(unsigned first, int count) {
+  return {first, static_cast<unsigned>(count), 1};
 }
 /// `count` - 1 down to 0.
 constexpr Indices down_from(int count) { return {static_cast<unsigned>(count) - 1, ~0U, ~0U}; }

@@ -61,5 +61,10 @@ struct Outline : Roles {
   }
 };
 
+/// formula.hpp defines it. It has a formula's `outline`, and the `identity` and `needs(CallTypes)`
+/// of step_needs.hpp.
+template <auto Formula>
+struct StepOf;
+
 }  // namespace detail
 BRCTILE_END_NAMESPACE

@@ -4,14 +4,12 @@
 
 #include "limits.hpp"
 #include "ranges.hpp"
+#include "rates.hpp"
 
 // What the planner knows of a formula's compute step. For a hand-written step, all of it is 0.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
-
-/// A slope counts cycles for this many elements, so that it is a whole number for every call.
-inline constexpr std::uint32_t slope_elems = 2560;
 
 /// Of some vector calls.
 struct Cycles {

@@ -119,12 +119,8 @@ template <class Context>
 inline constexpr bool takes_notes<Context, std::void_t<decltype(&Context::notes)>> = true;
 
 template <class Context, class Tiling, class Data>
-Result<Tiling*> write_data(Context& context, const Result<Data>& data, const Plan& plan,
-                           Data Tiling::*member) {
+Result<Tiling*> write_data(Context& context, const Plan& plan, Data Tiling::*member) {
   static_assert(std::is_trivially_copyable_v<Tiling>, "a tiling struct is copied as bytes");
-  if (!data.ok()) {
-    return data.error();
-  }
   auto* raw = context.GetRawTilingData();
   auto* tiling = raw == nullptr ? nullptr : context.template GetTilingData<Tiling>();
   if (tiling == nullptr) {
@@ -132,9 +128,12 @@ Result<Tiling*> write_data(Context& context, const Result<Data>& data, const Pla
     return refuse(Errc::tiling_capacity, static_cast<std::int64_t>(capacity), sizeof(Tiling));
   }
   std::memset(static_cast<void*>(tiling), 0, sizeof(Tiling));
-  tiling->*member = *data;
+  if (const Error error = fill_tiling(tiling->*member, plan); !error.ok()) {
+    raw->SetDataSize(0);
+    return error;
+  }
   if constexpr (takes_notes<Context>) {
-    context.notes.plan_ub_bytes = kernel_budget(task_of(plan));
+    context.notes.plan_ub_bytes = plan.internal.layout.usable_bytes;
   }
   const std::int64_t cores = plan.used_cores();
   if (context.SetBlockDim(static_cast<std::uint32_t>(cores)) != 0) {

@@ -56,9 +56,7 @@ constexpr Result<Shape> infer_output(const Problem& problem) {
 
 /// The same for a formula's operands.
 constexpr Result<Shape> infer_output(const Problem& tensors, const Outline& outline) {
-  const Error count_error = check_tensor_counts(tensors, outline);
-  const Result<Problem> operands =
-      count_error.ok() ? operand_shapes(tensors, outline) : count_error;
+  const Result<Problem> operands = operand_shapes(tensors, outline);
   if (!operands.ok()) {
     return operands.error();
   }
@@ -66,7 +64,10 @@ constexpr Result<Shape> infer_output(const Problem& tensors, const Outline& outl
   if (!shape.ok()) {
     return broadcast_error(shape.error(), *operands, outline);
   }
-  for (const int index : Members(*shape == Shape{cann_unknown_rank} ? 0 : outline.indices)) {
+  if (*shape == Shape{cann_unknown_rank}) {
+    return shape;
+  }
+  for (const int index : Members(outline.indices)) {
     if (const Error error = index_input(outline.axes[index], *shape).error(); !error.ok()) {
       return error;
     }

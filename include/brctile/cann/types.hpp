@@ -51,7 +51,8 @@ constexpr DType from_cann_type(int code) {
   return code >= 0 && code < CannTypes::codes ? cann_types.of[code] : DType::none;
 }
 
-/// Reads `count` values. One too many is enough for the planner to refuse the list.
+/// Reads `count` values. One too many is enough for the planner to refuse the
+/// list.
 template <class Read>
 void read_values(Shape& values, std::size_t count, Read read) {
   values.resize(static_cast<int>(count <= max_rank ? count : max_rank + 1));

@@ -20,14 +20,12 @@ using AnyTiling = device::ViewTilingData<max_inputs, max_outputs>;
 using FormulaKernel = std::function<void(const AnyTiling& tiling, std::uint8_t* const* addresses)>;
 
 /// With tight UB if the problem fits that, and else on the chip as it is.
-inline Result<Plan> plan_launches(const formula::Written& graph,
-                                  const Result<formula::Needs>& needs, const Problem& problem,
-                                  const CheckLaunches& launches, const SocSpec& chip) {
-  const auto sign = [&](const Problem& operands) {
-    return formula::with_needs(signature_of(operands), graph, operands, [&] { return needs; });
-  };
+inline Result<Plan> plan_launches(const formula::Written& graph, const Result<StepNeeds>& needs,
+                                  const Problem& problem, const CheckLaunches& launches,
+                                  const SocSpec& chip) {
   const auto plan = [&](const SocSpec& soc, const Options& chosen) {
-    return plan_tensors(problem, graph.outline, soc, chosen, sign);
+    return plan_tensors(problem, graph.outline, soc, chosen,
+                        [&](const CallTypes&) { return needs; });
   };
   Options options{Policy::reference};
   options.force = chip_of(chip.arch).has_nddma ? launches.shapes.force : Force::automatic;
@@ -35,7 +33,7 @@ inline Result<Plan> plan_launches(const formula::Written& graph,
   options.policy = launches.policy;
   const Result<Plan> tight = roomy.ok() ? plan(shrunk(chip, *roomy), options) : roomy;
   // An empty problem gets a plan even if the kernel's least buffers do not fit.
-  return tight.ok() && layout_of(*tight).ok() ? tight : plan(chip, options);
+  return tight.ok() && tight->internal.layout.fits() ? tight : plan(chip, options);
 }
 
 inline sim::Checked check_formula(const Subject& subject, const FormulaKernel& kernel,
@@ -45,7 +43,7 @@ inline sim::Checked check_formula(const Subject& subject, const FormulaKernel& k
   if (!inquiry.mistake.empty()) {
     return {Verdict::fail, inquiry.mistake};
   }
-  std::map<Arch, Result<formula::Needs>> needs;
+  std::map<Arch, Result<StepNeeds>> needs;
   for (const SocSpec& chip : chips_for(built_for)) {
     needs[chip.arch] = formula::needs_on(chip.arch, graph, inquiry.model->types());
   }

@@ -219,9 +219,11 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(
     AscendC::TPipe& pipe, const device::ViewTilingData<Inputs, Outputs>& data,
     Address const (&inputs)[GivenInputs], Address const (&outputs)[GivenOutputs], Operator& op) {
   const TilingView tiling = view_of(data);
-  Walker<Inputs, Parts> walker(tiling);
-  ViewSink<Inputs, Parts ? Outputs : GivenOutputs> sink(tiling, walker.cursor());
-  BroadcastSource<Inputs, Parts> source(tiling, walker, sink.has_stores());
+  constexpr int outlets = Parts ? Outputs : GivenOutputs;
+  Walker<Inputs, Parts> walker;
+  Storer<Inputs, outlets> storer;
+  BroadcastSource<Inputs, Parts> source(tiling, walker);
+  ViewSink<Inputs, outlets> sink(tiling, storer, walker.cursor());
   if constexpr (!Parts) {
     BRCTILE_DETAIL_REQUIRE(data.walk.has_parts == 0,
                            "the plan has parts or an index; pass its formula to device::run");

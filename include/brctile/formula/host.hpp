@@ -2,97 +2,74 @@
 
 #include <cstdint>
 
-#include "../base/arithmetic.hpp"
+#include "../base/step_needs.hpp"
 #include "lower.hpp"
 
-// What a formula adds to a problem before it is planned. The planner's types are template
-// parameters, because a kernel includes this file and must not include the planner.
+// What a formula asks of the planner. A kernel includes this file, so it includes no planner.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
-template <class Problem>
-constexpr Error check_problem(const Written& graph, const Problem& problem) {
-  if (problem.inputs.size() != graph.inputs) {
-    return refuse(Errc::formula_inputs, problem.inputs.size(), graph.inputs);
+constexpr Result<StepNeeds> needs_of(const Written& graph, const ElementTypes& types,
+                                     const Resources& program, const Error& error) {
+  Result<StepNeeds> needs = error;
+  if (!needs.ok()) {
+    return needs;
   }
-  if (!problem.outputs.empty() && problem.outputs.size() != graph.outputs) {
-    return refuse(Errc::formula_outputs, problem.outputs.size(), graph.outputs);
-  }
-  for (const int i : below(graph.inputs)) {
-    const auto& input = problem.inputs[i];
-    if (type_for(input.dtype).kind == Kind::other || input.intermediate != DType::none) {
-      return Error{Errc::formula_dtype, i, -1, static_cast<int>(input.dtype)};
-    }
-    const bool is_scalar = input.scalar || contains(graph.scalar_inputs, i);
-    std::int64_t elems = 1;
-    for (const int axis : below(is_scalar ? input.shape.size() : 0)) {
-      elems = saturating_mul(elems, input.shape[axis] < 0 ? 1 : input.shape[axis]);
-    }
-    if (elems != 1) {
-      return Error{Errc::not_a_scalar, i, -1, elems, 1};
-    }
-  }
-  for (const DType dtype : problem.outputs) {
-    if (type_for(dtype).kind == Kind::other) {
-      return refuse(Errc::formula_dtype, static_cast<int>(dtype));
-    }
-  }
-  return {};
-}
-
-/// All that the planner needs to know of a program.
-struct Needs {
-  DType outputs[max_outputs]{};
-  DType temporaries[max_temporaries]{};
-  int temporary_count = 0;
-  std::int32_t reserved_bytes = 0;
-  std::uint16_t hash = 0;
-  StepWork work{};
-};
-
-constexpr Result<Needs> needs_of(const Written& graph, const ElementTypes& types,
-                                 const Resources& program, const Error& error) {
-  if (!error.ok()) {
-    return error;
-  }
-  Needs needs;
   for (const int i : below(graph.outputs)) {
-    needs.outputs[i] = dtype_for(types.outputs[i]);
+    needs->outputs.push_back(dtype_for(types.outputs[i]));
   }
   for (const int i : below(program.temporaries)) {
-    needs.temporaries[i] = dtype_for(Type{Kind::unsigned_integer, program.temporary_bytes[i]});
+    needs->temporaries.push_back(dtype_for({Kind::unsigned_integer, program.temporary_bytes[i]}));
   }
-  needs.temporary_count = program.temporaries;
-  needs.reserved_bytes = program.reserved_bytes;
-  needs.work = program.work;
-  needs.hash = hash_of(graph, types);
+  needs->declared_scalars = graph.scalar_inputs;
+  needs->expand_scalars = true;
+  needs->formula_hash = hash_of(graph, types);
+  needs->reserved_bytes = program.reserved_bytes;
+  needs->work = program.work;
+  needs->formula_identity = graph.hash;
+  needs->formula = &graph;
   return needs;
 }
 
 /// Most formulas fit this many nodes.
 inline constexpr int usual_nodes = 128;
 
+/// Lowers the formula at run time. `types` has a type for each output.
 template <int Room = usual_nodes>
-constexpr Result<Needs> needs_on(Arch arch, const Written& graph, const ElementTypes& types) {
+constexpr Result<StepNeeds> needs_on(Arch arch, const Written& graph, const ElementTypes& types) {
   const LoweredOf<Room> lowered = lower<Room>(graph, types, arch);
-  return Room < max_nodes && lowered.error.code == Errc::formula_too_large
-             ? needs_on<max_nodes>(arch, graph, types)
-             : needs_of(graph, types, lowered.program, lowered.error);
+  if (Room < max_nodes && lowered.error.code == Errc::formula_too_large) {
+    return needs_on<max_nodes>(arch, graph, types);
+  }
+  return needs_of(graph, types, lowered.program, lowered.error);
 }
 
-/// With `own_outputs`, the outputs take the formula's own types.
-template <class Signature>
-constexpr ElementTypes types_in(const Written& graph, const Signature& signature,
-                                bool own_outputs) {
+constexpr ElementTypes element_types(const Written& graph, const CallTypes& call) {
   ElementTypes types;
   for (const int i : below(graph.inputs)) {
-    types.inputs[i] = type_for(signature.inputs[i]);
+    types.inputs[i] = type_for(call.inputs[i]);
   }
-  for (const int i : below(own_outputs ? 0 : graph.outputs)) {
-    types.outputs[i] = type_for(signature.outputs[i]);
+  for (const int i : below(graph.outputs)) {
+    types.outputs[i] = type_for(call.outputs[i]);
   }
   return types;
+}
+
+/// The same for the types that a caller has given.
+constexpr Result<StepNeeds> needs_for(const Written& graph, const CallTypes& call) {
+  const ElementTypes given = element_types(graph, call);
+  for (const int i : below(graph.inputs)) {
+    if (given.inputs[i].kind == Kind::other) {
+      return Error{Errc::formula_dtype, i, -1, static_cast<int>(call.inputs[i])};
+    }
+  }
+  for (const int i : below(graph.outputs)) {
+    if (call.outputs[i] != DType::none && given.outputs[i].kind == Kind::other) {
+      return refuse(Errc::formula_dtype, static_cast<int>(call.outputs[i]));
+    }
+  }
+  return needs_on(call.arch, graph, with_own_outputs(graph, given, call.of_rank_0));
 }
 
 /// Input tensors that all have one type, and outputs of the formula's own types.
@@ -109,112 +86,51 @@ struct AllInputs {
   static constexpr ElementTypes given = all_inputs(Inputs, Indices);
 };
 
-/// `signature` is that of `problem`. `find_needs()` runs only if the problem suits the formula.
-template <class Signature, class Problem, class FindNeeds>
-constexpr Result<Signature> with_needs(Result<Signature> signature, const Written& graph,
-                                       const Problem& problem, FindNeeds find_needs) {
-  signature.error() = signature.ok() ? check_problem(graph, problem) : signature.error();
-  if (!signature.ok()) {
-    return signature;
-  }
-  const Result<Needs>& needs = find_needs();
-  if (!needs.ok()) {
-    return needs.error();
-  }
-  signature->outputs = {needs->outputs, static_cast<unsigned>(graph.outputs)};
-  signature->temporaries = {needs->temporaries, static_cast<unsigned>(needs->temporary_count)};
-  signature->widths = {};
-  for (const int i : below(graph.inputs)) {
-    signature->widths.bits |= size_of(signature->inputs[i]);
-  }
-  signature->widths = with_own_widths(*signature, signature->widths);
-  signature->declared_scalars = graph.scalar_inputs;
-  signature->expand_scalars = true;
-  signature->formula_hash = needs->hash;
-  signature->reserved_bytes = needs->reserved_bytes;
-  signature->work = needs->work;
-  signature->formula = &graph;
-  return signature;
-}
+}  // namespace detail::formula
 
-/// Lowers the formula at run time.
-template <class Signature, class Problem>
-constexpr Result<Signature> with_formula(const Result<Signature>& signature, const Written& graph,
-                                         const Problem& problem, Arch arch) {
-  return with_needs(signature, graph, problem, [&] {
-    BitSet of_rank_0 = 0;
-    for (const int i : below(graph.inputs)) {
-      of_rank_0 |= problem.inputs[i].shape.empty() ? only(i) : 0;
-    }
-    const ElementTypes given = types_in(graph, *signature, problem.outputs.empty());
-    return needs_on(arch, graph, with_own_outputs(graph, given, of_rank_0));
-  });
-}
+namespace detail {
 
 /// Most calls have inputs of one floating type. For those, the compiler lowers the formula.
 template <auto Formula>
-struct Host {
-  static constexpr Outline outline = outline_of<Formula>();
+struct StepOf {
+  static constexpr Outline outline = formula::outline_of<Formula>();
+  static constexpr std::uint64_t identity = formula::Recorded<Formula>::graph.hash;
 
-  /// `problem` has an input for each operand.
-  template <class Signature, class Problem>
-  static constexpr Result<Signature> complete(const Result<Signature>& signature,
-                                              const Problem& problem, Arch arch) {
-    static_cast<void>(sizeof(Mistakes<Formula>));
-    const Written& graph = Recorded<Formula>::graph;
-    const Result<Needs>& known = known_needs(problem, arch);
-    return known.ok() ? with_needs(
-                            signature, graph, problem, [&known]() -> auto& { return known; })
-                      : with_formula(signature, graph, problem, arch);
+  static constexpr Result<StepNeeds> needs(const CallTypes& call) {
+    static_cast<void>(sizeof(formula::Mistakes<Formula>));
+    const DType dtype = call.inputs[lowest(~outline.indices)];
+    const Result<StepNeeds>& known = chip_of(call.arch).has_3510_calls
+                                         ? known_for<Arch::dav_3510>(dtype)
+                                         : known_for<Arch::dav_2201>(dtype);
+    bool suits = known.ok();
+    for (const int i : Members(first_bits(outline.inputs) & ~outline.indices)) {
+      suits = suits && call.inputs[i] == dtype;
+    }
+    for (const int i : below(outline.outputs)) {
+      suits = suits && (call.outputs[i] == DType::none || call.outputs[i] == known->outputs[i]);
+    }
+    return suits ? known : formula::needs_for(formula::Recorded<Formula>::graph, call);
   }
 
  private:
   template <DType Inputs, Arch Calls>
   struct Known {
-    using Passes = Compiled<Formula, AllInputs<Inputs, outline.indices>>;
+    using Passes = formula::Compiled<Formula, formula::AllInputs<Inputs, outline.indices>>;
     using OnChip = typename Passes::template For<Calls>;
     static constexpr auto needs =
-        needs_of(Passes::written, Passes::types, OnChip::program, OnChip::error);
+        formula::needs_of(Passes::written, Passes::types, OnChip::program, OnChip::error);
   };
 
-  static constexpr Result<Needs> not_known = Error{Errc::formula_dtype};
+  static constexpr Result<StepNeeds> not_known = Error{Errc::formula_dtype};
 
   template <Arch Calls>
-  static constexpr const Result<Needs>& for_inputs(DType dtype) {
+  static constexpr const Result<StepNeeds>& known_for(DType dtype) {
     return dtype == DType::float32    ? Known<DType::float32, Calls>::needs
            : dtype == DType::float16  ? Known<DType::float16, Calls>::needs
            : dtype == DType::bfloat16 ? Known<DType::bfloat16, Calls>::needs
                                       : not_known;
   }
-
-  /// An error if the problem has other types, or if the formula is refused.
-  template <class Problem>
-  static constexpr const Result<Needs>& known_needs(const Problem& problem, Arch arch) {
-    const DType dtype = problem.inputs[lowest(~outline.indices)].dtype;
-    const Result<Needs>& known = chip_of(arch).has_3510_calls ? for_inputs<Arch::dav_3510>(dtype)
-                                                              : for_inputs<Arch::dav_2201>(dtype);
-    bool suits = true;
-    for (const int i : Members(first_bits(problem.inputs.size()) & ~outline.indices)) {
-      suits = suits && problem.inputs[i].dtype == dtype;
-    }
-    for (const int i : below(problem.outputs.size())) {
-      suits = suits && problem.outputs[i] == known->outputs[i];
-    }
-    return suits ? known : not_known;
-  }
 };
 
-template <auto Formula>
-struct OperandsOf {
-  // A formula with a mistake has its own message, and gets no second one from its tiling data.
-  static constexpr int inputs = static_cast<int>(larger(outline_of<Formula>().inputs, 1));
-  static constexpr int outputs = static_cast<int>(larger(outline_of<Formula>().outputs, 1));
-
-  template <class Signature>
-  static constexpr bool is_planned_in(const Signature& signature) {
-    return signature.formula_hash != 0 && signature.formula->hash == Recorded<Formula>::graph.hash;
-  }
-};
-
-}  // namespace detail::formula
+}  // namespace detail
 BRCTILE_END_NAMESPACE

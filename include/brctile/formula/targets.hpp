@@ -137,13 +137,6 @@ struct Quirks {
   std::int32_t select_reserve_bytes = 0;
 };
 
-/// What a plain call takes. timing.hpp has the rest.
-struct Rates {
-  std::uint32_t fixed;
-  std::uint32_t fixed_for_select;
-  std::uint32_t two_sources;  ///< The slope on two tensors of floats, where 40 is that on one.
-};
-
 struct Target {
   ByOp<CallRow> calls;
   CastRow own_casts[5];
@@ -180,7 +173,7 @@ constexpr Quirks quirks_of_3510() {
 }
 
 inline constexpr Target target_2201{
-    ByOp<CallRow>(calls_of_2201), {}, quirks_of_2201(), {23, 45, 40}};
+    ByOp<CallRow>(calls_of_2201), {}, quirks_of_2201(), rates_2201()};
 
 inline constexpr Target target_3510{
     ByOp<CallRow>(calls_of_3510),
@@ -190,7 +183,7 @@ inline constexpr Target target_3510{
      {set_of(float32), set_of(float8_e4m3, float8_e5m2), Op::rounding_cast},
      {set_of(float32), set_of(hifloat8), Op::away_cast}},
     quirks_of_3510(),
-    {29, 29, 84}};
+    rates_3510()};
 
 constexpr const Target& target_of(Arch arch) {
   return chip_of(arch).has_3510_calls ? target_3510 : target_2201;

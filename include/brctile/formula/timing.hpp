@@ -5,14 +5,10 @@
 #include "../base/step_work.hpp"
 #include "targets.hpp"
 
-// The cycles of a step, by the published figures that docs/performance.md names. The simulator has
-// a table of its own, and a test compares the two.
+// The cycles of a step, by the rates in base/rates.hpp.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
-
-/// The slope of a call that takes one cycle for 64 elements.
-inline constexpr std::uint32_t unit_slope = slope_elems / 64;
 
 constexpr bool is_slow(Op op) {
   return op == Op::exp || op == Op::log || op == Op::sqrt || op == Op::divide || op == Op::quotient;
@@ -22,13 +18,11 @@ constexpr bool is_vector(Place place) {
   return place.store != Store::none && place.store != Store::number;
 }
 
-inline constexpr std::uint32_t loop_fixed_cycles = 35;
-
-/// A turn issues 1.2 arithmetic calls in a cycle, on two units, and UB serves two transfers.
+/// A turn issues its calls on two arithmetic units, and UB serves two transfers in a cycle.
 constexpr Cycles loop_cycles(std::uint32_t calls, std::uint32_t busy, std::uint32_t transfers) {
-  const std::uint32_t issue = calls * unit_slope * 10 / 12;
+  const std::uint32_t issue = calls * unit_slope * 10 / Rates::loop_calls_in_10_cycles;
   const std::uint32_t halved = (busy > transfers ? busy : transfers) * unit_slope / 2;
-  return {loop_fixed_cycles, issue > halved ? issue : halved};
+  return {Rates::loop_cycles, issue > halved ? issue : halved};
 }
 
 /// The vendor's exact Div is a register loop. These are its calls, without those that fill a
@@ -42,25 +36,28 @@ constexpr Cycles cycles_of(const Step& step, const Rates& rates) {
   }
   const std::uint32_t widest =
       step.type.bytes > step.result.bytes ? step.type.bytes : step.result.bytes;
+  const std::uint32_t fixed = step.op == Op::where ? rates.select_cycles : rates.call_cycles;
+  if (is_slow(step.op) || step.op == Op::low_half || step.op == Op::high_half) {
+    return {fixed, Rates::slow_slope * (widest > 4 ? 2 : 1)};
+  }
+  if (step.type == mask) {
+    return {fixed, 1};
+  }
   const bool has_two_sources = is_vector(step.operands[1]) || step.op == Op::copy;
-  const bool is_split = step.op == Op::low_half || step.op == Op::high_half;
-  // A slow call takes as long for a half as for a float.
-  const std::uint32_t slope = is_slow(step.op) || is_split ? 2 * unit_slope * (widest > 4 ? 2 : 1)
-                              : step.type == mask
-                                  ? 1
-                                  : (has_two_sources ? rates.two_sources : unit_slope) * widest / 4;
-  return {step.op == Op::where ? rates.fixed_for_select : rates.fixed, slope};
+  return {fixed, (has_two_sources ? rates.two_source_slope : unit_slope) * widest / 4};
 }
 
 /// The cycles for which a register-level call keeps one of the two arithmetic units busy.
 constexpr std::uint32_t unit_cycles(Op op, Type type, Type result) {
   if (is_slow(op)) {
-    return type.bytes == 2 ? 8 : 4;
+    return type.bytes == 2 ? Rates::slow_half_unit_cycles : Rates::slow_unit_cycles;
   }
   const bool is_cast = op == Op::exact_cast || op == Op::rounding_cast;
   const bool is_sum_or_product = op == Op::add || op == Op::subtract || op == Op::multiply;
   const bool has_integer = is_integer(type) || is_integer(result);
-  return has_trait(op, keeps_integers) || ((is_cast || is_sum_or_product) && has_integer) ? 2 : 1;
+  return has_trait(op, keeps_integers) || ((is_cast || is_sum_or_product) && has_integer)
+             ? Rates::integer_unit_cycles
+             : 1;
 }
 
 }  // namespace detail::formula

@@ -11,18 +11,6 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// In the vendor's examples all 48 cores of a DAV_2201 read 1.45 TB/s, and a tuned Add moves
-/// 1.57 TB/s. At 1.8 GHz, that is 17 to 18 B a cycle for one core.
-inline constexpr std::uint64_t bytes_per_cycle = 18;
-/// A small call takes 11 ns on DAV_2201 and 24 ns on DAV_3510 in the vendor's data_copy example,
-/// which is 20 and 40 cycles. Starting a vector call takes 22 and 29. One figure in between serves
-/// both chips.
-inline constexpr std::uint64_t cycles_per_call = 28;
-/// The vendor's guide says that a transfer is rounded up to pieces of 128 B or more.
-inline constexpr std::uint32_t burst_bytes = 128;
-inline constexpr std::uint64_t cycles_per_burst = burst_bytes / bytes_per_cycle;
-/// Global memory and L2 work in lines of this size.
-inline constexpr std::uint32_t line_bytes = 512;
 /// `tile_cost_bytes` is fitted to the vendor's Add without double buffering, for one tensor. Each
 /// stream pays this share of it. The share is tuned for balance on real shapes; no vendor figure
 /// gives it.
@@ -46,11 +34,14 @@ struct Effort {
     return *this;
   }
 
-  [[nodiscard]] constexpr double call_bytes() const {
-    return real(calls * (cycles_per_call * bytes_per_cycle) +
-                bursts * (cycles_per_burst * bytes_per_cycle));
+  /// A short burst costs as much as a whole one.
+  [[nodiscard]] constexpr double call_bytes(const Task& task) const {
+    return real(calls * task.chip.rates.call_cycles * task.bytes_per_cycle +
+                bursts * Rates::burst_bytes);
   }
-  [[nodiscard]] constexpr double vector_bytes() const { return real(cycles * bytes_per_cycle); }
+  [[nodiscard]] constexpr double vector_bytes(const Task& task) const {
+    return real(cycles * task.bytes_per_cycle);
+  }
 };
 
 /// A core's work: its elements in the widest type, and the fixed cost of its tiles.
@@ -61,10 +52,10 @@ constexpr std::int64_t work_bytes(const Task& task, std::int64_t elems, std::int
 
 // A formula's own calls.
 constexpr double step_cost_per_tile(const Task& task) {
-  return real(task.step_cycles.fixed * bytes_per_cycle);
+  return real(task.step_cycles.fixed * task.bytes_per_cycle);
 }
 constexpr double step_cost_per_elem(const Task& task) {
-  return real(task.step_cycles.slope * bytes_per_cycle) / slope_elems;
+  return real(task.step_cycles.slope * task.bytes_per_cycle) / slope_elems;
 }
 
 constexpr double cost_of_one_tile(const Task& task) {
@@ -95,9 +86,10 @@ constexpr double tensor_bytes(const Task& task) {
 class LineCost {
  public:
   constexpr LineCost(const Task& task, const AxisCuts& cuts)
-      : rows_per_line_(steps_to_align(cuts.after, line_bytes / task.streams.narrowest_bytes)),
+      : rows_per_line_(
+            steps_to_align(cuts.after, Rates::line_bytes / task.streams.narrowest_bytes)),
         row_bytes_(cuts.after * task.streams.bytes_per_elem),
-        surcharge_(static_cast<Count>(task.chip.off_line_bytes) * task.streams.count),
+        surcharge_(Count{task.chip.rates.off_line_bytes} * task.streams.count),
         axis_starts_on_lines_(cuts.before == 1 || (cuts.extent & (rows_per_line_ - 1)) == 0) {}
 
   [[nodiscard]] constexpr Count per_tile(const Cut& cut) const {

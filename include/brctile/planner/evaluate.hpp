@@ -2,52 +2,52 @@
 
 #include "layout.hpp"
 
+// All that follows from a tile shape: its loads and stores, their cost, and their buffers. A layout
+// is large, so each tile that is tried overwrites the same one.
+
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// All that follows from a tile shape.
 struct Evaluation {
-  Loads loads{};
-  std::int64_t ub_bytes = 0;
-  Cost cost{};
+  Cost cost{};  ///< The terms of the loads and the stores.
+  std::int64_t gap_bytes = 0;
 };
 
-/// Chooses the loads and the stores, and counts their UB. `split` is for the tile's axis and order.
-/// The cost has the loads' terms only, because the search already knows those of `split`.
-constexpr Evaluation evaluate_loads(const Task& task, const TileShape& tile,
-                                    const SplitCost& split) {
+/// `split` is for the tile's axis and order.
+constexpr Evaluation place_steps(Layout& layout, const Task& task, const TileShape& tile,
+                                 const SplitCost& split, bool staggers) {
   Evaluation result;
-  Placer placer(task, tile);
-  for (const int i : below(task.signature.outputs.size())) {
-    placer.add_output(i);
-  }
-  for (const int i : below(temporary_count(task.signature))) {
-    placer.add_temporary(i);
-  }
+  Placer placer(layout, task, tile, staggers);
   for (const int i : below(task.shape.input_count)) {
     // The call that loads a dense stream is part of the tile's fixed cost.
     const bool is_stream =
         !contains(task.shape.pattern.views | task.stretched() | task.signature.roles.indices, i);
     const double loads = is_stream ? 0 : split.loads_per_core(i, cut_of(tile));
     const LoadPlan plan = choose_load(load_site(task, tile, i, loads));
-    result.cost = sum_of(result.cost, plan.cost(loads));
-    result.loads.push_back(plan.load);
+    if (!is_stream) {
+      result.cost = sum_of(result.cost, plan.cost(task, loads));
+    }
     placer.add(i, plan);
   }
   for (const int output : Members(task.output_views())) {
     const LoadPlan plan = plan_store(load_site(task, tile, output));
-    result.cost = sum_of(result.cost, plan.cost(static_cast<double>(tile.block_former)));
+    result.cost = sum_of(result.cost, plan.cost(task, static_cast<double>(tile.block_former)));
     placer.add(output, plan);
   }
-  result.ub_bytes = placer.ub_bytes();
+  result.gap_bytes = placer.finish();
   return result;
 }
 
-constexpr Evaluation evaluate(const Task& task, const TileShape& tile) {
+/// Sets the layout of a tile, and gives the tile's whole cost.
+constexpr Cost evaluate(Layout& layout, const Task& task, const TileShape& tile) {
   const SplitCost split(task, cuts_of(task, tile.ub_split_axis), tile.order);
-  Evaluation result = evaluate_loads(task, tile, split);
-  result.cost = sum_of(result.cost, split.at(cut_of(tile)));
-  return result;
+  const Evaluation steps = place_steps(layout, task, tile, split, !task.strategy.saves_ub);
+  // A tile cannot shrink under a given `buffer_num`, so there gaps are left only if there is room.
+  const bool fits_without_gaps = layout.needed_bytes - steps.gap_bytes <= layout.usable_bytes;
+  if (!task.strategy.derived && !layout.fits() && fits_without_gaps) {
+    place_steps(layout, task, tile, split, false);
+  }
+  return sum_of(steps.cost, split.at(cut_of(tile)));
 }
 
 }  // namespace detail

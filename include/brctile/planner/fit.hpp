@@ -7,15 +7,14 @@
 #include "split/reference.hpp"
 
 // A load depends on the tile, and its buffers take UB, so the split and the loads are settled
-// together.
+// together. Each `fit_` function leaves the layout of the tile that it chooses in `layout`.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// The split and the loads of a task, with the buffer figures that CANN's formulas use.
+/// The split of a task, with the buffer figures that CANN's formulas use.
 struct Tiling {
   TileShape tile{};
-  Loads loads{};
   Buffers buffers{};
   std::int64_t max_elem_num = 0;
   double cost = 0;  ///< Set by the search only.
@@ -24,7 +23,7 @@ struct Tiling {
 /// The caller's `buffer_num`. Else two buffers for each tensor, and enough for the temporaries and
 /// the intermediate results.
 constexpr Buffers first_buffers(const Task& task) {
-  if (!task.strategy.fits_layout) {
+  if (!task.strategy.derived) {
     return Buffers{task.options.buffer_num, task.reserved_bytes};
   }
   const Signature& signature = task.signature;
@@ -56,35 +55,36 @@ constexpr std::int64_t smaller_tile(std::int64_t elems, std::int64_t needed, std
 }
 
 /// CANN's formulas, or the lightest split that fits the same buffers.
-constexpr Result<Tiling> fit_given_buffers(const Task& task) {
+constexpr Result<Tiling> fit_given_buffers(Layout& layout, const Task& task) {
   const Buffers buffers = first_buffers(task);
   const std::int64_t capacity = buffer_capacity(task, buffers);
   if (capacity == 0) {
     return too_small_for(task, buffers);
   }
   SizedTile sized = split_reference(task, buffers);
-  if (task.strategy.searches) {
+  if (task.strategy.balanced) {
     sized.max_elem_num = larger(sized.max_elem_num, capacity);
     sized.tile = lightest_split(task, sized.max_elem_num, sized.tile);
   }
-  return Tiling{sized.tile, evaluate(task, sized.tile).loads, buffers, sized.max_elem_num};
+  evaluate(layout, task, sized.tile);
+  return Tiling{sized.tile, buffers, sized.max_elem_num};
 }
 
 /// What the loads need beyond `buffer_num` buffers is reported in `extra_size`, so that CANN's
 /// formulas give the same split from the two.
-constexpr Result<Tiling> fit_reference(const Task& task) {
+constexpr Result<Tiling> fit_reference(Layout& layout, const Task& task) {
   Buffers buffers = first_buffers(task);
   if (buffer_capacity(task, buffers) == 0) {
     return too_small_for(task, buffers);
   }
   const std::int64_t granule = capacity_granule(task);
-  const std::int64_t budget = kernel_budget(task);
+  const std::int64_t budget = task.usable_bytes;
   for (std::int64_t attempt = 0;; ++attempt) {
     const SizedTile sized = split_reference(task, buffers);
-    const Evaluation evaluation = evaluate(task, sized.tile);
-    const std::int64_t needed = evaluation.ub_bytes;
+    evaluate(layout, task, sized.tile);
+    const std::int64_t needed = layout.needed_bytes;
     if (needed <= budget) {
-      return Tiling{sized.tile, evaluation.loads, buffers, sized.max_elem_num};
+      return Tiling{sized.tile, buffers, sized.max_elem_num};
     }
     if (buffer_capacity(task, buffers) == granule) {
       return refuse(Errc::ub_too_small, budget, needed);
@@ -98,81 +98,91 @@ constexpr Result<Tiling> fit_reference(const Task& task) {
   }
 }
 
-/// A tile shape that was evaluated.
-struct Candidate {
-  TileShape tile{};
-  Loads loads{};
-  std::int64_t bytes = 0;
-  double cost = no_score;  ///< Stays so if the tile does not fit.
+/// The search for the cheapest tile that fits UB, over all axes.
+class TileSearch {
+ public:
+  constexpr TileSearch(Layout& layout, const Task& task)
+      : layout_(layout),
+        task_(task),
+        most_elems_(max_tile_elems(task)),
+        streams_alone_{static_cast<double>(task.shape.elems) *
+                           (task.streams.bytes_per_elem + step_cost_per_elem(task)) /
+                           static_cast<double>(task.cores),
+                       cost_of_one_tile(task)} {}
+
+  /// Each buffer is as large as what it holds. `buffer_num` and `extra_size` describe their total.
+  constexpr Result<Tiling> run() {
+    // Outer axes come first, so that ties go to tiles of whole rows.
+    for (const int axis : below(task_.shape.dims.size())) {
+      try_axis(cuts_of(task_, axis));
+    }
+    if (least_cost_ >= no_score) {
+      return refuse(Errc::ub_too_small, task_.usable_bytes, layout_.needed_bytes);
+    }
+    if (!layout_is_of_best_) {
+      evaluate(layout_, task_, best_);
+    }
+    const std::int64_t buffer_bytes = best_.elems * task_.widest_bytes;
+    Buffers buffers = first_buffers(task_);
+    buffers.count = larger(1, smaller(buffers.count, layout_.needed_bytes / buffer_bytes));
+    buffers.extra_size += larger(0, layout_.needed_bytes - buffers.count * buffer_bytes);
+    return Tiling{best_, buffers, best_.elems, least_cost_};
+  }
+
+ private:
+  constexpr void try_axis(const AxisCuts& cuts) {
+    const Count least = cuts.granule < cuts.extent ? cuts.granule : cuts.extent;
+    Count most = cuts.most_rows(most_elems_);
+    if (most == 0 && cuts.after == 1) {
+      most = least;
+    }
+    if (most == 0 || streams_alone_.rules_out(cuts.at(most), least_cost_)) {
+      return;
+    }
+    const bool saves_ub = task_.strategy.saves_ub;
+    const SplitCost split(task_, cuts, order_loop(task_, cuts, cuts.at(most)));
+    for (std::int64_t attempt = 0;; ++attempt) {
+      const Scored cut = saves_ub ? Scored{most, split.at(cuts.at(most)).total()}
+                                  : cheapest_cut(task_, split, most, least_cost_);
+      if (cut.rows == 0) {
+        return;
+      }
+      const TileShape tile = tile_shape(task_, cuts, cut.rows, split.order());
+      const double cost =
+          cut.score + place_steps(layout_, task_, tile, split, !saves_ub).cost.total();
+      layout_is_of_best_ = layout_.fits() && cost < least_cost_;
+      if (layout_is_of_best_) {
+        best_ = tile;
+        least_cost_ = cost;
+      }
+      if (layout_.fits() || cut.rows <= least) {
+        return;
+      }
+      const std::int64_t next =
+          saves_ub ? tile.elems - 1
+                   : smaller_tile(tile.elems, layout_.needed_bytes, layout_.usable_bytes, attempt);
+      most = at_least(cuts.most_rows(next), least);
+    }
+  }
+
+  Layout& layout_;
+  const Task& task_;
+  std::int64_t most_elems_;
+  Bound streams_alone_;
+  TileShape best_{};
+  double least_cost_ = no_score;
+  bool layout_is_of_best_ = false;
 };
 
-/// The cheapest cut of one axis that fits UB, if it can beat `to_beat`.
-constexpr Candidate fit_axis(const Task& task, const AxisCuts& cuts, double to_beat) {
-  const std::int64_t budget = kernel_budget(task);
-  const Count least = cuts.granule < cuts.extent ? cuts.granule : cuts.extent;
-  Count most = cuts.most_rows(max_tile_elems(task));
-  most = most == 0 && cuts.after == 1 ? least : most;
-  const Bound streams_alone{static_cast<double>(task.shape.elems) *
-                                (task.streams.bytes_per_elem + step_cost_per_elem(task)) /
-                                real(cuts.cores),
-                            cost_of_one_tile(task)};
-  Candidate candidate;
-  if (most == 0 || streams_alone.rules_out(cuts.at(most), to_beat)) {
-    return candidate;
+constexpr Result<Tiling> fit_tiles(Layout& layout, const Task& task) {
+  if (task.shape.elems == 0) {  // It has no tiles, and its operands have no buffers.
+    Placer(layout, task, {}, false).finish();
+    return Tiling{{}, first_buffers(task)};
   }
-  const SplitCost split(task, cuts, order_loop(task, cuts, cuts.at(most)));
-  for (std::int64_t attempt = 0;; ++attempt) {
-    const Scored cut = task.strategy.saves_ub ? Scored{most, split.at(cuts.at(most)).total()}
-                                              : cheapest_cut(task, split, most, to_beat);
-    if (cut.rows == 0) {
-      return candidate;
-    }
-    candidate.tile = tile_shape(task, cuts, cut.rows, split.order());
-    const Evaluation evaluation = evaluate_loads(task, candidate.tile, split);
-    candidate.loads = evaluation.loads;
-    candidate.bytes = evaluation.ub_bytes;
-    candidate.cost = candidate.bytes <= budget ? cut.score + evaluation.cost.total() : no_score;
-    if (candidate.bytes <= budget || cut.rows <= least) {
-      return candidate;
-    }
-    most = cuts.most_rows(task.strategy.saves_ub ? candidate.tile.elems - 1
-                                                 : smaller_tile(candidate.tile.elems,
-                                                                candidate.bytes, budget, attempt));
-    most = most < least ? least : most;
+  if (!task.strategy.derived) {
+    return fit_given_buffers(layout, task);
   }
-}
-
-/// Each buffer is as large as what it holds. `buffer_num` and `extra_size` describe their total.
-constexpr Result<Tiling> fit_balanced(const Task& task) {
-  Candidate best;
-  // Outer axes come first, so that ties go to tiles of whole rows.
-  for (const int axis : below(task.shape.dims.size())) {
-    const Candidate candidate = fit_axis(task, cuts_of(task, axis), best.cost);
-    if (candidate.cost < best.cost || best.cost >= no_score) {
-      best = candidate;
-    }
-  }
-  if (best.cost >= no_score) {
-    return refuse(Errc::ub_too_small, kernel_budget(task), best.bytes);
-  }
-  const std::int64_t buffer_bytes = best.tile.elems * task.widest_bytes;
-  Buffers buffers = first_buffers(task);
-  buffers.count = larger(1, smaller(buffers.count, best.bytes / buffer_bytes));
-  buffers.extra_size += larger(0, best.bytes - buffers.count * buffer_bytes);
-  return Tiling{best.tile, best.loads, buffers, best.tile.elems, best.cost};
-}
-
-/// An empty output has no tiles.
-constexpr Result<Tiling> fit_tiles(const Task& task) {
-  if (task.shape.elems == 0) {
-    Tiling none{{}, {}, first_buffers(task)};
-    none.loads.resize(task.shape.input_count);
-    return none;
-  }
-  if (!task.strategy.fits_layout) {
-    return fit_given_buffers(task);
-  }
-  return task.strategy.searches ? fit_balanced(task) : fit_reference(task);
+  return task.strategy.balanced ? TileSearch(layout, task).run() : fit_reference(layout, task);
 }
 
 }  // namespace detail

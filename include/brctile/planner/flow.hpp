@@ -5,23 +5,15 @@
 #include "fit.hpp"
 #include "shape/parts.hpp"
 
-// validate -> collapse -> branch -> split and loads. Each stage takes values and returns one, and
-// the plan is assembled at the end.
+// validate -> collapse -> branch -> split and loads. A `Plan` is large, so it is made once, and
+// the stages' results are stored in it.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-constexpr Error check_chip_can(const Task& task) {
-  if (task.reason == Reason::no_nddma && task.options.force == Force::nddma) {
-    return refuse(Errc::nddma_unavailable, static_cast<int>(task.soc.arch),
-                  static_cast<int>(Arch::dav_3510));
-  }
-  return {};
-}
-
 /// Smaller launches keep the cache, since their inputs may already be in it.
 constexpr bool bypasses_l2(const Task& task) {
-  if (task.options.l2_bypass != L2Bypass::automatic || !task.strategy.spares_l2 ||
+  if (task.options.l2_bypass != L2Bypass::automatic || !task.strategy.balanced ||
       task.soc.l2_bytes == 0) {
     return task.options.l2_bypass == L2Bypass::on;
   }
@@ -30,125 +22,179 @@ constexpr bool bypasses_l2(const Task& task) {
 
 /// CANN's formulas give every buffer the widest type, so they may refuse what would fit.
 constexpr Error with_policy_hint(Error error, const Task& task) {
-  if (error.code == Errc::ub_too_small && task.strategy.fits_layout && !task.strategy.searches) {
+  if (error.code == Errc::ub_too_small && task.strategy.derived && !task.strategy.balanced) {
     Options balanced = task.options;
     balanced.policy = Policy::balanced;
     const Task other =
         make_task(task.shape, task.signature, task.soc, balanced, Attempt::saving_ub);
-    if (fit_tiles(other).ok()) {
+    if (Layout layout; fit_tiles(layout, other).ok()) {
       error.hint.kind = Hint::Kind::balanced_fits;
     }
   }
   return error;
 }
 
-constexpr Result<Plan> assemble(const Task& task, const Tiling& tiling) {
+constexpr void store_tiling(Plan& plan, const Task& task, const Tiling& tiling) {
   const TileShape& tile = tiling.tile;
-  const int tile_rank = task.shape.dims.size() - tile.ub_split_axis;
-  Result<Plan> plan;
-  plan->output = task.shape.output;
-  plan->elems = task.shape.elems;
-  plan->input_count = task.shape.input_count;
-  plan->dims = task.shape.dims;
-  plan->pattern = task.shape.pattern;
-  // The table of strides is large, and only the views have an entry.
-  for (const int i : Members(task.shape.pattern.views)) {
-    plan->view_strides.of[i] = task.shape.view_strides.of[i];
+  const int tile_rank = plan.dims.size() - tile.ub_split_axis;
+  static_cast<UbSplit&>(plan) = tile;
+  static_cast<CoreSplit&>(plan) = tile;
+  plan.branch = task.branch;
+  plan.reason = task.reason;
+  plan.sch_mode = schedule_mode(task.branch, tile_rank, task.options.one_dim_align);
+  plan.loads.resize(plan.input_count);
+  for (const int i : below(plan.input_count)) {
+    plan.loads[i] = plan.internal.layout.steps[i].load;
   }
-  static_cast<UbSplit&>(*plan) = tile;
-  static_cast<CoreSplit&>(*plan) = tile;
-  plan->branch = task.branch;
-  plan->reason = task.reason;
-  plan->sch_mode = schedule_mode(task.branch, tile_rank, task.options.one_dim_align);
-  plan->loads = tiling.loads;
-  plan->max_elem_num = tiling.max_elem_num;
-  plan->buffer_num = tiling.buffers.count;
-  plan->extra_size = tiling.buffers.extra_size;
-  plan->max_dtype_bits = task.widest_bytes << 3;
-  plan->min_dtype_bits = task.narrowest_bytes << 3;
-  plan->soc = task.soc;
-  plan->options = task.options;
-  plan->bypasses_l2 = bypasses_l2(task);
-  plan->internal.signature = task.signature;
-  plan->internal.order = tile.order;
-  plan->internal.attempt = task.attempt;
-  plan->internal.complete = true;
-  return plan;
+  plan.max_elem_num = tiling.max_elem_num;
+  plan.buffer_num = tiling.buffers.count;
+  plan.extra_size = tiling.buffers.extra_size;
+  plan.max_dtype_bits = task.widest_bytes << 3;
+  plan.min_dtype_bits = task.narrowest_bytes << 3;
+  plan.bypasses_l2 = bypasses_l2(task);
+  plan.internal.order = tile.order;
+  plan.internal.layout.own.bypasses_l2 = plan.bypasses_l2 ? 1 : 0;
+  plan.internal.attempt = task.attempt;
+  plan.internal.complete = true;
 }
 
-/// The stages after the branch. Hoisting saves calls but takes UB, so both ways are priced. If no
-/// tile fits, the search may have stepped over the only ones that do, or have given a small tile a
-/// load that needs much UB.
-constexpr Result<Plan> plan_task(const Task& task) {
-  const Result<Tiling> tiling = fit_tiles(task);
-  if (tiling.ok() && task.attempt == Attempt::plain && task.hoistable() != 0) {
-    const Task hoisting = attempting(task, Attempt::hoisting);
-    if (const Result<Tiling> other = fit_tiles(hoisting);
-        other.ok() && other->cost < tiling->cost) {
-      return assemble(hoisting, *other);
+/// Stores the tiles of `task` in the plan, if they fit UB and cost less than `to_beat`.
+constexpr Error try_instead(Plan& plan, const Task& task, double to_beat) {
+  Layout layout;
+  const Result<Tiling> tiling = fit_tiles(layout, task);
+  if (tiling.ok() && tiling->cost < to_beat && (layout.fits() || !plan.internal.complete)) {
+    plan.internal.layout = layout;
+    store_tiling(plan, task, *tiling);
+  }
+  return tiling.error();
+}
+
+/// The stages after collapse, for a plan that has its shapes, its signature, its chip and its
+/// options.
+constexpr Error split_and_load(Plan& plan) {
+  plan.internal.complete = false;
+  const Task task = make_task(plan, plan.internal.signature, plan.soc, plan.options);
+  if (task.reason == Reason::no_nddma && task.options.force == Force::nddma) {
+    return refuse(Errc::nddma_unavailable, static_cast<int>(task.soc.arch),
+                  static_cast<int>(Arch::dav_3510));
+  }
+  const Result<Tiling> tiling = fit_tiles(plan.internal.layout, task);
+  if (tiling.ok()) {
+    store_tiling(plan, task, *tiling);
+  }
+  if (tiling.ok() && plan.internal.layout.fits()) {
+    // Hoisting saves calls but takes UB, so both ways are priced.
+    if (task.hoistable() != 0) {
+      static_cast<void>(try_instead(plan, attempting(task, Attempt::hoisting), tiling->cost));
+    }
+  } else if (tiling->tile.elems <= max_tile_elems(task)) {
+    // The search may have stepped over the only tiles that fit, or have chosen a load that needs
+    // much UB.
+    const Error error = try_instead(plan, attempting(task, Attempt::saving_ub), no_score);
+    if (!tiling.ok()) {
+      return with_policy_hint(error, task);
     }
   }
-  if (tiling.ok()) {
-    return assemble(task, *tiling);
-  }
-  return task.strategy.fits_layout && !task.strategy.saves_ub
-             ? plan_task(attempting(task, Attempt::saving_ub))
-             : with_policy_hint(tiling.error(), task);
+  return {};
 }
 
-/// The same call with no intermediate results of a formula, on no more cores than `plan` launches.
-constexpr Result<Plan> without_hoisting(const Plan& plan) {
-  SocSpec soc = plan.soc;
-  soc.cores = plan.used_cores();
-  Signature signature = plan.internal.signature;
-  signature.work.hoistable = 0;
-  return plan_task(make_task(plan, signature, soc, plan.options));
-}
-
-/// `signature` is that of the problem, or what a formula made of it.
-constexpr Result<Plan> run_stages(const Problem& problem, const Result<Signature>& signature,
-                                  const SocSpec& soc, const Options& options) {
+/// `sign(signature)` completes the signature of `problem`, or gives an error.
+template <class Sign>
+constexpr Error run_stages(Plan& plan, const Problem& problem, const SocSpec& soc,
+                           const Options& options, Sign sign) {
   if (const Error error = check_soc(soc); !error.ok()) {
     return error;
   }
   if (const Error error = check_options(options, soc.ub_bytes); !error.ok()) {
     return error;
   }
-  if (!signature.ok()) {
-    return signature.error();
+  plan.soc = soc;
+  plan.options = options;
+  Signature& signature = plan.internal.signature;
+  if (const Error error = record_types(signature, problem); !error.ok()) {
+    return error;
   }
-  const Result<Collapsed> shape = collapse_shapes(problem, *signature);
-  if (!shape.ok()) {
-    return shape.error();
+  if (const Error error = sign(signature); !error.ok()) {
+    return error;
   }
-  const Task task = make_task(*shape, *signature, soc, options);
-  const Error error = check_chip_can(task);
-  return error.ok() ? plan_task(task) : error;
+  signature.widths = widths_of(signature, problem.inputs.size());
+  if (const Error error = collapse_shapes(plan, problem, signature); !error.ok()) {
+    return error;
+  }
+  return split_and_load(plan);
 }
 
-/// `run_stages` for a formula with parts or indices. `sign(problem)` gives the formula's signature.
-template <class Sign>
-constexpr Result<Plan> plan_operands(const Operands& operands, const Roles& roles,
-                                     const SocSpec& soc, const Options& options, Sign sign) {
-  Result<Signature> signature = sign(operands.problem);
-  signature->roles = roles;
-  for (const int odd : Members(roles.odd_elements)) {
-    signature->adjacent_pairs |= operands.starts.of[odd] == 1 ? only(odd - 1) : 0;
-  }
-  Result<Plan> plan = run_stages(operands.problem, signature, soc, options);
-  plan.error() = for_tensors(plan.error(), roles);
-  plan->output = whole_output(plan->output, roles);
-  plan->internal.starts = operands.starts;
+/// For a hand-written compute step.
+constexpr Result<Plan> plan_problem(const Problem& problem, const SocSpec& soc,
+                                    const Options& options) {
+  Result<Plan> plan;
+  plan.error() = run_stages(*plan, problem, soc, options, [](Signature&) { return Error{}; });
   return plan;
 }
 
+/// The types of a problem that has an input for each operand.
+constexpr Result<CallTypes> call_types(const Problem& operands, Arch arch) {
+  Result<CallTypes> types;
+  types->arch = arch;
+  for (const int i : below(operands.inputs.size())) {
+    const Input& input = operands.inputs[i];
+    if (input.intermediate != DType::none) {
+      return Error{Errc::formula_dtype, i, -1, static_cast<int>(input.dtype)};
+    }
+    types->inputs[i] = input.dtype;
+    types->of_rank_0 |= static_cast<std::uint16_t>(input.shape.empty() ? only(i) : 0);
+  }
+  for (const int i : below(operands.outputs.size())) {
+    types->outputs[i] = operands.outputs[i];
+  }
+  return types;
+}
+
+/// For a formula. `find_needs(CallTypes)` gives its `Result<StepNeeds>`.
+template <class FindNeeds>
+constexpr Result<Plan> plan_operands(const Problem& operands, const Starts& starts,
+                                     const Outline& outline, const SocSpec& soc,
+                                     const Options& options, FindNeeds find_needs) {
+  const auto sign = [&](Signature& signature) -> Error {
+    if (const Error error = check_counts(operands, outline.inputs, outline.outputs); !error.ok()) {
+      return error;
+    }
+    const Result<CallTypes> types = call_types(operands, soc.arch);
+    const Result<StepNeeds> needs = types.ok() ? find_needs(*types) : types.error();
+    static_cast<StepNeeds&>(signature) = *needs;
+    signature.with_one_element |= needs->declared_scalars;
+    signature.roles = outline;
+    for (const int odd : Members(outline.odd_elements)) {
+      signature.adjacent_pairs |= starts.of[odd] == 1 ? only(odd - 1) : 0;
+    }
+    return needs.error();
+  };
+  Result<Plan> plan;
+  plan.error() = run_stages(*plan, operands, soc, options, sign);
+  if (!plan.ok()) {
+    plan.error() = for_tensors(plan.error(), outline);
+  } else if (outline.any()) {
+    plan->output = whole_output(plan->output, outline);
+    plan->internal.starts = starts;
+  }
+  return plan;
+}
+
+inline constexpr Starts no_starts{};
+
 /// The same, from the caller's tensors.
-template <class Sign>
+template <class FindNeeds>
 constexpr Result<Plan> plan_tensors(const Problem& tensors, const Outline& outline,
-                                    const SocSpec& soc, const Options& options, Sign sign) {
-  const Result<Signature> types = signature_of(tensors);
-  const Result<Operands> operands = types.ok() ? take_apart(tensors, outline) : types.error();
-  return operands.ok() ? plan_operands(*operands, outline, soc, options, sign) : operands.error();
+                                    const SocSpec& soc, const Options& options,
+                                    FindNeeds find_needs) {
+  if (!outline.any()) {
+    return plan_operands(tensors, no_starts, outline, soc, options, find_needs);
+  }
+  const Result<Operands> operands = take_apart(tensors, outline);
+  if (!operands.ok()) {
+    return operands.error();
+  }
+  return plan_operands(operands->problem, operands->starts, outline, soc, options, find_needs);
 }
 
 }  // namespace detail

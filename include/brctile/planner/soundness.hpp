@@ -97,7 +97,7 @@ class BufferRules : public Rule {
     for (int area = 0; sound && area < Area::first_scratch; ++area) {
       sound = comes_next(areas[area], area == Area::stage ? steps.slots : 1);
     }
-    const bool is_input = index < tiling.walk.inputs;
+    const bool is_input = index < tiling.walk->inputs;
     if (!sound || steps.load == Load::scalar || (steps.load == Load::paired && !is_input)) {
       return sound;
     }
@@ -109,8 +109,7 @@ class BufferRules : public Rule {
     const Count staged = staging_of(geometry, steps.load).elems();
     return holds(areas[Area::stage], staged * steps.source_bytes) &&
            (!has_intermediate(steps) || holds(areas[Area::prepared], staged * steps.tile_bytes)) &&
-           (areas[Area::tile].blocks == 0 || steps.load == Load::weave ||
-            holds(areas[Area::tile], tile_bytes));
+           (areas[Area::tile].blocks == 0 || holds(areas[Area::tile], tile_bytes));
   }
 
   /// All operands share the scratch, which comes last.
@@ -129,10 +128,10 @@ class BufferRules : public Rule {
 
 /// No two elements of an output lie in one place. Its two parts count as one more axis.
 constexpr Error check_outputs_apart(const TilingView& tiling) {
-  for (std::uint32_t i = 0; i < tiling.layout.outputs; ++i) {
+  for (std::uint32_t i = 0; i < tiling.layout->outputs; ++i) {
     const OperandData& output = tiling.output(i);
-    Shape shape(tiling.walk.dims, tiling.walk.rank);
-    Shape strides(output.strides, tiling.walk.rank);
+    Shape shape(tiling.walk->dims, tiling.walk->rank);
+    Shape strides(output.strides, tiling.walk->rank);
     if (output.origin == Origin::same_tensor) {
       shape.push_back(2);
       strides.push_back(output.start);

@@ -13,7 +13,7 @@ namespace detail {
 constexpr LoadPlan plan_gathered_store(const LoadSite& site) {
   const Count parts = site.has_pairs() ? 2 : 1;
   // The padding of the last run is read from beyond the tile's end.
-  const Count part_bytes = whole_units(site.tile_bytes() / parts + block_bytes, repeat_bytes);
+  const Count part_bytes = whole_units(site.bytes_of_tile() / parts + block_bytes, repeat_bytes);
   LoadPlan plan = staged(site, Load::gather);
   LoadSite stage = site;
   arrange_into(stage.geometry, site.geometry, plan.staging.pitch_elems,

@@ -11,21 +11,13 @@ namespace detail {
 /// access, and the vendor advises putting them half a period out of step.
 inline constexpr std::uint32_t bank_period_bytes = 512;
 
-/// What the policy and a given or derived `buffer_num` mean for each later stage.
+/// What the options mean for the later stages.
 struct Strategy {
-  /// Tiles come from the search, and not from CANN's formulas.
-  bool searches = false;
-  /// Tiles shrink until brctile's own buffers fit UB.
-  bool fits_layout = false;
-  /// An input keeps its tile until it moves, and the loop is ordered so that it moves seldom.
-  bool keeps_tiles = false;
-  /// Where CANN's published flow names a load, that load is taken.
-  bool published_loads = false;
-  /// `weave`, `span_gather` and the copy by blocks may be taken. With a given `buffer_num` they may
-  /// not, because the loads of such a plan have to stay the same in every release.
-  bool all_loads = false;
-  /// A launch that moves more than L2 holds bypasses it.
-  bool spares_l2 = false;
+  /// Tiles and loads are chosen by their cost, and not by CANN's published flow. An input keeps its
+  /// tile until it moves, and the loop is ordered so that it moves seldom.
+  bool balanced = false;
+  /// No `buffer_num` is given, so tiles shrink until brctile's own buffers fit UB.
+  bool derived = false;
   /// The second attempt, if no tile fits with its cheapest loads. Each input takes the load that
   /// needs the least UB, and no gaps are left. Every size of tile is tried, because a smaller tile
   /// may need more UB than a larger one.
@@ -41,23 +33,18 @@ struct Strategy {
   std::uint32_t buffer_granule = block_bytes;
 };
 
-/// The only function that tests the policy, or whether `buffer_num` is given.
 constexpr Strategy strategy_for(const Options& options, bool has_formula, Attempt attempt) {
-  const bool balanced = options.policy == Policy::balanced;
-  const bool derived = options.buffer_num == 0;
   Strategy strategy;
-  strategy.searches = balanced;
-  strategy.fits_layout = derived;
-  strategy.keeps_tiles = balanced;
-  strategy.published_loads = !balanced;
-  strategy.all_loads = derived;
-  strategy.spares_l2 = balanced;
+  strategy.balanced = options.policy == Policy::balanced;
+  strategy.derived = options.buffer_num == 0;
   strategy.saves_ub = attempt == Attempt::saving_ub;
-  strategy.may_hoist = balanced && derived && options.force == Force::automatic;
-  strategy.follows_phases = has_formula && derived && !strategy.saves_ub;
-  strategy.buffer_granule = strategy.follows_phases  ? bank_period_bytes
-                            : derived || has_formula ? repeat_bytes
-                                                     : block_bytes;
+  strategy.may_hoist = strategy.balanced && strategy.derived && options.force == Force::automatic;
+  strategy.follows_phases = has_formula && strategy.derived && !strategy.saves_ub;
+  if (strategy.follows_phases) {
+    strategy.buffer_granule = bank_period_bytes;
+  } else if (strategy.derived || has_formula) {
+    strategy.buffer_granule = repeat_bytes;
+  }
   return strategy;
 }
 

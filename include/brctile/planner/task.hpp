@@ -42,6 +42,11 @@ struct Task {
   std::int64_t narrowest_bytes = 0;
   /// UB that is set aside, by the caller and by a formula.
   std::int64_t reserved_bytes = 0;
+  /// What a cycle weighs in `Cost`: the memory's rate, as a whole number so that every compiler
+  /// computes the same costs.
+  Count bytes_per_cycle = 0;
+  std::int64_t usable_bytes = 0;  ///< The UB that the kernel's buffers may take.
+  std::int64_t cores = 1;         ///< Those that are worth launching, for the search.
   Streams streams{};
   BitSet pairs = 0;      ///< The even parts that travel together with their odd parts.
   BitSet hoisted = 0;    ///< The inputs whose section of the formula runs before the broadcast.
@@ -63,23 +68,12 @@ struct Task {
   }
   /// The parts that come with those in `pairs`.
   [[nodiscard]] constexpr BitSet odd_parts() const { return pairs << 1; }
-  [[nodiscard]] constexpr BitSet operands() const {
-    return first_bits(shape.input_count) | first_bits(signature.outputs.size()) << max_inputs;
-  }
-  /// In global memory.
-  [[nodiscard]] constexpr int element_bytes(int operand) const {
-    return size_of(operand < max_inputs ? signature.inputs[operand]
-                                        : signature.outputs[operand - max_inputs]);
-  }
   /// The outputs that need more than one plain copy for each tile.
   [[nodiscard]] constexpr BitSet output_views() const {
     return (shape.pattern.views | pairs | odd_parts()) & all_outputs;
   }
   /// The inputs that are broadcast along some axis, and still need a tile.
   [[nodiscard]] constexpr BitSet stretched() const { return shape.pattern.stretched & ~scalars; }
-  [[nodiscard]] constexpr Strides strides(int input) const {
-    return strides_of(shape.dims, shape.pattern, shape.view_strides, input);
-  }
   /// What one element of an input takes of global memory's traffic.
   [[nodiscard]] constexpr int read_bytes(int input) const {
     return contains(signature.roles.indices, input) ? 0 : size_of(signature.inputs[input]);
@@ -88,6 +82,18 @@ struct Task {
     return contains(shape.pattern.broadcast_on[axis], input);
   }
 };
+
+/// A core is worth launching for this much output.
+inline constexpr std::int64_t bytes_per_core = 4096;
+/// Or for this many cycles of a formula, which is how long an Add takes to move that much output.
+inline constexpr Count cycles_per_core = 680;
+
+constexpr std::int64_t worthwhile_cores(const Task& task) {
+  const auto by_cycles = static_cast<std::int64_t>(cycles_per_core * slope_elems /
+                                                   (Count{task.step_cycles.slope} + 1));
+  const std::int64_t elems = larger(smaller(bytes_per_core / task.widest_bytes, by_cycles), 64);
+  return larger(1, smaller(task.shape.elems / elems, task.soc.cores));
+}
 
 constexpr Task make_task(const Collapsed& shape, const Signature& signature, const SocSpec& soc,
                          const Options& options, Attempt attempt = Attempt::plain) {
@@ -98,9 +104,11 @@ constexpr Task make_task(const Collapsed& shape, const Signature& signature, con
             chip_of(soc.arch),
             attempt,
             strategy_for(options, signature.formula_hash != 0, attempt)};
-  // A pair is one more axis of the tile.
+  // The two elements of a pair become one more axis of the tile, so that axis has to be free.
   task.pairs = shape.dims.size() < max_collapsed_rank ? signature.adjacent_pairs : 0;
-  task.hoisted = attempt == Attempt::hoisting ? task.hoistable() : 0;
+  if (attempt == Attempt::hoisting) {
+    task.hoisted = task.hoistable();
+  }
   task.step_cycles = signature.work.each_tile;
   for (const int i : Members(task.hoisted)) {
     task.step_cycles.fixed -= signature.work.sections[i].cycles.fixed;
@@ -120,6 +128,10 @@ constexpr Task make_task(const Collapsed& shape, const Signature& signature, con
                              ? options.min_dtype_bits / 8
                              : smaller(widths.narrowest(), task.widest_bytes);
   task.reserved_bytes = smaller(options.extra_size + signature.reserved_bytes, soc.ub_bytes);
+  task.bytes_per_cycle =
+      (static_cast<std::uint32_t>(2 * task.chip.rates.memory_bytes_per_cycle) + 1) / 2;
+  task.usable_bytes = smaller(soc.ub_bytes - task.reserved_bytes, max_kernel_ub_bytes);
+  task.cores = worthwhile_cores(task);
   for (const DType dtype : signature.outputs) {
     task.streams.add(dtype);
   }
@@ -134,10 +146,21 @@ constexpr Task attempting(const Task& task, Attempt attempt) {
   return make_task(task.shape, task.signature, task.soc, task.options, attempt);
 }
 
-/// The task that a plan was made for, or the same with other options.
-constexpr Task task_of(const Plan& plan, const Options& options) {
-  return make_task(plan, plan.internal.signature, plan.soc, options);
+/// The types that a plan was made for, with those of all outputs.
+constexpr CallTypes types_of(const Plan& plan) {
+  const Signature& signature = plan.internal.signature;
+  CallTypes types;
+  for (const int i : below(plan.input_count)) {
+    types.inputs[i] = signature.inputs[i];
+  }
+  for (const int i : below(signature.outputs.size())) {
+    types.outputs[i] = signature.outputs[i];
+  }
+  types.arch = plan.soc.arch;
+  return types;
 }
+
+/// The task that a plan was made for.
 constexpr Task task_of(const Plan& plan) {
   return make_task(plan, plan.internal.signature, plan.soc, plan.options, plan.internal.attempt);
 }

@@ -101,7 +101,7 @@ Checked check_registered(const std::string& name, const std::vector<Shape>& shap
                          Reference reference, const RegisteredOptions& options = {},
                          Attributes... attributes) {
   namespace check = ::brctile::detail;
-  constexpr check::Outline outline = check::formula::Host<Formula>::outline;
+  constexpr check::Outline outline = check::StepOf<Formula>::outline;
   check::AnyReference any{{}, outline.input_tensors(), outline.output_tensors()};
   const auto bound = check::set_formula<Formula>(any.tested, reference, attributes...);
   if constexpr (check::sees_whole_tensors<Reference>) {

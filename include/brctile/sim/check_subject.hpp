@@ -159,7 +159,7 @@ Subject subject_of(Reference reference, Attributes... attributes) {
                 "brctile: a formula does not take float64");
   Subject subject{specify(Inputs{}, Outputs{}), {}};
   const auto bound = set_formula<Formula>(subject, reference, attributes...);
-  using Host = formula::Host<Formula>;
+  using Host = StepOf<Formula>;
   if constexpr (sees_whole_tensors<Reference> || !Host::outline.any()) {
     subject.reference = erase_types(Inputs{}, Outputs{}, bound);
   } else {

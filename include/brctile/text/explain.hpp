@@ -86,6 +86,15 @@ inline std::string explain_reason(const Plan& plan) {
   }
 }
 
+inline const char* steps_text(Load load) {
+  for (const LoadKind& kind : load_kinds) {
+    if (kind.load == load) {
+      return kind.steps;
+    }
+  }
+  return "unknown";
+}
+
 inline std::string explain_loads(const Plan& plan) {
   const Task task = task_of(plan);
   const TileShape tile = tile_shape_of(plan);
@@ -100,12 +109,12 @@ inline std::string explain_loads(const Plan& plan) {
     }
     text += fmt::format(
         "  {}: {}, {}{} ({}{})\n", operand_name(plan, i), plan.loads[i], source,
-        geometry.is_broadcast ? fmt::format(" to {}", target) : "", kind_of(plan.loads[i]).steps,
+        geometry.is_broadcast ? fmt::format(" to {}", target) : "", steps_text(plan.loads[i]),
         contains(task.signature.roles.indices, i) ? "; it is counted in UB, and not read"
         : contains(task.pairs, i)                 ? "; it brings whole pairs"
                                                   : "");
   }
-  if (task.strategy.keeps_tiles && plan.ub_split_axis > 0 && plan.block_former > 1) {
+  if (task.strategy.balanced && plan.ub_split_axis > 0 && plan.block_former > 1) {
     const std::vector<int> order(tile.order.axes, tile.order.axes + plan.ub_split_axis + 1);
     text += fmt::format("  Tile loop, fastest axis first: {}\n", fmt::join(order, ", "));
   }
@@ -154,7 +163,7 @@ inline std::string explain_advice(const Plan& plan, const Measures& measures) {
 inline std::string explain_result(const Plan& plan) {
   const Measures measures = measure(plan);
   const Cost& cost = measures.cost;
-  const bool fits = measures.ub_bytes <= kernel_budget(task_of(plan));
+  const bool fits = plan.internal.layout.fits();
   return fmt::format(
              "Result, in counts and not device times\n"
              "  {} of {} cores, imbalance {:.2f}, busiest core's work {} B\n"

@@ -128,8 +128,9 @@ inline std::string program_text(const formula::Program& program, BitSet hoisted 
 
 inline formula::Program program_of(const Plan& plan) {
   const Signature& signature = plan.internal.signature;
-  const formula::ElementTypes types = formula::types_in(*signature.formula, signature, false);
-  return formula::lower(*signature.formula, types, plan.soc.arch).program;
+  const auto& graph = *static_cast<const formula::Written*>(signature.formula);
+  return formula::lower(graph, formula::element_types(graph, types_of(plan)), plan.soc.arch)
+      .program;
 }
 
 inline std::string explain_formula(const Plan& plan) {

@@ -14,7 +14,7 @@ namespace detail {
 inline std::string explain_buffers(const Plan& plan) {
   const Task task = task_of(plan);
   std::string text = fmt::format("  buffer_num    = {} ({}), extra_size = {}", plan.buffer_num,
-                                 task.strategy.fits_layout ? "derived" : "given", plan.extra_size);
+                                 task.strategy.derived ? "derived" : "given", plan.extra_size);
   if (plan.extra_size != task.reserved_bytes) {
     text += fmt::format(" ({} reserved, the rest so that the loads fit)", task.reserved_bytes);
   }
@@ -65,15 +65,15 @@ inline std::string explain_reference_former(const Plan& plan) {
 inline std::string explain_ub_split(const Plan& plan) {
   const Task task = task_of(plan);
   std::string text = explain_buffers(plan);
-  const bool balanced = task.strategy.searches;
-  if (!balanced || !task.strategy.fits_layout) {
+  const bool balanced = task.strategy.balanced;
+  if (!balanced || !task.strategy.derived) {
     text += explain_capacity(plan);
   }
   if (balanced) {
     text += fmt::format(
         "  The search over {} cores chose ub_split_axis = {} and ub_former = {}: tiles of {} "
         "elements\n",
-        worthwhile_cores(task), plan.ub_split_axis, plan.ub_former, tile_shape_of(plan).elems);
+        task.cores, plan.ub_split_axis, plan.ub_former, tile_shape_of(plan).elems);
   } else {
     text += plan.branch == Branch::one_dim ? explain_one_dim_former(plan)
                                            : explain_reference_former(plan);
@@ -92,8 +92,8 @@ inline std::string explain_core_split(const Plan& plan) {
   std::string text =
       fmt::format("  fused_product = {} * {} = {}\n", tiles / plan.ub_outer, plan.ub_outer, tiles);
   std::int64_t cores = plan.soc.cores;
-  if (task.strategy.searches) {
-    cores = worthwhile_cores(task);
+  if (task.strategy.balanced) {
+    cores = task.cores;
   } else if (plan.sch_mode == 202) {
     text += fmt::format(
         "  At least two tiles a core: ceil({0} / max(2, ceil({0} / {1}))) = {2} cores\n", tiles,

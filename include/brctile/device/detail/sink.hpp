@@ -35,57 +35,38 @@ struct DenseSink {
   }
 };
 
-/// For general tiling data. The code for views is out of line, so dense outputs never reach it.
+/// Runs the stores of the outputs that are views. It is out of line, and nothing is set before
+/// `start`.
 template <int Inputs, int Outputs>
-class ViewSink {
+class Storer {
  public:
-  /// The cursor is started if some output is a view.
-  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE ViewSink(const TilingView& tiling,
-                                                 Cursor<Inputs>& tile_cursor)
-      : tiling_(tiling), cursor_(tile_cursor) {
-    for (std::uint32_t output = 0; output < Outputs; ++output) {
-      if (is_planned(output, tiling.layout.outputs) && tiling.output(output).has_store != 0) {
-        with_stores_ |= 1U << output;
-      }
-    }
+  BRCTILE_DEVICE void set_address(std::uint32_t output, Address address) {
+    views_[output].address = address;
   }
 
-  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool has_stores() const {
-    return with_stores_ != 0;
-  }
-
-  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Footprint start_outlet(Address address,
-                                                                             std::uint32_t width,
-                                                                             Extents extents,
-                                                                             std::uint32_t output) {
-    if (has(with_stores_, output)) {
-      views_[output].address = address;
-      return strided_footprint(address, width, extents, tiling_.output(output).strides);
-    }
-    return DenseSink::start_outlet(address, width, extents, output);
-  }
-
-  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& state) {
-    for (std::uint32_t output = 0; output < Outputs; ++output) {
+  /// The cursor has been started.
+  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void start(TilingView tiling,
+                                                       const Cursor<Inputs>& cursor,
+                                                       TileState& state) {
+    tiling_ = tiling;
+    cursor_ = &cursor;
+    for (std::uint32_t output = 0; output < state.outputs; ++output) {
       if (has_steps(output)) {
         start_view(state, output);
       }
     }
   }
 
-  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void arrange(const TileState& state) {
-    for (std::uint32_t output = 0; output < Outputs; ++output) {
+  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void arrange(const TileState& state) {
+    for (std::uint32_t output = 0; output < state.outputs; ++output) {
       if (has_steps(output)) {
         fill_stage(state, output);
       }
     }
   }
 
-  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void store(const TileState& state, std::uint32_t output,
-                                                   Streamer& streamer) {
-    if (!has(with_stores_, output)) {
-      DenseSink::store(state, output, streamer);
-    } else if (has_steps(output)) {
+  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void store(std::uint32_t output) {
+    if (has_steps(output)) {
       copy_runs<std::uint8_t, Way::out>(views_[output].jobs->write);
     }
   }
@@ -108,23 +89,23 @@ class ViewSink {
 
   /// The odd part of pairs is a view too, but the even part's steps store it.
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool has_steps(std::uint32_t output) const {
-    return has(with_stores_, output) && tiling_.output(output).steps.load != Load::paired;
+    return tiling_.output(output).has_store != 0 &&
+           tiling_.output(output).steps.load != Load::paired;
   }
 
-  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void start_view(TileState& state,
-                                                            std::uint32_t output) {
+  BRCTILE_DEVICE void start_view(TileState& state, std::uint32_t output) {
     const LoadData& steps = tiling_.output(output).steps;
     View& view = views_[output];
     view.has_tail = false;
     view.stage.start(steps.areas[Area::stage], steps.slots);
-    describe(view.full, *state.ub, output, tiling_.walk.ub_former);
+    describe(view.full, *state.ub, output, tiling_.walk->ub_former);
     if (steps.load == Load::copy) {
       state.outlets[output].buffers = view.stage;
       return;
     }
     GatherLoader::set_up(view.full.gather);
     const Span tile = steps.areas[Area::tile];
-    if (tiling_.moves_pairs(tiling_.walk.inputs + output)) {
+    if (tiling_.moves_pairs(tiling_.walk->inputs + output)) {
       state.outlets[output].buffers.start(part_of(tile, 0), 1);
       state.outlets[output + 1].buffers.start(part_of(tile, 1), 1);
     } else {
@@ -132,17 +113,16 @@ class ViewSink {
     }
   }
 
-  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void fill_stage(const TileState& state,
-                                                            std::uint32_t output) {
+  BRCTILE_DEVICE void fill_stage(const TileState& state, std::uint32_t output) {
     View& view = views_[output];
-    const bool is_tail = cursor_.rows() != tiling_.walk.ub_former;
+    const bool is_tail = cursor_->rows() != tiling_.walk->ub_former;
     if (is_tail && !view.has_tail) {
       view.has_tail = true;
-      describe(view.tail, *state.ub, output, cursor_.rows());
+      describe(view.tail, *state.ub, output, cursor_->rows());
     }
     view.jobs = is_tail ? &view.tail : &view.full;
     Job& write = view.jobs->write;
-    write.offset = cursor_.offset_in(tiling_.output(output).strides);
+    write.offset = cursor_->offset_in(tiling_.output(output).strides);
     write.stage = view.stage.turn();
     if (write.load.load == Load::gather) {
       view.jobs->gather.load.areas[Area::tile] = write.stage;
@@ -152,9 +132,9 @@ class ViewSink {
 
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void describe(Jobs& jobs, Ub& ub, std::uint32_t output,
                                                           std::int64_t rows) const {
-    const WalkData& walk = tiling_.walk;
+    const WalkData& walk = *tiling_.walk;
     const OperandData& store = tiling_.output(output);
-    const bool has_pairs = tiling_.moves_pairs(tiling_.walk.inputs + output);
+    const bool has_pairs = tiling_.moves_pairs(tiling_.walk->inputs + output);
     Job& write = jobs.write;
     write.ub = &ub;
     write.load = store.steps;
@@ -177,9 +157,59 @@ class ViewSink {
   }
 
   TilingView tiling_;
-  std::uint32_t with_stores_ = 0;  ///< A bit for each output that is a view.
-  const Cursor<Inputs>& cursor_;
+  const Cursor<Inputs>* cursor_;
   View views_[Outputs];
+};
+
+/// For general tiling data. A launch with dense outputs never enters the storer.
+template <int Inputs, int Outputs>
+class ViewSink {
+ public:
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE ViewSink(const TilingView& tiling,
+                                                 Storer<Inputs, Outputs>& idle_storer,
+                                                 Cursor<Inputs>& tile_cursor)
+      : tiling_(tiling), storer_(idle_storer), cursor_(tile_cursor) {}
+
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Footprint start_outlet(Address address,
+                                                                             std::uint32_t width,
+                                                                             Extents extents,
+                                                                             std::uint32_t output) {
+    if (!is_view(output)) {
+      return DenseSink::start_outlet(address, width, extents, output);
+    }
+    storer_.set_address(output, address);
+    return strided_footprint(address, width, extents, tiling_.output(output).strides);
+  }
+
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& state) {
+    if (tiling_.walk->has_stores != 0) {
+      storer_.start(tiling_, cursor_, state);
+    }
+  }
+
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void arrange(const TileState& state) {
+    if (tiling_.walk->has_stores != 0) {
+      storer_.arrange(state);
+    }
+  }
+
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void store(const TileState& state, std::uint32_t output,
+                                                   Streamer& streamer) {
+    if (is_view(output)) {
+      storer_.store(output);
+    } else {
+      DenseSink::store(state, output, streamer);
+    }
+  }
+
+ private:
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_view(std::uint32_t output) const {
+    return tiling_.walk->has_stores != 0 && tiling_.output(output).has_store != 0;
+  }
+
+  TilingView tiling_;
+  Storer<Inputs, Outputs>& storer_;
+  Cursor<Inputs>& cursor_;
 };
 
 BRCTILE_DETAIL_END_KERNEL

@@ -43,8 +43,8 @@ BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE bool is_read_once(const WalkData& walk
 
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool bypasses_l2(const TilingView& tiling,
                                                        std::uint32_t input) {
-  return tiling.layout.bypasses_l2 != 0 &&
-         is_read_once(tiling.walk, tiling.operands[input].strides);
+  return tiling.layout->bypasses_l2 != 0 &&
+         is_read_once(*tiling.walk, tiling.operands[input].strides);
 }
 
 /// What an input is. Without `Parts` these are constants, so that the compiler leaves out the code
@@ -60,23 +60,21 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool brings_pairs(const TilingView& tiling
 }
 
 /// Follows a plan of any rank, and runs the loaders. Its cursor and its loaders are out of line,
-/// and little is set before `start`. So a launch that needs no walker runs none of their code.
+/// and nothing is set before `start`. So a launch that needs no walker runs none of their code.
 template <int Inputs, bool Parts>
 class Walker {
  public:
-  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE explicit Walker(const TilingView& tiling)
-      : tiling_(tiling) {}
-
   /// Starts the feeds that are marked `Supply::loader`.
-  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void start(std::int64_t core, std::int64_t tiles,
-                                                       Feed* feeds, Ub& ub) {
+  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void start(TilingView tiling, std::int64_t core,
+                                                       std::int64_t tiles, Feed* feeds, Ub& ub) {
+    tiling_ = tiling;
     feeds_ = feeds;
     ub_ = &ub;
     fetched_ = 0;
-    cursor_.start(tiling_.walk, tiling_.operands, core, tiles);
+    cursor_.start(*tiling_.walk, tiling_.operands, core, tiles);
     BRCTILE_DETAIL_UNROLL
     for (std::uint32_t index = 0; index < Inputs; ++index) {
-      if (index < tiling_.walk.inputs && feeds[index].supply == Supply::loader) {
+      if (index < tiling_.walk->inputs && feeds[index].supply == Supply::loader) {
         start_loader(index);
       }
     }
@@ -90,12 +88,12 @@ class Walker {
     if (!is_first) {
       cursor_.next();
     }
-    const bool keeps = !is_first && tiling_.layout.keep_tiles != 0;
+    const bool keeps = !is_first && tiling_.layout->keep_tiles != 0;
     BRCTILE_DETAIL_UNROLL
     for (std::uint32_t index = 0; index < Inputs; ++index) {
       State& state = states_[index];
       const std::int64_t offset = cursor_.input_offset(static_cast<int>(index));
-      if (index < tiling_.walk.inputs &&
+      if (index < tiling_.walk->inputs &&
           !(keeps && state.held_offset == offset && cursor_.rows() <= state.held_rows)) {
         state.held_offset = offset;
         state.held_rows = cursor_.rows();
@@ -143,7 +141,7 @@ class Walker {
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start_loader(std::uint32_t index) {
     Job& job = states_[index].full;
-    describe(job, index, tiling_.walk.ub_former);
+    describe(job, index, tiling_.walk->ub_former);
     feeds_[index].buffers.start(job.load.areas[Area::stage], job.load.slots);
     states_[index].has_tail = false;
     AllLoaders::set_up(job);
@@ -159,7 +157,7 @@ class Walker {
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_fetch(std::uint32_t index) {
-    const WalkData& walk = tiling_.walk;
+    const WalkData& walk = *tiling_.walk;
     State& state = states_[index];
     state.job = &state.full;
     if (state.held_rows != walk.ub_former) {
@@ -174,10 +172,10 @@ class Walker {
   }
 
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void use_tail(std::uint32_t index) {
-    const WalkData& walk = tiling_.walk;
+    const WalkData& walk = *tiling_.walk;
     State& state = states_[index];
     // A tail is the start of a full tile, so a tile that may be kept is always loaded whole.
-    if (tiling_.layout.keep_tiles != 0 &&
+    if (tiling_.layout->keep_tiles != 0 &&
         tiling_.operands[index].strides[walk.ub_split_axis] == 0) {
       state.held_rows = walk.ub_former;
       return;
@@ -218,7 +216,7 @@ class Walker {
 
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void describe(Job& job, std::uint32_t index,
                                                           std::int64_t rows) const {
-    const WalkData& walk = tiling_.walk;
+    const WalkData& walk = *tiling_.walk;
     job.ub = ub_;
     job.load = tiling_.operands[index].steps;
     job.address = feeds_[index].address;

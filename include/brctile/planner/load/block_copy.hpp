@@ -7,15 +7,14 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// The vendor's published rate.
-inline constexpr std::uint64_t gather_mask_bytes_per_cycle = 128;
-
 /// Writing a pattern takes two calls, and the pattern saves at most 3/4 of a cycle for each row. So
-/// it does not pay for fewer rows than this.
-inline constexpr std::uint64_t min_rows_for_pattern = 2 * cycles_per_call * 4 / 3;
+/// it does not pay for few rows. It also takes UB.
+constexpr bool pattern_pays(const Task& task, std::uint64_t rows) {
+  return 3 * rows >= std::uint64_t{8} * task.chip.rates.call_cycles && !task.strategy.saves_ub;
+}
 
 constexpr std::uint64_t packing_cycles(std::uint64_t row_bytes) {
-  return (row_bytes + gather_mask_bytes_per_cycle - 1) / gather_mask_bytes_per_cycle;
+  return (row_bytes + Rates::gather_mask_bytes_per_cycle - 1) / Rates::gather_mask_bytes_per_cycle;
 }
 
 /// Whether the published flow pads each row: a dense one, or a column of more than two values.
@@ -31,7 +30,7 @@ constexpr bool has_room_to_pad(const LoadSite& site) {
   const std::uint64_t row_bytes =
       whole_blocks(std::uint64_t{geometry.extents[0]} * geometry.tile_bytes) +
       (geometry.strides[0] == 0 ? block_bytes : 0);
-  return site.task.strategy.fits_layout ||
+  return site.task.strategy.derived ||
          geometry.extents[1] * row_bytes <=
              static_cast<std::uint64_t>(site.task.soc.ub_bytes - site.task.reserved_bytes) / 2;
 }
@@ -48,7 +47,7 @@ constexpr Fit fill_copy_fits(const LoadSite& site) {
 /// Rows of a repeat or more always suit it. For shorter ones, another load may be cheaper.
 constexpr Fit block_copy_fits(const LoadSite& site) {
   const Geometry& geometry = site.geometry;
-  if (site.task.chip.has_nddma || geometry.strides[0] > 1 || published_flow_pads(site) ||
+  if (!site.task.chip.expands_by_blocks || geometry.strides[0] > 1 || published_flow_pads(site) ||
       (!geometry.is_broadcast && stages_densely(geometry))) {
     return Fit::no;
   }
@@ -97,9 +96,7 @@ constexpr LoadPlan plan_block_copy(const LoadSite& site, Load load) {
   const std::uint64_t rows = geometry.elems / shape.elems;
   const std::uint64_t row_bytes = std::uint64_t{shape.elems} * lanes.elem_bytes;
   const auto row_blocks = static_cast<std::uint32_t>(whole_blocks(row_bytes) / block_bytes);
-  // With a given `buffer_num`, the same load has to win in every release. So there, short rows are
-  // priced as if they were copied one by one, although the kernel copies them by blocks.
-  plan.each_load += site.task.strategy.all_loads && copies_by_blocks(load, row_blocks)
+  plan.each_load += copies_by_blocks(load, row_blocks)
                         ? placing_effort(geometry, row_blocks, shape.axes)
                         : copying_effort(geometry, shape.axes, row_bytes);
   if (shape.unit_elems != 0) {
@@ -116,8 +113,8 @@ constexpr LoadPlan plan_block_copy(const LoadSite& site, Load load) {
   if (!leaves_gaps(geometry, shape, lanes)) {
     return plan;
   }
-  if (site.task.strategy.all_loads && load == Load::block_copy && geometry.is_broadcast &&
-      rows >= min_rows_for_pattern && wastes_cycle(row_blocks, rows_per_pattern)) {
+  if (load == Load::block_copy && geometry.is_broadcast && pattern_pays(site.task, rows) &&
+      wastes_cycle(row_blocks, rows_per_pattern)) {
     const std::uint64_t packed_rows = whole_units(rows, rows_per_pattern);
     plan.bytes[Area::table] = whole_blocks(std::uint64_t{2} * rows_per_pattern * row_blocks);
     plan.bytes[Area::padded] = packed_rows * row_blocks * block_bytes;

@@ -48,13 +48,13 @@ constexpr bool dynamic_broadcast_takes(const Geometry& geometry) {
 
 constexpr bool prefers_nddma(const LoadSite& site) {
   const Task& task = site.task;
-  if (task.strategy.published_loads || task.options.force != Force::automatic) {
+  if (!task.strategy.balanced || task.options.force != Force::automatic) {
     return task.branch == Branch::nddma;
   }
   // NDDMA reads the innermost axis as its burst, and needs a call for each outer index.
   const Geometry& geometry = site.geometry;
   return task.branch == Branch::nddma && geometry.rank <= nddma_rank && geometry.strides[0] == 1 &&
-         geometry.extents[0] * geometry.source_bytes >= burst_bytes;
+         geometry.extents[0] * geometry.source_bytes >= Rates::burst_bytes;
 }
 
 constexpr Fit ub_dynamic_fits(const LoadSite& site) {
@@ -66,7 +66,7 @@ constexpr Fit ub_dynamic_fits(const LoadSite& site) {
 constexpr LoadPlan plan_ub_dynamic(const LoadSite& site, Load load) {
   LoadPlan plan = staged(site, load);
   plan.spare_bytes = dynamic_broadcast_spare_bytes;
-  plan.each_load += Effort{1, 0, repeats_for(site.tile_bytes())};
+  plan.each_load += Effort{1, 0, repeats_for(site.bytes_of_tile())};
   return plan;
 }
 

@@ -9,8 +9,6 @@ namespace detail {
 
 /// A table covers about this many lanes, and is reused along the outermost axis.
 inline constexpr std::uint32_t gather_table_lanes = 512;
-/// The vendor's published rate.
-inline constexpr std::uint64_t gather_lanes_per_cycle = 5;
 /// Where a view has rows, `span_gather` reads at most this many times the elements that it needs.
 inline constexpr std::uint64_t max_span_waste = 2;
 
@@ -38,9 +36,9 @@ constexpr bool may_be_written(const Task& task, int input) {
 }
 
 constexpr Fit span_gather_fits(const LoadSite& site) {
-  return possible_if(site.task.strategy.all_loads && !site.geometry.is_one_run() &&
-                     !site.task.chip.has_nddma && !site.is_computed &&
-                     is_span_short(site.geometry) && !may_be_written(site.task, site.operand));
+  return possible_if(!site.geometry.is_one_run() && site.task.chip.expands_by_blocks &&
+                     !site.is_computed && is_span_short(site.geometry) &&
+                     !may_be_written(site.task, site.operand));
 }
 
 constexpr LoadPlan plan_gather(const LoadSite& site, Load load) {
@@ -61,16 +59,15 @@ constexpr LoadPlan plan_gather(const LoadSite& site, Load load) {
   const auto period = static_cast<std::uint32_t>(steps_to_align(row_lanes, lanes.per_block()));
   // Where the rest is copied, a repeat's worth is enough.
   const bool repeats = geometry.broadcast_on(geometry.outermost());
-  const std::uint32_t wanted_lanes =
-      repeats && site.task.strategy.all_loads ? 8 * lanes.per_block() : gather_table_lanes;
+  const std::uint32_t wanted_lanes = repeats ? 8 * lanes.per_block() : gather_table_lanes;
   plan.table_rows = at_most(rows, round_up(units_for(wanted_lanes, row_lanes), period));
   const std::uint64_t all_lanes = std::uint64_t{rows} * row_lanes;
   const std::uint64_t table_lanes = std::uint64_t{plan.table_rows} * row_lanes;
   // Along a broadcast outermost axis, one table's worth is gathered and the rest is copied.
   const std::uint64_t gathered = repeats ? table_lanes : all_lanes;
-  plan.each_load += Effort{
-      1 + gathered / gather_table_lanes, 0,
-      gathered / gather_lanes_per_cycle + (all_lanes - gathered) * plan.lane_bytes / repeat_bytes};
+  plan.each_load += Effort{1 + gathered / gather_table_lanes, 0,
+                           gathered / Rates::gather_lanes_per_cycle +
+                               (all_lanes - gathered) * plan.lane_bytes / repeat_bytes};
 
   // The table is built once for each core, piece by piece in two work buffers, with about four
   // passes for each axis.

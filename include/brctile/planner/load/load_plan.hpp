@@ -19,7 +19,7 @@ struct LoadSite {
   double loads_per_core = 1;
   std::int64_t tiles_per_core = 1;
 
-  [[nodiscard]] constexpr std::uint64_t tile_bytes() const {
+  [[nodiscard]] constexpr std::uint64_t bytes_of_tile() const {
     return std::uint64_t{geometry.elems} * geometry.tile_bytes;
   }
   [[nodiscard]] constexpr bool is_prepared() const { return contains(task.prepared(), operand); }
@@ -38,12 +38,12 @@ constexpr LoadSite load_site(const Task& task, const TileShape& tile, int operan
                 contains(task.computed(), operand),
                 loads_per_core,
                 tile.block_former};
-  const int bytes = task.element_bytes(operand);
-  const Strides strides = task.strides(operand);
+  const int bytes = task.signature.element_bytes(operand);
+  const std::int64_t* strides = task.shape.all_strides.of[operand];
   if (site.has_pairs()) {
-    fuse_pairs_into(site.geometry, axes, strides.on, bytes);
+    fuse_pairs_into(site.geometry, axes, strides, bytes);
   } else {
-    fuse_axes_into(site.geometry, axes, strides.on, bytes,
+    fuse_axes_into(site.geometry, axes, strides, bytes,
                    site.is_prepared() ? task.tile_bytes(operand) : bytes);
   }
   return site;
@@ -80,10 +80,10 @@ struct LoadPlan {
   constexpr void refuse_tile() { spare_bytes = max_kernel_ub_bytes; }
 
   /// For a core that loads the input `loads` times.
-  [[nodiscard]] constexpr Cost cost(double loads) const {
+  [[nodiscard]] constexpr Cost cost(const Task& task, double loads) const {
     Cost terms;
-    terms.calls = once.call_bytes() + each_load.call_bytes() * loads;
-    terms.vector_cycles = once.vector_bytes() + each_load.vector_bytes() * loads;
+    terms.calls = once.call_bytes(task) + each_load.call_bytes(task) * loads;
+    terms.vector_cycles = once.vector_bytes(task) + each_load.vector_bytes(task) * loads;
     return terms;
   }
 };
@@ -96,17 +96,22 @@ constexpr std::uint64_t repeats_for(std::uint64_t bytes) {
 }
 
 constexpr std::uint64_t short_bursts(const Geometry& geometry) {
-  return geometry.run_elems * std::uint64_t{geometry.source_bytes} < burst_bytes
+  return geometry.run_elems * std::uint64_t{geometry.source_bytes} < Rates::burst_bytes
              ? geometry.source_elems / geometry.run_elems - 1
              : 0;
 }
 
 /// DataCopyPad repeats along one axis by itself, unless the runs overlap or go backwards.
 constexpr Effort fetch_effort(const Geometry& geometry) {
+  if (geometry.is_one_run()) {
+    return Effort{1, 0, 0};
+  }
   std::uint32_t longest = 1;
   for (std::uint32_t axis = geometry.run_axes; axis < geometry.rank; ++axis) {
     const bool batches = geometry.strides[axis] >= geometry.run_elems;
-    longest = batches && geometry.extents[axis] > longest ? geometry.extents[axis] : longest;
+    if (batches && geometry.extents[axis] > longest) {
+      longest = geometry.extents[axis];
+    }
   }
   return Effort{geometry.source_elems / geometry.run_elems / longest, short_bursts(geometry), 0};
 }
@@ -140,7 +145,7 @@ constexpr LoadPlan staged_as_lanes(const LoadSite& site, Load load) {
   plan.lane_bytes = lanes.source_bytes;
   if (lanes.as_half()) {
     plan.bytes[Area::wide_source] = whole_blocks(2 * plan.staging.elems());
-    plan.bytes[Area::wide_tile] = whole_blocks(2 * site.tile_bytes());
+    plan.bytes[Area::wide_tile] = whole_blocks(2 * site.bytes_of_tile());
     plan.each_load +=
         Effort{2, 0, repeats_for(plan.bytes[Area::wide_source] + plan.bytes[Area::wide_tile])};
   }

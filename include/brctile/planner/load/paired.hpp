@@ -16,12 +16,12 @@ constexpr Fit paired_fits(const LoadSite& site) {
 constexpr LoadPlan plan_paired(const LoadSite& site, Load load) {
   LoadPlan plan = without_buffers(site, load);
   const bool as_half = plan.tile_bytes == 1;
-  const Count part_lane_bytes = site.tile_bytes() * (as_half ? 2 : 1);
+  const Count part_lane_bytes = site.bytes_of_tile() * (as_half ? 2 : 1);
   const Count repeats = repeats_for(2 * part_lane_bytes);
-  plan.bytes[Area::tile] = 2 * whole_units(site.tile_bytes(), repeat_bytes);
+  plan.bytes[Area::tile] = 2 * whole_units(site.bytes_of_tile(), repeat_bytes);
   plan.bytes[Area::table] = Count{2} * block_bytes;
   plan.once = Effort{2, 0, 2};
-  plan.each_load = Effort{2, 0, 2 * repeats * repeat_bytes / gather_mask_bytes_per_cycle};
+  plan.each_load = Effort{2, 0, 2 * repeats * repeat_bytes / Rates::gather_mask_bytes_per_cycle};
   if (as_half) {
     plan.bytes[Area::wide_source] = repeats * repeat_bytes;
     plan.bytes[Area::wide_tile] = repeats * repeat_bytes / 2;

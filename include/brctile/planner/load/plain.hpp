@@ -18,8 +18,7 @@ constexpr Fit copy_fits(const LoadSite& site) {
   if (site.geometry.is_broadcast || !stages_densely(site.geometry)) {
     return Fit::no;
   }
-  const bool contested =
-      site.task.strategy.all_loads && !site.task.chip.has_nddma && !site.geometry.is_one_run();
+  const bool contested = site.task.chip.expands_by_blocks && !site.geometry.is_one_run();
   return contested ? Fit::possible : Fit::certain;
 }
 
@@ -32,7 +31,7 @@ constexpr LoadPlan plan_copy(const LoadSite& site, Load load) {
 /// CANN's flow for DAV_2201 covers two axes of 2- or 4-byte elements that lie together in memory.
 constexpr bool in_published_flow(const LoadSite& site) {
   const Geometry& geometry = site.geometry;
-  return site.task.strategy.published_loads && !site.task.chip.has_nddma && geometry.rank == 2 &&
+  return !site.task.strategy.balanced && site.task.chip.expands_by_blocks && geometry.rank == 2 &&
          geometry.is_one_run() && (geometry.tile_bytes == 2 || geometry.tile_bytes == 4);
 }
 
@@ -40,16 +39,15 @@ constexpr Fit duplicate_fits(const LoadSite& site) {
   const Task& task = site.task;
   const std::uint32_t most_values =
       in_published_flow(site) && site.geometry.strides[0] == 0 ? 2 : 1;
-  const bool left_to_branch =
-      task.chip.has_nddma && task.branch != Branch::one_dim &&
-      (task.strategy.published_loads || task.options.force != Force::automatic);
+  const bool left_to_branch = task.chip.has_nddma && task.branch != Branch::one_dim &&
+                              (!task.strategy.balanced || task.options.force != Force::automatic);
   return certain_if(site.geometry.source_elems <= most_values && !site.is_computed &&
                     !left_to_branch);
 }
 
 constexpr LoadPlan plan_duplicate(const LoadSite& site, Load load) {
   LoadPlan plan = without_buffers(site, load);
-  plan.each_load = Effort{site.geometry.source_elems, 0, repeats_for(site.tile_bytes())};
+  plan.each_load = Effort{site.geometry.source_elems, 0, repeats_for(site.bytes_of_tile())};
   return plan;
 }
 

@@ -44,15 +44,6 @@ inline constexpr LoadKind load_kinds[] = {
 
 static_assert(sizeof load_kinds / sizeof load_kinds[0] == load_count, "each load has one row");
 
-constexpr const LoadKind& kind_of(Load load) {
-  for (const LoadKind& kind : load_kinds) {
-    if (kind.load == load) {
-      return kind;
-    }
-  }
-  return load_kinds[0];
-}
-
 /// The load expands each result of a hoisted section in turn, so the intermediate result and the
 /// tile have one piece for each. Compare may read up to a repeat past the staged elements.
 constexpr LoadPlan with_section(LoadPlan plan, const SectionWork& section) {
@@ -90,8 +81,8 @@ constexpr double price(const LoadSite& site, const LoadPlan& plan) {
   if (site.task.strategy.saves_ub) {
     return real(bytes + plan.bytes[Area::stage] + plan.spare_bytes);  // The stage has two slots.
   }
-  Cost cost = plan.cost(site.loads_per_core);
-  if (site.task.strategy.fits_layout) {
+  Cost cost = plan.cost(site.task, site.loads_per_core);
+  if (site.task.strategy.derived) {
     const double all_tiles = cost_of_one_tile(site.task) * static_cast<double>(site.tiles_per_core);
     cost.tiles = all_tiles * real(bytes) / static_cast<double>(site.task.chip.usual_ub_bytes);
   }
@@ -101,6 +92,9 @@ constexpr double price(const LoadSite& site, const LoadPlan& plan) {
 /// `rows` has a bit for each row of `load_kinds` to compare, and is not empty.
 constexpr LoadPlan cheapest_load(const LoadSite& site, std::uint32_t rows) {
   LoadPlan cheapest = plan_load(site, load_kinds[lowest(rows)]);
+  if (rows == only(lowest(rows))) {
+    return cheapest;
+  }
   double least = price(site, cheapest);
   for (const int row : Members(rows & (rows - 1))) {
     const LoadPlan plan = plan_load(site, load_kinds[row]);
@@ -114,19 +108,20 @@ constexpr LoadPlan cheapest_load(const LoadSite& site, std::uint32_t rows) {
 
 /// The first load that is certain, or else the cheapest of those that are possible. A load is
 /// chosen for a full tile, and the tail uses the same. Some load suits every site.
-constexpr LoadPlan choose_load(const LoadSite& site) {
-  std::uint32_t possible = 0;
-  for (const int row : below(load_count)) {
-    const Fit fit = load_kinds[row].fits(site);
+/// `possible` has a bit for each such row before `Row`. The row is a constant, so that the compiler
+/// can put its rule in line.
+template <unsigned Row = 0>
+constexpr LoadPlan choose_load(const LoadSite& site, std::uint32_t possible = 0) {
+  if constexpr (Row == load_count) {
+    return cheapest_load(site, possible);
+  } else {
+    const Fit fit = load_kinds[Row].fits(site);
     if (fit == Fit::certain) {
-      return plan_load(site, load_kinds[row]);
+      return plan_load(site, load_kinds[Row]);
     }
-    possible |= fit == Fit::possible ? only(row) : 0;
+    return choose_load<Row + 1>(site, fit == Fit::possible ? possible | only(Row) : possible);
   }
-  return cheapest_load(site, possible);
 }
-
-using Loads = FixedList<Load, max_inputs>;
 
 }  // namespace detail
 BRCTILE_END_NAMESPACE

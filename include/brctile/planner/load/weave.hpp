@@ -8,8 +8,7 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
 constexpr Fit weave_fits(const LoadSite& site) {
-  return possible_if(site.task.strategy.all_loads && !site.task.chip.has_nddma &&
-                     can_weave(site.geometry));
+  return possible_if(site.task.chip.expands_by_blocks && can_weave(site.geometry));
 }
 
 constexpr LoadPlan plan_weave(const LoadSite& site, Load load) {

@@ -41,7 +41,9 @@ constexpr Result<int> inferred_rank(const Problem& problem) {
       }
       end += first;
     }
-    rank = end > rank ? end : rank;
+    if (end > rank) {
+      rank = end;
+    }
   }
   return rank;
 }
@@ -77,9 +79,8 @@ constexpr Result<Broadcast> broadcast_shapes(const Problem& problem) {
   if (problem.output_shape) {
     output = *problem.output_shape;
   } else {
-    output.resize(*rank);
-    for (std::int64_t& extent : output) {
-      extent = 1;
+    while (output.size() < *rank) {
+      output.push_back(1);
     }
   }
   for (const int i : below(problem.inputs.size())) {
@@ -89,20 +90,18 @@ constexpr Result<Broadcast> broadcast_shapes(const Problem& problem) {
       return result;
     }
     const int start = start_axis(problem.inputs[i].first_axis, shape.size(), output.size());
-    std::int64_t* wanted = output.begin() + start;
-    std::uint16_t* present = result->present + start;
-    for (const std::int64_t& extent : shape) {
+    for (const int axis : below(shape.size())) {
+      const std::int64_t extent = shape[axis];
+      const auto at = static_cast<int>(static_cast<unsigned>(start) + axis);
       if (extent != 1) {
-        if (extent != *wanted && (*wanted != 1 || extent < 0 || problem.output_shape)) {
-          result.error() =
-              extent_error(problem, i, static_cast<int>(&extent - shape.begin()), *wanted);
+        const bool may_widen = output[at] == 1 && extent >= 0 && !problem.output_shape;
+        if (extent != output[at] && !may_widen) {
+          result.error() = extent_error(problem, i, axis, output[at]);
           return result;
         }
-        *wanted = extent;
-        *present |= static_cast<std::uint16_t>(only(i));
+        output[at] = extent;
+        result->present[at] |= static_cast<std::uint16_t>(only(i));
       }
-      ++wanted;
-      ++present;
     }
   }
   return result;
@@ -119,7 +118,9 @@ constexpr Error with_axis_hint(Error error, const Problem& problem) {
   int shortest = error.input;
   for (const int i : below(error.input)) {
     const int rank = problem.inputs[i].shape.size();
-    shortest = rank != 0 && rank < problem.inputs[shortest].shape.size() ? i : shortest;
+    if (rank != 0 && rank < problem.inputs[shortest].shape.size()) {
+      shortest = i;
+    }
   }
   for (const int input : {error.input, shortest}) {
     Problem moved = problem;

@@ -22,7 +22,9 @@ constexpr std::int64_t view_stride(const Problem& problem, int operand, const Sh
 constexpr BitSet broadcast_along(const Problem& problem, const Broadcast& shapes, int axis) {
   BitSet varying = shapes.present[axis];
   for (const int i : Members(varying & shapes.views)) {
-    varying &= view_stride(problem, i, shapes.output, axis) == 0 ? ~only(i) : varying;
+    if (view_stride(problem, i, shapes.output, axis) == 0) {
+      varying &= ~only(i);
+    }
   }
   return first_bits(problem.inputs.size()) & ~varying;
 }
@@ -44,17 +46,16 @@ constexpr bool views_continue(const Problem& problem, const Shape& output, BitSe
 ///
 /// Law: for every output element, the collapsed strides give each operand the offset that
 /// naive broadcasting gives.
-constexpr Result<Collapsed> merge_axes(const Problem& problem, const Broadcast& shapes) {
-  Result<Collapsed> merged;
-  merged->output = shapes.output;
-  merged->elems = shapes.elems;
-  merged->input_count = problem.inputs.size();
-  Dims& dims = merged->dims;
-  Pattern& pattern = merged->pattern;
+constexpr Error merge_axes(Collapsed& merged, const Problem& problem, const Broadcast& shapes) {
+  merged.output = shapes.output;
+  merged.elems = shapes.elems;
+  merged.input_count = problem.inputs.size();
+  Dims& dims = merged.dims;
+  Pattern& pattern = merged.pattern;
   pattern.views = shapes.views;
   if (shapes.elems <= 1) {
     dims.push_back(shapes.elems);
-    return merged;
+    return {};
   }
   int last = -1;
   int previous = 0;  // The last output axis whose extent is not 1.
@@ -66,40 +67,57 @@ constexpr Result<Collapsed> merge_axes(const Problem& problem, const Broadcast& 
           views_continue(problem, shapes.output, shapes.views & ~broadcast, previous, axis)) {
         dims[last] *= extent;
       } else {
-        last = dims.size() < max_collapsed_rank ? dims.size() : last;
         dims.push_back(extent);
+        last = static_cast<int>(dims.size() - 1U);
         pattern.broadcast_on[last] = broadcast;
         pattern.stretched |= broadcast;
       }
       previous = axis;
       for (const int i : Members(shapes.views & ~broadcast)) {
-        merged->view_strides.of[i].on[last] = view_stride(problem, i, shapes.output, axis);
+        merged.all_strides.of[i][last] = view_stride(problem, i, shapes.output, axis);
       }
     }
   }
   if (dims.requested_size() > max_collapsed_rank) {
-    merged.error() = refuse(Errc::collapsed_rank, dims.requested_size(), max_collapsed_rank);
+    return refuse(Errc::collapsed_rank, dims.requested_size(), max_collapsed_rank);
   }
-  return merged;
+  return {};
+}
+
+constexpr BitSet operands_of(const Collapsed& shape, const Signature& signature) {
+  return first_bits(shape.input_count) | first_bits(signature.outputs.size()) << max_inputs;
+}
+
+constexpr void add_dense_strides(Collapsed& merged, BitSet operands) {
+  for (const int i : Members(operands)) {
+    Count dense = 1;
+    for (const int axis : down_from(merged.dims.size())) {
+      if (!contains(merged.pattern.broadcast_on[axis], i)) {
+        merged.all_strides.of[i][axis] = static_cast<std::int64_t>(dense);
+        dense *= static_cast<Count>(merged.dims[axis]);
+      }
+    }
+  }
 }
 
 /// An empty output bounds no input, so then each is counted by itself. A scalar has one element.
-constexpr Error check_input_sizes(const Problem& problem, BitSet inputs) {
+constexpr Error check_input_sizes(const Problem& problem, BitSet inputs, BitSet scalars) {
   for (const int i : Members(inputs)) {
     const Input& input = problem.inputs[i];
     const Result<std::int64_t> elems = count_elems(input.shape, size_of(input.dtype), i);
     if (!elems.ok()) {
       return elems.error();
     }
-    if (input.scalar && *elems != 1) {
+    if (contains(scalars, i) && *elems != 1) {
       return Error{Errc::not_a_scalar, i, -1, *elems, 1};
     }
   }
   return {};
 }
 
-/// Checks the shapes, and merges their axes.
-constexpr Result<Collapsed> collapse_shapes(const Problem& problem, const Signature& signature) {
+/// Checks the shapes, and merges their axes into `merged`, which is empty.
+constexpr Error collapse_shapes(Collapsed& merged, const Problem& problem,
+                                const Signature& signature) {
   Result<Broadcast> shapes = broadcast_shapes(problem);
   if (!shapes.ok()) {
     return with_axis_hint(shapes.error(), problem);
@@ -110,8 +128,10 @@ constexpr Result<Collapsed> collapse_shapes(const Problem& problem, const Signat
   }
   const Result<BitSet> views = find_input_views(problem, *elems == 0);
   const BitSet unbounded =
-      *elems == 0 ? first_bits(problem.inputs.size()) : signature.declared_scalars;
-  if (const Error error = views.ok() ? check_input_sizes(problem, unbounded) : views.error();
+      *elems == 0 ? first_bits(problem.inputs.size()) : signature.with_one_element;
+  if (const Error error = views.ok()
+                              ? check_input_sizes(problem, unbounded, signature.with_one_element)
+                              : views.error();
       !error.ok()) {
     return error;
   }
@@ -128,7 +148,9 @@ constexpr Result<Collapsed> collapse_shapes(const Problem& problem, const Signat
     }
     shapes->views |= *written;
   }
-  return merge_axes(problem, *shapes);
+  const Error error = merge_axes(merged, problem, *shapes);
+  add_dense_strides(merged, operands_of(merged, signature) & ~shapes->views);
+  return error;
 }
 
 }  // namespace detail

@@ -89,19 +89,13 @@ constexpr PartView part_view(const Shape& shape, const Shape& strides, const Rol
   return part;
 }
 
-constexpr Error check_tensor_counts(const Problem& tensors, const Outline& outline) {
-  const int outputs = outline.output_tensors();
-  if (tensors.inputs.size() != outline.input_tensors()) {
-    return refuse(Errc::formula_inputs, tensors.inputs.size(), outline.input_tensors());
-  }
-  return tensors.outputs.empty() || tensors.outputs.size() == outputs
-             ? Error{}
-             : refuse(Errc::formula_outputs, tensors.outputs.size(), outputs);
-}
-
 /// The operands' shapes and types. An index is a scalar so far, and no strides are set.
 constexpr Result<Problem> operand_shapes(const Problem& tensors, const Outline& outline) {
-  Result<Problem> problem;
+  Result<Problem> problem =
+      check_counts(tensors, outline.input_tensors(), outline.output_tensors());
+  if (!problem.ok()) {
+    return problem;
+  }
   problem->output_shape = tensors.output_shape;
   for (const int operand : Members(outline.operands())) {
     const int tensor = outline.tensor_of(operand);
@@ -155,7 +149,7 @@ constexpr Error check_whole_tensors(const Problem& tensors, const Outline& outli
   if (!elems.ok()) {
     return elems.error();
   }
-  Error error = check_input_sizes(tensors, first_bits(tensors.inputs.size()));
+  Error error = check_input_sizes(tensors, first_bits(tensors.inputs.size()), 0);
   error = error.ok() ? find_input_views(tensors, *elems == 0).error() : error;
   if (!error.ok() || tensors.output_strides.empty()) {
     return error;
@@ -167,10 +161,40 @@ constexpr Error check_whole_tensors(const Problem& tensors, const Outline& outli
   return find_output_views(tensors, output, types, *elems == 0).error();
 }
 
-/// `tensors` has passed `signature_of`.
+/// Gives each operand that is a tensor, or a part of one, its strides and its start. `output` is
+/// the shape of a whole output.
+constexpr void add_views(Operands& operands, const Problem& tensors, const Outline& outline,
+                         const Shape& output) {
+  // The strides of an empty call were not checked, and are not needed.
+  const bool empty = *count_elems(output, 1, -1) == 0;
+  for (const int operand : Members(outline.operands() & ~outline.indices)) {
+    const int tensor = outline.tensor_of(operand);
+    const bool is_input = operand < max_inputs;
+    PartView view;
+    if (is_input) {
+      view.strides = tensors.inputs[tensor].strides;
+    } else if (!tensors.output_strides.empty()) {
+      view.strides = tensors.output_strides[tensor];
+    }
+    if (contains(outline.parts(), operand) && !empty) {
+      const Shape& whole = is_input ? tensors.inputs[tensor].shape : output;
+      view = part_view(whole, view.strides, outline, operand);
+    }
+    operands.starts.of[operand] = view.start;
+    if (is_input) {
+      operands.problem.inputs[operand].strides = view.strides;
+    } else {
+      operands.problem.output_strides.push_back(view.strides);
+    }
+  }
+}
+
 constexpr Result<Operands> take_apart(const Problem& tensors, const Outline& outline) {
-  const Error count_error = check_tensor_counts(tensors, outline);
-  const Result<Problem> shapes = count_error.ok() ? operand_shapes(tensors, outline) : count_error;
+  Signature types;
+  if (const Error error = record_types(types, tensors); !error.ok()) {
+    return error;
+  }
+  const Result<Problem> shapes = operand_shapes(tensors, outline);
   if (!shapes.ok()) {
     return shapes.error();
   }
@@ -182,36 +206,17 @@ constexpr Result<Operands> take_apart(const Problem& tensors, const Outline& out
   if (const Error error = check_whole_tensors(tensors, outline, output); !error.ok()) {
     return error;
   }
-  // The strides of an empty call were not checked, and are not needed.
-  const bool empty = *count_elems(output, 1, -1) == 0;
   Operands operands{*shapes};
   Problem& problem = operands.problem;
   problem.output_shape = output.size() == broadcast->output.size() ? broadcast->output : Shape{1};
-  for (const int operand : Members(outline.operands())) {
-    const int tensor = outline.tensor_of(operand);
-    if (contains(outline.indices, operand)) {
-      const Result<Input> index = index_input(outline.axes[operand], broadcast->output);
-      if (!index.ok()) {
-        return index.error();
-      }
-      problem.inputs[operand] = *index;
-    } else {
-      const bool is_input = operand < max_inputs;
-      PartView view{is_input                         ? tensors.inputs[tensor].strides
-                    : tensors.output_strides.empty() ? Shape{}
-                                                     : tensors.output_strides[tensor]};
-      if (contains(outline.parts(), operand) && !empty) {
-        view = part_view(is_input ? tensors.inputs[tensor].shape : output, view.strides, outline,
-                         operand);
-      }
-      operands.starts.of[operand] = view.start;
-      if (is_input) {
-        problem.inputs[operand].strides = view.strides;
-      } else {
-        problem.output_strides.push_back(view.strides);
-      }
+  for (const int operand : Members(outline.indices)) {
+    const Result<Input> index = index_input(outline.axes[operand], broadcast->output);
+    if (!index.ok()) {
+      return index.error();
     }
+    problem.inputs[operand] = *index;
   }
+  add_views(operands, tensors, outline, output);
   return operands;
 }
 

@@ -110,51 +110,58 @@ constexpr Error check_own_types(const Problem& problem) {
   return {};
 }
 
-/// The widths of the outputs and the temporaries, added to `others`.
-constexpr Widths with_own_widths(const Signature& signature, Widths others) {
-  for (const DType dtype : signature.outputs) {
-    others.bits |= size_of(dtype);
+/// Checks the operator's types, and records all but their `widths` in a signature that is empty.
+constexpr Error record_types(Signature& signature, const Problem& problem) {
+  if (const Error error = check_counts(problem); !error.ok()) {
+    return error;
   }
-  for (const DType dtype : signature.temporaries) {
-    others.bits |= size_of(dtype);
-  }
-  return others;
-}
-
-/// Checks the operator's types and records them.
-constexpr Result<Signature> signature_of(const Problem& problem) {
-  Result<Signature> result = check_counts(problem);
-  if (!result.ok()) {
-    return result;
-  }
-  Signature& signature = *result;
-  Widths of_inputs;
   for (const int i : below(problem.inputs.size())) {
     const Input& input = problem.inputs[i];
     if (const Error error = check_input_types(input, i); !error.ok()) {
-      result.error() = error;
-      return result;
+      return error;
     }
     signature.inputs[i] = signature.in_tile[i] = input.dtype;
-    of_inputs.bits |= size_of(input.dtype);
     if (input.intermediate != DType::none) {
       signature.in_tile[i] = input.intermediate;
       signature.prepared |= only(i);
-      of_inputs.bits |= size_of(input.intermediate);
     }
     if (input.scalar) {
       signature.declared_scalars |= only(i);
     }
   }
+  signature.with_one_element = signature.declared_scalars;
   signature.outputs = problem.outputs;
   if (problem.outputs.empty()) {
     signature.outputs.push_back(signature.inputs[0]);
   }
   signature.temporaries = problem.temporaries;
-  signature.widths = with_own_widths(signature, of_inputs);
   signature.expand_scalars = problem.expand_scalars;
-  result.error() = check_own_types(problem);
-  return result;
+  return check_own_types(problem);
+}
+
+constexpr Widths widths_of(const Signature& signature, int inputs) {
+  Widths widths;
+  for (const int i : below(inputs)) {
+    widths.bits |= size_of(signature.inputs[i]) | size_of(signature.in_tile[i]);
+  }
+  for (const DType dtype : signature.outputs) {
+    widths.bits |= size_of(dtype);
+  }
+  for (const DType dtype : signature.temporaries) {
+    widths.bits |= size_of(dtype);
+  }
+  return widths;
+}
+
+/// A formula has these numbers of inputs and outputs. A problem may leave its outputs out.
+constexpr Error check_counts(const Problem& problem, int inputs, int outputs) {
+  if (problem.inputs.size() != inputs) {
+    return refuse(Errc::formula_inputs, problem.inputs.size(), inputs);
+  }
+  if (!problem.outputs.empty() && problem.outputs.size() != outputs) {
+    return refuse(Errc::formula_outputs, problem.outputs.size(), outputs);
+  }
+  return {};
 }
 
 }  // namespace detail

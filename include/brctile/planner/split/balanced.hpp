@@ -46,7 +46,9 @@ constexpr Scored search_axis(const AxisCuts& cuts, Count most_rows, double to_be
     }
     rows = cuts.evened(cut);
     const Scored candidate = score(rows);
-    best = candidate.score < best.score ? candidate : best;
+    if (candidate.score < best.score) {
+      best = candidate;
+    }
     rows = (rows - 1) & (0 - cuts.granule);
   }
   return best;

@@ -9,20 +9,8 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// A core is worth launching for this much output.
-inline constexpr std::int64_t bytes_per_core = 4096;
 /// A piece of the last axis is a multiple of this.
 inline constexpr std::int64_t piece_bytes = 128;
-
-/// Or for this many cycles of a formula, which is how long an Add takes to move that much output.
-inline constexpr Count cycles_per_core = 680;
-
-constexpr std::int64_t worthwhile_cores(const Task& task) {
-  const auto by_cycles = static_cast<std::int64_t>(cycles_per_core * slope_elems /
-                                                   (Count{task.step_cycles.slope} + 1));
-  const std::int64_t elems = larger(smaller(bytes_per_core / task.widest_bytes, by_cycles), 64);
-  return larger(1, smaller(task.shape.elems / elems, task.soc.cores));
-}
 
 struct Cut {
   Count rows = 0;    ///< Indices of the axis in a full tile.
@@ -65,9 +53,11 @@ struct AxisCuts {
   /// piece. No other run of that length holds fewer tails, so the first core is the busiest.
   [[nodiscard]] constexpr Count rows_in_first(const Cut& cut, Count tiles, Count group) const {
     const Count cycle = group * cut.pieces;
+    const Count before_tails = cycle - group;
     const Count tails =
-        tiles / cycle * group + (tiles % cycle + group > cycle ? tiles % cycle + group - cycle : 0);
-    return tiles * cut.rows - tails * (cut.pieces * cut.rows - extent);
+        tiles / cycle * group + at_least(tiles % cycle, before_tails) - before_tails;
+    const Count rows_that_a_tail_lacks = cut.pieces * cut.rows - extent;
+    return tiles * cut.rows - tails * rows_that_a_tail_lacks;
   }
 };
 
@@ -78,7 +68,7 @@ constexpr AxisCuts cuts_of(const Task& task, int axis) {
   cuts.after = elems_after(task.shape.dims, axis);
   cuts.before = task.shape.elems / cuts.after / cuts.extent;
   cuts.granule = cuts.after == 1 ? piece_bytes / task.widest_bytes : 1;
-  cuts.cores = worthwhile_cores(task);
+  cuts.cores = task.cores;
   return cuts;
 }
 
@@ -106,7 +96,9 @@ constexpr TileShape tile_shape(const Task& task, const AxisCuts& cuts, Count row
   TileShape tile = tile_shape(
       task.shape.dims, split_axis(task.shape.dims, cuts.axis, static_cast<std::int64_t>(rows)),
       static_cast<std::int64_t>(cuts.cores));
-  tile.order = tile.block_former > 1 ? order : tile.order;
+  if (tile.block_former > 1) {
+    tile.order = order;
+  }
   return tile;
 }
 

@@ -13,7 +13,7 @@ namespace detail {
 /// The elements of an input in one index of `axis`.
 constexpr double source_elems_after(const Task& task, int axis, int input) {
   Count elems = 1;
-  for (const int later : between(axis, task.shape.dims.size())) {
+  for (const int later : starting_at(axis + 1U, task.shape.dims.size())) {
     elems *= task.is_broadcast(input, later) ? 1 : task.shape.dims[later];
   }
   return real(elems);
@@ -37,7 +37,10 @@ constexpr double saving_if_kept(const Task& task, const AxisCuts& cuts, const Cu
 /// published order, which writes the output in sequence.
 constexpr LoopOrder order_loop(const Task& task, const AxisCuts& cuts, const Cut& cut) {
   LoopOrder order = published_order(cuts.axis);
-  BitSet kept = task.strategy.keeps_tiles && cuts.axis > 0 ? task.stretched() : 0;
+  BitSet kept = task.stretched();
+  if (!task.strategy.balanced || cuts.axis == 0 || kept == 0) {
+    return order;
+  }
   double savings[max_inputs]{};
   for (const int i : Members(kept)) {
     savings[i] = saving_if_kept(task, cuts, cut, i);
@@ -51,8 +54,10 @@ constexpr LoopOrder order_loop(const Task& task, const AxisCuts& cuts, const Cut
       for (const int i : Members(kept & task.shape.pattern.broadcast_on[*axis])) {
         saving += savings[i];
       }
-      best = saving > best_saving ? axis : best;
-      best_saving = saving > best_saving ? saving : best_saving;
+      if (saving > best_saving) {
+        best = axis;
+        best_saving = saving;
+      }
     }
     const std::uint8_t chosen = *best;
     for (; best != position; --best) {
@@ -79,7 +84,10 @@ struct Sharing {
 constexpr Sharing sharing_of(const Task& task, const LoopOrder& order, int split_axis, int input) {
   Sharing sharing;
   sharing.varies = !task.is_broadcast(input, split_axis);
-  for (const int position : below(task.strategy.keeps_tiles ? split_axis + 1 : 0)) {
+  if (!task.strategy.balanced) {
+    return sharing;
+  }
+  for (const int position : below(split_axis + 1)) {
     const int axis = order.axes[position];
     if (axis == split_axis) {
       sharing.after_split = 1;

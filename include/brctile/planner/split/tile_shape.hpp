@@ -10,7 +10,7 @@ namespace detail {
 /// Elements in one index of `axis`.
 constexpr std::int64_t elems_after(const Dims& dims, int axis) {
   Count elems = 1;
-  for (const int later : between(axis, dims.size())) {
+  for (const int later : starting_at(axis + 1U, dims.size())) {
     elems *= dims[later];
   }
   return static_cast<std::int64_t>(elems);

@@ -87,9 +87,9 @@ constexpr Geometry geometry_of(const TilingView& tiling, std::uint32_t index) {
   const OperandData& operand = tiling.operands[index];
   Geometry geometry{};
   if (tiling.moves_pairs(index)) {
-    fuse_pairs_into(geometry, full_tile(tiling.walk), operand.strides, operand.steps.tile_bytes);
+    fuse_pairs_into(geometry, full_tile(*tiling.walk), operand.strides, operand.steps.tile_bytes);
   } else {
-    fuse_axes_into(geometry, full_tile(tiling.walk), operand.strides, operand.steps.source_bytes,
+    fuse_axes_into(geometry, full_tile(*tiling.walk), operand.strides, operand.steps.source_bytes,
                    operand.steps.tile_bytes);
   }
   return geometry;
@@ -229,8 +229,8 @@ class TilingRules : public Rule {
   }
 
   constexpr bool sound_general(const TilingView& tiling, int most_inputs, int most_outputs) {
-    const WalkData& walk = tiling.walk;
-    if (!sound_tiles(walk, most_inputs) || !sound_counts(tiling.layout, most_outputs)) {
+    const WalkData& walk = *tiling.walk;
+    if (!sound_tiles(walk, most_inputs) || !sound_counts(*tiling.layout, most_outputs)) {
       return false;
     }
     if (walk.fused_product == 0) {
@@ -241,10 +241,11 @@ class TilingRules : public Rule {
       tile_elems *= walk.dims[axis];
     }
     unsigned with_stores = 0;
-    for (std::uint32_t i = 0; i < tiling.layout.outputs; ++i) {
+    for (std::uint32_t i = 0; i < tiling.layout->outputs; ++i) {
       with_stores |= tiling.output(i).has_store != 0 ? 1U << i : 0;
     }
-    bool sound = sound_buffers(tiling.layout, tile_elems, with_stores);
+    bool sound = equals("has_stores", walk.has_stores, with_stores != 0 ? 1 : 0) &&
+                 sound_buffers(*tiling.layout, tile_elems, with_stores);
     for (std::uint32_t i = 0; sound && i < tiling.operand_count(); ++i) {
       sound = sound_origin(tiling, i) &&
               (i < walk.inputs ? sound_input(tiling, i) : sound_output(tiling, i));
@@ -258,10 +259,10 @@ class TilingRules : public Rule {
 
   constexpr bool sound_origin(const TilingView& tiling, std::uint32_t index) {
     const OperandData& operand = tiling.operands[index];
-    const bool is_input = index < tiling.walk.inputs;
+    const bool is_input = index < tiling.walk->inputs;
     const auto origin = static_cast<int>(operand.origin);
     if (!within("an operand's origin", origin, 0, is_input ? 2 : 1) ||
-        !within("has_parts", tiling.walk.has_parts, origin != 0 ? 1 : 0, 1) ||
+        !within("has_parts", tiling.walk->has_parts, origin != 0 ? 1 : 0, 1) ||
         !within("has_store", operand.has_store, 0, is_input ? 0 : 1)) {
       return false;
     }
@@ -270,11 +271,11 @@ class TilingRules : public Rule {
              within("load", static_cast<int>(operand.steps.load), 0,
                     static_cast<int>(Load::paired) - 1);
     }
-    const bool follows_first_part = index != 0 && index != tiling.walk.inputs &&
+    const bool follows_first_part = index != 0 && index != tiling.walk->inputs &&
                                     tiling.operands[index - 1].origin == Origin::next_tensor;
     bool sound = (follows_first_part || equals("an operand's origin", origin, 0)) &&
                  within("an operand's start", operand.start, is_input ? 0 : 1, INT64_MAX / 8);
-    for (int axis = 0; sound && axis < tiling.walk.rank; ++axis) {
+    for (int axis = 0; sound && axis < tiling.walk->rank; ++axis) {
       sound = equals("a second part's stride", operand.strides[axis],
                      tiling.operands[index - 1].strides[axis]);
     }
@@ -290,14 +291,14 @@ class TilingRules : public Rule {
         is_width("source_bytes", steps.source_bytes) && is_width("tile_bytes", steps.tile_bytes) &&
         within("slots", steps.slots, 1, 2) &&
         (has_intermediate(steps) || equals("tile_bytes", steps.tile_bytes, steps.source_bytes)) &&
-        sound_strides(operand.strides, full_tile(tiling.walk), least_stride, steps.source_bytes);
+        sound_strides(operand.strides, full_tile(*tiling.walk), least_stride, steps.source_bytes);
     for (int area = 0; sound && area < Area::count; ++area) {
-      sound = sound_span(steps.areas[area], area == Area::stage ? steps.slots : 1, tiling.layout);
+      sound = sound_span(steps.areas[area], area == Area::stage ? steps.slots : 1, *tiling.layout);
     }
     if (sound && tiling.moves_pairs(index)) {
       const OperandData& odd = tiling.operands[index + 1];
       sound =
-          within("the rank of a plan with pairs", tiling.walk.rank, 1, max_collapsed_rank - 1) &&
+          within("the rank of a plan with pairs", tiling.walk->rank, 1, max_collapsed_rank - 1) &&
           equals("a part's element size", odd.steps.tile_bytes, steps.source_bytes) &&
           equals("the start of the odd elements", odd.start, 1) &&
           equals("has_store", odd.has_store, operand.has_store);
@@ -346,12 +347,12 @@ class TilingRules : public Rule {
   constexpr bool sound_output(const TilingView& tiling, std::uint32_t index) {
     const OperandData& output = tiling.operands[index];
     const LoadData& steps = output.steps;
-    const std::uint32_t width = tiling.layout.output_bytes[index - tiling.walk.inputs];
+    const std::uint32_t width = tiling.layout->output_bytes[index - tiling.walk->inputs];
     if (!equals("an output's size", steps.source_bytes, width)) {
       return false;
     }
     if (output.has_store == 0) {
-      return is_dense(output, tiling.walk) && equals("slots", steps.slots, 0) &&
+      return is_dense(output, *tiling.walk) && equals("slots", steps.slots, 0) &&
              equals("load", static_cast<int>(steps.load), 0);
     }
     if (!sound_steps(tiling, index, 1) || !equals("a store's size", steps.tile_bytes, width)) {

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "../../base/arithmetic.hpp"
+#include "../../base/roles.hpp"
 #include "tiles.hpp"
 
 // The general form of tiling data, which holds any plan. An operand is what the compute step reads
@@ -46,16 +48,11 @@ struct WalkData {
   std::int64_t fused_product;
   std::int64_t block_former;
   std::int64_t dims[max_collapsed_rank];
-  std::uint32_t checksum;  ///< From `checksum_of`.
-  std::uint8_t has_parts;  ///< 1 if the origin of some operand is not `next_tensor`.
-  std::uint8_t room[27];
+  std::uint32_t checksum;   ///< From `checksum_of`.
+  std::uint8_t has_parts;   ///< 1 if the origin of some operand is not `next_tensor`.
+  std::uint8_t has_stores;  ///< 1 if some output has a store.
+  std::uint8_t room[26];
 };
-
-namespace formula {
-/// Has the formula's `inputs` and `outputs`. formula.hpp defines it.
-template <auto Formula>
-struct OperandsOf;
-}  // namespace formula
 
 }  // namespace detail
 
@@ -78,10 +75,11 @@ struct ViewTilingData {
 template <int Inputs>
 using TilingData = ViewTilingData<Inputs, max_outputs>;
 
-/// The same, with room for exactly the operands of a formula.
+/// The same, with room for exactly the operands of a formula. A formula with a mistake has none,
+/// and should get no second message from here.
 template <auto Formula>
-using TilingFor = ViewTilingData<detail::formula::OperandsOf<Formula>::inputs,
-                                 detail::formula::OperandsOf<Formula>::outputs>;
+using TilingFor = ViewTilingData<detail::larger(detail::StepOf<Formula>::outline.inputs, 1),
+                                 detail::larger(detail::StepOf<Formula>::outline.outputs, 1)>;
 
 }  // namespace device
 
@@ -89,15 +87,15 @@ namespace detail {
 
 /// General tiling data of any size.
 struct TilingView {
-  const WalkData& walk;
-  const LayoutData& layout;
+  const WalkData* walk;
+  const LayoutData* layout;
   const OperandData* operands;
 
   [[nodiscard]] BRCTILE_DETAIL_SHARED const OperandData& output(std::uint32_t index) const {
-    return operands[walk.inputs + index];
+    return operands[walk->inputs + index];
   }
   [[nodiscard]] BRCTILE_DETAIL_SHARED std::uint32_t operand_count() const {
-    return std::uint32_t{walk.inputs} + layout.outputs;
+    return std::uint32_t{walk->inputs} + layout->outputs;
   }
   /// Whether an operand's steps move whole pairs, for itself and for the next operand.
   [[nodiscard]] BRCTILE_DETAIL_SHARED bool moves_pairs(std::uint32_t operand) const {
@@ -107,7 +105,7 @@ struct TilingView {
 
 template <int Inputs, int Outputs>
 BRCTILE_DETAIL_SHARED TilingView view_of(const device::ViewTilingData<Inputs, Outputs>& tiling) {
-  return {tiling.walk, tiling.layout, tiling.operands};
+  return {&tiling.walk, &tiling.layout, tiling.operands};
 }
 
 /// Covers the numbers that say where the elements lie in global memory. A damaged one may describe
@@ -115,15 +113,15 @@ BRCTILE_DETAIL_SHARED TilingView view_of(const device::ViewTilingData<Inputs, Ou
 constexpr std::uint32_t checksum_of(const TilingView& tiling) {
   // The factor is odd, so a change to one number always changes the sum.
   constexpr std::uint64_t factor = 0x9E3779B97F4A7C15;
-  std::uint64_t sum = tiling.walk.inputs;
-  for (std::uint32_t axis = 0; axis < tiling.walk.rank; ++axis) {
-    sum = (sum + static_cast<std::uint64_t>(tiling.walk.dims[axis])) * factor;
+  std::uint64_t sum = tiling.walk->inputs;
+  for (std::uint32_t axis = 0; axis < tiling.walk->rank; ++axis) {
+    sum = (sum + static_cast<std::uint64_t>(tiling.walk->dims[axis])) * factor;
   }
   for (std::uint32_t i = 0; i < tiling.operand_count(); ++i) {
     const OperandData& operand = tiling.operands[i];
     sum = (sum + static_cast<std::uint64_t>(operand.start)) * factor;
     sum = (sum + static_cast<std::uint64_t>(operand.origin)) * factor;
-    for (std::uint32_t axis = 0; axis < tiling.walk.rank; ++axis) {
+    for (std::uint32_t axis = 0; axis < tiling.walk->rank; ++axis) {
       sum = (sum + static_cast<std::uint64_t>(operand.strides[axis])) * factor;
     }
   }

@@ -13,6 +13,7 @@ def callgrind(*command: object) -> tuple[str, dict[str, int]]:
         profile = pathlib.Path(scratch) / "profile"
         output = subprocess.run(
             ["valgrind", "--tool=callgrind", "--toggle-collect=*counted_*", "--compress-strings=no",
+             "--toggle-collect=*sim::detail::check_tiling*",  # The simulator's work, in shared code.
              f"--callgrind-out-file={profile}", *map(str, command)],
             check=True, capture_output=True, text=True).stdout
         lines = profile.read_text(encoding="utf-8").splitlines()

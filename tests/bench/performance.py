@@ -164,7 +164,7 @@ def print_planning_cost(build: pathlib.Path, scratch: pathlib.Path,
 def print_instructions(build: pathlib.Path, workloads: pathlib.Path) -> None:
     print_table("The whole host call", ["Operator", *CORES],
                 [[form, *(instructions.host_call(build, workloads, soc, form) for soc in CORES)]
-                 for form in ("plain", "formula")])
+                 for form in ("plain", "formula", "adamw")])
     print_table("The kernel's own instructions", ["Add", "Form", "One tile", "Each further tile"],
                 [[shapes, form, *instructions.kernel_work(build, shapes, form)]
                  for shapes in ("dense", "scalar", "bias")

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 #include <regex>
 #include <set>
 
@@ -40,28 +41,34 @@ std::string resolve(const std::string& from, std::string relative) {
   return folder + "/" + relative;
 }
 
-/// In the order in which they may include each other.
-const std::vector<std::string> layers = {"base", "shared", "planner", "formula", "device",
-                                         "sim",  "text",   "cann",    "check"};
-constexpr int no_layer = -1;
+/// The paths of each layer under include/brctile. A layer may include only itself and earlier ones.
+const std::regex layers[] = {
+    std::regex(R"(base/.*|(version|fixed_list|dtype|error|error_text|verdict)\.hpp)"),
+    std::regex("shared/.*"),
+    std::regex(
+        R"(planner/.*|(problem|options|soc|plan|cost|measures|make_plan|make_tiling_data|broadcast_api|brctile|inspect|stored)\.hpp)"),
+    std::regex(R"(formula/.*|(formula|replan)\.hpp)"),
+    std::regex("device/.*"),
+    std::regex("sim/(?!check).*"),
+    std::regex(R"(text/.*|format\.hpp)"),
+    std::regex(R"(cann/.*|cann\.hpp)"),
+    std::regex(R"(check/.*|sim/check.*|verify\.hpp)")};
 
-/// An entry point belongs to no layer: a header at the top, or one of the checks' headers in sim/.
 int layer_of(const std::string& header) {
-  for (std::size_t layer = 0; layer < layers.size(); ++layer) {
-    if (starts_with(header, "include/brctile/" + layers[layer] + "/") &&
-        !starts_with(header, "include/brctile/sim/check")) {
-      return static_cast<int>(layer);
-    }
-  }
-  return no_layer;
+  const std::string path = header.substr(std::string("include/brctile/").size());
+  const auto* layer =
+      std::find_if(std::begin(layers), std::end(layers),
+                   [&](const std::regex& paths) { return std::regex_match(path, paths); });
+  CAPTURE(header);
+  REQUIRE(layer != std::end(layers));
+  return static_cast<int>(layer - std::begin(layers));
 }
 
 /// Adds all that a header includes, directly or not. A header that is not ours keeps its brackets.
-/// What only a build for the simulator includes is left out.
 void add_includes(const std::string& header, std::set<std::string>& reached) {
   const std::vector<std::string> lines = test::split(source(header), '\n');
   for (std::size_t i = 1; i < lines.size(); ++i) {
-    if (starts_with(lines[i], "#include ") && lines[i - 1] != "#ifdef BRCTILE_SIM") {
+    if (starts_with(lines[i], "#include ")) {
       const std::string name = lines[i].substr(10, lines[i].find_first_of("\">", 10) - 10);
       if (lines[i][9] == '<' || (name == "kernel_operator.h" && !contains(header, "/sim/"))) {
         reached.insert("<" + name + ">");
@@ -106,15 +113,14 @@ std::vector<std::string> samples_in(const std::string& language) {
 
 TEST_CASE("Includes are relative, and reach no later layer", "[tree]") {
   const std::vector<std::string> headers = files_under("include/");
+  std::map<std::string, int> layer;
   for (const std::string& header : headers) {
-    const int layer = layer_of(header);
-    CAPTURE(header);
-    CHECK((layer != no_layer || std::count(header.begin(), header.end(), '/') == 2 ||
-           contains(header, "/sim/check")));
+    layer[header] = layer_of(header);
+  }
+  for (const std::string& header : headers) {
     for (const std::string& reached : reached_from(header)) {
-      CAPTURE(reached);
-      CHECK((reached[0] == '<' || std::count(headers.begin(), headers.end(), reached) == 1));
-      CHECK((layer == no_layer || layer_of(reached) <= layer));
+      CAPTURE(header, reached);
+      CHECK((reached[0] == '<' || (layer.count(reached) == 1 && layer[reached] <= layer[header])));
     }
   }
 }
@@ -128,10 +134,12 @@ TEST_CASE("Each part depends on no more than it promises", "[tree]") {
       {"shared/", freestanding + " /shared/"},
       {"device/", freestanding + " /shared/ /device/ <kernel_operator.h>"},
       {"brctile.hpp", small + top + " /shared/ /planner/"},
-      {"cann.hpp", small + top + " /shared/ /planner/ /brctile/cann/"},
-      {"formula.hpp", small + top + " /shared/ /planner/ /formula/"},
+      {"cann.hpp", small + top + " <atomic> <new> /shared/ /planner/ /brctile/cann/"},
+      // A kernel includes this one, so it has no planner.
+      {"formula.hpp", small + " /(dtype|error|fixed_list)\\.hpp /shared/ /formula/"},
+      {"format.hpp", " < /base/ /shared/ /planner/ /text/" + top},
       // The simulator knows nothing of plans, and only format.hpp needs fmt.
-      {"sim/kernel_operator.h", " <[a-z_.]+> /version.hpp /base/ /sim/"},
+      {"sim/kernel_operator.h", " <[a-z_.]+> /version.hpp /base/ /shared/ /sim/"},
       {"sim/", " <[a-z_.]+> /brctile/"},
       {"verify.hpp", " <[a-z_.]+> /brctile/"}};
   for (const auto& promise : promises) {

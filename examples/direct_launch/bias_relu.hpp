@@ -17,11 +17,11 @@
 #endif
 
 using brctile::In, brctile::Out, brctile::Value;
-using Tiling = brctile::device::TilingData<2>;
 
 constexpr Value bias_relu(Value x, Value bias) { return maximum(x + bias, 0); }
 
 using BiasReluFormula = brctile::device::Formula<bias_relu>;
+using Tiling = brctile::device::TilingFor<bias_relu>;
 
 // The tiling data is a plain argument.
 template <class T>
@@ -41,11 +41,11 @@ inline brctile::Error launch_bias_relu(std::uint8_t* x, const std::vector<std::i
   problem.inputs.push_back({brctile::Shape(x_sizes), brctile::DType::float32});
   problem.inputs.push_back({{channels}, brctile::DType::float32});
   problem.inputs[1].first_axis = 1;  // The bias lies on the channel axis.
-  const auto plan = brctile::make_plan<bias_relu>(problem, *soc);
+  const auto plan = brctile::cann::plan<bias_relu>(problem, *soc);
   if (!plan.ok()) {
     return plan.error();
   }
-  const Tiling tiling = *brctile::make_tiling_data<2>(*plan);
+  const Tiling tiling = *brctile::make_tiling_for<bias_relu>(*plan);
   LAUNCH(bias_relu_kernel<float>, plan->used_cores(), stream, x, bias, y, tiling);
   return {};
 }
@@ -53,7 +53,7 @@ inline brctile::Error launch_bias_relu(std::uint8_t* x, const std::vector<std::i
 constexpr brctile::Problem fixed_problem{{{{2, 3, 4}}, {{3, 1}}}};
 constexpr auto fixed_plan = brctile::make_plan<bias_relu>(fixed_problem, brctile::soc::ascend910b4);
 static_assert(fixed_plan.ok());
-constexpr Tiling fixed_tiling = *brctile::make_tiling_data<2>(*fixed_plan);
+constexpr Tiling fixed_tiling = *brctile::make_tiling_for<bias_relu>(*fixed_plan);
 
 inline void launch_fixed(std::uint8_t* x, std::uint8_t* bias, std::uint8_t* y, void* stream) {
   LAUNCH(bias_relu_kernel<float>, fixed_plan->used_cores(), stream, x, bias, y, fixed_tiling);

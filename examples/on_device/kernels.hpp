@@ -21,22 +21,11 @@ namespace on_device::ON_DEVICE_BUILD {
 #define ON_DEVICE_IS_3510 0
 #endif
 
-using TwoInputs = brctile::device::TilingData<2>;
-
 using AddFormula = brctile::device::Formula<add>;
 using AddTilingData = brctile::device::TilingFor<add>;
 
 template <class T>
-__global__ __vector__ void add_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR z, TwoInputs tiling) {
-  using Inputs = brctile::In<T, T>;
-  using Outputs = brctile::Out<T>;
-  AscendC::TPipe pipe;
-  brctile::device::run<AddFormula, Inputs, Outputs>(pipe, tiling, {x, y}, {z});
-}
-
-template <class T>
-__global__ __vector__ void add_into_view_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR z,
-                                                AddTilingData tiling) {
+__global__ __vector__ void add_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR z, AddTilingData tiling) {
   using Inputs = brctile::In<T, T>;
   using Outputs = brctile::Out<T>;
   AscendC::TPipe pipe;
@@ -102,10 +91,11 @@ __global__ __vector__ void causal_kernel(GM_ADDR score, GM_ADDR z, CausalTilingD
 }
 
 using RoundedFormula = brctile::device::Formula<rounded>;
+using RoundedTilingData = brctile::device::TilingFor<rounded>;
 
 template <class T>
 __global__ __vector__ void rounded_kernel(GM_ADDR x, GM_ADDR a, GM_ADDR b, GM_ADDR c, GM_ADDR d,
-                                          TwoInputs tiling) {
+                                          RoundedTilingData tiling) {
   using Inputs = brctile::In<T>;
   using Outputs = brctile::Out<T, T, T, T>;
   AscendC::TPipe pipe;
@@ -113,10 +103,11 @@ __global__ __vector__ void rounded_kernel(GM_ADDR x, GM_ADDR a, GM_ADDR b, GM_AD
 }
 
 using ArithmeticFormula = brctile::device::Formula<arithmetic>;
+using ArithmeticTilingData = brctile::device::TilingFor<arithmetic>;
 
 template <class T>
 __global__ __vector__ void arithmetic_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR a, GM_ADDR b, GM_ADDR c,
-                                             GM_ADDR d, TwoInputs tiling) {
+                                             GM_ADDR d, ArithmeticTilingData tiling) {
   using Inputs = brctile::In<T, T>;
   using Outputs = brctile::Out<T, T, T, T>;
   AscendC::TPipe pipe;
@@ -124,10 +115,11 @@ __global__ __vector__ void arithmetic_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR a, GM
 }
 
 using ComparedFormula = brctile::device::Formula<compared>;
+using ComparedTilingData = brctile::device::TilingFor<compared>;
 
 template <class T>
 __global__ __vector__ void compared_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR a, GM_ADDR b, GM_ADDR c,
-                                           GM_ADDR d, TwoInputs tiling) {
+                                           GM_ADDR d, ComparedTilingData tiling) {
   using Inputs = brctile::In<T, T>;
   using Outputs = brctile::Out<bool, bool, bool, half>;
   AscendC::TPipe pipe;
@@ -135,10 +127,11 @@ __global__ __vector__ void compared_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR a, GM_A
 }
 
 using DividedFormula = brctile::device::Formula<divided>;
+using DividedTilingData = brctile::device::TilingFor<divided>;
 
 template <class T>
 __global__ __vector__ void divided_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR a, GM_ADDR b,
-                                          TwoInputs tiling) {
+                                          DividedTilingData tiling) {
   using Inputs = brctile::In<T, T>;
   using Outputs = brctile::Out<T, T>;
   AscendC::TPipe pipe;
@@ -146,10 +139,11 @@ __global__ __vector__ void divided_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR a, GM_AD
 }
 
 using FunctionsFormula = brctile::device::Formula<functions>;
+using FunctionsTilingData = brctile::device::TilingFor<functions>;
 
 template <class T>
 __global__ __vector__ void functions_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR a, GM_ADDR b, GM_ADDR c,
-                                            GM_ADDR d, TwoInputs tiling) {
+                                            GM_ADDR d, FunctionsTilingData tiling) {
   using Inputs = brctile::In<T, T>;
   using Outputs = brctile::Out<T, T, T, T>;
   AscendC::TPipe pipe;
@@ -157,12 +151,13 @@ __global__ __vector__ void functions_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR a, GM_
 }
 
 using QuotientsFormula = brctile::device::Formula<quotients>;
+using QuotientsTilingData = brctile::device::TilingFor<quotients>;
 
 template <class T>
 __global__ __vector__ void quotients_kernel([[maybe_unused]] GM_ADDR x, [[maybe_unused]] GM_ADDR y,
                                             [[maybe_unused]] GM_ADDR a, [[maybe_unused]] GM_ADDR b,
                                             [[maybe_unused]] GM_ADDR c, [[maybe_unused]] GM_ADDR d,
-                                            [[maybe_unused]] TwoInputs tiling) {
+                                            [[maybe_unused]] QuotientsTilingData tiling) {
   if constexpr (ON_DEVICE_IS_3510 || sizeof(T) < 8) {
     using Inputs = brctile::In<T, T>;
     using Outputs = brctile::Out<T, T, T, T>;
@@ -172,12 +167,13 @@ __global__ __vector__ void quotients_kernel([[maybe_unused]] GM_ADDR x, [[maybe_
 }
 
 using NarrowedFormula = brctile::device::Formula<narrowed>;
+using NarrowedTilingData = brctile::device::TilingFor<narrowed>;
 
 template <class T>
 __global__ __vector__ void narrowed_kernel([[maybe_unused]] GM_ADDR x, [[maybe_unused]] GM_ADDR y,
                                            [[maybe_unused]] GM_ADDR a, [[maybe_unused]] GM_ADDR b,
                                            [[maybe_unused]] GM_ADDR c, [[maybe_unused]] GM_ADDR d,
-                                           [[maybe_unused]] TwoInputs tiling) {
+                                           [[maybe_unused]] NarrowedTilingData tiling) {
 #if ON_DEVICE_IS_3510
   using Inputs = brctile::In<T, fp8_e4m3fn_t>;
   using Outputs = brctile::Out<fp8_e4m3fn_t, fp8_e5m2_t, hifloat8_t, T>;
@@ -199,15 +195,14 @@ __global__ __vector__ void narrowed_kernel([[maybe_unused]] GM_ADDR x, [[maybe_u
 // NOLINTNEXTLINE(misc-definitions-in-headers): each namespace is built once.
 brctile::Error launch(Kernel kernel, const brctile::Plan& plan, const Tensors& tensors,
                       void* stream) {
-  using brctile::make_tiling_data, brctile::make_tiling_for;
+  using brctile::make_tiling_for;
   std::uint8_t* const* in = tensors.inputs;
   std::uint8_t* const* out = tensors.outputs;
   switch (kernel) {
     case Kernel::add_half:
-      return LAUNCH_IF_OK(add_kernel<half>, make_tiling_data<2>(plan), in[0], in[1], out[0]);
+      return LAUNCH_IF_OK(add_kernel<half>, make_tiling_for<add>(plan), in[0], in[1], out[0]);
     case Kernel::add_int8:
-      return LAUNCH_IF_OK(add_into_view_kernel<int8_t>, make_tiling_for<add>(plan), in[0], in[1],
-                          out[0]);
+      return LAUNCH_IF_OK(add_kernel<int8_t>, make_tiling_for<add>(plan), in[0], in[1], out[0]);
     case Kernel::choose_float:
       return LAUNCH_IF_OK(choose_kernel<float>, make_tiling_for<choose>(plan), in[0], in[1], in[2],
                           out[0]);
@@ -222,32 +217,32 @@ brctile::Error launch(Kernel kernel, const brctile::Plan& plan, const Tensors& t
     case Kernel::causal_float:
       return LAUNCH_IF_OK(causal_kernel<float>, make_tiling_for<causal>(plan), in[0], out[0]);
     case Kernel::rounded_float:
-      return LAUNCH_IF_OK(rounded_kernel<float>, make_tiling_data<2>(plan), in[0], out[0], out[1],
-                          out[2], out[3]);
+      return LAUNCH_IF_OK(rounded_kernel<float>, make_tiling_for<rounded>(plan), in[0], out[0],
+                          out[1], out[2], out[3]);
     case Kernel::arithmetic_float:
-      return LAUNCH_IF_OK(arithmetic_kernel<float>, make_tiling_data<2>(plan), in[0], in[1], out[0],
-                          out[1], out[2], out[3]);
-    case Kernel::arithmetic_int64:
-      return LAUNCH_IF_OK(arithmetic_kernel<int64_t>, make_tiling_data<2>(plan), in[0], in[1],
+      return LAUNCH_IF_OK(arithmetic_kernel<float>, make_tiling_for<arithmetic>(plan), in[0], in[1],
                           out[0], out[1], out[2], out[3]);
+    case Kernel::arithmetic_int64:
+      return LAUNCH_IF_OK(arithmetic_kernel<int64_t>, make_tiling_for<arithmetic>(plan), in[0],
+                          in[1], out[0], out[1], out[2], out[3]);
     case Kernel::compared_float:
-      return LAUNCH_IF_OK(compared_kernel<float>, make_tiling_data<2>(plan), in[0], in[1], out[0],
-                          out[1], out[2], out[3]);
+      return LAUNCH_IF_OK(compared_kernel<float>, make_tiling_for<compared>(plan), in[0], in[1],
+                          out[0], out[1], out[2], out[3]);
     case Kernel::divided_float:
-      return LAUNCH_IF_OK(divided_kernel<float>, make_tiling_data<2>(plan), in[0], in[1], out[0],
-                          out[1]);
+      return LAUNCH_IF_OK(divided_kernel<float>, make_tiling_for<divided>(plan), in[0], in[1],
+                          out[0], out[1]);
     case Kernel::functions_float:
-      return LAUNCH_IF_OK(functions_kernel<float>, make_tiling_data<2>(plan), in[0], in[1], out[0],
-                          out[1], out[2], out[3]);
+      return LAUNCH_IF_OK(functions_kernel<float>, make_tiling_for<functions>(plan), in[0], in[1],
+                          out[0], out[1], out[2], out[3]);
     case Kernel::quotients_int32:
-      return LAUNCH_IF_OK(quotients_kernel<int32_t>, make_tiling_data<2>(plan), in[0], in[1],
+      return LAUNCH_IF_OK(quotients_kernel<int32_t>, make_tiling_for<quotients>(plan), in[0], in[1],
                           out[0], out[1], out[2], out[3]);
     case Kernel::quotients_int64:
-      return LAUNCH_IF_OK(quotients_kernel<int64_t>, make_tiling_data<2>(plan), in[0], in[1],
+      return LAUNCH_IF_OK(quotients_kernel<int64_t>, make_tiling_for<quotients>(plan), in[0], in[1],
                           out[0], out[1], out[2], out[3]);
     case Kernel::narrowed_float:
-      return LAUNCH_IF_OK(narrowed_kernel<float>, make_tiling_data<2>(plan), in[0], in[1], out[0],
-                          out[1], out[2], out[3]);
+      return LAUNCH_IF_OK(narrowed_kernel<float>, make_tiling_for<narrowed>(plan), in[0], in[1],
+                          out[0], out[1], out[2], out[3]);
   }
   return {};
 }

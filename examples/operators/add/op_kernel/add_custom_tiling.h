@@ -5,5 +5,5 @@
 constexpr brctile::Value add_formula(brctile::Value x, brctile::Value y) { return x + y; }
 
 struct AddCustomTiling {
-  brctile::device::TilingData<2> broadcast;
+  brctile::device::TilingFor<add_formula> broadcast;
 };

@@ -13,7 +13,7 @@ constexpr Value addcmul(Value x, Value a, Value b, Scalar scale) { return x + sc
 #define ADDCMUL_KEY_ONE_AXIS 1
 
 struct AddcmulTiling {
-  brctile::device::TilingData<4> broadcast;
+  brctile::device::TilingFor<addcmul> broadcast;
 };
 
 struct AddcmulOneAxisTiling {

@@ -7,6 +7,7 @@
 #define BCE_GRAD_KEY_WEIGHTED 1
 
 struct BceGradTiling {
-  brctile::device::TilingData<4> broadcast;
+  // The struct of the formula with more inputs holds the other one's plans too.
+  brctile::device::TilingFor<formulas::bce_grad_weighted> broadcast;
   float scale;
 };

@@ -218,12 +218,12 @@ template <bool Parts, int Inputs, int Outputs, int GivenInputs, int GivenOutputs
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(
     AscendC::TPipe& pipe, const device::ViewTilingData<Inputs, Outputs>& data,
     Address const (&inputs)[GivenInputs], Address const (&outputs)[GivenOutputs], Operator& op) {
-  const TilingView tiling = view_of(data);
+  using Tiling = device::ViewTilingData<Inputs, Outputs>;
   constexpr int outlets = Parts ? Outputs : GivenOutputs;
   Walker<Inputs, Parts> walker;
   Storer<Inputs, outlets> storer;
-  BroadcastSource<Inputs, Parts> source(tiling, walker);
-  ViewSink<Inputs, outlets> sink(tiling, storer, walker.cursor());
+  BroadcastSource<Tiling, Inputs, Parts> source(data, walker);
+  ViewSink<Tiling, Inputs, outlets> sink(data, storer, walker.cursor());
   if constexpr (!Parts) {
     BRCTILE_DETAIL_REQUIRE(data.walk.has_parts == 0,
                            "the plan has parts or an index; pass its formula to device::run");
@@ -232,7 +232,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(
     Address sources[Inputs] = {};
     Address targets[Outputs] = {};
     find_parts(sources, data.operands, data.walk.inputs, inputs);
-    find_parts(targets, &tiling.output(0), data.layout.outputs, outputs);
+    find_parts(targets, &view_of(data).output(0), data.layout.outputs, outputs);
     run_core(pipe, source, sink, data.layout, sources, targets, op);
   }
 }

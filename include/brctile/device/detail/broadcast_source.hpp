@@ -8,25 +8,25 @@ BRCTILE_DETAIL_BEGIN_KERNEL
 
 /// One core's tiles under general tiling data. Most launches have one axis, and inputs that are
 /// dense or have one element. Those never enter the walker, and so never reach the loaders' code.
-template <int Inputs, bool Parts>
+template <class Tiling, int Inputs, bool Parts>
 class BroadcastSource {
  public:
   /// A store needs the walker's cursor, whatever the inputs are.
-  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE BroadcastSource(const TilingView& tiling,
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE BroadcastSource(const Tiling& tiling,
                                                         Walker<Inputs, Parts>& idle_walker)
       : tiling_(tiling),
         walker_(idle_walker),
-        walks_(tiling.walk->rank != 1 || tiling.walk->has_stores != 0) {}
+        walks_(tiling.walk.rank != 1 || tiling.walk.has_stores != 0) {}
 
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::uint32_t inputs() const {
-    return tiling_.walk->inputs;
+    return tiling_.walk.inputs;
   }
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Extents extents() const {
-    return {tiling_.walk->dims, tiling_.walk->rank};
+    return {tiling_.walk.dims, tiling_.walk.rank};
   }
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::int64_t tiles_of(
       std::int64_t core) const {
-    return tiles_on_core(*tiling_.walk, core);
+    return tiles_on_core(tiling_.walk, core);
   }
 
   /// An input that needs a loader is left for the walker to start. Gives what the input reads.
@@ -38,11 +38,11 @@ class BroadcastSource {
     if (Parts && load.load == Load::paired) {
       feed.supply = Supply::none;
     } else if (load.load == Load::copy && !has_intermediate(load) &&
-               !brings_pairs<Parts>(tiling_, index) && !is_index<Parts>(tiling_, index) &&
-               is_one_stretch(index)) {
-      start_stream(feed, load.areas[Area::stage], load.slots, bypasses_l2(tiling_, index));
+               !brings_pairs<Parts>(view_of(tiling_), index) &&
+               !is_index<Parts>(view_of(tiling_), index) && is_one_stretch(index)) {
+      start_stream(feed, load.areas[Area::stage], load.slots, bypasses_l2(view_of(tiling_), index));
       if (!walks_) {
-        return dense_footprint(address, load.source_bytes, tiling_.walk->dims[0]);
+        return dense_footprint(address, load.source_bytes, tiling_.walk.dims[0]);
       }
     } else if (load.load == Load::scalar ||
                (load.load == Load::duplicate && has_one_element(index))) {
@@ -51,7 +51,7 @@ class BroadcastSource {
       feed.supply = Supply::loader;
       walks_ = true;
     }
-    if (is_index<Parts>(tiling_, index)) {
+    if (is_index<Parts>(view_of(tiling_), index)) {
       return dense_footprint(nullptr, load.source_bytes, 0);
     }
     return strided_footprint(address, load.source_bytes, extents(),
@@ -61,9 +61,9 @@ class BroadcastSource {
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& state, std::int64_t core,
                                                    std::int64_t tiles) {
     if (walks_) {
-      walker_.start(tiling_, core, tiles, state.feeds, *state.ub);
+      walker_.start(view_of(tiling_), core, tiles, state.feeds, *state.ub);
     } else {
-      state.offset = core * tiling_.walk->block_former * tiling_.walk->ub_former;
+      state.offset = core * tiling_.walk.block_former * tiling_.walk.ub_former;
     }
   }
 
@@ -74,7 +74,7 @@ class BroadcastSource {
       state.offset = walker_.cursor().output_offset();
       state.count = static_cast<std::uint32_t>(walker_.cursor().elems());
     } else {
-      fetch_along_one_axis<Feeds>(state, streamer, tiling_.walk->dims[0], tiling_.walk->ub_former);
+      fetch_along_one_axis<Feeds>(state, streamer, tiling_.walk.dims[0], tiling_.walk.ub_former);
     }
   }
 
@@ -96,7 +96,7 @@ class BroadcastSource {
   }
 
   [[nodiscard]] BRCTILE_DEVICE bool has_one_element(std::uint32_t index) const {
-    for (int axis = 0; axis < tiling_.walk->rank; ++axis) {
+    for (int axis = 0; axis < tiling_.walk.rank; ++axis) {
       if (tiling_.operands[index].strides[axis] != 0) {
         return false;
       }
@@ -104,7 +104,7 @@ class BroadcastSource {
     return true;
   }
 
-  TilingView tiling_;
+  const Tiling& tiling_;
   Walker<Inputs, Parts>& walker_;
   bool walks_;
 };

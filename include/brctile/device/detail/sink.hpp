@@ -162,10 +162,10 @@ class Storer {
 };
 
 /// For general tiling data. A launch with dense outputs never enters the storer.
-template <int Inputs, int Outputs>
+template <class Tiling, int Inputs, int Outputs>
 class ViewSink {
  public:
-  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE ViewSink(const TilingView& tiling,
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE ViewSink(const Tiling& tiling,
                                                  Storer<Inputs, Outputs>& idle_storer,
                                                  Cursor<Inputs>& tile_cursor)
       : tiling_(tiling), storer_(idle_storer), cursor_(tile_cursor) {}
@@ -178,17 +178,17 @@ class ViewSink {
       return DenseSink::start_outlet(address, width, extents, output);
     }
     storer_.set_address(output, address);
-    return strided_footprint(address, width, extents, tiling_.output(output).strides);
+    return strided_footprint(address, width, extents, view_of(tiling_).output(output).strides);
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& state) {
-    if (tiling_.walk->has_stores != 0) {
-      storer_.start(tiling_, cursor_, state);
+    if (tiling_.walk.has_stores != 0) {
+      storer_.start(view_of(tiling_), cursor_, state);
     }
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void arrange(const TileState& state) {
-    if (tiling_.walk->has_stores != 0) {
+    if (tiling_.walk.has_stores != 0) {
       storer_.arrange(state);
     }
   }
@@ -204,10 +204,10 @@ class ViewSink {
 
  private:
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_view(std::uint32_t output) const {
-    return tiling_.walk->has_stores != 0 && tiling_.output(output).has_store != 0;
+    return tiling_.walk.has_stores != 0 && view_of(tiling_).output(output).has_store != 0;
   }
 
-  TilingView tiling_;
+  const Tiling& tiling_;
   Storer<Inputs, Outputs>& storer_;
   Cursor<Inputs>& cursor_;
 };

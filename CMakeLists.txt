@@ -28,6 +28,15 @@ target_include_directories(brctile INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 
+# For format.hpp. CMake looks for the target of fmt only if something links this one.
+add_library(brctile_format INTERFACE)
+add_library(brctile::format ALIAS brctile_format)
+set_target_properties(brctile_format PROPERTIES EXPORT_NAME format)
+target_link_libraries(brctile_format INTERFACE brctile fmt::fmt-header-only)
+if(NOT TARGET fmt::fmt-header-only)
+  find_package(fmt 8 QUIET)
+endif()
+
 # Puts the stand-in kernel_operator.h on the include path.
 add_library(brctile_sim INTERFACE)
 add_library(brctile::sim ALIAS brctile_sim)
@@ -63,10 +72,9 @@ endforeach()
 
 # A missing package leaves out what needs it, so that the headers install anywhere.
 if(BRCTILE_BUILD_EXAMPLES OR BRCTILE_BUILD_TESTS)
-  find_package(fmt 8 QUIET)
   find_package(Iconv QUIET)  # Part of the C library on Linux.
   set(left_out "The brctile command, the examples and the tests are left out:")
-  if(NOT fmt_FOUND)
+  if(NOT TARGET fmt::fmt-header-only)
     message(WARNING "${left_out} fmt 8 or later was not found (Debian: libfmt-dev).")
   elseif(NOT Iconv_FOUND)
     message(WARNING "${left_out} iconv was not found.")
@@ -90,13 +98,17 @@ if(BRCTILE_INSTALL)
   write_basic_package_version_file(brctileConfigVersion.cmake
     COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
   install(DIRECTORY include/brctile DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-  install(TARGETS brctile brctile_sim brctile_sim_2201 brctile_sim_3510 brctile_sim_cann
-          EXPORT brctile_targets)
+  install(TARGETS brctile brctile_format brctile_sim brctile_sim_2201 brctile_sim_3510
+                  brctile_sim_cann EXPORT brctile_targets)
   install(EXPORT brctile_targets NAMESPACE brctile:: FILE brctileTargets.cmake
           DESTINATION ${package_dir})
   file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_DATADIR}/cmake/brctile
        ${CMAKE_INSTALL_FULL_INCLUDEDIR}/brctile)
   file(WRITE ${PROJECT_BINARY_DIR}/brctileConfig.cmake
+       # Deferred, because the project may still add a copy of fmt that has the same targets.
+       "if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.19)\n"
+       "  cmake_language(DEFER CALL find_package fmt 8 QUIET)\n"
+       "endif()\n"
        "include(\"\${CMAKE_CURRENT_LIST_DIR}/brctileTargets.cmake\")\n"
        "include(\"\${CMAKE_CURRENT_LIST_DIR}/${to_headers}/sim/add_operator.cmake\")\n")
   install(FILES ${PROJECT_BINARY_DIR}/brctileConfig.cmake

@@ -12,7 +12,7 @@ add_custom_command(OUTPUT embedded_files.cpp DEPENDS ${embedded_paths} cli/new/e
 file(GLOB new_sources CONFIGURE_DEPENDS cli/new/*.cpp)
 add_library(brctile_new OBJECT ${new_sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 target_include_directories(brctile_new PRIVATE cli)
-target_link_libraries(brctile_new PRIVATE brctile::sim fmt::fmt-header-only)
+target_link_libraries(brctile_new PRIVATE brctile::sim brctile::format)
 target_compile_options(brctile_new PRIVATE $<$<CONFIG:Release>:-O0>)
 
 # All of the command but main(), so that tests, fuzzers and the benchmark can call it.
@@ -25,7 +25,7 @@ set_target_properties(brctile_commands brctile_new PROPERTIES UNITY_BUILD ON UNI
 # The simulator takes as long as all the rest, so it gets the second core.
 set_source_files_properties(cli/check.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(brctile_commands PUBLIC cli)
-target_link_libraries(brctile_commands PUBLIC brctile::sim fmt::fmt-header-only Iconv::Iconv)
+target_link_libraries(brctile_commands PUBLIC brctile::sim brctile::format Iconv::Iconv)
 if(NOT MSVC)
   target_compile_options(brctile_commands PRIVATE $<$<CONFIG:Release>:-O2>)
 endif()
@@ -51,7 +51,7 @@ add_executable(brctile_direct_launch direct_launch/main.cpp)
 add_executable(brctile_own_kernel own_kernel/main.cpp)
 target_link_libraries(brctile_direct_launch PRIVATE brctile::sim_cann)
 foreach(program brctile_minimal_verify brctile_formula brctile_direct_launch brctile_own_kernel)
-  target_link_libraries(${program} PRIVATE brctile::sim fmt::fmt-header-only)
+  target_link_libraries(${program} PRIVATE brctile::sim brctile::format)
   if(NOT MSVC)
     target_compile_options(${program} PRIVATE $<$<CONFIG:Release>:-Og>)
   endif()

@@ -28,7 +28,7 @@ target_compile_options(brctile_test_main PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
 target_compile_definitions(brctile_test_main INTERFACE BRCTILE_DETAIL_IN_LINE=
   BRCTILE_DATA_DIR="${BRCTILE_DATA_DIR}" BRCTILE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   BRCTILE_FILE_LIST="${CMAKE_CURRENT_BINARY_DIR}/files.txt" BRCTILE_TEST_VERSION="${PROJECT_VERSION}")
-target_link_libraries(brctile_test_main PUBLIC brctile::sim_cann fmt::fmt-header-only)
+target_link_libraries(brctile_test_main PUBLIC brctile::sim_cann brctile::format)
 if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
   target_compile_definitions(brctile_test_main PUBLIC BRCTILE_CATCH_V3)
   target_link_libraries(brctile_test_main PUBLIC Catch2::Catch2WithMain)
@@ -113,7 +113,7 @@ foreach(source kernel/broken_sync.cpp packaging/cann_names.cpp compat/v1_planner
                compat/v1_1_temporaries.cpp compat/v1_2_names.cpp compat/v1_2_views.cpp)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE brctile::sim_cann fmt::fmt-header-only)
+  target_link_libraries(${name} PRIVATE brctile::sim_cann brctile::format)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/compat)
 endforeach()
 add_executable(one_architecture kernel/one_architecture.cpp)

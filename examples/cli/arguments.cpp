@@ -57,6 +57,16 @@ void require_known(Command command, const std::string& name, const std::string& 
   }
 }
 
+/// Null for `auto`.
+const Encoding* parse_encoding(const std::string& text) {
+  std::vector<std::string> names = {"auto"};
+  for (const Encoding& encoding : encodings) {
+    names.push_back(plain(encoding.name));
+  }
+  const int choice = parse_choice(text, names);
+  return choice == 0 ? nullptr : &encodings[choice - 1];
+}
+
 void apply_flag(Arguments& arguments, const std::string& name, const std::string& value) {
   if ((name == "encoding" || name == "op") && arguments.command != Command::batch) {
     throw BadInput(as_flag(name) + " is for 'brctile batch' only");
@@ -64,8 +74,7 @@ void apply_flag(Arguments& arguments, const std::string& name, const std::string
   if (arguments.command == Command::new_project) {
     arguments.project_options.emplace_back(name, value);
   } else if (name == "encoding") {
-    arguments.encoding =
-        static_cast<Encoding>(parse_choice(plain(value), {"auto", "utf-8", "gbk", "latin-1"}));
+    arguments.encoding = parse_encoding(plain(value));
   } else if (name == "op") {
     const std::vector<std::string_view> names = split(value, ',');
     arguments.operators.insert(arguments.operators.end(), names.begin(), names.end());
@@ -176,7 +185,9 @@ std::string usage() {
          "  --format             for plan: text (default), json or html\n"
          "  --verify             run the plan on the simulator\n"
          "  --verify-limit       skip outputs of more elements; default 67108864\n"
-         "  --encoding           for batch: auto (default), utf-8, gbk or latin-1\n"
+         "  --encoding           for batch: utf-8, utf-16le, utf-16be, gbk or latin-1; default: "
+         "auto,\n"
+         "                       which follows a byte-order mark, and else converts nothing\n"
          "  --op                 for batch, in a profiler's or operator test table: the\n"
          "                       operators to plan, as in Add,Mul; default: all that broadcast\n"
          "  --help, --version\n\n"

@@ -20,7 +20,7 @@ struct Arguments {
   Format format = Format::text;
   bool verify = false;
   std::int64_t verify_limit = std::int64_t{1} << 26;
-  Encoding encoding = Encoding::automatic;
+  const Encoding* encoding = nullptr;  ///< Null if none is named.
   std::vector<std::string> operators;  ///< Empty for all broadcast operators.
   /// For `new`, the name and the value of each flag.
   std::vector<std::pair<std::string, std::string>> project_options;

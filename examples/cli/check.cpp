@@ -24,7 +24,7 @@ Checked check(const brctile::Problem& problem, const brctile::Plan& plan, std::i
   if (terminal != nullptr && shown_percent >= 0) {
     *terminal << "\r\x1B[K" << std::flush;
   }
-  return Checked{name_of(result.verdict), result.message, result.counters};
+  return Checked{result.verdict, result.message, result.counters};
 }
 
 }  // namespace cli

@@ -23,22 +23,26 @@ constexpr int plan_failed = 1;
 constexpr int wrong_call = 2;
 
 double tensor_bytes(const brctile::Problem& problem, const brctile::Plan& plan) {
-  double bytes = 0;
-  for (const brctile::Input& input : problem.inputs) {
-    bytes += std::accumulate(input.shape.begin(), input.shape.end(),
-                             static_cast<double>(size_of(input.dtype)), std::multiplies<>());
-  }
-  int output_width = problem.outputs.empty() ? size_of(problem.inputs[0].dtype) : 0;
+  const auto bytes_of = [](const brctile::Shape& shape, brctile::DType dtype) {
+    return std::accumulate(shape.begin(), shape.end(), static_cast<double>(size_of(dtype)),
+                           std::multiplies<>());
+  };
+  double bytes = problem.outputs.empty() ? bytes_of(plan.output, problem.inputs[0].dtype) : 0;
   for (const brctile::DType dtype : problem.outputs) {
-    output_width += size_of(dtype);
+    bytes += bytes_of(plan.output, dtype);
   }
-  return bytes + static_cast<double>(plan.elems) * output_width;
+  for (const brctile::Input& input : problem.inputs) {
+    bytes += bytes_of(input.shape, input.dtype);
+  }
+  return bytes;
 }
 
 Outcome carry_out(const Request& request, const std::string& label, const Arguments& arguments,
                   const Console& console) {
   Outcome outcome;
-  const auto plan = brctile::make_plan(request.problem, request.soc, request.options);
+  const auto plan = request.with_formula != nullptr
+                        ? request.with_formula(request.problem, request.soc, request.options)
+                        : brctile::make_plan(request.problem, request.soc, request.options);
   if (!plan.ok()) {
     outcome.error = brctile::ErrorText(plan.error()).c_str();
     return outcome;
@@ -132,7 +136,9 @@ int plan_rows(std::istream& stream, const Arguments& arguments, const Console& c
   std::int64_t left_out = 0;
   Tally tally;
   for (; row && console.out; row = table.next()) {
-    if (table.tool() != nullptr && !is_wanted(row->labels.op, arguments.operators)) {
+    // A row whose operator cannot be read stays, and gets an error.
+    const std::string& op = row->labels.op;
+    if (table.tool() != nullptr && is_utf8(op) && !is_wanted(op, arguments.operators)) {
       ++left_out;
       continue;
     }
@@ -148,7 +154,9 @@ int plan_rows(std::istream& stream, const Arguments& arguments, const Console& c
     if (arguments.verify || stream.rdbuf()->in_avail() <= 0) {
       console.out.flush();
     }
-    status = outcome.failed() ? plan_failed : status;
+    if (outcome.failed()) {
+      status = plan_failed;
+    }
     tally.add(outcome, *row);
   }
   if (left_out != 0) {

@@ -5,27 +5,22 @@
 #include <string>
 #include <string_view>
 
-// All decoding of text. iconv does it, and this file only guesses which encoding a table has.
+// All decoding of text. iconv does it, and nothing guesses an encoding.
 
 namespace cli {
 
-/// In the order of the values of `--encoding`. UTF-16 is told apart before these.
-enum class Encoding { automatic, utf8, gbk, latin1 };
-
-/// An encoding, by the name that people use and by iconv's.
-struct Charset {
+struct Encoding {
   const char* name;
   const char* for_iconv;
+  std::string_view mark;  ///< Its byte-order mark, if it has one.
 };
 
-inline constexpr Charset utf16_little{"UTF-16", "UTF-16LE"};
-inline constexpr Charset utf16_big{"UTF-16", "UTF-16BE"};
-
-/// `encoding` is not `automatic`.
-Charset charset_of(Encoding encoding);
-
-/// `sample` is some whole lines, starting with the first that is not ASCII.
-Encoding guess_encoding(std::string_view sample);
+/// GB18030 is GBK with more characters.
+inline constexpr Encoding encodings[] = {{"UTF-8", "UTF-8", "\xEF\xBB\xBF"},
+                                         {"UTF-16LE", "UTF-16LE", "\xFF\xFE"},
+                                         {"UTF-16BE", "UTF-16BE", "\xFE\xFF"},
+                                         {"GBK", "GB18030", ""},
+                                         {"Latin-1", "ISO-8859-1", ""}};
 
 class Converter {
  public:
@@ -34,7 +29,7 @@ class Converter {
   Converter& operator=(const Converter&) = delete;
   ~Converter();
 
-  /// Takes characters off `bytes`, up to the first that is not valid.
+  /// Takes characters off `bytes`, up to the first that is not valid or not complete.
   std::string take(std::string_view& bytes);
 
  private:

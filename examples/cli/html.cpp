@@ -33,7 +33,9 @@ std::string shape_table(const brctile::Problem& problem, const Plan& plan) {
   for (const brctile::OperandText& operand : brctile::explain_operands(plan)) {
     brctile::Dims collapsed = plan.dims;
     for (int axis = 0; axis < collapsed.size(); ++axis) {
-      collapsed[axis] = operand.strides[axis] == 0 ? 1 : collapsed[axis];
+      if (operand.strides[axis] == 0) {
+        collapsed[axis] = 1;
+      }
     }
     const bool is_output = position++ >= plan.input_count;
     const std::string given =
@@ -67,11 +69,14 @@ std::string decision_path(const Plan& plan) {
   std::string items;
   bool is_decided = false;
   for (const Question& question : questions) {
-    items += question.yes == plan.reason
-                 ? fmt::format(R"(<li class="taken">{} Yes {})", question.text, outcome)
-             : is_decided ? fmt::format(R"(<li class="unreached">{})", question.text)
-                          : fmt::format("<li>{} No.", question.text);
-    is_decided = is_decided || question.yes == plan.reason;
+    if (question.yes == plan.reason) {
+      items += fmt::format(R"(<li class="taken">{} Yes {})", question.text, outcome);
+      is_decided = true;
+    } else if (is_decided) {
+      items += fmt::format(R"(<li class="unreached">{})", question.text);
+    } else {
+      items += fmt::format("<li>{} No.", question.text);
+    }
   }
   return "<ol>" + items + (is_decided ? "" : R"(<li class="taken">No rule applies )" + outcome) +
          "</ol>";

@@ -12,11 +12,12 @@ namespace cli {
 
 inline constexpr std::size_t max_line_bytes = std::size_t{1} << 20;
 
-/// Lines as UTF-8, from a stream in UTF-16 or an `Encoding`, with any line ending. It holds one
-/// line, and at most 64 KiB that it has read ahead.
+/// The lines of a stream, with any line ending. If a byte-order mark or the caller names an
+/// encoding, they are converted to UTF-8. Otherwise their bytes stay as they are.
 class LineReader {
  public:
-  explicit LineReader(std::istream& stream, Encoding encoding = Encoding::automatic);
+  /// A byte-order mark overrides `encoding`, which may be null.
+  LineReader(std::istream& stream, const Encoding* encoding);
 
   /// False at the end. Throws `BadInput` as soon as a line is too long or is not text.
   bool next(std::string& line);
@@ -24,19 +25,16 @@ class LineReader {
   [[nodiscard]] std::int64_t number() const { return number_; }
 
  private:
-  void use(Charset charset);
+  bool read_block();
+  std::string next_text();
   int next_byte();
-  /// Adds a byte or a 16-bit unit to `line`, and gives its value.
-  int next_unit(std::string& line);
-  Encoding guess_from(const std::string& line);
 
   std::streambuf& source_;
-  std::string read_ahead_;
-  std::size_t taken_ = 0;  ///< Of `read_ahead_`.
-  std::size_t unit_bytes_ = 1;
-  bool is_big_endian_ = false;
-  const char* charset_name_ = "";
-  std::optional<Converter> converter_;  ///< Empty until the encoding is known.
+  const Encoding* encoding_;
+  std::optional<Converter> converter_;
+  std::string bytes_;      ///< Read from the source, and not yet converted.
+  std::string text_;       ///< Converted.
+  std::size_t taken_ = 0;  ///< Of `text_`.
   std::int64_t number_ = 0;
   bool after_return_ = false;
 };

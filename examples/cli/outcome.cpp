@@ -9,6 +9,7 @@ namespace cli {
 namespace {
 
 using brctile::Plan;
+using brctile::Verdict;
 using brctile::sim::Counters;
 
 /// One value, spelled for each format.
@@ -105,10 +106,11 @@ std::vector<Field> all_fields(const Outcome& outcome, const Columns& columns) {
     }
   };
   append(outcome.plan ? plan_fields(*outcome.plan) : plan_fields(Plan{}), outcome.plan.has_value());
+  const Checked checked = outcome.checked.value_or(Checked{});
+  const bool has_counters = checked.verdict == Verdict::pass;
   if (columns.counters) {
-    const Checked checked = outcome.checked.value_or(Checked{});
-    append({text("verified", checked.verdict)}, outcome.checked.has_value());
-    append(counter_fields(checked.counters), checked.verdict == "pass");
+    append({text("verified", name_of(checked.verdict))}, outcome.checked.has_value());
+    append(counter_fields(checked.counters), has_counters);
   }
   if (columns.tool != nullptr) {
     append({text("op", outcome.labels.op)}, true);
@@ -117,8 +119,7 @@ std::vector<Field> all_fields(const Outcome& outcome, const Columns& columns) {
     append(measured_fields(outcome), true);
   }
   if (columns.counters) {
-    const Checked checked = outcome.checked.value_or(Checked{});
-    append({cycles_field(checked.counters)}, checked.verdict == "pass");
+    append({cycles_field(checked.counters)}, has_counters);
   }
   return fields;
 }
@@ -154,8 +155,8 @@ std::string json_object(const Outcome& outcome) {
 }
 
 std::string verification_text(const Checked& checked) {
-  std::string report = fmt::format("Verified on the simulator: {}\n", checked.verdict);
-  if (checked.verdict != "pass") {
+  std::string report = fmt::format("Verified on the simulator: {}\n", name_of(checked.verdict));
+  if (checked.verdict != Verdict::pass) {
     return report + "  " + checked.message + "\n";
   }
   std::vector<Field> fields = counter_fields(checked.counters);

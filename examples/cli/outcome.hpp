@@ -2,6 +2,7 @@
 
 #include <brctile/plan.hpp>
 #include <brctile/sim/report.hpp>
+#include <brctile/verdict.hpp>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -12,7 +13,7 @@ namespace cli {
 
 /// What the simulator said of a plan.
 struct Checked {
-  std::string verdict;
+  brctile::Verdict verdict = brctile::Verdict::skipped;
   std::string message;
   brctile::sim::Counters counters;
 };
@@ -26,8 +27,12 @@ struct Outcome {
   Labels labels;
   double tensor_bytes = 0;  ///< Of all inputs and outputs, each once.
 
-  [[nodiscard]] bool failed() const { return !plan || (checked && checked->verdict == "fail"); }
-  [[nodiscard]] bool skipped() const { return checked && checked->verdict == "skipped"; }
+  [[nodiscard]] bool failed() const {
+    return !plan || (checked && checked->verdict == brctile::Verdict::fail);
+  }
+  [[nodiscard]] bool skipped() const {
+    return checked && checked->verdict == brctile::Verdict::skipped;
+  }
 };
 
 /// The groups of columns that not every table has.

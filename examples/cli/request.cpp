@@ -224,6 +224,7 @@ Request Settings::request() const {
   made.soc.cores = core_num.value_or(soc.cores);
   made.soc.l2_bytes = l2_size.value_or(soc.l2_bytes);
   made.options = options;
+  made.with_formula = with_formula;
   return made;
 }
 

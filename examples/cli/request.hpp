@@ -1,5 +1,6 @@
 #pragma once
 
+#include <brctile/error.hpp>
 #include <brctile/plan.hpp>
 #include <cstdint>
 #include <optional>
@@ -9,11 +10,17 @@
 
 namespace cli {
 
+/// `make_plan`, or `make_plan<Formula>`.
+using Planner = brctile::Result<brctile::Plan> (*)(const brctile::Problem& problem,
+                                                   const brctile::SocSpec& soc,
+                                                   const brctile::Options& options);
+
 /// The arguments of `make_plan`.
 struct Request {
   brctile::Problem problem;
   brctile::SocSpec soc;
   brctile::Options options;
+  Planner with_formula = nullptr;  ///< For an operator whose tensors have parts.
 };
 
 /// The options of one plan, gathered from flags and then from a row's cells.
@@ -32,6 +39,7 @@ struct Settings {
   std::optional<std::int64_t> core_num;
   std::optional<std::int64_t> l2_size;
   brctile::Options options;
+  Planner with_formula = nullptr;
 
   /// Throws `BadInput` if the lists disagree in length.
   [[nodiscard]] Request request() const;

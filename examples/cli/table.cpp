@@ -15,7 +15,33 @@ namespace {
 
 constexpr int max_title_lines = 1000;
 
-/// Splits lines into cells by RFC 4180. A quote counts only at the start of a cell.
+std::string not_utf8(std::string_view what) {
+  return fmt::format(
+      "{} is not UTF-8; name the file's encoding, as in --encoding gbk or --encoding latin-1",
+      what);
+}
+
+/// For a cell whose meaning counts. The others may have any bytes.
+void require_utf8(std::string_view what, std::string_view cell) {
+  if (!is_utf8(cell)) {
+    throw BadInput(not_utf8(what));
+  }
+}
+
+/// Whether a heading might name a column that we read, if its encoding were known. An example is
+/// `dtype` with a no-break space behind it.
+bool hides_a_name(std::string heading) {
+  if (is_utf8(heading)) {
+    return false;
+  }
+  const auto is_high = [](unsigned char byte) { return byte >= 0x80; };
+  std::replace_if(heading.begin(), heading.end(), is_high, ' ');
+  const std::string name = plain_name(heading);
+  return name == "id" || find_setting(name) != nullptr;
+}
+
+/// Splits lines into cells by RFC 4180. A quote counts only at the start of a cell. Quotes and
+/// separators are never the second byte of a GBK character, so this needs no encoding.
 class CellSplitter {
  public:
   explicit CellSplitter(char separator) : separator_(separator) {}
@@ -25,10 +51,10 @@ class CellSplitter {
     for (std::size_t i = 0; i < line.size(); ++i) {
       const char c = line[i];
       std::string& cell = cells_.back();
-      if (c == '"' && quoted_) {
-        quoted_ = i + 1 < line.size() && line[i + 1] == '"';
-        cell.append(quoted_ ? 1 : 0, line[i]);
-        i += quoted_ ? 1 : 0;
+      if (c == '"' && quoted_ && line[i + 1] == '"') {
+        cell += line[++i];
+      } else if (c == '"' && quoted_) {
+        quoted_ = false;
       } else if (c == separator_ && !quoted_) {
         cells_.emplace_back();
         started_ = false;
@@ -39,7 +65,9 @@ class CellSplitter {
         started_ = true;
       }
     }
-    cells_.back().append(quoted_ ? 1 : 0, '\n');
+    if (quoted_) {
+      cells_.back() += '\n';
+    }
     return !quoted_;
   }
 
@@ -97,6 +125,7 @@ const ToolFormat* tool_with(const std::vector<std::string>& headings) {
 
 void apply_launch(Settings& settings, std::string_view op, Launch launch) {
   settings.first_axes = align_inputs(op, launch);
+  settings.with_formula = planner_for(op, launch);
   settings.inputs = std::move(launch.inputs);
   settings.in_dtypes = std::move(launch.in_dtypes);
   if (!launch.in_strides.empty()) {
@@ -126,7 +155,7 @@ bool suits_inputs(std::string cell) {
   }
 }
 
-/// For a line that would be the header but for a slip in `inputs`.
+/// For a line that may be the header but for a slip in `inputs`, or but for its encoding.
 std::string near_header_hint(const std::string& line, std::int64_t number) {
   for (const char separator : {'\t', ',', ';'}) {
     for (const std::string& heading : headings_in(line, separator)) {
@@ -135,12 +164,12 @@ std::string near_header_hint(const std::string& line, std::int64_t number) {
       }
     }
   }
-  return "";
+  return is_utf8(line) ? "" : "; " + not_utf8(fmt::format("line {}", number));
 }
 
 }  // namespace
 
-Table::Table(std::istream& stream, Encoding encoding) : lines_(stream, encoding) {
+Table::Table(std::istream& stream, const Encoding* encoding) : lines_(stream, encoding) {
   std::string hint;
   std::string line;
   std::string start;  // Of the file, to tell its kind if it is no table.
@@ -149,8 +178,12 @@ Table::Table(std::istream& stream, Encoding encoding) : lines_(stream, encoding)
       if (adopt_header(line)) {
         return;
       }
-      hint = hint.empty() ? near_header_hint(line, lines_.number()) : hint;
-      start += start.size() < max_line_bytes ? line + '\n' : "";
+      if (hint.empty()) {
+        hint = near_header_hint(line, lines_.number());
+      }
+      if (start.size() < max_line_bytes) {
+        start += line + '\n';
+      }
     }
   } catch (const BadInput&) {  // JSON often stands on one line, which may be too long to read.
     refuse_other_file(start + line);
@@ -167,15 +200,16 @@ bool Table::adopt_header(const std::string& line) {
       tool_ = tool_with(headings);
       separator_ = separator;
       headings_ = headings;  // For `read_record`, in case a heading goes on in the next line.
-      headings_ = as_headings(read_record(line));
-      check_headings();
+      const std::vector<std::string> as_written = read_record(line);
+      headings_ = as_headings(as_written);
+      check_headings(as_written);
       return true;
     }
   }
   return false;
 }
 
-void Table::check_headings() {
+void Table::check_headings(const std::vector<std::string>& as_written) {
   settings_.clear();
   misspelling_.clear();
   const std::vector<std::string> names = setting_names();
@@ -192,6 +226,9 @@ void Table::check_headings() {
           "line {}: column {} is no option; did you mean {}? If not, give it another name",
           lines_.number(), quote(heading), meant);
     }
+  }
+  if (std::any_of(as_written.begin(), as_written.end(), hides_a_name)) {
+    misspelling_ = not_utf8(fmt::format("line {}: a heading", lines_.number()));
   }
 }
 
@@ -252,7 +289,7 @@ std::optional<Row> Table::next() {
         throw BadInput(misspelling_);
       }
       ++rows_;
-      row.labels = tool_ != nullptr ? tool_->labels(cells_of(row)) : Labels{cell(row, "id"), ""};
+      row.labels = labels_of(row);
       row.id = is_blank(row.labels.id) ? std::to_string(rows_) : row.labels.id;
       return row;
     }
@@ -275,10 +312,11 @@ Request Table::request(const Row& row, Settings defaults) const {
     if (columns < headings_.size()) {  // The tools write every cell, so the others may have moved.
       throw BadInput(fmt::format("{} cells under {} headings", columns, headings_.size()));
     }
-    apply_launch(defaults, row.labels.op, tool_->launch(cells_of(row)));
+    apply_launch(defaults, row.labels.op, launch_of(row));
   }
   for (std::size_t column = 0; column < columns; ++column) {
     if (settings_[column] != nullptr && !is_blank(row.cells[column])) {
+      require_utf8(headings_[column], row.cells[column]);
       settings_[column]->apply(defaults, row.cells[column]);
     }
   }
@@ -298,8 +336,21 @@ bool Table::could_be_cut(const Row& row) const {
   return false;
 }
 
-Cells Table::cells_of(const Row& row) const {
-  return [this, &row](std::string_view heading) { return cell(row, heading); };
+Labels Table::labels_of(const Row& row) const {
+  if (tool_ == nullptr) {
+    return {cell(row, "id"), ""};
+  }
+  return tool_->labels([&](std::string_view heading) { return cell(row, heading); });
+}
+
+Launch Table::launch_of(const Row& row) const {
+  require_utf8("the operator's name", row.labels.op);
+  require_utf8("the duration", row.labels.measured_us);
+  return tool_->launch([&](std::string_view heading) {
+    std::string text = cell(row, heading);
+    require_utf8(heading, text);
+    return text;
+  });
 }
 
 std::string Table::cell(const Row& row, std::string_view heading) const {

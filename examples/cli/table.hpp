@@ -24,7 +24,7 @@ struct Row {
 class Table {
  public:
   /// Reads up to the header. Like `next`, it throws `BadInput` if the file cannot be read on.
-  explicit Table(std::istream& stream, Encoding encoding = Encoding::automatic);
+  explicit Table(std::istream& stream, const Encoding* encoding = nullptr);
 
   /// Skips empty rows.
   std::optional<Row> next();
@@ -40,13 +40,13 @@ class Table {
 
  private:
   bool adopt_header(const std::string& line);
-  void check_headings();
+  void check_headings(const std::vector<std::string>& as_written);
   std::vector<std::string> read_record(std::string line);
   [[nodiscard]] bool swallows_rows(const std::string& lines,
                                    const std::vector<std::string>& cells) const;
   [[nodiscard]] bool could_be_cut(const Row& row) const;
-
-  [[nodiscard]] Cells cells_of(const Row& row) const;
+  [[nodiscard]] Labels labels_of(const Row& row) const;
+  [[nodiscard]] Launch launch_of(const Row& row) const;
 
   LineReader lines_;
   const ToolFormat* tool_ = nullptr;

@@ -10,7 +10,7 @@ namespace {
 
 bool is_one_of(char32_t code, std::u32string_view set) { return set.find(code) != set.npos; }
 
-/// 0 for a character that takes no room.
+/// 0 for a character that has no width.
 char32_t as_ascii(char32_t code) {
   if (code >= 0xFF01 && code <= 0xFF5E) {
     return code - 0xFEE0;
@@ -70,6 +70,18 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
+bool starts_with(std::string_view text, std::string_view start) {
+  return text.substr(0, start.size()) == start;
+}
+
+bool remove_prefix(std::string_view& text, std::string_view prefix) {
+  if (!starts_with(text, prefix)) {
+    return false;
+  }
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
 bool is_ascii(std::string_view text) {
   return std::all_of(text.begin(), text.end(), [](unsigned char byte) { return byte < 0x80; });
 }
@@ -94,13 +106,13 @@ std::string plain_name(std::string_view text) {
 
 std::string closest(std::string_view typed, const std::vector<std::string>& known) {
   const std::string name = plain_name(typed);
+  if (name.size() < 3 || name.size() > longest_echo) {
+    return "";
+  }
   std::string best;
-  std::size_t best_distance = name.size() < 3 || name.size() > longest_echo ? 0
-                              : name.size() < 7                             ? 2
-                                                                            : 3;
+  std::size_t best_distance = name.size() < 7 ? 2 : 3;
   for (const std::string& candidate : known) {
-    const std::size_t distance =
-        best_distance == 0 ? 0 : edit_distance(name, plain_name(candidate));
+    const std::size_t distance = edit_distance(name, plain_name(candidate));
     if (distance < best_distance) {
       best = candidate;
       best_distance = distance;
@@ -126,7 +138,9 @@ std::string printable(std::string_view text) {
   for (char32_t& code : result) {
     const bool is_hidden = code < U' ' || (code >= 0x7F && code <= 0xA0) || code > 0x10FFFF ||
                            is_one_of(code, U"\u2028\u2029");
-    code = is_hidden ? U' ' : code;
+    if (is_hidden) {
+      code = U' ';
+    }
   }
   return utf8_of(result);
 }
@@ -140,7 +154,10 @@ std::string quote(std::string_view text) {
 }
 
 std::string table_cell(std::string_view text) {
-  std::string cell(trim(printable(text)));
+  std::string cell = is_utf8(text) ? printable(text) : std::string(text);
+  std::replace_if(
+      cell.begin(), cell.end(), [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, ' ');
+  cell = std::string(trim(cell));
   const std::string start = plain(std::string_view(cell).substr(0, longest_echo));
   const bool risky =
       !start.empty() && std::string_view("=+-@\"").find(start[0]) != std::string_view::npos;

@@ -17,6 +17,9 @@ class BadInput : public std::runtime_error {
 
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
+bool starts_with(std::string_view text, std::string_view start);
+/// Cuts `prefix` off the text, and tells whether it was there.
+bool remove_prefix(std::string_view& text, std::string_view prefix);
 bool is_ascii(std::string_view text);
 
 /// Trimmed and in lower case, with full-width forms, `×` and unusual spaces as plain ASCII.
@@ -34,8 +37,10 @@ std::string suggest(std::string_view typed, const std::vector<std::string>& know
 std::string printable(std::string_view text);
 /// Printable, shortened and in quotes, for a message.
 std::string quote(std::string_view text);
-/// Cannot break a tab-separated table, or run as a spreadsheet formula.
+/// Cannot break a tab-separated table, or run as a spreadsheet formula. Text that is not UTF-8
+/// keeps its bytes, apart from the control characters of ASCII.
 std::string table_cell(std::string_view text);
+/// These two give valid UTF-8 for any bytes.
 std::string json_string(std::string_view text);
 std::string html_text(std::string_view text);
 

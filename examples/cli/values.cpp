@@ -17,16 +17,12 @@ bool all_of(std::string_view text, std::string_view allowed) {
   return !text.empty() && text.find_first_not_of(allowed) == text.npos;
 }
 
-bool remove_prefix(std::string_view& text, std::string_view prefix) {
-  const bool found = text.substr(0, prefix.size()) == prefix;
-  text.remove_prefix(found ? prefix.size() : 0);
-  return found;
-}
-
 bool remove_around(std::string_view& text, std::string_view open, char close) {
-  const bool found = text.size() > open.size() && text.back() == close && remove_prefix(text, open);
-  text = found ? trim(text.substr(0, text.size() - 1)) : text;
-  return found;
+  if (text.size() <= open.size() || text.back() != close || !remove_prefix(text, open)) {
+    return false;
+  }
+  text = trim(text.substr(0, text.size() - 1));
+  return true;
 }
 
 /// 1.96352e+05 as 196352. A spreadsheet shows that as 1.96E+05, which is another number.
@@ -145,10 +141,9 @@ std::int64_t parse_integer(std::string_view text) {
 
 bool parse_switch(std::string_view text) {
   const bool number = all_of(text.substr(0, 1), "0123456789");
-  return parse_choice(number ? std::to_string(parse_integer(text)) : std::string(text),
-                      {"0", "1", "false", "true", "no", "yes"}) %
-             2 ==
-         1;
+  const std::string word = number ? std::to_string(parse_integer(text)) : std::string(text);
+  parse_choice(word, {"0", "1", "false", "true", "no", "yes"});
+  return word == "1" || word == "true" || word == "yes";
 }
 
 brctile::Shape parse_shape(std::string_view text) {
@@ -198,7 +193,7 @@ DType parse_dtype(std::string_view text) {
     names.emplace_back(alias.name);
   }
   for (const std::string_view unplannable : unplannable_prefixes) {
-    if (name.substr(0, unplannable.size()) == unplannable &&
+    if (starts_with(name, unplannable) &&
         name.find_first_of("0123456789", unplannable.size()) != unplannable.size()) {
       throw BadInput("dtype " + quote(text) +
                      " is not supported; expected elements of 1, 2, 4 or 8 bytes");

@@ -61,20 +61,23 @@ TEST_CASE("A table gives the same plans however it was saved", "[table]") {
             {"Shapes, inputs, and types", "", " ID \t Inputs\tIn Dtypes\tUB-Size", "\t\t\t",
              " a \t128 × 768；768\tDT_FLOAT16\t65536.0", "", "# done", "b\t13x1;13x37\t\t\t\t"}),
       lines("\n", {"note\tub_size\tin_dtypes\tinputs\tid", "\"two",
-                   "lines, \"\"quoted\"\"\"\t65536\tfloat16\t128\327768;768\ta",
+                   "lines, \"\"quoted\"\"\"\t65536\tfloat16\t128x768;768\ta",
                    "note\tub_size\tin_dtypes\tinputs\tid", "5\" disk\t\t\t13x1;13x37\tb"}),
       lines("\n", {"id,inputs,dtype,ub_size,prefer_multi_core",
                    "a,128x768;768,half,6.553600e+04,0e+00", "b,13x1;13x37,,,FALSE"}),
       "\xEF\xBB\xBF" + std::string(clean),
       "\xFF\xFE" + as_utf16(clean, true),
-      "\xFE\xFF" + as_utf16(clean, false),
-      as_utf16(clean, true)};
+      "\xFE\xFF" + as_utf16(clean, false)};
   for (const std::string& variant : variants) {
     const test::Ran ran = batch(variant);
     CAPTURE(variant, ran.errors);
     CHECK(ran.out == expected);
     CHECK(ran.errors.empty());
   }
+  CHECK(test::command({"batch", "-", "--encoding=utf-16le"}, as_utf16(clean, true)).out ==
+        expected);
+  CHECK(test::command({"batch", "-", "--encoding=UTF-16BE"}, as_utf16(clean, false)).out ==
+        expected);
 }
 
 TEST_CASE("An ambiguous row gets its line and the cause", "[table]") {
@@ -102,7 +105,8 @@ TEST_CASE("A file that cannot be read exits with 2 and the cause", "[table]") {
       {"\xFF\xFE" + as_utf16("inputs\n", true) + "8", "line 2: the text is not valid UTF-16"},
       {"\xFE\xFF" + as_utf16("inputs\n", false) + "\xDC\x01",
        "line 2: the text is not valid UTF-16"},
-      {"id,inputs\n卷积,8\ncaf\xE9,8\n", "line 3: the text is not valid UTF-8"},
+      {as_utf16(clean, true), "pass --encoding utf-16le or utf-16be"},
+      {"\xEF\xBB\xBFid,inputs\n卷积,8\ncaf\xE9,8\n", "line 3: the text is not valid UTF-8"},
       {"PK\x03\x04....", "save the sheet as CSV"}};
   for (const auto& file : files) {
     const test::Ran ran = batch(file.first);
@@ -174,6 +178,6 @@ TEST_CASE("An echoed cell is no formula, and keeps to its cell", "[table]") {
   CHECK(id_of("＋1") == "'＋1");
   CHECK(id_of("\"\"\"open\"") == "'\"open");
   CHECK(id_of("\"a\tb\r\nc\x1B\"") == "a b c");
-  CHECK(id_of("caf\xE9") == "café");
+  CHECK(id_of("caf\xE9") == "caf\xE9");
   CHECK(id_of("卷积") == "卷积");
 }

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "../support/command.hpp"
+#include "text.hpp"
 
 using test::contains;
 
@@ -159,6 +160,33 @@ TEST_CASE("Recorded shapes are aligned as each operator aligns them", "[tool_tab
   CHECK(strides("Mul", "3,4;4,3", "3,4") == "error");
 }
 
+TEST_CASE("SwiGlu and rotary embeddings are planned with their parts", "[tool_tables]") {
+  const auto rows = planned(
+      "Type,Duration(us),Input Shapes,Input Data Types,Output Shapes,Output Data Types\n"
+      "SwiGlu,1,\"8,1000\",DT_BF16,\"8,500\",DT_BF16\n"
+      "RotaryPositionEmbedding,1,\"5,4,100;5,1,100;5,1,100\",FLOAT;FLOAT;FLOAT,\"5,4,100\",FLOAT\n",
+      {"--verify"});
+  REQUIRE(rows.size() == 2);
+  CHECK(rows[0].at("output") == "8x500");
+  CHECK(rows[0].at("strides") == "1000x1;1000x1");
+  CHECK(rows[0].at("measured_gb_per_s") == "24.0");  // (8000 + 4000) * 2 B in 1 us
+  CHECK(rows[0].at("verified") == "pass");
+  CHECK(rows[1].at("output") == "5x4x100");
+  CHECK(rows[1].at("dims") == "5x4x50");
+  CHECK(rows[1].at("measured_gb_per_s") == "20.0");  // (2000 + 500 + 500 + 2000) * 4 B
+  CHECK(rows[1].at("verified") == "pass");
+  const auto with_mode = [](const std::string& mode) {
+    return planned(
+               "op_name,input_shapes,input_dtypes,attributes\n"
+               "rotary_position_embedding,\"[[4, 8], [8], [8]]\",['float16'],{'mode': " +
+               mode + "}")
+        .at(0);
+  };
+  CHECK(with_mode("0").at("strides") == "8x1;8x1;0x1;0x1;0x1;0x1");
+  CHECK(with_mode("1").at("strides") == "8x2;8x2;0x2;0x2;0x2;0x2");
+  CHECK(contains(with_mode("2").at("error"), "the rotary mode '2' has no plan"));
+}
+
 TEST_CASE("A tool's file that cannot be planned is named, with the one to pass", "[tool_tables]") {
   const std::string atk = R"([{"id": 0, "aclnn_name": "Add", "inputs": [{"shape": [4]}]})";
   const std::array<std::string, 3> files[] = {
@@ -169,6 +197,8 @@ TEST_CASE("A tool's file that cannot be planned is named, with the one to pass",
       {"Name,Input Shapes,Call Stack,Host Self Duration(us)\naten::add,4;4,,1\n",
        "operator_details.csv", "kernel_details.csv"},
       {"OP Type,Core Type,Count,Total Time(us)\n", "op_statistic.csv", "kernel_details.csv"},
+      {"Op Name,Op Type,Task Duration(us),Block Dim,Device Id,Pid,Current Freq,Rated Freq\n",
+       "OpBasicInfo.csv", "--task-time=l1"},
       {atk + "]", "ATK", "ttk_*.csv"},
       {atk + std::string(2 << 20, ' ') + "]", "ATK", "ttk_*.csv"},
       {"[\n {\n  \"case_name\": \"a\",\n  \"op\": \"Add\",\n  \"input_desc\": []\n }\n]\n",
@@ -183,18 +213,57 @@ TEST_CASE("A tool's file that cannot be planned is named, with the one to pass",
   }
 }
 
-TEST_CASE("GBK and Latin-1 are told apart", "[tool_tables]") {
-  const std::string bias_add = "\xC6\xAB\xD6\xC3\xBC\xD3\xB7\xA8";
-  CHECK(first_id(bias_add + ",4\xA1\xC1"
-                            "8") == "偏置加法 4x8");
-  CHECK(first_id("a,4\xA1\xC1"
-                 "8") == "a 4x8");
-  CHECK(first_id("偏置加法,4×8") == "偏置加法 4x8");
-  CHECK(first_id("pr\xE9"
-                 "cis,4\xD7"
-                 "8") == "précis 4x8");
-  CHECK(first_id("Gr\xF6\xDF"
-                 "e,4") == "Größe 4");
+TEST_CASE("Without an encoding, the cells that are only echoed or ignored keep their bytes",
+          "[tool_tables]") {
+  // The second bytes of the last three GBK characters are a backslash, a bar and a no-break space.
+  for (const std::string id :
+       {"\xC6\xAB\xD6\xC3", "caf\xE9", "\x95\x5C", "\x96\x7C", "\xB0\xA0", "偏置"}) {
+    CHECK(first_id(id + ",4x8") == id + " 4x8");
+    CHECK(first_id("\"" + id + "\",4x8") == id + " 4x8");
+    const std::string title_and_note = id + "\nid,inputs," + id + "\na,4x8," + id + "\n";
+    CHECK(planned(title_and_note).at(0).at("output") == "4x8");
+    const test::Record row =
+        planned("Name,Type,Input Shapes,Input Data Types\n" + id + ",Add,4;4,FLOAT;FLOAT\n").at(0);
+    CHECK(row.at("id") + " " + row.at("output") == id + " 4");
+  }
+  CHECK(first_id("\"=\xC6\xAB\tb\x1B\",4") == "'=\xC6\xAB b 4");
+}
+
+TEST_CASE("A cell that is read and is not UTF-8 gets an error that names --encoding",
+          "[tool_tables]") {
+  const std::string advice =
+      " is not UTF-8; name the file's encoding, as in --encoding gbk or --encoding latin-1";
+  const auto rows = planned("id,inputs\na,4\241\3018\nb,4x8\n");
+  CHECK(rows.at(0).at("error") == "line 2: inputs" + advice);
+  CHECK(rows.at(1).at("output") == "4x8");
+  const std::string header = "Type,Input Shapes,Input Data Types\n";
+  CHECK(planned(header + "Add,4;4,FLOAT\243\273FLOAT\n").at(0).at("error") ==
+        "line 2: input_data_types" + advice);
+  CHECK(planned(header + "Add\240,4;4,FLOAT;FLOAT\n").at(0).at("error") ==
+        "line 2: the operator's name" + advice);
+  CHECK(contains(test::command({"batch", "-"}, "inputs,dtype\240\n4,int8\n").errors,
+                 "line 1: a heading" + advice));
+  CHECK(contains(test::command({"batch", "-"}, "inputs\240\n4\n").errors, "line 1" + advice));
+}
+
+TEST_CASE("JSON and HTML are UTF-8, whatever bytes they quote", "[tool_tables]") {
+  CHECK(cli::json_string("\x95\x5C") == "\"\uFFFD\\\\\"");
+  CHECK(cli::html_text("\xE9<") == "\uFFFD&#60;");
+}
+
+TEST_CASE("--encoding converts a table, such as one in GBK", "[tool_tables]") {
+  CHECK(first_id("\xC6\xAB\xD6\xC3,4\241\3018", {"--encoding", "gbk"}) == "偏置 4x8");
+  CHECK(first_id("pr\351cis,4\3278", {"--encoding", "latin-1"}) == "précis 4x8");
+  CHECK(first_id("偏置,4×8", {"--encoding", "auto"}) == "偏置 4x8");
+  // Some of these characters lie across the end of a block that the reader takes.
+  std::string in_gbk = "a";
+  std::string in_utf8 = "a";
+  for (int i = 0; i < 5000; ++i) {
+    in_gbk += "\xC6\xAB";
+    in_utf8 += "偏";
+  }
+  CHECK(first_id(in_gbk + ",4", {"--encoding", "gbk"}) == in_utf8 + " 4");
+  CHECK(planned("\xEF\xBB\xBFid,inputs\n偏,4\n", {"--encoding", "gbk"}).at(0).at("id") == "偏");
   CHECK(first_id("\xC6\xAB,4", {"--encoding", "latin-1"}) == "Æ« 4");
   CHECK(first_id("\x81\x40,4", {"--encoding", "gbk"}) == "丂 4");
   const test::Ran cut = test::command({"batch", "-", "--encoding=gbk"}, "id,inputs\n\xC6,4\n");

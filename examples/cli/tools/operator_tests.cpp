@@ -37,7 +37,9 @@ std::vector<std::string> items_of(const std::string& cell) {
   for (std::string& item : items) {
     item = std::string(trim(item));
   }
-  items.resize(items.size() - (items.back().empty() ? 1 : 0));
+  if (items.back().empty()) {
+    items.pop_back();
+  }
   return items;
 }
 
@@ -137,7 +139,7 @@ Launch api_launch(const Cells& cells) {
   const std::vector<std::string> shapes = shapes_in(cells("tensor_view_shapes"));
   const std::vector<std::string> dtypes = dtypes_for(shapes, cells("tensor_dtypes"));
   const std::vector<std::string> views = shapes_in(cells("tensor_view_strides"));
-  const bool first_is_in_place = plain(cells("api_name")).rfind("aclnninplace", 0) == 0;
+  const bool first_is_in_place = starts_with(plain(cells("api_name")), "aclnninplace");
   Launch read;
   for (std::size_t i = 0; i < shapes.size(); ++i) {
     if (shapes[i] == "none") {

@@ -1,6 +1,8 @@
 #include "operators.hpp"
 
 #include <algorithm>
+#include <brctile/brctile.hpp>
+#include <brctile/formula.hpp>
 
 #include "../text.hpp"
 
@@ -16,19 +18,21 @@ constexpr std::string_view broadcast_operators =
     "lambnextmvwithdecay lambnextright lambupdatewithlr lambupdatewithlrv2 leakyrelugrad lerp "
     "less lessequal logaddexp logicaland logicalor logsigmoidgrad maskedfill maximum minimum "
     "mod mselossgrad mul mulnonan notequal pow prelu prelugradupdate realdiv relu6grad relugrad "
-    "rightshift select selectv2 sigmoidcrossentropywithlogitsgradv2 "
-    "sigmoidcrossentropywithlogitsv2 smoothl1lossgradv2 softplusgrad squareddifference sub "
+    "rightshift rotarymul rotarypositionembedding select selectv2 "
+    "sigmoidcrossentropywithlogitsgradv2 "
+    "sigmoidcrossentropywithlogitsv2 smoothl1lossgradv2 softplusgrad squareddifference sub swiglu "
     "thresholdgradv2d truncatediv truncatemod";
 
 /// An API's name, such as aclnnInplaceAdd or torch.add, gives that of its operator.
 std::string folded(std::string_view op) {
   std::string name = plain_name(op);
   name.erase(std::remove(name.begin(), name.end(), '_'), name.end());
+  std::string_view rest = name;
   for (const std::string_view prefix :
        {"aclnninplace", "aclnn", "torchnpu.npu", "torch.", "ops.aten.", "nn.functional."}) {
-    name.erase(0, name.rfind(prefix, 0) == 0 ? prefix.size() : 0);
+    remove_prefix(rest, prefix);
   }
-  return name;
+  return std::string(rest);
 }
 
 /// As in CANN's BiasAdd, the tensor's format decides, and else the attribute, which is NHWC by
@@ -58,7 +62,54 @@ void stand_up(Launch& launch, std::size_t input) {
   }
 }
 
+constexpr brctile::Value swiglu(brctile::Halves x) { return silu(x[0]) * x[1]; }
+
+template <class Parts>
+constexpr Parts rotary(Parts x, Parts cosine, Parts sine) {
+  return {x[0] * cosine[0] - x[1] * sine[0], x[1] * cosine[1] + x[0] * sine[1]};
+}
+
+template <auto Formula>
+brctile::Result<brctile::Plan> plan_with(const brctile::Problem& problem,
+                                         const brctile::SocSpec& soc,
+                                         const brctile::Options& options) {
+  return brctile::make_plan<Formula>(problem, soc, options);
+}
+
+/// The value of a rotary embedding's attribute `mode` or `rotary_mode`, or "".
+std::string rotary_mode(const Launch& launch) {
+  std::string text = launch.attributes;
+  const auto is_quote = [](char letter) { return letter == '\'' || letter == '"'; };
+  text.erase(std::remove_if(text.begin(), text.end(), is_quote), text.end());
+  const std::string_view key = "mode:";
+  const std::size_t found = text.find(key);
+  if (found == std::string::npos) {
+    return "";
+  }
+  text.erase(0, found + key.size());
+  return std::string(trim(text.substr(0, text.find_first_of(",}"))));
+}
+
 }  // namespace
+
+Planner planner_for(std::string_view op, const Launch& launch) {
+  const std::string name = folded(op);
+  if (name == "swiglu") {
+    return plan_with<swiglu>;
+  }
+  if (name != "rotarymul" && name != "rotarypositionembedding") {
+    return nullptr;
+  }
+  const std::string mode = rotary_mode(launch);
+  if (mode.empty() || mode == "0" || mode == "half") {
+    return plan_with<rotary<brctile::Halves>>;
+  }
+  if (mode == "1" || mode == "interleave") {
+    return plan_with<rotary<brctile::Pairs>>;
+  }
+  throw BadInput("the rotary mode " + quote(mode) +
+                 " has no plan; expected 0 for halves or 1 for pairs");
+}
 
 bool is_wanted(std::string_view op, const std::vector<std::string>& chosen) {
   static const std::vector<std::string_view> known = split(broadcast_operators, ' ');

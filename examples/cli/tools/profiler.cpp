@@ -54,10 +54,14 @@ void restore_axes(std::vector<brctile::Shape>& inputs, brctile::Shape& output) {
     return flat.size() == 1 && flat[0] > 0 && flat[0] == elems_of(shape);
   };
   for (const brctile::Shape& input : inputs) {
-    output = input.size() > 1 && is_flat_form(output, input) ? input : output;
+    if (input.size() > 1 && is_flat_form(output, input)) {
+      output = input;
+    }
   }
   for (brctile::Shape& input : inputs) {
-    input = is_flat_form(input, output) ? output : input;
+    if (is_flat_form(input, output)) {
+      input = output;
+    }
   }
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <brctile/sim/detail/host/types.hpp>
 #include <cctype>
+#include <set>
 
 #include "names.hpp"
 
@@ -63,19 +64,32 @@ List tensor_fields(const std::vector<Tensor>& tensors, const Project& project) {
   return list;
 }
 
+/// `kind` is CANN's word, `type` that of the kernel's argument, and `tested` the value that the
+/// test takes if there is no default.
+Fields attribute_type_fields(const Attribute& attribute) {
+  if (attribute.is_bool) {
+    return {{{"kind", "Bool"}, {"type", "int64_t"}, {"host_type", "bool"}, {"tested", "true"}}};
+  }
+  if (attribute.is_integer) {
+    return {{{"kind", "Int"}, {"type", "int64_t"}, {"host_type", "int64_t"}, {"tested", "2"}}};
+  }
+  // Many attributes are rates or probabilities, and those lie between 0 and 1.
+  return {{{"kind", "Float"}, {"type", "float"}, {"host_type", "float"}, {"tested", "0.375F"}}};
+}
+
 List attribute_fields(const Project& project) {
   List list;
   for (const Attribute& attribute : project.attributes) {
     const bool is_required = attribute.default_value.empty();
-    list.push_back({{{"name", attribute.name},
-                     {"position", std::to_string(list.size())},
-                     {"kind", attribute.is_integer ? "Int" : "Float"},
-                     {"type", attribute.is_integer ? "int64_t" : "float"},
-                     {"need", is_required ? "REQUIRED" : "OPTIONAL"},
-                     {"default", attribute.default_value},
-                     {"tested", !is_required           ? attribute.default_value
-                                : attribute.is_integer ? "2"
-                                                       : "1.5F"}}});
+    Fields fields = attribute_type_fields(attribute);
+    fields.texts.insert({{"name", attribute.name},
+                         {"position", std::to_string(list.size())},
+                         {"need", is_required ? "REQUIRED" : "OPTIONAL"},
+                         {"default", attribute.default_value}});
+    if (!is_required) {
+      fields.texts["tested"] = attribute.default_value;
+    }
+    list.push_back(fields);
   }
   return list;
 }
@@ -170,25 +184,23 @@ void add_chips(Fields& fields, const Project& project) {
 }
 
 bool has_integer_inputs(const Project& project) {
-  bool found = false;
+  const std::set<DType> integers{DType::int8,  DType::uint8,  DType::int16, DType::uint16,
+                                 DType::int32, DType::uint32, DType::int64, DType::uint64};
   for (const Tensor& input : project.inputs) {
     for (const DType build : project.dtypes) {
-      found = found ||
-              std::string_view(name_of(input.type_in(build))).find("int") != std::string_view::npos;
+      if (integers.count(input.type_in(build)) != 0) {
+        return true;
+      }
     }
   }
-  return found;
+  return false;
 }
 
 }  // namespace
 
 Fields fields_of(const Project& project, const FormulaSource& source) {
-  const std::string file = snake_case(project.name);
   const Tensor& output = project.outputs[0];
   const std::size_t results = project.outputs.size() * output.parts();
-  const bool needs_views = !project.indices.empty() || output.parts() == 2 ||
-                           std::any_of(project.inputs.begin(), project.inputs.end(),
-                                       [](const Tensor& input) { return input.parts() == 2; });
   const std::size_t leader =
       std::find_if(project.inputs.begin(), project.inputs.end(),
                    [](const Tensor& input) { return input.own_type == DType::none; }) -
@@ -196,17 +208,12 @@ Fields fields_of(const Project& project, const FormulaSource& source) {
   Fields fields;
   fields.texts = {
       {"Operator", project.name},
-      {"operator", file},
+      {"operator", snake_case(project.name)},
       {"formula", source.formula},
       {"reference", source.reference},
       {"result", project.outputs.size() > 1 ? fmt::format("Values<{}>", results)
                                             : parameter_types[output.kind]},
       {"reference_result", results > 1 ? fmt::format("std::array<double, {}>", results) : "double"},
-      {"tiling_data", needs_views ? fmt::format("TilingFor<{}_formula>", file)
-                                  : fmt::format("TilingData<{}>", project.inputs.size())},
-      {"make_tiling_data", needs_views
-                               ? fmt::format("make_tiling_for<{}_formula>", file)
-                               : fmt::format("make_tiling_data<{}>", project.inputs.size())},
       {"leader", std::to_string(leader)}};
   fields.lists = {{"inputs", tensor_fields(project.inputs, project)},
                   {"outputs", tensor_fields(project.outputs, project)},

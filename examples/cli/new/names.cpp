@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "../text.hpp"
-#include "formula_functions.hpp"
 
 namespace cli {
 namespace {
@@ -23,7 +22,8 @@ constexpr std::string_view cpp_keywords =
     " thread_local throw true try typedef typeid typename typeof union unsigned using virtual void"
     " volatile wchar_t while xor xor_eq ";
 /// Of the C library and of GCC.
-constexpr std::string_view macros = " assert errno i386 linux math_errhandling unix ";
+constexpr std::string_view macros =
+    " L_ctermid L_cuserid L_tmpnam P_tmpdir assert errno i386 linux math_errhandling unix ";
 /// The macros and the built-in variable of the vendor's compiler, in one release or another.
 constexpr std::string_view compiler_words =
     " bfloat16_t block block_idx block_num half l2_in_main l2_vaddr_base ";
@@ -31,6 +31,7 @@ constexpr std::string_view compiler_words =
 constexpr std::string_view cann_parameters = " executor stream workspace workspace_size ";
 /// CANN's build makes Python names of a kernel and of its attributes. It refuses these.
 constexpr std::string_view python_names =
+    " False None True"
     " arg as ascendc_src_dir ascendc_src_dir_ex ascendc_src_file attr bisheng bisheng_path"
     " code_channel compile_op custom_all_compile_options custom_all_compile_options_soc"
     " custom_compile_options custom_compile_options_soc def del elif except finally from"
@@ -63,14 +64,32 @@ bool is_reserved(const std::string& name) {
 
 bool is_capital(char letter) { return letter >= 'A' && letter <= 'Z'; }
 bool is_small(char letter) { return letter >= 'a' && letter <= 'z'; }
+bool is_letter(char letter) { return is_capital(letter) || is_small(letter); }
+bool is_alphanumeric(char letter) { return is_letter(letter) || (letter >= '0' && letter <= '9'); }
 
 bool has_form(const std::string& name, bool (*may_start)(char), std::string_view also_allowed) {
   bool fits = !name.empty() && name.size() <= longest_name && may_start(name[0]);
   for (const char letter : name) {
-    fits = fits && (is_capital(letter) || is_small(letter) || (letter >= '0' && letter <= '9') ||
-                    also_allowed.find(letter) != also_allowed.npos);
+    fits = fits && (is_alphanumeric(letter) || also_allowed.find(letter) != also_allowed.npos);
   }
   return fits;
+}
+
+/// A name in capitals alone may be a macro, as NULL and EOF are.
+bool has_a_small_letter(const std::string& name) {
+  return std::any_of(name.begin(), name.end(), is_small);
+}
+
+void require_not_called(const std::string& name, const std::string& expression) {
+  const std::string call = name + "(";
+  for (std::size_t at = expression.find(call); at != expression.npos;
+       at = expression.find(call, at + 1)) {
+    const char before = at == 0 ? ' ' : expression[at - 1];
+    if (!is_alphanumeric(before) && before != '_') {
+      throw BadInput(quote(name) +
+                     " is also a function that this formula calls; choose another name");
+    }
+  }
 }
 
 }  // namespace
@@ -87,8 +106,7 @@ std::string snake_case(const std::string& name) {
 }
 
 void require_operator_name(const std::string& name) {
-  // A name in capitals alone may be a macro, as NULL and EOF are.
-  if (!has_form(name, is_capital, "") || std::none_of(name.begin(), name.end(), is_small)) {
+  if (!has_form(name, is_capital, "") || !has_a_small_letter(name)) {
     throw BadInput(fmt::format(
         "{} is not a name for an operator; write one like GatedMix, with a capital first, at least "
         "one small letter, and up to {} letters and digits",
@@ -109,17 +127,31 @@ void require_attribute_name(const std::string& name) {
 }
 
 void require_parameter_name(const std::string& name) {
-  if (!has_form(name, is_small, "_") || name.back() == '_' || name.find("__") != name.npos) {
+  if (!has_form(name, is_letter, "_") || name.back() == '_' || name.find("__") != name.npos ||
+      (name.size() > 1 && !has_a_small_letter(name))) {
     throw BadInput(fmt::format(
-        "{} is not a name; write one like gate_2, with a small letter first, up to {} letters and "
-        "digits, and single underscores between them",
+        "{} is not a name; write one like gate_2 or A_log, with a letter first, up to {} letters "
+        "and "
+        "digits, and single underscores between them. A name in capitals has only one letter",
         quote(name), longest_name));
   }
   if (is_reserved(name) || is_in(cann_parameters, name)) {
     throw BadInput("C++ or CANN already uses the name " + quote(name));
   }
-  if (is_formula_word(name)) {
+  if (name == "inf") {
     throw BadInput(quote(name) + " already has a meaning in a formula");
+  }
+}
+
+void require_no_hidden_function(const Project& project, const std::string& expression) {
+  for (const Tensor& input : project.inputs) {
+    require_not_called(input.name, expression);
+  }
+  for (const Index& index : project.indices) {
+    require_not_called(index.name, expression);
+  }
+  for (const Attribute& attribute : project.attributes) {
+    require_not_called(attribute.name, expression);
   }
 }
 

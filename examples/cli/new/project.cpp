@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <brctile/formula/types.hpp>
 #include <brctile/problem.hpp>
+#include <cerrno>
 #include <cmath>
 #include <cstdlib>
 #include <map>
 
 #include "../text.hpp"
 #include "../values.hpp"
+#include "formula_functions.hpp"
 #include "names.hpp"
 
 namespace cli {
@@ -53,6 +55,9 @@ void add_tensors(std::vector<Tensor>& tensors, const std::string& list, Tensor::
     if (declared.has_value) {
       throw BadInput(quote(declared.name) + " is a tensor, so it takes no value");
     }
+    if (plain_kind == Tensor::scalar && is_formula_word(declared.name)) {
+      throw BadInput(quote(declared.name) + " already has a meaning in a formula");
+    }
     Tensor tensor{declared.name, plain_kind};
     for (const std::string& word : declared.words) {
       const bool cuts = word == "halves" || word == "pairs";
@@ -88,12 +93,23 @@ void add_indices(Project& project, const std::string& list) {
 
 std::string float_literal(const std::string& text) {
   char* end = nullptr;
+  errno = 0;
   const float number = std::strtof(text.c_str(), &end);
   if (text.empty() || end != text.data() + text.size() || !std::isfinite(number)) {
     throw BadInput(quote(text) + " is not a finite float");
   }
+  if (errno == ERANGE && std::fpclassify(number) == FP_ZERO) {
+    throw BadInput(quote(text) + " is too small for a float, which would make it 0");
+  }
   const std::string digits = fmt::format("{}", number);
   return digits + (digits.find_first_of(".e") == digits.npos ? ".0F" : "F");
+}
+
+std::string literal_of(const std::string& type, const std::string& text) {
+  if (type == "bool") {
+    return parse_switch(text) ? "true" : "false";
+  }
+  return type == "int" ? std::to_string(parse_integer(text)) : float_literal(text);
 }
 
 void add_attributes(Project& project, const std::string& list) {
@@ -102,12 +118,10 @@ void add_attributes(Project& project, const std::string& list) {
     if (declared.words.size() > 1) {
       throw BadInput(quote(declared.name) + " has more than one type");
     }
-    const bool is_integer =
-        !declared.words.empty() && parse_choice(declared.words[0], {"float", "int"}) == 1;
-    project.attributes.push_back({declared.name, is_integer,
-                                  !declared.has_value ? ""
-                                  : is_integer ? std::to_string(parse_integer(declared.value))
-                                               : float_literal(declared.value)});
+    const std::string type = declared.words.empty() ? "float" : declared.words[0];
+    parse_choice(type, {"float", "int", "bool"});
+    const std::string literal = declared.has_value ? literal_of(type, declared.value) : "";
+    project.attributes.push_back({declared.name, type != "float", literal, type == "bool"});
   }
 }
 
@@ -136,8 +150,9 @@ void require_distinct_names(const Project& project) {
       const std::string owner =
           (tensors == &project.inputs ? "the input " : "the output ") + quote(tensor.name);
       claim(tensor.name, owner);
-      for (int part = 0; tensors == &project.inputs && tensor.parts() == 2 && part < 2; ++part) {
-        claim(tensor.part_name(part), "a part of " + owner);
+      if (tensors == &project.inputs && tensor.parts() == 2) {
+        claim(tensor.part_name(0), "a part of " + owner);
+        claim(tensor.part_name(1), "a part of " + owner);
       }
       const std::string in_aclnn = project.outputs.size() == 1 ? "out" : tensor.name + "out";
       if (tensors == &project.outputs && in_aclnn != tensor.name) {
@@ -186,7 +201,7 @@ const std::vector<ProjectOption>& project_options() {
       {"scalars", "inputs of one element, as in scale or scale:float32",
        [](Project& project, Text list) { add_tensors(project.inputs, list, Tensor::scalar); }},
       {"indices", "positions on an axis, as in row=-2,column=-1", add_indices},
-      {"attributes", "numbers, with or without a default, as in alpha=1.5,diagonal:int",
+      {"attributes", "numbers, with or without a default, as in alpha=1.5,diagonal:int,causal:bool",
        add_attributes},
       {"outputs", "written like the inputs; default: out",
        [](Project& project, Text list) { add_tensors(project.outputs, list, Tensor::whole); }},

@@ -38,6 +38,7 @@ struct Attribute {
   std::string name;
   bool is_integer = false;
   std::string default_value;  ///< A C++ literal, or empty if the attribute is required.
+  bool is_bool = false;       ///< The formula gets it as an integer, which is 0 or 1.
 };
 
 /// The formula's parameters are the inputs, the indices and the attributes, in that order.

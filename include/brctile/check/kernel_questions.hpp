@@ -169,12 +169,17 @@ class AccuracyQuestion {
              std::to_string(tally.judged) + " elements miss like this, which is over 1%. " +
              remedy(result, Closeness::outlier);
     }
-    return tally.has_a_number
-               ? ""
-               : "nothing was compared: for inputs in the given range, the reference has no result "
-                 "for " +
-                     inquiry_.result_name(result) + " that is finite and exact enough for " +
-                     name_of(inquiry_.operands.outputs[result].dtype);
+    if (tally.has_a_number) {
+      return "";
+    }
+    std::string attributes;
+    for (const Exact value : inquiry_.subject.attributes) {
+      attributes += (attributes.empty() ? " and the attributes " : ", ") + number_text(value);
+    }
+    return "nothing was compared: for inputs in the given range" + attributes +
+           ", the reference has no result for " + inquiry_.result_name(result) +
+           " that is finite and exact enough for " +
+           name_of(inquiry_.operands.outputs[result].dtype);
   }
 
   [[nodiscard]] std::string remedy(std::size_t result, Closeness closeness) const {

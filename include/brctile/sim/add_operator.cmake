@@ -156,10 +156,13 @@ function(brctile_add_operator target folder)
     set(given_KERNEL op_kernel/*.cpp)
   endif()
 
-  # A file cannot include two copies of brctile, so a copy in the kernel's folder is used for all.
+  # A file cannot include two copies of brctile, so the operator's own copy is used for all. In a
+  # project of `brctile new`, the simulator's part of that copy lies under test/.
   get_property(headers GLOBAL PROPERTY brctile_detail_headers)
-  if(EXISTS "${folder}/op_kernel/brctile")
+  if(EXISTS "${folder}/op_kernel/brctile/sim")
     set(headers "${folder}/op_kernel/brctile")
+  elseif(EXISTS "${folder}/test/brctile/sim")
+    set(headers "${folder}/test/brctile")
   endif()
   get_property(paths GLOBAL PROPERTY brctile_detail_host_folders)
   list(TRANSFORM paths PREPEND "${headers}/")

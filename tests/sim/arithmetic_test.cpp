@@ -290,7 +290,7 @@ TEST_CASE("A user's own call gets the checks of the built-in ones", "[sim_arithm
 }
 
 TEST_CASE("Each call takes the vendor's types on each chip", "[sim_arithmetic]") {
-  using namespace rows;
+  using namespace model::rows;
   namespace rules = model::rules;
   const std::string both_floats = "f16 f32";
   const std::string four = "i16 f16 i32 f32";

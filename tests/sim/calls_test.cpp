@@ -135,3 +135,14 @@ TEST_CASE("Sixteen-bit floats round to nearest, ties to even", "[sim]") {
   }
   CHECK(changed == 0);
 }
+
+namespace own_names {
+constexpr int rows = 3;
+constexpr int built_for = 4;
+}  // namespace own_names
+
+TEST_CASE("A kernel that uses the namespace AscendC may have a constant named rows", "[calls]") {
+  using namespace AscendC;
+  using namespace own_names;
+  STATIC_REQUIRE(rows * built_for * int{ONE_BLK_SIZE} == 384);
+}

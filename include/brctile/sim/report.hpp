@@ -62,10 +62,10 @@ struct Counters {
   std::int64_t busiest_core_elems = 0;  ///< Of the first output.
   // Sums again, with the compute step included.
   std::int64_t l2_bypass_bytes = 0;  ///< Read with the L2 cache off.
-  std::int64_t bank_conflicts =
-      0;  ///< Repeats whose two sources lie a multiple of 512 B apart in UB.
-  std::int64_t off_line_transfers =
-      0;  ///< DMA calls that do not start on a 512 B line of their tensor.
+  /// Repeats whose two sources lie a multiple of 512 B apart in UB.
+  std::int64_t bank_conflicts = 0;
+  /// DMA calls that do not start on a 512 B line of their tensor.
+  std::int64_t off_line_transfers = 0;
   /// The cycles of all vector calls and register loops, by published figures.
   std::int64_t vector_cycles = 0;
 };

@@ -56,7 +56,9 @@ struct OpParamDef {
     return with_list("DataTypeList", given);
   }
   OpParamDef& Follow(const char* input, FollowType what = FollowType::ALL) {
-    follows = what == FollowType::ALL || what == FollowType::DTYPE ? input : follows;
+    if (what == FollowType::ALL || what == FollowType::DTYPE) {
+      follows = input;
+    }
     internal.followed = input;
     internal.follows_format = what == FollowType::ALL || what == FollowType::FORMAT;
     return *this;
@@ -134,12 +136,19 @@ struct OpAttrDef {
   BRCTILE_DETAIL_IGNORED(Comment)
 };
 
+/// Null if no item has this name.
+template <class Items>
+auto* find_named(Items& items, const std::string& name) {
+  const auto found =
+      std::find_if(items.begin(), items.end(), [&](const auto& item) { return item.name == name; });
+  return found == items.end() ? nullptr : &*found;
+}
+
 /// The item with this name, which is added if it is new. A deque keeps earlier references valid.
 template <class Item>
 Item& item_named(std::deque<Item>& items, const char* name) {
-  const auto found =
-      std::find_if(items.begin(), items.end(), [&](const Item& item) { return item.name == name; });
-  return found != items.end() ? *found : items.emplace_back(Item{name});
+  Item* found = find_named(items, name);
+  return found != nullptr ? *found : items.emplace_back(Item{name});
 }
 
 /// What holds for one chip. Its tensors replace those of the definition that have the same name.

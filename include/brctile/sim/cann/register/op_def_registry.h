@@ -10,7 +10,9 @@ namespace sim::detail {
 /// A definition may bring the operator's functions, or leave them to the IMPL_OP macros.
 inline bool add_definition(RegisteredOperator& entry, const ops::OpDef& definition) {
   const auto take = [](auto& function, auto given) {
-    function = given != nullptr ? given : function;
+    if (given != nullptr) {
+      function = given;
+    }
   };
   take(entry.tiling, definition.ai_core.tiling);
   take(entry.infer_shape, definition.infer_shape);

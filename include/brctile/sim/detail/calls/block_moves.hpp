@@ -89,7 +89,7 @@ struct BrcbRepeatParams {
 template <class T, bool SetsMask = true>
 void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, [[maybe_unused]] model::Mask mask,
           std::int64_t repeats, const CopyRepeatParams& params) {
-  const model::Call call = start_vector_call<model::rules::Copy, T>();
+  const model::Call call = model::start_vector_call<model::rules::Copy, T>();
   call.size("repeatTime", repeats, 255);
   call.range("dstStride", params.dstStride, 1, 65535);
   call.range("srcStride", params.srcStride, 0, 65535);
@@ -112,21 +112,21 @@ void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, [[maybe_unused]]
 
 template <class T>
 void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::int64_t count) {
-  model::Call call = start_vector_call<model::rules::CopyByCount, T>();
+  model::Call call = model::start_vector_call<model::rules::CopyByCount, T>();
   model::map_lanes<T, T>(call, model::by_count(call, count), {dst}, [](T lane) { return lane; },
                          {src});
 }
 
 template <class T>
 void Duplicate(const LocalTensor<T>& dst, const T& value, std::int64_t count) {
-  model::Call call = start_vector_call<model::rules::Duplicate, T>();
+  model::Call call = model::start_vector_call<model::rules::Duplicate, T>();
   model::map_lanes<T>(call, model::by_count(call, count), {dst}, [value] { return value; });
 }
 
 template <class T, bool SetsMask = true>
 void Duplicate(const LocalTensor<T>& dst, const T& value, model::Mask mask, std::int64_t repeats,
                std::int64_t block_stride, std::int64_t repeat_stride) {
-  model::Call call = start_vector_call<model::rules::Duplicate, T>();
+  model::Call call = model::start_vector_call<model::rules::Duplicate, T>();
   model::map_lanes<T>(
       call, model::by_repeats(call, SetsMask, mask, repeats, sizeof(T)),
       {dst, model::checked_strides(call, "dst", block_stride, repeat_stride, 65535)},
@@ -142,7 +142,7 @@ void CreateVecIndex(const LocalTensor<T>& dst, const T& first, std::int64_t coun
     }
     model::core().pipes.order(model::scalar_pipe, model::vector_pipe);
   }
-  model::Call call = start_vector_call<model::rules::CreateVecIndex, T>();
+  model::Call call = model::start_vector_call<model::rules::CreateVecIndex, T>();
   std::int64_t index = 0;
   model::map_lanes<T>(call, model::by_count(call, count), {dst},
                       [&] { return static_cast<T>(first + index++); });
@@ -169,13 +169,11 @@ template <class T>
 void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::int64_t repeats,
           const BrcbRepeatParams& params) {
   constexpr std::int64_t width = sizeof(T);
-  const model::Call call = start_vector_call<model::rules::Brcb, T>();
+  const model::Call call = model::start_vector_call<model::rules::Brcb, T>();
   call.size("repeatTime", repeats, 255);
   call.range("dstBlkStride", params.dstBlkStride, 1, 65535);
   call.range("dstRepStride", params.dstRepStride, 0, 4095);
-  if (call.state().counter_mode) {
-    call.fail(model::Fault::mask_mode, "counter mode; expected SetMaskNorm first");
-  }
+  model::require_normal_mask(call);
   const model::Bytes source = call.read("src", src, 0, 8 * repeats * width);
   const model::Strides strides{params.dstBlkStride, params.dstRepStride};
   for (std::int64_t i = 0; i < 8 * repeats; ++i) {

@@ -41,7 +41,7 @@ void broadcast(const Call& call, Region dst, Region src, const std::vector<CopyA
   constexpr std::int64_t width = sizeof(T);
   std::int64_t source_elems = 1;
   for (const CopyAxis& axis : axes) {
-    source_elems *= axis.source_stride == 0 ? 1 : axis.extent;
+    source_elems *= axis.source_extent();
   }
   if (call.on_3510()) {
     call.use_spare_ub(512, call.state().stack_end);
@@ -97,44 +97,46 @@ inline std::int64_t broadcast_repeats(const std::uint32_t* shape, int rank, std:
   return units(std::accumulate(shape, shape + rank, width, std::multiplies<>()), repeat);
 }
 
-}  // namespace sim::detail
-BRCTILE_END_NAMESPACE
-
-BRCTILE_SIM_BEGIN_ASCENDC
+inline namespace BRCTILE_DETAIL_BUILD {
 
 /// Both forms of the static Broadcast. Without `scratch`, it works in the UB that is left.
 template <class T, std::int32_t Dim, std::int32_t Axis>
 void broadcast_statically(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                           const std::uint32_t* dst_shape, const std::uint32_t* src_shape,
-                          const model::Region* scratch) {
+                          const Region* scratch) {
   static_assert((Dim == 1 || Dim == 2) && Axis >= 0 && Axis < Dim);
-  const model::Call call("Broadcast", model::vector_pipe);
-  call.types<T>(model::rules::Broadcast.support);
-  const std::vector<model::CopyAxis> axes = model::broadcast_axes(call, dst_shape, src_shape, Dim);
+  const Call call("Broadcast", vector_pipe);
+  call.types<T>(rules::Broadcast.support);
+  const std::vector<CopyAxis> axes = broadcast_axes(call, dst_shape, src_shape, Dim);
   const std::int64_t rows = Dim == 2 ? dst_shape[0] : 1;
   const std::int64_t columns = dst_shape[Dim - 1];
   const std::int64_t source_elems = std::int64_t{Dim == 2 ? src_shape[0] : 1} * src_shape[Dim - 1];
   if (source_elems != 1 && source_elems != rows * columns) {
     call.range("srcShape[axis]", src_shape[Axis], 1, 1);
-    if (Axis == 0 && columns * std::int64_t{sizeof(T)} % model::block != 0) {
-      call.fail(model::Fault::misaligned, "srcShape[1] is ", columns,
+    if (Axis == 0 && columns * std::int64_t{sizeof(T)} % block != 0) {
+      call.fail(Fault::misaligned, "srcShape[1] is ", columns,
                 "; on axis 0 a row is a multiple of 32 bytes");
     }
   }
-  call.count_work({call.on_3510()
-                       ? model::broadcast_repeats(dst_shape, Dim, sizeof(T))
-                       : model::static_broadcast_on_2201(call, scratch, source_elems, rows, columns,
-                                                         Axis, sizeof(T))});
-  model::broadcast<T>(call, dst, src, axes);
+  call.count_work({call.on_3510() ? broadcast_repeats(dst_shape, Dim, sizeof(T))
+                                  : static_broadcast_on_2201(call, scratch, source_elems, rows,
+                                                             columns, Axis, sizeof(T))});
+  broadcast<T>(call, dst, src, axes);
 }
+
+}  // namespace BRCTILE_DETAIL_BUILD
+}  // namespace sim::detail
+BRCTILE_END_NAMESPACE
+
+BRCTILE_SIM_BEGIN_ASCENDC
 
 template <class T, std::int32_t Dim, std::int32_t Axis, bool ReusesSource = false, class... Scratch>
 void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::uint32_t* dst_shape,
                const std::uint32_t* src_shape, const LocalTensor<Scratch>&... scratch) {
   static_assert(sizeof...(Scratch) <= 1, "Broadcast takes at most one sharedTmpBuffer");
   const model::Region given[] = {scratch..., {}};
-  broadcast_statically<T, Dim, Axis>(dst, src, dst_shape, src_shape,
-                                     sizeof...(Scratch) == 1 ? given : nullptr);
+  model::broadcast_statically<T, Dim, Axis>(dst, src, dst_shape, src_shape,
+                                            sizeof...(Scratch) == 1 ? given : nullptr);
 }
 
 /// The older spelling.
@@ -154,10 +156,7 @@ template <class T>
 void GetBroadcastTilingInfo(std::uint32_t rank, const std::uint32_t* dst_shape,
                             const std::uint32_t* src_shape, bool inner_padding,
                             BroadcastTiling& tiling) {
-  if (!model::follows_3510(model::core().arch)) {
-    model::stop(model::Fault::unsupported, "GetBroadcastTilingInfo",
-                "DAV_2201 does not have this call");
-  }
+  model::require_3510("GetBroadcastTilingInfo");
   if (rank < 1 || rank > 9 || inner_padding) {
     model::stop(model::Fault::field_range, "GetBroadcastTilingInfo", "rank is ", rank,
                 " and srcInnerPad ", inner_padding, "; expected 1 to 9, and 0");
@@ -170,7 +169,7 @@ void GetBroadcastTilingInfo(std::uint32_t rank, const std::uint32_t* dst_shape,
 template <class T>
 void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::uint32_t* dst_shape,
                const std::uint32_t* src_shape, BroadcastTiling* tiling) {
-  const model::Call call = start_vector_call<model::rules::DynamicBroadcast, T>();
+  const model::Call call = model::start_vector_call<model::rules::DynamicBroadcast, T>();
   const int rank = tiling == nullptr ? 0 : tiling->rank;
   if (rank == 0 || !std::equal(dst_shape, dst_shape + rank, tiling->dst_shape) ||
       !std::equal(src_shape, src_shape + rank, tiling->src_shape)) {

@@ -5,26 +5,32 @@
 
 #include "queues.hpp"
 
-BRCTILE_SIM_BEGIN_ASCENDC
+BRCTILE_BEGIN_NAMESPACE
+namespace sim::detail {
 
 /// The whole blocks that hold these bytes, which from now on count as allocated. A device does not
 /// check a buffer's size, so there only a call that reaches beyond UB is a fault.
-inline model::Region take_ub(const char* call, std::int64_t address, std::int64_t bytes) {
-  model::Core& core = model::core();
-  const std::int64_t left = core.ub_bytes - core.spare_bytes_needed - address;
-  const bool fits = bytes >= 1 && bytes <= left / model::block * model::block;
-  if (!fits && (!core.rules.as_on_device || bytes < 0 || bytes > UINT32_MAX)) {
-    model::stop(bytes < 1 ? model::Fault::field_range : model::Fault::resources, call, "len is ",
-                bytes, "; ", left, " bytes of UB are left");
+inline Region take_ub(const char* call, std::int64_t address, std::int64_t bytes) {
+  Core& state = core();
+  const std::int64_t left = state.ub_bytes - state.spare_bytes_needed - address;
+  const bool fits = bytes >= 1 && bytes <= left / block * block;
+  if (!fits && (!state.rules.as_on_device || bytes < 0 || bytes > UINT32_MAX)) {
+    stop(bytes < 1 ? Fault::field_range : Fault::resources, call, "len is ", bytes, "; ", left,
+         " bytes of UB are left");
   }
-  const model::Region region{address, model::round_up(bytes, model::block)};
-  const auto end = static_cast<std::size_t>(std::clamp(
-      address + region.bytes, core.allocated(), core.ub_bytes / model::block * model::block));
-  core.ub.resize(end, 0xCD);
-  core.undefined.resize(end, 0xFF);
-  core.history.resize(end / model::block);
+  const Region region{address, round_up(bytes, block)};
+  const auto end = static_cast<std::size_t>(
+      std::clamp(address + region.bytes, state.allocated(), state.ub_bytes / block * block));
+  state.ub.resize(end, 0xCD);
+  state.undefined.resize(end, 0xFF);
+  state.history.resize(end / block);
   return region;
 }
+
+}  // namespace sim::detail
+BRCTILE_END_NAMESPACE
+
+BRCTILE_SIM_BEGIN_ASCENDC
 
 enum class Hardware : std::uint8_t { GM, UB };
 
@@ -34,7 +40,7 @@ class LocalMemAllocator {
  public:
   template <TPosition Position, class T>
   LocalTensor<T> Alloc(std::uint32_t count) {
-    const model::Region region = take_ub("Alloc", next_, count * std::int64_t{sizeof(T)});
+    const model::Region region = model::take_ub("Alloc", next_, count * std::int64_t{sizeof(T)});
     next_ += region.bytes;
     return LocalTensor<T>(region, Position);
   }
@@ -99,7 +105,7 @@ class TBuf {
 class TPipe {
  public:
   TPipe() {
-    require_built_architecture("TPipe");
+    model::require_built_architecture("TPipe");
     if (model::core().tpipe != nullptr) {
       model::stop(model::Fault::resources, "TPipe", "a kernel has only one");
     }
@@ -164,7 +170,7 @@ class TPipe {
     if (++core.buffer_count > limit) {
       model::stop(model::Fault::resources, "InitBuffer", "more than ", limit, " buffers");
     }
-    const model::Region region = take_ub("InitBuffer", core.next_buffer, bytes);
+    const model::Region region = model::take_ub("InitBuffer", core.next_buffer, bytes);
     core.next_buffer += region.bytes;
     return region;
   }

@@ -49,10 +49,16 @@ struct FloatFormat {
   int max_exponent;  ///< Every finite number is below 2 to this power.
 };
 
-inline constexpr FloatFormat half_format{11, -24, 16};
-inline constexpr FloatFormat brain_format{8, -133, 128};
-inline constexpr FloatFormat float_format{24, -149, 128};
-inline constexpr FloatFormat double_format{53, -1074, 1024};
+/// This one is for float and double.
+template <class T>
+inline constexpr FloatFormat format_of{
+    std::numeric_limits<T>::digits,
+    std::numeric_limits<T>::min_exponent - std::numeric_limits<T>::digits,
+    std::numeric_limits<T>::max_exponent};
+template <>
+inline constexpr FloatFormat format_of<Half>{11, -24, 16};
+template <>
+inline constexpr FloatFormat format_of<BFloat16>{8, -133, 128};
 
 /// The number of that format that `mode` picks. A long double holds every source exactly.
 inline long double round_to(FloatFormat format, long double value, RoundMode mode) {
@@ -104,11 +110,7 @@ To convert(From lane, RoundMode mode) {
     if (mode <= RoundMode::CAST_RINT && (sizeof(To) >= 4 || sizeof(From) <= 4)) {
       return static_cast<To>(value);
     }
-    constexpr FloatFormat format = std::is_same_v<To, Half>       ? half_format
-                                   : std::is_same_v<To, BFloat16> ? brain_format
-                                   : std::is_same_v<To, float>    ? float_format
-                                                                  : double_format;
-    return static_cast<To>(round_to(format, value, mode));
+    return static_cast<To>(round_to(format_of<To>, value, mode));
   }
 }
 
@@ -167,19 +169,18 @@ using RoundMode = model::RoundMode;
 
 inline void SetDeqScale(half scale) { model::core().deq_scale = scale; }
 
-BRCTILE_DETAIL_FORMS(Cast, (class T, class U),
-                     (const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode),
-                     UnaryRepeatParams,
-                     ([&](const auto& form) { model::cast<T, U>(dst, src, mode, form); }))
-
 /// Rounds to a whole number of the same type.
 template <class T, RoundMode Mode>
 void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& src, std::int64_t count) {
   static_assert(Mode != RoundMode::CAST_NONE && Mode != RoundMode::CAST_ODD,
                 "Truncate does not take this mode");
-  model::Call call = start_vector_call<model::rules::Truncate, T>();
+  model::Call call = model::start_vector_call<model::rules::Truncate, T>();
   model::map_lanes<T, T>(call, model::by_count(call, count), {dst},
                          [](T lane) { return model::whole<T>(lane, Mode); }, {src});
 }
 
 BRCTILE_SIM_END_ASCENDC
+
+BRCTILE_DETAIL_FORMS(Cast, (class T, class U),
+                     (const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode),
+                     UnaryRepeatParams, model::cast<T, U>(dst, src, mode, form))

@@ -145,34 +145,34 @@ struct RowFunction : std::conditional_t<Row::bitwise, Bitwise, std::false_type> 
   }
 };
 
-}  // namespace sim::detail
-BRCTILE_END_NAMESPACE
+inline namespace BRCTILE_DETAIL_BUILD {
 
-BRCTILE_SIM_BEGIN_ASCENDC
+/// This scalar is converted only if the caller names `T`.
+template <class T>
+using StrictScalar = T;
 
 /// For DAV_3510, the vendor has overloads of most calls that convert a scalar of any type to `T`.
-/// Otherwise a scalar is converted only if the caller names `T`.
 #if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
 template <class T>
 using ConvertedScalar = std::common_type_t<T>;
 #else
 template <class T>
-using ConvertedScalar = T;
+using ConvertedScalar = StrictScalar<T>;
 #endif
 
 /// Runs a row. `operate(call, walk, function)` passes the operands to `map_lanes`.
 template <class Row, class T, class Form, class Operate>
 void run_row(const Form& form, [[maybe_unused]] Operate operate) {
-  [[maybe_unused]] model::Call call = start_vector_call<Row::rule, T>();
-  if constexpr (model::on_some_chip<T>(Row::rule.support)) {
-    operate(call, form.walk(call, sizeof(T)), model::RowFunction<Row, T>{});
+  [[maybe_unused]] Call call = start_vector_call<Row::rule, T>();
+  if constexpr (on_some_chip<T>(Row::rule.support)) {
+    operate(call, form.walk(call, sizeof(T)), RowFunction<Row, T>{});
   }
 }
 
 template <class Row, class T, class Form>
 void run_unary(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Form& form) {
-  run_row<Row, T>(form, [&](model::Call& call, const model::Walk& walk, auto function) {
-    model::map_lanes<T, T>(call, walk.lanes, {dst, walk.dst}, function, {src, walk.src0});
+  run_row<Row, T>(form, [&](Call& call, const Walk& walk, auto function) {
+    map_lanes<T, T>(call, walk.lanes, {dst, walk.dst}, function, {src, walk.src0});
   });
 }
 
@@ -181,15 +181,15 @@ void run_binary(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const Loc
                 const Form& form) {
   if constexpr (Row::bitwise && sizeof(T) == 4) {
     // DAV_2201 takes these types but counts 16-bit lanes, so it skips half of the data.
-    if (!model::follows_3510(model::core().arch)) {
+    if (!follows_3510(core().arch)) {
       return run_binary<Row>(dst.template ReinterpretCast<std::uint16_t>(),
                              src0.template ReinterpretCast<std::uint16_t>(),
                              src1.template ReinterpretCast<std::uint16_t>(), form);
     }
   }
-  run_row<Row, T>(form, [&](model::Call& call, const model::Walk& walk, auto function) {
-    model::map_lanes<T, T, U>(call, walk.lanes, {dst, walk.dst}, function, {src0, walk.src0},
-                              {src1, walk.src1});
+  run_row<Row, T>(form, [&](Call& call, const Walk& walk, auto function) {
+    map_lanes<T, T, U>(call, walk.lanes, {dst, walk.dst}, function, {src0, walk.src0},
+                       {src1, walk.src1});
   });
 }
 
@@ -197,9 +197,9 @@ void run_binary(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const Loc
 template <class Row, bool OnLeft, class T, class Form>
 void run_with_scalar(const LocalTensor<T>& dst, const LocalTensor<T>& src, T value,
                      const Form& form) {
-  run_row<Row, T>(form, [&](model::Call& call, const model::Walk& walk, auto function) {
+  run_row<Row, T>(form, [&](Call& call, const Walk& walk, auto function) {
     if (OnLeft && !call.on_3510()) {
-      call.fail(model::Fault::unsupported, "DAV_2201 does not take the scalar on the left");
+      call.fail(Fault::unsupported, "DAV_2201 does not take the scalar on the left");
     }
     if constexpr (Row::shifts) {
       call.range("scalarValue", static_cast<std::int64_t>(value), 0,
@@ -208,7 +208,7 @@ void run_with_scalar(const LocalTensor<T>& dst, const LocalTensor<T>& src, T val
     const auto bound = [&](T lane) {
       return OnLeft ? function(value, lane) : function(lane, value);
     };
-    model::map_lanes<T, T>(call, walk.lanes, {dst, walk.dst}, bound, {src, walk.src0});
+    map_lanes<T, T>(call, walk.lanes, {dst, walk.dst}, bound, {src, walk.src0});
   });
 }
 
@@ -219,28 +219,31 @@ void run_accumulating(const LocalTensor<T>& dst, const LocalTensor<U>& src0, con
                       const Form& form) {
   static_assert(std::is_same_v<T, U> || (std::is_same_v<T, float> && std::is_same_v<U, half>),
                 "the sources have the type of dst, or are half where dst is float");
-  run_row<Row, T>(form, [&](model::Call& call, const model::Walk& walk, auto function) {
+  run_row<Row, T>(form, [&](Call& call, const Walk& walk, auto function) {
     if constexpr (std::is_same_v<Second, U>) {
       const auto bound = [&](U lane, T old) { return function(lane, second, old); };
-      model::map_lanes<T, U, T>(call, walk.lanes, {dst, walk.dst}, bound, {src0, walk.src0},
-                                {dst, walk.dst});
+      map_lanes<T, U, T>(call, walk.lanes, {dst, walk.dst}, bound, {src0, walk.src0},
+                         {dst, walk.dst});
     } else {
-      model::map_lanes<T, U, U, T>(call, walk.lanes, {dst, walk.dst}, function, {src0, walk.src0},
-                                   {second, walk.src1}, {dst, walk.dst});
+      map_lanes<T, U, U, T>(call, walk.lanes, {dst, walk.dst}, function, {src0, walk.src0},
+                            {second, walk.src1}, {dst, walk.dst});
     }
   });
 }
 
-BRCTILE_SIM_END_ASCENDC
+}  // namespace BRCTILE_DETAIL_BUILD
+}  // namespace sim::detail
+BRCTILE_END_NAMESPACE
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and parameter lists.
 
 #define BRCTILE_DETAIL_EXPAND(...) __VA_ARGS__
 
-/// The row itself. `traits` is `plain`, `on_bits` or `shifting`.
+/// The row itself. `traits` is `plain`, `inexact`, `on_bits` or `shifting`. Like the macros that
+/// use it, it stands outside any namespace.
 #define BRCTILE_DETAIL_ROW(Row, name, traits, on_2201, on_3510, parameters, ...) \
-  namespace rows {                                                               \
-  using namespace model;                                                         \
+  BRCTILE_BEGIN_NAMESPACE                                                        \
+  namespace sim::detail::rows {                                                  \
   struct Row : traits {                                                          \
     static constexpr Rule rule{name, {on_2201, on_3510}};                        \
     template <class A, class B = A, class C = A>                                 \
@@ -248,26 +251,31 @@ BRCTILE_SIM_END_ASCENDC
       return __VA_ARGS__;                                                        \
     }                                                                            \
   };                                                                             \
-  }
+  }                                                                              \
+  BRCTILE_END_NAMESPACE
 
-/// Both forms of a call. `run` is the start of the call that runs it.
-#define BRCTILE_DETAIL_FORMS(Name, types, operands, Params, run)                    \
+/// Both forms of a call. Its body follows `Params`, and finds either form in the variable `form`.
+#define BRCTILE_DETAIL_FORMS(Name, types, operands, Params, ...)                    \
+  BRCTILE_SIM_BEGIN_ASCENDC                                                         \
   template <BRCTILE_DETAIL_EXPAND types, bool SetsMask = true>                      \
   void Name(BRCTILE_DETAIL_EXPAND operands, std::int64_t count) {                   \
-    run(model::ByCount{count});                                                     \
+    const model::ByCount form{count};                                               \
+    __VA_ARGS__;                                                                    \
   }                                                                                 \
   template <BRCTILE_DETAIL_EXPAND types, bool SetsMask = true>                      \
   void Name(BRCTILE_DETAIL_EXPAND operands, model::Mask mask, std::int64_t repeats, \
             const Params& params) {                                                 \
-    run(model::ByRepeats(SetsMask, mask, repeats, params));                         \
-  }
+    const model::ByRepeats form(SetsMask, mask, repeats, params);                   \
+    __VA_ARGS__;                                                                    \
+  }                                                                                 \
+  BRCTILE_SIM_END_ASCENDC
 
 /// dst = f(a)
 #define BRCTILE_DETAIL_UNARY(Name, traits, on_2201, on_3510, ...)                               \
   BRCTILE_DETAIL_ROW(Name##Row, #Name, traits, on_2201, on_3510, (A a), __VA_ARGS__)            \
   BRCTILE_DETAIL_FORMS(Name, (class T), (const LocalTensor<T>& dst, const LocalTensor<T>& src), \
                        UnaryRepeatParams,                                                       \
-                       [&](const auto& form) { run_unary<rows::Name##Row>(dst, src, form); })
+                       model::run_unary<model::rows::Name##Row>(dst, src, form))
 
 /// dst = f(a, b), with two tensors
 #define BRCTILE_DETAIL_BINARY(Name, traits, on_2201, on_3510, ...)                        \
@@ -275,25 +283,22 @@ BRCTILE_SIM_END_ASCENDC
   BRCTILE_DETAIL_FORMS(Name, (class T),                                                   \
                        (const LocalTensor<T>& dst, const LocalTensor<T>& src0,            \
                         const LocalTensor<model::traits::Second<T>>& src1),               \
-                       BinaryRepeatParams, [&](const auto& form) {                        \
-                         run_binary<rows::Name##Row>(dst, src0, src1, form);              \
-                       })
+                       BinaryRepeatParams,                                                \
+                       model::run_binary<model::rows::Name##Row>(dst, src0, src1, form))
 
-/// dst = f(a, b), where one of the two is a scalar of the type `Scalar`
+/// dst = f(a, b), where one of the two is a scalar of the type `Scalar<T>`
 #define BRCTILE_DETAIL_SCALAR(Name, Scalar, traits, on_2201, on_3510, ...)                      \
   BRCTILE_DETAIL_ROW(Name##ScalarRow, #Name, traits, on_2201, on_3510, (A a, B b), __VA_ARGS__) \
   BRCTILE_DETAIL_FORMS(                                                                         \
       Name, (class T),                                                                          \
-      (const LocalTensor<T>& dst, const LocalTensor<T>& src, const Scalar& value),              \
-      UnaryRepeatParams, ([&](const auto& form) {                                               \
-        run_with_scalar<rows::Name##ScalarRow, false>(dst, src, value, form);                   \
-      }))                                                                                       \
+      (const LocalTensor<T>& dst, const LocalTensor<T>& src, const model::Scalar<T>& value),    \
+      UnaryRepeatParams,                                                                        \
+      model::run_with_scalar<model::rows::Name##ScalarRow, false>(dst, src, value, form))       \
   BRCTILE_DETAIL_FORMS(                                                                         \
       Name, (class T),                                                                          \
-      (const LocalTensor<T>& dst, const Scalar& value, const LocalTensor<T>& src),              \
-      UnaryRepeatParams, ([&](const auto& form) {                                               \
-        run_with_scalar<rows::Name##ScalarRow, true>(dst, src, value, form);                    \
-      }))
+      (const LocalTensor<T>& dst, const model::Scalar<T>& value, const LocalTensor<T>& src),    \
+      UnaryRepeatParams,                                                                        \
+      model::run_with_scalar<model::rows::Name##ScalarRow, true>(dst, src, value, form))
 
 /// dst = f(a, b, c), where c is the old dst, and b has the type `Second`
 #define BRCTILE_DETAIL_ACCUMULATING(Name, Second, Params, on_2201, on_3510, ...)              \
@@ -301,6 +306,6 @@ BRCTILE_SIM_END_ASCENDC
   BRCTILE_DETAIL_FORMS(                                                                       \
       Name, (class T, class U),                                                               \
       (const LocalTensor<T>& dst, const LocalTensor<U>& src0, const Second& src1), Params,    \
-      [&](const auto& form) { run_accumulating<rows::Name##Row>(dst, src0, src1, form); })
+      model::run_accumulating<model::rows::Name##Row>(dst, src0, src1, form))
 
 // NOLINTEND(bugprone-macro-parentheses)

@@ -29,12 +29,10 @@ void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src,
             std::int64_t count) {
   constexpr std::int64_t width = sizeof(T);
   constexpr std::int64_t lanes = model::repeat / width;
-  const model::Call call = start_vector_call<model::rules::Gather, T>();
+  const model::Call call = model::start_vector_call<model::rules::Gather, T>();
   call.size("count", count, call.on_3510() ? model::below_power_of_two(32) : 256 * lanes - 1);
   call.range("srcBaseAddr", base_bytes, 0, model::below_power_of_two(32));
-  if (call.state().counter_mode) {
-    call.fail(model::Fault::mask_mode, "counter mode; expected SetMaskNorm first");
-  }
+  model::require_normal_mask(call);
   const model::Bytes table = call.read("srcOffset", offsets, 0, count * 4);
   if (const std::int64_t at = table.first_undefined(count * 4); at >= 0) {
     call.fail(model::Fault::undefined_data, "srcOffset[", at / 4, "] is undefined");

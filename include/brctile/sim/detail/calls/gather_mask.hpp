@@ -68,10 +68,11 @@ std::uint64_t gather_mask(const Call& call, Region dst, Region src, const KeptLa
       std::max(strides.offset(0, lanes * Width - 1) + 1, std::min(lanes * Width, block));
   // The result is collected apart, because the vendor's own example compacts a tensor in place.
   // It may outgrow dst by one repeat, and the write then reports that.
-  const std::int64_t room = std::min(params.repeatTimes * lanes * Width, dst.bytes + lanes * Width);
+  const std::int64_t capacity =
+      std::min(params.repeatTimes * lanes * Width, dst.bytes + lanes * Width);
   const std::unique_ptr<std::uint8_t[]> memory(
-      new std::uint8_t[static_cast<std::size_t>(2 * room)]);
-  const Bytes packed{memory.get(), memory.get() + room};
+      new std::uint8_t[static_cast<std::size_t>(2 * capacity)]);
+  const Bytes packed{memory.get(), memory.get() + capacity};
   std::int64_t bytes = 0;
   for (std::int64_t index = 0; index < params.repeatTimes && bytes <= dst.bytes; ++index) {
     const Bytes row = call.read("src0", src, strides.offset(index, 0), reach);
@@ -112,7 +113,7 @@ template <class T>
 void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0, std::int64_t pattern,
                 bool reduce_mode, std::int64_t mask, const GatherMaskParams& params,
                 std::uint64_t& kept) {
-  model::Call call = start_vector_call<model::rules::GatherMask, T>();
+  model::Call call = model::start_vector_call<model::rules::GatherMask, T>();
   call.range("src1Pattern", pattern, 1, 7);
   if (pattern != 7 && model::Region(dst).address == model::Region(src0).address) {
     call.allow_in_place();
@@ -126,7 +127,7 @@ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src0,
                 const GatherMaskParams& params, std::uint64_t& kept) {
   static_assert(sizeof(U) == sizeof(T) && std::is_unsigned_v<U>,
                 "src1Pattern is unsigned, and as wide as the elements");
-  const model::Call call = start_vector_call<model::rules::GatherMask, T>();
+  const model::Call call = model::start_vector_call<model::rules::GatherMask, T>();
   kept = model::gather_mask<sizeof(T)>(call, dst, src0, {0, pattern}, reduce_mode, mask, params);
 }
 

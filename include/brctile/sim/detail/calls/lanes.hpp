@@ -59,6 +59,10 @@ struct Lanes {
   [[nodiscard]] std::int64_t position(const Run& run) const {
     return run.repeat_index * per_repeat + run.lane;
   }
+  /// The place after the last lane.
+  [[nodiscard]] std::int64_t end() const {
+    return runs.empty() ? 0 : position(runs.back()) + runs.back().count;
+  }
 };
 
 inline Lanes by_count(const Call& call, std::int64_t count) {
@@ -153,8 +157,7 @@ inline void check_operands(Call& call, const Lanes& lanes, const Operand& dst,
 
 inline void count_lanes(const Call& call, const Lanes& lanes, std::int64_t widest,
                         const std::vector<Operand>& sources) {
-  const Run last = lanes.runs.empty() ? Run{} : lanes.runs.back();
-  const std::int64_t repeats = units((lanes.position(last) + last.count) * widest, repeat);
+  const std::int64_t repeats = units(lanes.end() * widest, repeat);
   const std::int64_t distance =
       sources.size() < 2 ? 0 : sources[0].region.address - sources[1].region.address;
   const bool collides = distance != 0 && distance % line == 0;
@@ -185,10 +188,12 @@ inline void mark_undefined(Bytes target, std::int64_t width, const Bytes* from,
   for (std::int64_t at = 0; at < count * width / unit; ++at) {
     std::uint8_t bits = 0;
     for (std::size_t i = 0; i < sources.size(); ++i) {
-      const std::int64_t size = bitwise ? 1 : sources[i].width;
-      bits |= bitwise                                           ? from[i].undefined[at]
-              : (from[i] + at * size).first_undefined(size) < 0 ? 0
-                                                                : 0xFF;
+      const std::int64_t size = sources[i].width;
+      if (bitwise) {
+        bits |= from[i].undefined[at];
+      } else if ((from[i] + at * size).first_undefined(size) >= 0) {
+        bits = 0xFF;
+      }
     }
     std::fill_n(target.undefined + at * unit, unit, bits);
   }

@@ -53,13 +53,23 @@ class Mask {
   Mask(const std::uint64_t* lane_bits) : bits_(lane_bits) {}
 
   void set(const char* call, std::int64_t width) const {
-    bits_ != nullptr ? set_mask(call, bits_, width) : set_mask(call, lanes_, width);
+    if (bits_ != nullptr) {
+      set_mask(call, bits_, width);
+    } else {
+      set_mask(call, lanes_, width);
+    }
   }
 
  private:
   std::int64_t lanes_ = 0;
   const std::uint64_t* bits_ = nullptr;
 };
+
+inline void require_normal_mask(const Call& call) {
+  if (call.state().counter_mode) {
+    call.fail(Fault::mask_mode, "counter mode; expected SetMaskNorm first");
+  }
+}
 
 /// Count-form arithmetic and Broadcast leave the mask like this.
 inline void restore_mask() {

@@ -109,61 +109,64 @@ inline void use_maths_scratch(Call& call, const MathsTail& tail, const ScratchNe
 /// Both chips round to a whole float by a call that turns -0 into +0.
 inline float whole_float(float rounded) { return rounded + 0.0F; }
 
-}  // namespace sim::detail
-BRCTILE_END_NAMESPACE
-
-BRCTILE_SIM_BEGIN_ASCENDC
+inline namespace BRCTILE_DETAIL_BUILD {
 
 template <class Row, bool ReusesSource, class T, class Function, class... Tensors>
-void run_maths(const LocalTensor<T>& dst, const model::MathsTail& tail, bool with_scalar,
+void run_maths(const LocalTensor<T>& dst, const MathsTail& tail, bool with_scalar,
                Function function, const Tensors&... sources) {
-  model::Call call = start_vector_call<Row::rule, T>();
-  if constexpr (model::on_some_chip<T>(Row::rule.support)) {
+  Call call = start_vector_call<Row::rule, T>();
+  if constexpr (on_some_chip<T>(Row::rule.support)) {
     const std::int64_t count = tail.has_count ? tail.count : std::min({sources.GetSize()...});
-    const auto used = [count](model::Region region) {
-      return model::Region{region.address, std::min(region.bytes, count * std::int64_t{sizeof(T)})};
+    const auto used = [count](Region region) {
+      return Region{region.address, std::min(region.bytes, count * std::int64_t{sizeof(T)})};
     };
-    model::check_maths_buffers(call, {used(dst), used(sources)...}, tail, Row::overlap);
-    model::use_maths_scratch(call, tail, model::scratch_need<Row, T, ReusesSource>(with_scalar),
-                             count);
-    model::map_lanes<T, typename Tensors::PrimType...>(call, model::by_count(call, count), {dst},
-                                                       function, {sources}...);
+    check_maths_buffers(call, {used(dst), used(sources)...}, tail, Row::overlap);
+    use_maths_scratch(call, tail, scratch_need<Row, T, ReusesSource>(with_scalar), count);
+    map_lanes<T, typename Tensors::PrimType...>(call, by_count(call, count), {dst}, function,
+                                                {sources}...);
   }
 }
+
+}  // namespace BRCTILE_DETAIL_BUILD
+}  // namespace sim::detail
+BRCTILE_END_NAMESPACE
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and parameter lists.
 
 #define BRCTILE_DETAIL_MATHS_ROW(Name, on_2201, on_3510, repeats, use, may_be_in_place,       \
                                  parameters, ...)                                             \
   BRCTILE_DETAIL_ROW(Name##Function, #Name, plain, on_2201, on_3510, parameters, __VA_ARGS__) \
-  namespace rows {                                                                            \
+  BRCTILE_BEGIN_NAMESPACE                                                                     \
+  namespace sim::detail::rows {                                                               \
   struct Name##Row : Name##Function {                                                         \
-    static constexpr model::ScratchRepeats scratch{BRCTILE_DETAIL_EXPAND repeats};            \
-    static constexpr model::ScratchUse scratch_use{BRCTILE_DETAIL_EXPAND use};                \
+    static constexpr ScratchRepeats scratch{BRCTILE_DETAIL_EXPAND repeats};                   \
+    static constexpr ScratchUse scratch_use{BRCTILE_DETAIL_EXPAND use};                       \
     static constexpr InPlace overlap = may_be_in_place;                                       \
   };                                                                                          \
-  }
+  }                                                                                           \
+  BRCTILE_END_NAMESPACE
 
-#define BRCTILE_DETAIL_MATHS_1(Name, repeats, use, may_be_in_place, ...)                 \
-  BRCTILE_DETAIL_MATHS_ROW(Name, floats, floats, repeats, use, may_be_in_place, (A a),   \
-                           __VA_ARGS__)                                                  \
-  template <class T, bool ReusesSource = false, class... Tail>                           \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Tail&... tail) { \
-    run_maths<rows::Name##Row, ReusesSource>(                                            \
-        dst, model::MathsTail(tail...), false,                                           \
-        [](auto x) { return model::RowFunction<rows::Name##Row, T>()(x); }, src);        \
-  }
+/// One overload of a call. What follows `operands` are the last arguments of `run_maths`.
+#define BRCTILE_DETAIL_MATHS_CALL(Name, operands, ...)                                        \
+  BRCTILE_SIM_BEGIN_ASCENDC                                                                   \
+  template <class T, bool ReusesSource = false, class... Tail>                                \
+  void Name(const LocalTensor<T>& dst, BRCTILE_DETAIL_EXPAND operands, const Tail&... tail) { \
+    model::run_maths<model::rows::Name##Row, ReusesSource>(dst, model::MathsTail(tail...),    \
+                                                           __VA_ARGS__);                      \
+  }                                                                                           \
+  BRCTILE_SIM_END_ASCENDC
 
-#define BRCTILE_DETAIL_MATHS_2(Name, on_2201, on_3510, repeats, use, ...)                      \
-  BRCTILE_DETAIL_MATHS_ROW(Name, on_2201, on_3510, repeats, use, not_in_place, (A a, B b),     \
-                           __VA_ARGS__)                                                        \
-  template <class T, bool ReusesSource = false, class... Tail>                                 \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, \
-            const Tail&... tail) {                                                             \
-    run_maths<rows::Name##Row, ReusesSource>(dst, model::MathsTail(tail...), false,            \
-                                             model::RowFunction<rows::Name##Row, T>(), src0,   \
-                                             src1);                                            \
-  }
+#define BRCTILE_DETAIL_MATHS_1(Name, repeats, use, may_be_in_place, ...)               \
+  BRCTILE_DETAIL_MATHS_ROW(Name, floats, floats, repeats, use, may_be_in_place, (A a), \
+                           __VA_ARGS__)                                                \
+  BRCTILE_DETAIL_MATHS_CALL(Name, (const LocalTensor<T>& src), false,                  \
+                            model::RowFunction<model::rows::Name##Row, T>(), src)
+
+#define BRCTILE_DETAIL_MATHS_2(Name, on_2201, on_3510, repeats, use, ...)                          \
+  BRCTILE_DETAIL_MATHS_ROW(Name, on_2201, on_3510, repeats, use, not_in_place, (A a, B b),         \
+                           __VA_ARGS__)                                                            \
+  BRCTILE_DETAIL_MATHS_CALL(Name, (const LocalTensor<T>& src0, const LocalTensor<T>& src1), false, \
+                            model::RowFunction<model::rows::Name##Row, T>(), src0, src1)
 
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -197,20 +200,9 @@ BRCTILE_DETAIL_MATHS_2(Xor, short_integers, short_integers, (1), (2), a ^ b)
 BRCTILE_DETAIL_MATHS_2(Power, floats | set_of<std::int32_t>, vector_types | byte_integers,
                        (14, 4, 6), (28, 16, 256), power(a, b))
 
-template <class T, bool ReusesSource = false, class... Tail>
-void Power(const LocalTensor<T>& dst, const LocalTensor<T>& base, const T& exponent,
-           const Tail&... tail) {
-  run_maths<rows::PowerRow, ReusesSource>(
-      dst, model::MathsTail(tail...), true,
-      [&](auto x) { return model::RowFunction<rows::PowerRow, T>()(x, exponent); }, base);
-}
-
-template <class T, bool ReusesSource = false, class... Tail>
-void Power(const LocalTensor<T>& dst, const T& base, const LocalTensor<T>& exponent,
-           const Tail&... tail) {
-  run_maths<rows::PowerRow, ReusesSource>(
-      dst, model::MathsTail(tail...), true,
-      [&](auto x) { return model::RowFunction<rows::PowerRow, T>()(base, x); }, exponent);
-}
-
-BRCTILE_SIM_END_ASCENDC
+BRCTILE_DETAIL_MATHS_CALL(
+    Power, (const LocalTensor<T>& base, const T& exponent), true,
+    [&](auto x) { return model::RowFunction<model::rows::PowerRow, T>()(x, exponent); }, base)
+BRCTILE_DETAIL_MATHS_CALL(
+    Power, (const T& base, const LocalTensor<T>& exponent), true,
+    [&](auto x) { return model::RowFunction<model::rows::PowerRow, T>()(base, x); }, exponent)

@@ -65,7 +65,7 @@ inline void read_runs(const Call& call, GlobalPlace source, const CopyAxis* axes
     return;
   }
   const CopyAxis outer = axes[rank - 1];
-  for (std::int64_t i = 0; i < (outer.source_stride == 0 ? 1 : outer.extent); ++i) {
+  for (std::int64_t i = 0; i < outer.source_extent(); ++i) {
     read_runs(call, source, axes, rank - 1, width, offset + i * outer.source_stride * width);
   }
 }
@@ -76,7 +76,7 @@ inline void count_nddma(const Call& call, GlobalPlace source, const std::vector<
   std::int64_t elems = 1;
   std::int64_t run = 1;
   for (const CopyAxis& axis : axes) {
-    elems *= axis.source_stride == 0 ? 1 : axis.extent;
+    elems *= axis.source_extent();
     run *= axis.source_stride == run && axis.target_stride == run ? axis.extent : 1;
   }
   call.count_transfer(source, elems * width, elems / run);
@@ -88,9 +88,7 @@ BRCTILE_END_NAMESPACE
 BRCTILE_SIM_BEGIN_ASCENDC
 
 inline void NdDmaDci() {
-  if (!model::follows_3510(model::core().arch)) {
-    model::stop(model::Fault::unsupported, "NdDmaDci", "DAV_2201 does not have this call");
-  }
+  model::require_3510("NdDmaDci");
   model::core().nddma_cache_fresh = true;
 }
 
@@ -117,10 +115,11 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
     call.range("loopSize", axis.extent, 1, model::below_power_of_two(20));
     call.range("loopSrcStride", axis.source_stride, 0, model::below_power_of_two(40 - doubled));
     call.range("loopDstStride", axis.target_stride, 0, model::below_power_of_two(20 - doubled));
-    if ((Config.loopLpSize == NdDmaConfig::unsetPad ? loops.loopLpSize[i] : Config.loopLpSize) !=
-            0 ||
-        (Config.loopRpSize == NdDmaConfig::unsetPad ? loops.loopRpSize[i] : Config.loopRpSize) !=
-            0) {
+    const int left =
+        Config.loopLpSize == NdDmaConfig::unsetPad ? loops.loopLpSize[i] : Config.loopLpSize;
+    const int right =
+        Config.loopRpSize == NdDmaConfig::unsetPad ? loops.loopRpSize[i] : Config.loopRpSize;
+    if (left != 0 || right != 0) {
       call.fail(model::Fault::not_modelled, "loopLpSize and loopRpSize are not modelled");
     }
     source_reach += (axis.extent - 1) * axis.source_stride;

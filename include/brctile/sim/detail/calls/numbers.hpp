@@ -38,7 +38,9 @@ bool equal(T a, T b) {
 template <class T>
 T quotient(T a, T b) {
   if constexpr (std::is_same_v<T, std::int64_t>) {
-    b = b == std::numeric_limits<T>::min() ? 0 : b;
+    if (b == std::numeric_limits<T>::min()) {
+      return -1;
+    }
   }
   if constexpr (std::is_integral_v<T>) {
     if (b == 0 || (std::is_signed_v<T> && b == static_cast<T>(-1))) {

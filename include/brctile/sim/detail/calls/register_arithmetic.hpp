@@ -86,8 +86,9 @@ Lane<T> operand_at(RegTensor<T>* source, std::int64_t lane) {
 template <class Row, model::TypeSet Types, Speed At, MaskMergeMode Mode, class T, class... Operands>
 void run_on_registers(RegTensor<T>& dst, MaskReg& mask, Operands... operands) {
   static_assert((Types & model::set_of<T>) != 0, "this call does not take this element type");
-  static_assert(Mode == MaskMergeMode::ZEROING || std::is_same_v<Row, rows::AddRow> ||
-                    std::is_same_v<Row, rows::MaxRow> || std::is_same_v<Row, rows::MinRow>,
+  static_assert(Mode == MaskMergeMode::ZEROING || std::is_same_v<Row, model::rows::AddRow> ||
+                    std::is_same_v<Row, model::rows::MaxRow> ||
+                    std::is_same_v<Row, model::rows::MinRow>,
                 "this call takes MaskMergeMode::ZEROING only");
   const auto apply = [](auto... lanes) {
     return Lane<T>{model::RowFunction<Row, T>{}(lanes.value...), (lanes.is_defined && ...)};

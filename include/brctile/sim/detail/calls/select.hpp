@@ -31,7 +31,9 @@ class Source {
 
   void start(Strides strides, std::vector<Operand>& tensors) {
     operand_.strides = strides;
-    tensors.insert(tensors.end(), is_tensor_ ? 1 : 0, operand_);
+    if (is_tensor_) {
+      tensors.push_back(operand_);
+    }
   }
 
   void read(const Call& call, const char* name, const Run& run) {
@@ -53,6 +55,10 @@ class Source {
   T value_{};
   Bytes lanes_{};
 };
+
+/// A parameter that takes a tensor or a scalar, and leaves `T` to the other parameters.
+template <class T>
+using TensorOrScalar = std::common_type_t<Source<T>>;
 
 /// On DAV_2201 a NaN is not "not equal" to anything.
 template <class T>
@@ -84,8 +90,7 @@ void compare(const Call& call, Region dst, Source<T> left, Source<T> right, CMPM
   std::vector<Operand> tensors;
   left.start(walk.src0, tensors);
   right.start(walk.src1, tensors);
-  const Run last = walk.lanes.runs.empty() ? Run{} : walk.lanes.runs.back();
-  const std::int64_t bytes = units(walk.lanes.position(last) + last.count, 8);
+  const std::int64_t bytes = units(walk.lanes.end(), 8);
   const Bytes bits = call.write("dst", dst, 0, bytes);
   bits.spoil(bytes);
   for (const Run& run : walk.lanes.runs) {
@@ -119,7 +124,7 @@ inline void use_select_reserve(const Call& call) {
 }
 
 template <class T, class Form>
-void select(Call& call, Region dst, Region mask, Source<T> if_set, Source<T> if_clear, SELMODE mode,
+void select(Call call, Region dst, Region mask, Source<T> if_set, Source<T> if_clear, SELMODE mode,
             const Form& form) {
   call.range("selMode", static_cast<int>(mode), 0, 2);
   const bool with_scalar = !if_set.is_tensor() || !if_clear.is_tensor();
@@ -141,9 +146,7 @@ void select(Call& call, Region dst, Region mask, Source<T> if_set, Source<T> if_
   std::vector<Operand> tensors;
   if_set.start(walk.src0, tensors);
   if_clear.start(walk.src1, tensors);
-  const Run last = walk.lanes.runs.empty() ? Run{} : walk.lanes.runs.back();
-  const std::int64_t mask_bytes =
-      units(std::min(period, walk.lanes.position(last) + last.count), 8);
+  const std::int64_t mask_bytes = units(std::min(period, walk.lanes.end()), 8);
   const Bytes bits = call.read("selMask", mask, 0, mask_bytes);
   check_operands(call, walk.lanes, target, tensors);
   for (const Run& run : walk.lanes.runs) {
@@ -172,41 +175,31 @@ BRCTILE_SIM_BEGIN_ASCENDC
 using CMPMODE = model::CMPMODE;
 using SELMODE = model::SELMODE;
 
-/// A parameter that takes a tensor or a scalar, and leaves `T` to the other parameters.
-template <class T>
-using TensorOrScalar = std::common_type_t<model::Source<T>>;
+BRCTILE_SIM_END_ASCENDC
 
 BRCTILE_DETAIL_FORMS(Compare, (class T, class U),
                      (const LocalTensor<U>& dst, const LocalTensor<T>& src0,
                       const LocalTensor<T>& src1, CMPMODE mode),
-                     BinaryRepeatParams, ([&](const auto& form) {
-                       model::compare<T>(start_vector_call<model::rules::Compare, T>(), dst, src0,
-                                         src1, mode, form);
-                     }))
+                     BinaryRepeatParams,
+                     model::compare<T>(model::start_vector_call<model::rules::Compare, T>(), dst,
+                                       src0, src1, mode, form))
 
-BRCTILE_DETAIL_FORMS(Compares, (class T, class U),
-                     (const LocalTensor<U>& dst, const LocalTensor<T>& src,
-                      ConvertedScalar<T> value, CMPMODE mode),
-                     UnaryRepeatParams, ([&](const auto& form) {
-                       model::compare<T>(start_vector_call<model::rules::Compares, T>(), dst, src,
-                                         value, mode, form);
-                     }))
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a function's name.
+#define BRCTILE_DETAIL_COMPARES(Name)                                                           \
+  BRCTILE_DETAIL_FORMS(Name, (class T, class U),                                                \
+                       (const LocalTensor<U>& dst, const LocalTensor<T>& src,                   \
+                        model::ConvertedScalar<T> value, CMPMODE mode),                         \
+                       UnaryRepeatParams,                                                       \
+                       model::compare<T>(model::start_vector_call<model::rules::Compares, T>(), \
+                                         dst, src, value, mode, form))
 
-/// The older spelling.
-BRCTILE_DETAIL_FORMS(CompareScalar, (class T, class U),
-                     (const LocalTensor<U>& dst, const LocalTensor<T>& src,
-                      ConvertedScalar<T> value, CMPMODE mode),
-                     UnaryRepeatParams, ([&](const auto& form) {
-                       model::compare<T>(start_vector_call<model::rules::Compares, T>(), dst, src,
-                                         value, mode, form);
-                     }))
+BRCTILE_DETAIL_COMPARES(Compares)
+BRCTILE_DETAIL_COMPARES(CompareScalar)  // The older spelling.
 
 BRCTILE_DETAIL_FORMS(Select, (class T, class U),
                      (const LocalTensor<T>& dst, const LocalTensor<U>& bits,
-                      const TensorOrScalar<T>& src0, const TensorOrScalar<T>& src1, SELMODE mode),
-                     BinaryRepeatParams, ([&](const auto& form) {
-                       model::Call call = start_vector_call<model::rules::Select, T>();
-                       model::select<T>(call, dst, bits, src0, src1, mode, form);
-                     }))
-
-BRCTILE_SIM_END_ASCENDC
+                      const model::TensorOrScalar<T>& src0, const model::TensorOrScalar<T>& src1,
+                      SELMODE mode),
+                     BinaryRepeatParams,
+                     model::select<T>(model::start_vector_call<model::rules::Select, T>(), dst,
+                                      bits, src0, src1, mode, form))

@@ -70,7 +70,7 @@ void PipeBarrier() {
 }
 
 inline std::int64_t GetBlockIdx() {
-  require_built_architecture("GetBlockIdx");
+  model::require_built_architecture("GetBlockIdx");
   return model::core().index;
 }
 inline std::int64_t GetBlockNum() { return model::core().launched; }

@@ -31,35 +31,6 @@ enum class TPosition : std::uint8_t { GM, VECIN, VECOUT, VECCALC };
 using QuePosition = TPosition;
 enum class CacheMode : std::uint8_t { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL };
 
-/// The architecture that this file is built for, or 0 if each launch chooses.
-#ifdef __NPU_ARCH__
-inline constexpr int built_for = __NPU_ARCH__;
-#else
-inline constexpr int built_for = 0;
-#endif
-static_assert(built_for == 0 || model::is_chip(static_cast<::brctile::Arch>(built_for)),
-              "the simulator does not have this __NPU_ARCH__");
-
-inline void require_built_architecture(const char* call) {
-  const ::brctile::Arch launched = model::core().arch;
-  if (built_for != 0 && built_for != static_cast<int>(launched)) {
-    model::stop(model::Fault::unsupported, call, "the kernel was built with __NPU_ARCH__ ",
-                built_for, ", and this launch is on ", model::chip_name(launched));
-  }
-}
-
-/// Starts a vector call of the table in rules.hpp. A build for one architecture refuses a wrong
-/// type as the vendor's compiler does.
-template <const model::Rule& Row, class T>
-model::Call start_vector_call() {
-  static_assert(built_for == 0 || (Row.support.on(static_cast<::brctile::Arch>(built_for)) &
-                                   model::set_of<T>) != 0,
-                "this architecture does not have this call for this element type");
-  const model::Call call(Row.name, model::vector_pipe);
-  call.types<T>(Row.support);
-  return call;
-}
-
 template <class T>
 class LocalTensor {
  public:
@@ -179,12 +150,61 @@ class GlobalTensor {
   std::uint64_t size_ = 0;
 };
 
+BRCTILE_SIM_END_ASCENDC
+
+BRCTILE_BEGIN_NAMESPACE
+namespace sim::detail {
+inline namespace BRCTILE_DETAIL_BUILD {
+
+using AscendC::LocalTensor;
+
+/// The architecture that this file is built for, or 0 if each launch chooses.
+#ifdef __NPU_ARCH__
+inline constexpr int built_for = __NPU_ARCH__;
+#else
+inline constexpr int built_for = 0;
+#endif
+static_assert(built_for == 0 || is_chip(static_cast<Arch>(built_for)),
+              "the simulator does not have this __NPU_ARCH__");
+
+inline void require_built_architecture(const char* call) {
+  const Arch launched = core().arch;
+  if (built_for != 0 && built_for != static_cast<int>(launched)) {
+    stop(Fault::unsupported, call, "the kernel was built with __NPU_ARCH__ ", built_for,
+         ", and this launch is on ", chip_name(launched));
+  }
+}
+
+/// Starts a vector call of the table in rules.hpp. A build for one architecture refuses a wrong
+/// type as the vendor's compiler does.
+template <const Rule& Row, class T>
+Call start_vector_call() {
+  static_assert(built_for == 0 || (Row.support.on(static_cast<Arch>(built_for)) & set_of<T>) != 0,
+                "this architecture does not have this call for this element type");
+  const Call call(Row.name, vector_pipe);
+  call.types<T>(Row.support);
+  return call;
+}
+
 /// The same tensor, with any write to it reported.
 template <class T>
 LocalTensor<T> as_read_only(const LocalTensor<T>& tensor) {
-  model::Region region = tensor;
+  Region region = tensor;
   region.read_only = true;
   return LocalTensor<T>(region, tensor.position());
 }
 
+}  // namespace BRCTILE_DETAIL_BUILD
+
+inline void require_3510(const char* call) {
+  if (!follows_3510(core().arch)) {
+    stop(Fault::unsupported, call, "DAV_2201 does not have this call");
+  }
+}
+
+}  // namespace sim::detail
+BRCTILE_END_NAMESPACE
+
+BRCTILE_SIM_BEGIN_ASCENDC
+using model::as_read_only;  // NOLINT(misc-unused-using-decls): the tile loop calls it.
 BRCTILE_SIM_END_ASCENDC

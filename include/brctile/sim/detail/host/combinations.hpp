@@ -40,16 +40,16 @@ inline std::vector<ops::OpParamDef> tensors_of(const ops::OpDef& definition, int
     const std::string& soc = config.first;
     const bool is_2201 = soc == "ascend910b" || soc == "ascend910_93";
     const bool is_3510 = soc == "ascend950" || soc == "ascend910_95";
-    chip = (arch == 3510 ? is_3510 : is_2201) ? config.second : chip;
+    if (arch == 3510 ? is_3510 : is_2201) {
+      chip = config.second;
+    }
   }
   std::vector<ops::OpParamDef> tensors;
   const auto add = [&](const auto& declared, const auto& for_chip) {
     for (const ops::OpParamDef& tensor : declared) {
       tensors.push_back(tensor);
-      for (const ops::OpParamDef& other : for_chip) {
-        if (other.name == tensor.name) {
-          override_for_chip(tensors.back(), other);
-        }
+      if (const ops::OpParamDef* other = ops::find_named(for_chip, tensor.name)) {
+        override_for_chip(tensors.back(), *other);
       }
     }
   };

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <set>
 #include <string>
@@ -42,10 +41,8 @@ inline std::string mistake_in_lists(const ops::OpParamDef& tensor, const std::st
 
 inline std::string mistake_in_tensor(const ops::OpParamDef& tensor, const ops::OpDef& definition) {
   const std::string& followed = tensor.internal.followed;
-  const auto is_followed = [&](const ops::OpParamDef& other) { return other.name == followed; };
-  if (!followed.empty() &&
-      std::none_of(definition.inputs.begin(), definition.inputs.end(), is_followed) &&
-      std::none_of(definition.outputs.begin(), definition.outputs.end(), is_followed)) {
+  if (!followed.empty() && ops::find_named(definition.inputs, followed) == nullptr &&
+      ops::find_named(definition.outputs, followed) == nullptr) {
     return "follows " + followed + ", but no tensor has that name";
   }
   if (tensor.internal.converts_scalar && (!tensor.internal.is_scalar || !followed.empty())) {

@@ -4,7 +4,8 @@
 
 #include "../../../version.hpp"
 
-// CANN's element types, by their codes in ge::DataType.
+// CANN's element types, by their codes in ge::DataType. This file cannot take them from dtype.hpp,
+// because a host file may get that header from another copy of brctile, in its kernel's folder.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace sim::detail {

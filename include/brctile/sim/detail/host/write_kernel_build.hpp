@@ -78,7 +78,9 @@ inline Combination chosen_types(const std::vector<ops::OpParamDef>& tensors,
   std::string allowed;
   for (const Combination& types : combinations_of(tensors)) {
     const bool matches = (text_of(types) + ",").rfind(wanted + ",", 0) == 0;
-    best = matches && sameness(types) > sameness(best) ? types : best;
+    if (matches && sameness(types) > sameness(best)) {
+      best = types;
+    }
     allowed += " " + text_of(types);
   }
   if (best.empty()) {
@@ -135,7 +137,9 @@ inline std::vector<std::uint64_t> selected_values(const TemplateParameter& param
       const bool is_usable =
           parameter.kind != TemplateParameter::type ||
           (cann_type(code).kernel_type != nullptr && (bound_to < 0 || code == bound_to));
-      values.insert(values.end(), selected.name == parameter.name && is_usable ? 1 : 0, value);
+      if (selected.name == parameter.name && is_usable) {
+        values.push_back(value);
+      }
     }
   }
   return values;

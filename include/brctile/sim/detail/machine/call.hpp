@@ -189,13 +189,14 @@ class Call {
   }
 
   /// How many of these bytes lie behind the tensor, if the rules allow that and they end within
-  /// `room` bytes of it. Otherwise 0.
+  /// `most` bytes of it. Otherwise 0.
   [[nodiscard]] std::int64_t tolerated_excess(GlobalPlace place, std::int64_t offset,
-                                              std::int64_t bytes, std::int64_t room) const {
-    const std::int64_t excess = !core_.rules.as_on_device || place.buffer == nullptr
-                                    ? 0
-                                    : place.offset + offset + bytes - place.buffer->bytes;
-    return excess > room ? 0 : std::clamp<std::int64_t>(excess, 0, bytes);
+                                              std::int64_t bytes, std::int64_t most) const {
+    if (!core_.rules.as_on_device || place.buffer == nullptr) {
+      return 0;
+    }
+    const std::int64_t excess = place.offset + offset + bytes - place.buffer->bytes;
+    return excess > most ? 0 : std::clamp<std::int64_t>(excess, 0, bytes);
   }
 
   /// A device's allocator rounds up to whole blocks, and DAV_2201's adds one more block. Only a

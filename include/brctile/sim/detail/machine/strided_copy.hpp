@@ -13,6 +13,9 @@ struct CopyAxis {
   std::int64_t extent = 1;
   std::int64_t source_stride = 0;
   std::int64_t target_stride = 0;
+
+  /// How many different elements it reads.
+  [[nodiscard]] std::int64_t source_extent() const { return source_stride == 0 ? 1 : extent; }
 };
 
 /// Copies elements of `Width` bytes along `rank` axes, innermost first.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <tuple>
 #include <type_traits>
 
 #include "../../../base/arch.hpp"
@@ -20,17 +21,23 @@ inline constexpr const char* type_names[] = {
     "int32_t", "uint32_t",     "float",      "int64_t",    "uint64_t",       "double",
     "bool",    "fp8_e4m3fn_t", "fp8_e5m2_t", "hifloat8_t", "an unknown type"};
 
+using ElementTypes = std::tuple<std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, Half,
+                                BFloat16, std::int32_t, std::uint32_t, float, std::int64_t,
+                                std::uint64_t, double, bool, E4m3, E5m2, Hifloat8>;
+
+/// The length of the list if `T` is not in it.
 template <class T, class... Types>
-constexpr int index_among() {
+constexpr int index_among(const std::tuple<Types...>* /*list*/) {
+  constexpr bool matches[] = {std::is_same_v<T, Types>..., true};
   int index = 0;
-  static_cast<void>(((std::is_same_v<T, Types> || (++index, false)) || ...));
+  while (!matches[index]) {
+    ++index;
+  }
   return index;
 }
 
 template <class T>
-inline constexpr int type_index = index_among<
-    T, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, Half, BFloat16, std::int32_t,
-    std::uint32_t, float, std::int64_t, std::uint64_t, double, bool, E4m3, E5m2, Hifloat8>();
+inline constexpr int type_index = index_among<T>(static_cast<const ElementTypes*>(nullptr));
 
 template <class... Types>
 inline constexpr TypeSet set_of = (0U | ... | (1U << type_index<Types>));

@@ -30,8 +30,8 @@ struct TilingContext {
   std::vector<Tensor> outputs{};
   fe::PlatFormInfos* platform = nullptr;
   RuntimeAttrs attributes{};
-  std::vector<std::size_t>
-      omitted{};  ///< The declared positions of optional inputs that are absent.
+  /// The declared positions of optional inputs that are absent.
+  std::vector<std::size_t> omitted{};
 
   TilingData raw{};
   std::uint32_t block_dim = 0;

@@ -11,7 +11,9 @@ struct TypeUtils {
   /// Leaves `length` alone if the type has no size.
   static bool GetDataTypeLength(DataType type, std::uint32_t& length) {
     const int size = GetSizeByDataType(type);
-    length = size > 0 ? static_cast<std::uint32_t>(size) : length;
+    if (size > 0) {
+      length = static_cast<std::uint32_t>(size);
+    }
     return size > 0;
   }
 

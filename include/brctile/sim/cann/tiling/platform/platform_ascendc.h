@@ -48,9 +48,11 @@ class PlatformAscendC {
   [[nodiscard]] std::uint32_t GetVecRegLen() const { return 256; }
 
   void GetCoreMemSize(const CoreMemType& memory, std::uint64_t& size) const {
-    size = memory == CoreMemType::UB   ? facts().ub_bytes
-           : memory == CoreMemType::L2 ? facts().l2_bytes
-                                       : size;
+    if (memory == CoreMemType::UB) {
+      size = facts().ub_bytes;
+    } else if (memory == CoreMemType::L2) {
+      size = facts().l2_bytes;
+    }
   }
 
   [[nodiscard]] SocVersion GetSocVersion() const {

@@ -25,6 +25,8 @@ set_target_properties(brctile_operators PROPERTIES UNITY_BUILD ${BRCTILE_BATCH_T
 # Catch2's main() takes long to compile, so all test programs share it.
 add_library(brctile_test_main STATIC support/catch_main.cpp)
 target_compile_options(brctile_test_main PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-O0>)
+# Forced inlining makes each kernel slow to compile, so the Catch2 files do without it. The operators
+# that they link, the examples and the programs of compat/ are compiled with it, as users' kernels are.
 target_compile_definitions(brctile_test_main INTERFACE BRCTILE_DETAIL_IN_LINE=
   BRCTILE_DATA_DIR="${BRCTILE_DATA_DIR}" BRCTILE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   BRCTILE_FILE_LIST="${CMAKE_CURRENT_BINARY_DIR}/files.txt" BRCTILE_TEST_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,5 @@
 // The three questions of a check: which mistakes each one finds, and what its message says.
 
-#include <numeric>
 #include <set>
 
 #include "../../examples/formulas/heavy.hpp"
@@ -15,6 +14,7 @@ using brctile::sim::Checked;
 using Doubles = brctile::sim::Tensor<double>;
 
 constexpr Value scaled(Value x, Attribute factor) { return x * factor; }
+constexpr Value scaled_by_root(Value x, Attribute factor) { return x * sqrt(1 - factor); }
 constexpr brctile::Values<2> sum_and_gap(Value x, Value y) { return {x + y, x - y}; }
 constexpr brctile::Values<2> sum_and_ratio(Value x, Value y) {
   return {x + y, exp(x) / (exp(x) + 1)};
@@ -88,15 +88,13 @@ TEST_CASE("The first question sees each element of each output, in each launch",
   std::set<brctile::Load> loads;
   // It flips the lowest bit of the last gap, if the plan has the rank `spoiled`.
   const auto with_spoiled_rank = [&](int spoiled) {
-    const auto kernel = [&](const AnyTiling& tiling, uint8_t* const* at) {
+    const auto kernel = [&](const brctile::Plan& plan, uint8_t* const* at) {
       AscendC::TPipe pipe;
-      brctile::device::run<sum_and_gap, Both, Out<float, float>>(pipe, tiling.tiles, {at[0], at[1]},
-                                                                 {at[2], at[3]});
-      loads.insert(tiling.tiles.loads[1].load);
-      const auto& walk = tiling.tiles.walk;
-      if (walk.rank == spoiled && AscendC::GetBlockIdx() + 1 == AscendC::GetBlockNum()) {
-        at[3][4 * std::accumulate(walk.dims, walk.dims + spoiled, int64_t{1}, std::multiplies<>()) -
-              4] ^= 1;
+      brctile::device::run<sum_and_gap, Both, Out<float, float>>(
+          pipe, *brctile::make_tiling_for<sum_and_gap>(plan), {at[0], at[1]}, {at[2], at[3]});
+      loads.insert(plan.loads[1]);
+      if (plan.dims.size() == spoiled && AscendC::GetBlockIdx() + 1 == AscendC::GetBlockNum()) {
+        at[3][4 * plan.elems - 4] ^= 1;
       }
     };
     return check_formula(subject, kernel, test::between(-5, 5), 0);
@@ -173,6 +171,12 @@ TEST_CASE("A constant has to be right in all the digits that float32 has", "[que
   const auto with_epsilon = [](double x, double y) { return x / (y * y + 1.000001); };
   CHECK(pass_or_why(check_in<normalised, half>(with_epsilon, 1e-6)) == "pass");
   fails_at(2, check_in<normalised, half>(with_epsilon, 1e-4));
+}
+
+TEST_CASE("If nothing can be compared, the message has the attributes too", "[questions]") {
+  const auto root = [](double x, double factor) { return x * std::sqrt(1 - factor); };
+  CHECK(contains(check_in<scaled_by_root, half>(root, 1.5).message,
+                 "nothing was compared: for inputs in the given range and the attributes 1.5,"));
 }
 
 TEST_CASE("The reference gets the value of an attribute that the kernel gets", "[questions]") {

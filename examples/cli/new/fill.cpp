@@ -31,10 +31,16 @@ Tag first_tag(std::string_view text) {
 /// The `end` of a list, with the whole body of the list before it.
 Tag matching_end(std::string_view text) {
   Tag tag{{}, {}, text};
-  for (int open = 1; open > 0; open += tag.opens_list() ? 1 : tag.name == "end" ? -1 : 0) {
+  int open_lists = 1;
+  while (open_lists > 0) {
     tag = first_tag(tag.after);
     if (tag.name.empty()) {
       throw std::logic_error("a list in a template has no end");
+    }
+    if (tag.opens_list()) {
+      ++open_lists;
+    } else if (tag.name == "end") {
+      --open_lists;
     }
   }
   return {text.substr(0, tag.name.data() - 1 - text.data()), tag.name, tag.after};

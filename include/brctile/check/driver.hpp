@@ -111,8 +111,11 @@ class Driver {
 /// Those that the user has chosen, or else both architectures, or the one that the file is built
 /// for.
 inline std::vector<SocSpec> chips_for(int built_for, const std::vector<SocSpec>& chosen = {}) {
-  if (built_for == 0 || !chosen.empty()) {
-    return chosen.empty() ? std::vector{soc::dav_2201, soc::dav_3510} : chosen;
+  if (!chosen.empty()) {
+    return chosen;
+  }
+  if (built_for == 0) {
+    return {soc::dav_2201, soc::dav_3510};
   }
   const auto arch = static_cast<Arch>(built_for);
   SocSpec chip = sim::detail::follows_3510(arch) ? soc::dav_3510 : soc::dav_2201;
@@ -123,10 +126,14 @@ inline std::vector<SocSpec> chips_for(int built_for, const std::vector<SocSpec>&
 /// Adds one chip's outcome to a result. The first of the worst verdicts gives the message.
 inline void record(sim::Checked& checked, Arch arch, const ChipOutcome& outcome) {
   const auto rank = [](Verdict each) {
-    return each == Verdict::fail ? 3 : each == Verdict::refused ? 2 : each == Verdict::pass ? 1 : 0;
+    constexpr Verdict worst_last[] = {Verdict::skipped, Verdict::pass, Verdict::refused,
+                                      Verdict::fail};
+    return std::find(std::begin(worst_last), std::end(worst_last), each) - std::begin(worst_last);
   };
   Verdict& on_chip = sim::detail::follows_3510(arch) ? checked.on_3510 : checked.on_2201;
-  on_chip = rank(outcome.verdict) > rank(on_chip) ? outcome.verdict : on_chip;
+  if (rank(outcome.verdict) > rank(on_chip)) {
+    on_chip = outcome.verdict;
+  }
   if (rank(outcome.verdict) > rank(checked.verdict)) {
     checked.verdict = outcome.verdict;
     checked.message = std::string(name_of(arch)) + ", " + outcome.message;
@@ -134,9 +141,15 @@ inline void record(sim::Checked& checked, Arch arch, const ChipOutcome& outcome)
 }
 
 /// `checked`, with the outcome on each chip added. `label` goes before each message.
-inline sim::Checked run_check(const Inquiry& inquiry, const std::vector<CheckCall>& calls,
-                              const std::vector<SocSpec>& socs, const std::string& label = "",
-                              sim::Checked checked = {}) {
+inline sim::Checked run_check(
+    const Subject& subject, const sim::CheckOptions& options,
+    const std::function<std::vector<CheckCall>(const Inquiry&)>& make_calls,
+    const std::vector<SocSpec>& socs, const std::string& label = "", sim::Checked checked = {}) {
+  const Inquiry inquiry(subject, options);
+  if (!inquiry.mistake.empty()) {
+    return {Verdict::fail, label + inquiry.mistake};
+  }
+  const std::vector<CheckCall> calls = make_calls(inquiry);
   Driver driver(inquiry, calls, checked);
   for (const SocSpec& chip : socs) {
     const ChipOutcome outcome = driver.outcome_on(chip);

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
 #include <limits>
 #include <string>
+#include <tuple>
 #include <type_traits>
 
 #include "../formula/types.hpp"
@@ -89,7 +91,7 @@ struct ElementType {
 
 template <class T>
 ElementType element_type() {
-  // In the order of the simulator's type_index.
+  // In the order of the simulator's `ElementTypes`.
   constexpr DType dtypes[] = {
       DType::int8,    DType::uint8,         DType::int16,       DType::uint16,
       DType::float16, DType::bfloat16,      DType::int32,       DType::uint32,
@@ -125,28 +127,30 @@ ElementType element_type() {
     type.max_exponent = std::ilogb(type.highest) + 1;
     type.lowest = -type.highest;
   } else {
-    type.digits = std::is_same_v<T, half>         ? 11
-                  : std::is_same_v<T, bfloat16_t> ? 8
-                                                  : std::numeric_limits<T>::digits;
-    type.max_exponent = std::is_same_v<T, half> ? 16 : std::is_same_v<T, double> ? 1024 : 128;
+    type.digits = sim::detail::format_of<T>.digits;
+    type.max_exponent = sim::detail::format_of<T>.max_exponent;
     type.highest = std::ldexp(1 - std::ldexp(Exact{1}, -type.digits), type.max_exponent);
     type.lowest = -type.highest;
   }
   return type;
 }
 
-/// Null if a check does not take this type.
+/// In the order of `DType`. A type that a check does not take has `DType::none`.
+template <class... Types>
+std::array<ElementType, dtype_count> by_dtype(const std::tuple<Types...>& /*list*/) {
+  std::array<ElementType, dtype_count> table{};
+  for (const ElementType& type : {element_type<Types>()...}) {
+    table[static_cast<int>(type.dtype)] = type;
+  }
+  return table;
+}
+
+/// Null if a check does not take this type. The interpreter asks for each operand of each step, so
+/// this does not search.
 inline const ElementType* element_type_for(DType dtype) {
-  static const ElementType all[] = {
-      element_type<float>(),         element_type<half>(),          element_type<bfloat16_t>(),
-      element_type<bool>(),          element_type<std::int8_t>(),   element_type<std::uint8_t>(),
-      element_type<std::int16_t>(),  element_type<std::uint16_t>(), element_type<std::int32_t>(),
-      element_type<std::uint32_t>(), element_type<std::int64_t>(),  element_type<std::uint64_t>(),
-      element_type<fp8_e4m3fn_t>(),  element_type<fp8_e5m2_t>(),    element_type<hifloat8_t>(),
-      element_type<double>()};
-  const auto has_dtype = [&](const ElementType& type) { return type.dtype == dtype; };
-  const ElementType* found = std::find_if(std::begin(all), std::end(all), has_dtype);
-  return found == std::end(all) ? nullptr : found;
+  static const auto table = by_dtype(sim::detail::ElementTypes{});
+  const ElementType& type = table[static_cast<int>(dtype)];
+  return type.dtype == DType::none ? nullptr : &type;
 }
 
 }  // namespace detail

@@ -75,7 +75,10 @@ struct Experiment {
         return name + ": " + mistake;
       }
     }
-    for_each_surviving_division(arguments.empty() ? 0 : elems(), [&](std::int64_t index) {
+    if (arguments.empty()) {
+      return "";
+    }
+    for_each_surviving_division(elems(), [&](std::int64_t index) {
       const bool is_asked = divisions == nullptr || divisions->allow(arguments_of(index));
       Expected results[max_outputs];
       if (reference.of_elements && is_asked) {
@@ -83,7 +86,9 @@ struct Experiment {
       }
       for (const int i : below(static_cast<int>(expected.size()))) {
         Expected& each = expected[i][index];
-        each = reference.of_elements ? results[i] : each;
+        if (reference.of_elements) {
+          each = results[i];
+        }
         each.is_known &= is_asked;
       }
     });

@@ -71,7 +71,9 @@ inline Problem problem_for(const CheckCase& shapes, const Specification& specifi
     problem.inputs.push_back({contains(roles.parts(), i) ? doubled(shape) : shape,
                               specification.inputs[roles.tensor_of(i)].dtype,
                               second && !scalar ? shapes.second_strides : Shape{}});
-    second = scalar ? second : !second;
+    if (!scalar) {
+      second = !second;
+    }
   }
   for (const ElementType& type : specification.outputs) {
     problem.outputs.push_back(type.dtype);
@@ -112,8 +114,11 @@ inline std::vector<CheckLaunches> same_shape_launches(const Inquiry& inquiry) {
       {small, Policy::reference, {{Data::ordinary}, {Data::special}}},
       {small, Policy::balanced, inquiry.sampler.each_singled_out(Data::large, problem)},
       {small, Policy::balanced, inquiry.sampler.each_singled_out(Data::bounds, problem)}};
+  if (!subject.reference.of_tensors) {
+    return all;
+  }
   // An index gets past the usual sizes of a window.
-  for (const int index : Members(subject.reference.of_tensors ? subject.outline.indices : 0)) {
+  for (const int index : Members(subject.outline.indices)) {
     Shape shape = shape_for({{1, 1, 1}, {}}, subject.outline);
     shape[(shape.size() + subject.outline.axes[index]) % shape.size()] = 65540;
     all.push_back({{shape, shape}, Policy::balanced, {{Data::bounds}}});

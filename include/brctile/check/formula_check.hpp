@@ -14,10 +14,8 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// It holds any plan.
-using AnyTiling = device::ViewTilingData<max_inputs, max_outputs>;
-
-using FormulaKernel = std::function<void(const AnyTiling& tiling, std::uint8_t* const* addresses)>;
+/// Runs on each core.
+using FormulaKernel = std::function<void(const Plan& plan, std::uint8_t* const* addresses)>;
 
 /// With tight UB if the problem fits that, and else on the chip as it is.
 inline Result<Plan> plan_launches(const formula::Written& graph,
@@ -31,36 +29,36 @@ inline Result<Plan> plan_launches(const formula::Written& graph,
   };
   Options options{Policy::reference};
   options.force = chip_of(chip.arch).has_nddma ? launches.shapes.force : Force::automatic;
-  const Result<Plan> roomy = plan(chip, options);
+  const Result<Plan> on_whole_chip = plan(chip, options);
   options.policy = launches.policy;
-  const Result<Plan> tight = roomy.ok() ? plan(shrunk(chip, *roomy), options) : roomy;
+  const Result<Plan> tight =
+      on_whole_chip.ok() ? plan(shrunk(chip, *on_whole_chip), options) : on_whole_chip;
   // An empty problem gets a plan even if the kernel's least buffers do not fit.
   return tight.ok() && layout_of(*tight).ok() ? tight : plan(chip, options);
 }
 
-inline sim::Checked check_formula(const Subject& subject, const FormulaKernel& kernel,
-                                  const sim::CheckOptions& options, int built_for) {
+inline std::vector<CheckCall> formula_calls(const Inquiry& inquiry, const FormulaKernel& kernel,
+                                            const sim::Rules& rules,
+                                            const std::vector<SocSpec>& socs) {
+  const Subject& subject = inquiry.subject;
   const formula::Written& graph = *subject.graph;
-  const Inquiry inquiry(subject, options);
-  if (!inquiry.mistake.empty()) {
-    return {Verdict::fail, inquiry.mistake};
-  }
   std::map<Arch, Result<formula::Needs>> needs;
-  for (const SocSpec& chip : chips_for(built_for)) {
+  for (const SocSpec& chip : socs) {
     needs[chip.arch] = formula::needs_on(chip.arch, graph, inquiry.model->types());
   }
   const auto call_for = [&](const CheckLaunches& launches) -> CheckCall {
     const Problem problem =
         problem_for(launches.shapes, subject.types, graph, launches.policy == Policy::balanced);
-    const auto launch = [&, problem, launches](const SocSpec& chip, Experiment& experiment) {
-      const Result<Plan> plan = plan_launches(graph, needs[chip.arch], problem, launches, chip);
+    const auto launch = [&inquiry, kernel, rules, needs, problem, launches](
+                            const SocSpec& chip, Experiment& experiment) {
+      const Result<Plan> plan =
+          plan_launches(*inquiry.subject.graph, needs.at(chip.arch), problem, launches, chip);
       if (!plan.ok()) {
         return ChipOutcome{Verdict::refused,
                            std::string("refused: ") + ErrorText(plan.error()).c_str()};
       }
-      const AnyTiling tiling = *make_view_tiling_data<max_inputs, max_outputs>(*plan);
-      const auto with_tiling = [&](std::uint8_t* const* addresses) { kernel(tiling, addresses); };
-      return run({with_tiling, plan->used_cores()}, plan->soc, options.rules, subject.types,
+      const auto with_plan = [&](std::uint8_t* const* addresses) { kernel(*plan, addresses); };
+      return run({with_plan, plan->used_cores()}, plan->soc, rules, inquiry.subject.types,
                  experiment);
     };
     return {std::string(name_of(launches.policy)) + ", " + shapes_text(problem),
@@ -73,7 +71,16 @@ inline sim::Checked check_formula(const Subject& subject, const FormulaKernel& k
   for (const CheckLaunches& launches : broadcast_launches()) {
     calls.emplace_back(call_for(launches)).asks_reference = !subject.reference.of_tensors;
   }
-  return run_check(inquiry, calls, chips_for(built_for));
+  return calls;
+}
+
+inline sim::Checked check_formula(const Subject& subject, const FormulaKernel& kernel,
+                                  const sim::CheckOptions& options, int built_for) {
+  const std::vector<SocSpec> socs = chips_for(built_for);
+  const auto make_calls = [&](const Inquiry& inquiry) {
+    return formula_calls(inquiry, kernel, options.rules, socs);
+  };
+  return run_check(subject, options, make_calls, socs);
 }
 
 }  // namespace detail

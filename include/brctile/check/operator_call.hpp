@@ -113,8 +113,10 @@ inline gert::TilingContext context_for(const OperatorForm& form, const Arrangeme
   for (const Input& input : tensors.problem.inputs) {
     context.inputs.push_back(cann_tensor(input, input.dtype));
   }
-  for (const int i : below(form.declares_outputs ? tensors.problem.outputs.size() : 0)) {
-    context.outputs.push_back(cann_tensor(tensors.outputs[i], tensors.problem.outputs[i]));
+  if (form.declares_outputs) {
+    for (const int i : below(tensors.problem.outputs.size())) {
+      context.outputs.push_back(cann_tensor(tensors.outputs[i], tensors.problem.outputs[i]));
+    }
   }
   return context;
 }
@@ -150,7 +152,9 @@ inline OperatorCall call_for(const OperatorForm& form, const std::vector<Shape>&
   }
   Arrangement tensors =
       broadcasts ? by_elements(problem, form.outline) : Arrangement{problem, outputs};
-  tensors = form.is_elementwise() ? tensors : by_tensors(problem, tensors.outputs);
+  if (!form.is_elementwise()) {
+    tensors = by_tensors(problem, tensors.outputs);
+  }
   tensors.in_place = options.in_place;
   return {tensors, in_place_mistake(tensors), context_for(form, tensors)};
 }

@@ -47,7 +47,9 @@ inline std::vector<Draw> draws_for(const OperatorCall& call, const Inquiry& inqu
     const std::vector<Draw> singled = inquiry.sampler.each_singled_out(data, problem, affordable);
     draws.insert(draws.end(), singled.begin(), singled.end());
   }
-  draws.insert(draws.end(), inquiry.model ? 1 : 0, {Data::bounds});
+  if (inquiry.model) {
+    draws.push_back({Data::bounds});
+  }
   return draws;
 }
 
@@ -107,32 +109,46 @@ inline ChipOutcome tile_and_launch(const SocSpec& chip, const OperatorUnderTest&
   return outcome;
 }
 
+inline CheckCall as_check_call(const OperatorCall& call, const OperatorUnderTest& tested,
+                               const sim::OperatorOptions& options, const Inquiry& inquiry) {
+  const auto launch = [&call, &tested, &options](const SocSpec& chip, Experiment& experiment) {
+    std::string& log = sim::detail::logged_errors;
+    log.clear();
+    ChipOutcome outcome = tile_and_launch(chip, tested, call.context, options, experiment);
+    outcome.message += log.empty() ? "" : "; the host logged: " + log;
+    return outcome;
+  };
+  const char* views =
+      call.is_extra ? " as views (cann::Declared has to agree with the definition)" : "";
+  return {shapes_text(call.tensors.problem) + views,
+          call.tensors,
+          draws_for(call, inquiry),
+          launch,
+          true,
+          call.is_extra};
+}
+
 /// The last two arguments are those of `run_check`.
 inline sim::Checked check_operator(const OperatorUnderTest& tested,
                                    const std::vector<Shape>& shapes,
                                    const sim::OperatorOptions& options,
                                    const std::vector<SocSpec>& socs, const std::string& label = "",
                                    const sim::Checked& checked = {}) {
-  const Inquiry inquiry(tested, options);
-  std::vector<CheckCall> calls;
-  for (const OperatorCall& call : calls_for(tested, shapes, options)) {
-    if (const std::string mistake = first_mistake({call.mistake, inquiry.mistake});
-        !mistake.empty()) {
-      return {Verdict::fail, label + mistake};
+  const std::vector<OperatorCall> calls = calls_for(tested, shapes, options);
+  for (const OperatorCall& call : calls) {
+    if (!call.mistake.empty()) {
+      return {Verdict::fail, label + call.mistake};
     }
-    const auto launch = [&, context = call.context](const SocSpec& chip, Experiment& experiment) {
-      std::string& log = sim::detail::logged_errors;
-      log.clear();
-      ChipOutcome outcome = tile_and_launch(chip, tested, context, options, experiment);
-      outcome.message += log.empty() ? "" : "; the host logged: " + log;
-      return outcome;
-    };
-    const char* views =
-        call.is_extra ? " as views (cann::Declared has to agree with the definition)" : "";
-    calls.push_back({shapes_text(call.tensors.problem) + views, call.tensors,
-                     draws_for(call, inquiry), launch, true, call.is_extra});
   }
-  return run_check(inquiry, calls, socs, label, checked);
+  const auto make_calls = [&](const Inquiry& inquiry) {
+    std::vector<CheckCall> made;
+    made.reserve(calls.size());
+    for (const OperatorCall& call : calls) {
+      made.push_back(as_check_call(call, tested, options, inquiry));
+    }
+    return made;
+  };
+  return run_check(tested, options, make_calls, socs, label, checked);
 }
 
 }  // namespace detail

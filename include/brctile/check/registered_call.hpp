@@ -42,13 +42,13 @@ class RegisteredCall {
   /// Empty, or why the options do not suit the definition.
   [[nodiscard]] std::string mistake() const {
     for (const std::string& name : options_.omitted_inputs) {
-      if (const auto* declared = named(definition().inputs, name);
+      if (const auto* declared = ops::find_named(definition().inputs, name);
           declared == nullptr || declared->option != ops::OPTIONAL) {
         return type_ + " has no optional input named " + name;
       }
     }
     for (const auto& given : options_.attributes) {
-      if (named(definition().attributes, given.first) == nullptr) {
+      if (ops::find_named(definition().attributes, given.first) == nullptr) {
         return type_ + " has no attribute named " + given.first;
       }
     }
@@ -91,13 +91,6 @@ class RegisteredCall {
   }
 
  private:
-  template <class Item>
-  static const Item* named(const std::deque<Item>& items, const std::string& name) {
-    const auto found = std::find_if(items.begin(), items.end(),
-                                    [&](const Item& item) { return item.name == name; });
-    return found == items.end() ? nullptr : &*found;
-  }
-
   /// `prepare_context` may have added the first ones.
   ChipOutcome add_attributes(gert::TilingContext& context) {
     for (std::size_t i = context.attributes.GetAttrNum(); i < definition().attributes.size(); ++i) {

@@ -94,7 +94,9 @@ inline std::vector<SocSpec> chips_to_run(const sim::detail::KernelBuild& build,
                                           built_type(build.tensor_types[0]).dtype) != 0;
   std::vector<SocSpec> socs;
   for (const SocSpec& chip : chips_for(build.arch, options.chips)) {
-    socs.insert(socs.end(), has_type && static_cast<int>(chip.arch) == build.arch ? 1 : 0, chip);
+    if (has_type && static_cast<int>(chip.arch) == build.arch) {
+      socs.push_back(chip);
+    }
   }
   return socs;
 }

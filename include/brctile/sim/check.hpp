@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <type_traits>
 
 #include "../check/formula_check.hpp"
@@ -27,21 +28,17 @@ Checked check(Reference reference, const CheckOptions& options, Attributes... at
   namespace inner = ::brctile::detail;
   static_assert(sizeof...(Attributes) == inner::formula::Recorded<Formula>::graph.attributes,
                 "brctile: after the options, pass the value of each of the formula's attributes");
-  const auto kernel = [=](const inner::AnyTiling& tiling, std::uint8_t* const* addresses) {
-    constexpr int input_count = inner::formula::TypesOf<Inputs>::count;
-    GM_ADDR inputs[max_inputs] = {};
-    GM_ADDR outputs[max_outputs] = {};
-    std::copy_n(addresses, input_count, inputs);
-    std::copy_n(addresses + input_count, inner::formula::TypesOf<Outputs>::count, outputs);
+  const auto kernel = [=](const Plan& plan, std::uint8_t* const* addresses) {
+    GM_ADDR inputs[inner::formula::TypesOf<Inputs>::count];
+    GM_ADDR outputs[inner::formula::TypesOf<Outputs>::count];
+    std::copy_n(addresses, std::size(inputs), inputs);
+    std::copy_n(addresses + std::size(inputs), std::size(outputs), outputs);
+    const device::TilingFor<Formula> tiling = *make_tiling_for<Formula>(plan);
     AscendC::TPipe pipe;
-    if constexpr (inner::formula::Host<Formula>::outline.any()) {
-      device::run<Formula, Inputs, Outputs>(pipe, tiling, inputs, outputs, attributes...);
-    } else {
-      device::run<Formula, Inputs, Outputs>(pipe, tiling.tiles, inputs, outputs, attributes...);
-    }
+    device::run<Formula, Inputs, Outputs>(pipe, tiling, inputs, outputs, attributes...);
   };
   return inner::check_formula(inner::subject_of<Formula, Inputs, Outputs>(reference, attributes...),
-                              kernel, options, AscendC::built_for);
+                              kernel, options, detail::built_for);
 }
 
 /// The same, with the default options.

@@ -33,16 +33,15 @@ auto with_address_list(Kernel kernel, std::index_sequence<Index...> /*indices*/)
 }
 
 /// A kernel that takes no address for its outputs updates its inputs.
-template <class... Inputs, class... Outputs, class Kernel>
-void set_kernel(OperatorUnderTest& tested, In<Inputs...> /*inputs*/, Out<Outputs...> /*outputs*/,
-                Kernel kernel) {
+template <class... Inputs, class... Outputs, class Tiling, class Kernel>
+OperatorUnderTest operator_of(const Subject& subject, In<Inputs...> /*inputs*/,
+                              Out<Outputs...> /*outputs*/, Tiling tiling, Kernel kernel) {
   using InputsAlone = std::index_sequence_for<Inputs...>;
   using All = std::index_sequence_for<Inputs..., Outputs...>;
   constexpr bool declares_outputs =
       takes_addresses<Kernel>(All{}) || !takes_addresses<Kernel>(InputsAlone{});
-  tested.declares_outputs = declares_outputs;
-  tested.kernel = with_address_list<All::size()>(
-      kernel, std::conditional_t<declares_outputs, All, InputsAlone>{});
+  using Passed = std::conditional_t<declares_outputs, All, InputsAlone>;
+  return {{subject, declares_outputs}, tiling, with_address_list<All::size()>(kernel, Passed{})};
 }
 
 }  // namespace detail
@@ -60,12 +59,9 @@ template <class Inputs, class Outputs, class Tiling, class Kernel, class Referen
 Checked check_operator(Tiling tiling, Kernel kernel, const std::vector<Shape>& shapes,
                        Reference reference, const OperatorOptions& options = {}) {
   namespace check = ::brctile::detail;
-  check::OperatorUnderTest tested{
-      {{check::specify(Inputs{}, Outputs{}), check::erase_types(Inputs{}, Outputs{}, reference)}},
-      tiling};
-  check::set_kernel(tested, Inputs{}, Outputs{}, kernel);
-  return check::check_operator(tested, shapes, options,
-                               check::chips_for(AscendC::built_for, options.chips));
+  const check::Subject subject = check::subject_of(Inputs{}, Outputs{}, reference);
+  return check::check_operator(check::operator_of(subject, Inputs{}, Outputs{}, tiling, kernel),
+                               shapes, options, check::chips_for(detail::built_for, options.chips));
 }
 
 /// The same for an operator that computes `Formula`, with these values for its attributes. The
@@ -76,11 +72,10 @@ Checked check_operator(Tiling tiling, Kernel kernel, const std::vector<Shape>& s
                        Reference reference, const OperatorOptions& options = {},
                        Attributes... attributes) {
   namespace check = ::brctile::detail;
-  check::OperatorUnderTest tested{
-      {check::subject_of<Formula, Inputs, Outputs>(reference, attributes...)}, tiling};
-  check::set_kernel(tested, Inputs{}, Outputs{}, kernel);
-  return check::check_operator(tested, shapes, options,
-                               check::chips_for(AscendC::built_for, options.chips));
+  const check::Subject subject =
+      check::subject_of<Formula, Inputs, Outputs>(reference, attributes...);
+  return check::check_operator(check::operator_of(subject, Inputs{}, Outputs{}, tiling, kernel),
+                               shapes, options, check::chips_for(detail::built_for, options.chips));
 }
 
 }  // namespace BRCTILE_DETAIL_BUILD

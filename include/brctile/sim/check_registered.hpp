@@ -24,50 +24,44 @@ inline constexpr std::size_t
     results_in<Returned, std::void_t<decltype(std::tuple_size<Returned>::value)>> =
         std::tuple_size<Returned>::value;
 
+template <class T>
+T element_of(const sim::Tensor<T>& tensor);
+
 /// The element types are known only when the check runs, so the reference's own types say how it
-/// is called. Those of its results do not matter.
-template <class Inputs, std::size_t... Result, class Reference>
-ErasedReference erase_own_types(Reference reference, std::index_sequence<Result...> /*results*/) {
-  return erase_types(Inputs{}, Out<decltype(Result)...>{}, reference);
+/// is called. `typed` has its parameters, of which the first are the tensors. `bound` takes only
+/// those.
+template <class Returned, class... Arguments, class Bound, std::size_t... Tensor>
+ErasedReference erase_whole(const std::function<Returned(Arguments...)>& /*typed*/, Bound bound,
+                            std::index_sequence<Tensor...> /*tensors*/) {
+  using Inputs = In<decltype(element_of(
+      std::declval<std::tuple_element_t<Tensor, std::tuple<Arguments...>>>()))...>;
+  return erase_types<results_in<Returned>>(Inputs{}, bound);
+}
+
+template <class Returned, class... Arguments>
+AnyReference whole_reference(std::function<Returned(Arguments...)> reference) {
+  AnyReference made{{}, sizeof...(Arguments), results_in<Returned>};
+  made.tested.reference = erase_whole(reference, sim::whole_tensors(reference),
+                                      std::index_sequence_for<Arguments...>{});
+  return made;
 }
 
 template <class Returned, class... Arguments>
 AnyReference any_reference(std::function<Returned(Arguments...)> reference) {
   AnyReference made{{}, sizeof...(Arguments), results_in<Returned>};
-  made.tested.reference = erase_own_types<In<std::decay_t<Arguments>...>>(
-      reference, std::make_index_sequence<results_in<Returned>>{});
-  return made;
-}
-
-template <class T>
-T element_of(const sim::Tensor<T>& tensor);
-
-/// `typed` has the reference's own parameters, of which the first are the tensors. `bound` takes
-/// only those.
-template <class Returned, class... Arguments, class Bound, std::size_t... Tensor>
-AnyReference whole_reference(const std::function<Returned(Arguments...)>& /*typed*/, Bound bound,
-                             std::index_sequence<Tensor...> /*tensors*/) {
-  using Inputs = In<decltype(element_of(
-      std::declval<std::tuple_element_t<Tensor, std::tuple<Arguments...>>>()))...>;
-  AnyReference made{{}, sizeof...(Tensor), results_in<Returned>};
   made.tested.reference =
-      erase_own_types<Inputs>(bound, std::make_index_sequence<results_in<Returned>>{});
+      erase_types<results_in<Returned>>(In<std::decay_t<Arguments>...>{}, reference);
   return made;
 }
 
-template <class Returned, class... Arguments>
-AnyReference whole_reference(std::function<Returned(Arguments...)> reference) {
-  return whole_reference(reference, sim::whole_tensors(reference),
-                         std::index_sequence_for<Arguments...>{});
-}
+template <std::size_t>
+using ExactArgument = Exact;
 
-/// Each argument is converted to the type of the reference's parameter, without a loss on the way.
-template <int Results, std::size_t... Argument, class Reference>
-ErasedReference converting(Reference reference, std::index_sequence<Argument...> /*all*/) {
-  return {[reference](const Exact* arguments, Expected* results) {
-    for_each_result<Results>(reference(arguments[Argument]...),
-                             [&](auto result) { *results++ = Expected(result); });
-  }};
+/// With these, each argument is converted to the type of the reference's parameter without a loss
+/// on the way.
+template <std::size_t... Argument>
+auto exact_arguments(std::index_sequence<Argument...> /*all*/) {
+  return In<ExactArgument<Argument>...>{};
 }
 
 }  // namespace detail
@@ -105,13 +99,11 @@ Checked check_registered(const std::string& name, const std::vector<Shape>& shap
   check::AnyReference any{{}, outline.input_tensors(), outline.output_tensors()};
   const auto bound = check::set_formula<Formula>(any.tested, reference, attributes...);
   if constexpr (check::sees_whole_tensors<Reference>) {
-    any.tested.reference =
-        check::whole_reference(std::function(reference.reference), bound,
-                               std::make_index_sequence<outline.input_tensors()>{})
-            .tested.reference;
+    any.tested.reference = check::erase_whole(std::function(reference.reference), bound,
+                                              std::make_index_sequence<outline.input_tensors()>{});
   } else {
-    any.tested.reference =
-        check::converting<outline.outputs>(bound, std::make_index_sequence<outline.inputs>{});
+    any.tested.reference = check::erase_types<outline.outputs>(
+        check::exact_arguments(std::make_index_sequence<outline.inputs>{}), bound);
   }
   return check::check_registered(name, shapes, any, options);
 }

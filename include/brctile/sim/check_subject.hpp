@@ -15,25 +15,26 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// How a reference receives an element: floats as double, and the rest as they are.
+/// How a reference receives an element: floats as double, and the rest as they are. `Exact` stands
+/// for a type that is known only when the check runs.
 template <class T>
-using ReferenceArgument = std::conditional_t<std::is_integral_v<T>, T, double>;
+using ReferenceArgument =
+    std::conditional_t<std::is_integral_v<T> || std::is_same_v<T, Exact>, T, double>;
 
 template <class... Inputs, class... Outputs>
 Specification specify(In<Inputs...> /*inputs*/, Out<Outputs...> /*outputs*/) {
   return {{element_type<Inputs>()...}, {element_type<Outputs>()...}};
 }
 
-/// `Outlined::outline` says how the tensors of a list are cut. `First` is the first operand.
-template <class Outlined, int First, template <class...> class List, class... Tensors,
-          int... Operands>
-auto operand_list(List<Tensors...> /*tensors*/, std::integer_sequence<int, Operands...> /*all*/) {
+/// The type of each tensor, part or index. `Outlined::outline` says how the tensors are cut.
+template <class Outlined, class... Tensors, int... Operands>
+auto argument_types(In<Tensors...> /*tensors*/, std::integer_sequence<int, Operands...> /*all*/) {
   // An index has the type that follows the tensors' types.
   using Types = std::tuple<Tensors..., std::int32_t>;
-  return List<std::tuple_element_t<contains(Outlined::outline.indices, First + Operands)
-                                       ? sizeof...(Tensors)
-                                       : Outlined::outline.tensor_of(First + Operands),
-                                   Types>...>{};
+  return In<std::tuple_element_t<contains(Outlined::outline.indices, Operands)
+                                     ? sizeof...(Tensors)
+                                     : Outlined::outline.tensor_of(Operands),
+                                 Types>...>{};
 }
 
 template <class T>
@@ -95,22 +96,20 @@ auto call_reference(const Reference& reference, const Argument* arguments,
   return reference(argument_from<Inputs>(arguments[Index])...);
 }
 
-template <class... Arguments, class... Results, class Reference>
-ErasedReference erase_types(In<Arguments...> /*arguments*/, Out<Results...> /*results*/,
-                            Reference reference) {
+template <std::size_t Results, class... Arguments, class Reference>
+ErasedReference erase_types(In<Arguments...> /*arguments*/, Reference reference) {
   return {[reference](const Exact* arguments, Expected* results) {
-    for_each_result<sizeof...(Results)>(
+    for_each_result<Results>(
         call_reference<Arguments...>(reference, arguments, std::index_sequence_for<Arguments...>{}),
         [&](auto result) { *results++ = Expected(result); });
   }};
 }
 
-template <class... Inputs, class... Outputs, class Reference>
-ErasedReference erase_types(In<Inputs...> /*inputs*/, Out<Outputs...> /*outputs*/,
-                            WholeTensors<Reference> marked) {
+template <std::size_t Outputs, class... Inputs, class Reference>
+ErasedReference erase_types(In<Inputs...> /*inputs*/, WholeTensors<Reference> marked) {
   return {{}, [marked](const std::vector<sim::Tensor<Exact>>& inputs) {
             std::vector<std::vector<Expected>> outputs;
-            for_each_result<sizeof...(Outputs)>(
+            for_each_result<Outputs>(
                 call_reference<Inputs...>(marked.reference, inputs.data(),
                                           std::index_sequence_for<Inputs...>{}),
                 [&](const auto& results) {
@@ -153,6 +152,11 @@ constexpr bool has_double(List<Types...> /*types*/) {
   return (std::is_same_v<Types, double> || ...);
 }
 
+template <class Inputs, class... Outputs, class Reference>
+Subject subject_of(Inputs inputs, Out<Outputs...> outputs, Reference reference) {
+  return {specify(inputs, outputs), erase_types<sizeof...(Outputs)>(inputs, reference)};
+}
+
 template <auto Formula, class Inputs, class Outputs, class Reference, class... Attributes>
 Subject subject_of(Reference reference, Attributes... attributes) {
   static_assert(!has_double(Inputs{}) && !has_double(Outputs{}),
@@ -161,13 +165,11 @@ Subject subject_of(Reference reference, Attributes... attributes) {
   const auto bound = set_formula<Formula>(subject, reference, attributes...);
   using Host = formula::Host<Formula>;
   if constexpr (sees_whole_tensors<Reference> || !Host::outline.any()) {
-    subject.reference = erase_types(Inputs{}, Outputs{}, bound);
+    subject.reference = erase_types<formula::TypesOf<Outputs>::count>(Inputs{}, bound);
   } else {
-    subject.reference = erase_types(
-        operand_list<Host, 0>(Inputs{}, std::make_integer_sequence<int, Host::outline.inputs>{}),
-        operand_list<Host, max_inputs>(Outputs{},
-                                       std::make_integer_sequence<int, Host::outline.outputs>{}),
-        bound);
+    const std::make_integer_sequence<int, Host::outline.inputs> all;
+    subject.reference =
+        erase_types<Host::outline.outputs>(argument_types<Host>(Inputs{}, all), bound);
   }
   return subject;
 }

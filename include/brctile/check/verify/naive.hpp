@@ -8,7 +8,8 @@
 #include "../../base/roles.hpp"
 #include "../../problem.hpp"
 
-// The oracle: broadcasting of the original shapes, sharing nothing with the planner.
+// The oracle: broadcasting of the original shapes, without the planner's code. `Roles` only says
+// which operand is which part of which tensor.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
@@ -22,7 +23,9 @@ inline std::vector<std::int64_t> naive_output(const Problem& problem) {
   const auto widen = [&](const Shape& shape, int first_axis) {
     for (int i = 0; i < shape.size(); ++i) {
       std::int64_t& extent = output[(first_axis >= 0 ? first_axis : rank - shape.size()) + i];
-      extent = shape[i] == 1 ? extent : shape[i];
+      if (shape[i] != 1) {
+        extent = shape[i];
+      }
     }
   };
   widen(*problem.output_shape, -1);
@@ -168,16 +171,16 @@ struct NaiveCall {
       output_tensors.push_back(
           {whole, {}, problem.output_strides.empty() ? Shape{} : problem.output_strides[i]});
     }
-    add_operands(inputs, {problem.inputs.begin(), problem.inputs.end()}, roles, 0);
-    add_operands(outputs, output_tensors, roles, output_operand(0));
+    add_operands(inputs, {problem.inputs.begin(), problem.inputs.end()}, roles, 0, max_inputs);
+    add_operands(outputs, output_tensors, roles, output_operand(0), max_operands);
   }
 
   [[nodiscard]] bool is_empty() const { return std::count(shape.begin(), shape.end(), 0) != 0; }
 
  private:
   void add_operands(std::vector<NaiveOperand>& operands, const std::vector<Input>& tensors,
-                    const Roles& roles, int first) const {
-    for (const int operand : starting_at(first, first == 0 ? max_inputs : max_operands)) {
+                    const Roles& roles, int first, int end) const {
+    for (int operand = first; operand < end; ++operand) {
       if (operand < max_inputs && contains(roles.indices, operand)) {
         operands.push_back(index_on(roles.axes[operand]));
       } else if (roles.tensor_of(operand) < static_cast<int>(tensors.size())) {

@@ -155,7 +155,7 @@ bool suits_inputs(std::string cell) {
   }
 }
 
-/// For a line that may be the header but for a slip in `inputs`, or but for its encoding.
+/// For a line that would be the header but for a slip in `inputs`.
 std::string near_header_hint(const std::string& line, std::int64_t number) {
   for (const char separator : {'\t', ',', ';'}) {
     for (const std::string& heading : headings_in(line, separator)) {
@@ -164,13 +164,14 @@ std::string near_header_hint(const std::string& line, std::int64_t number) {
       }
     }
   }
-  return is_utf8(line) ? "" : "; " + not_utf8(fmt::format("line {}", number));
+  return "";
 }
 
 }  // namespace
 
 Table::Table(std::istream& stream, const Encoding* encoding) : lines_(stream, encoding) {
   std::string hint;
+  std::string encoding_hint;
   std::string line;
   std::string start;  // Of the file, to tell its kind if it is no table.
   try {
@@ -181,6 +182,9 @@ Table::Table(std::istream& stream, const Encoding* encoding) : lines_(stream, en
       if (hint.empty()) {
         hint = near_header_hint(line, lines_.number());
       }
+      if (encoding_hint.empty() && !is_utf8(line)) {
+        encoding_hint = "; " + not_utf8(fmt::format("line {}", lines_.number()));
+      }
       if (start.size() < max_line_bytes) {
         start += line + '\n';
       }
@@ -190,7 +194,7 @@ Table::Table(std::istream& stream, const Encoding* encoding) : lines_(stream, en
     throw;
   }
   refuse_other_file(start);
-  throw BadInput("no header line with an 'inputs' column" + hint);
+  throw BadInput("no header line with an 'inputs' column" + hint + encoding_hint);
 }
 
 bool Table::adopt_header(const std::string& line) {

@@ -1,5 +1,7 @@
 // Tables as CANN's tools and Chinese Excel write them.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <iostream>
@@ -185,6 +187,15 @@ TEST_CASE("SwiGlu and rotary embeddings are planned with their parts", "[tool_ta
   CHECK(with_mode("0").at("strides") == "8x1;8x1;0x1;0x1;0x1;0x1");
   CHECK(with_mode("1").at("strides") == "8x2;8x2;0x2;0x2;0x2;0x2");
   CHECK(contains(with_mode("2").at("error"), "the rotary mode '2' has no plan"));
+  const auto on_axis = [](const std::string& axis) {
+    return planned(
+               "api_name,tensor_view_shapes,tensor_dtypes,attributes\n"
+               "torch_npu.npu_swiglu,\"[[4, 8]]\",['float16'],{'dim': " +
+               axis + "}")
+        .at(0);
+  };
+  CHECK(on_axis("1").at("output") == "4x4");
+  CHECK(contains(on_axis("0").at("error"), "SwiGlu on the axis '0' has no plan"));
 }
 
 TEST_CASE("A tool's file that cannot be planned is named, with the one to pass", "[tool_tables]") {
@@ -220,7 +231,7 @@ TEST_CASE("Without an encoding, the cells that are only echoed or ignored keep t
        {"\xC6\xAB\xD6\xC3", "caf\xE9", "\x95\x5C", "\x96\x7C", "\xB0\xA0", "偏置"}) {
     CHECK(first_id(id + ",4x8") == id + " 4x8");
     CHECK(first_id("\"" + id + "\",4x8") == id + " 4x8");
-    const std::string title_and_note = id + "\nid,inputs," + id + "\na,4x8," + id + "\n";
+    const std::string title_and_note = fmt::format("{0}\nid,inputs,{0}\na,4x8,{0}\n", id);
     CHECK(planned(title_and_note).at(0).at("output") == "4x8");
     const test::Record row =
         planned("Name,Type,Input Shapes,Input Data Types\n" + id + ",Add,4;4,FLOAT;FLOAT\n").at(0);

@@ -76,12 +76,12 @@ brctile::Result<brctile::Plan> plan_with(const brctile::Problem& problem,
   return brctile::make_plan<Formula>(problem, soc, options);
 }
 
-/// The value of a rotary embedding's attribute `mode` or `rotary_mode`, or "".
-std::string rotary_mode(const Launch& launch) {
+/// The value of the attribute whose name ends with `name`, such as `rotary_mode` for "mode", or "".
+std::string attribute_of(const Launch& launch, const std::string& name) {
   std::string text = launch.attributes;
   const auto is_quote = [](char letter) { return letter == '\'' || letter == '"'; };
   text.erase(std::remove_if(text.begin(), text.end(), is_quote), text.end());
-  const std::string_view key = "mode:";
+  const std::string key = name + ":";
   const std::size_t found = text.find(key);
   if (found == std::string::npos) {
     return "";
@@ -95,12 +95,17 @@ std::string rotary_mode(const Launch& launch) {
 Planner planner_for(std::string_view op, const Launch& launch) {
   const std::string name = folded(op);
   if (name == "swiglu") {
+    const std::string axis = attribute_of(launch, "dim");
+    const int rank = launch.inputs.empty() ? 0 : launch.inputs[0].size();
+    if (!axis.empty() && axis != "-1" && axis != std::to_string(rank - 1)) {
+      throw BadInput("SwiGlu on the axis " + quote(axis) + " has no plan; expected the last axis");
+    }
     return plan_with<swiglu>;
   }
   if (name != "rotarymul" && name != "rotarypositionembedding") {
     return nullptr;
   }
-  const std::string mode = rotary_mode(launch);
+  const std::string mode = attribute_of(launch, "mode");
   if (mode.empty() || mode == "0" || mode == "half") {
     return plan_with<rotary<brctile::Halves>>;
   }

@@ -34,8 +34,9 @@ bool hides_a_name(std::string heading) {
   if (is_utf8(heading)) {
     return false;
   }
-  const auto is_high = [](unsigned char byte) { return byte >= 0x80; };
-  std::replace_if(heading.begin(), heading.end(), is_high, ' ');
+  // The bytes of a no-break space in Latin-1, and of a wide space in GBK.
+  const auto may_be_space = [](char byte) { return byte == '\xA0' || byte == '\xA1'; };
+  std::replace_if(heading.begin(), heading.end(), may_be_space, ' ');
   const std::string name = plain_name(heading);
   return name == "id" || find_setting(name) != nullptr;
 }

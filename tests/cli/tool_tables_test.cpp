@@ -231,7 +231,7 @@ TEST_CASE("Without an encoding, the cells that are only echoed or ignored keep t
        {"\xC6\xAB\xD6\xC3", "caf\xE9", "\x95\x5C", "\x96\x7C", "\xB0\xA0", "偏置"}) {
     CHECK(first_id(id + ",4x8") == id + " 4x8");
     CHECK(first_id("\"" + id + "\",4x8") == id + " 4x8");
-    const std::string title_and_note = fmt::format("{0}\nid,inputs,{0}\na,4x8,{0}\n", id);
+    const std::string title_and_note = fmt::format("{0}\nid,inputs,{0}ID\na,4x8,{0}\n", id);
     CHECK(planned(title_and_note).at(0).at("output") == "4x8");
     const test::Record row =
         planned("Name,Type,Input Shapes,Input Data Types\n" + id + ",Add,4;4,FLOAT;FLOAT\n").at(0);

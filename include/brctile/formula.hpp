@@ -1,15 +1,8 @@
 #pragma once
 
+#include "formula/functions.hpp"
 #include "formula/host.hpp"
 #include "formula/kernel.hpp"
-#include "formula/math/angles.hpp"
-#include "formula/math/division.hpp"
-#include "formula/math/exact.hpp"
-#include "formula/math/hyperbolic.hpp"
-#include "formula/math/logarithms.hpp"
-#include "formula/math/networks.hpp"
-#include "formula/math/power.hpp"
-#include "formula/math/saturating.hpp"
 #include "formula/math/types.hpp"
 #include "formula/value.hpp"
 #include "shared/format/views.hpp"

@@ -58,6 +58,10 @@ TEST_CASE("A wrong call of new names its cause, and writes nothing", "[new]") {
   for (int i = 0; i < 1500; ++i) {
     long_sum += " + " + std::to_string(i);
   }
+  std::string huge_sum = "x";
+  for (int i = 0; i < 60000; ++i) {
+    huge_sum += "+x";
+  }
   const Mistake mistakes[] = {
       {{}, "'gated_mix' is not a name for an operator", "gated_mix"},
       {{}, "is not a name for an operator", "Op;touch x"},
@@ -75,7 +79,9 @@ TEST_CASE("A wrong call of new names its cause, and writes nothing", "[new]") {
       {{"--inputs", "a__b"}, "is not a name"},
       {{"--inputs", "class"}, "already uses the name 'class'"},
       {{"--attributes", "block_num"}, "already uses the name 'block_num'"},
-      {{"--scalars", "exp"}, "'exp' already has a meaning in a formula"},
+      {{"--scalars", "inf"}, "'inf' already has a meaning in a formula"},
+      {{"--scalars", "bit_and"}, "'bit_and' already has a meaning in a formula"},
+      {{"--scalars", "exp"}, "exp is declared as a parameter", "Op", "exp(x)"},
       {{"--outputs", "x"}, "the input 'x' and the output 'x' would get the same name"},
       {{"--inputs", "a_b,aB"}, "the input 'a_b' and the input 'aB'"},
       {{"--inputs", "out", "--outputs", "y"},
@@ -121,7 +127,13 @@ TEST_CASE("A wrong call of new names its cause, and writes nothing", "[new]") {
       text("x /* */", "cannot use '*' here"),
       text("x @operator@", "cannot use '@' here"),
       text("x * 1e39", "'1e39' is not a number that fits"),
-      text("x * 2y", "'2y' is not a number"),
+      text("x * 2y", "'2y' is not a number; write * between"),
+      text("x * 1_000", "without separators"),
+      text("x * 1f", "without a suffix"),
+      text("x & 0b11", "in decimal, or in hexadecimal"),
+      text("x * 1.2.3", "write one like"),
+      text("x + 9223372036854775808", "is not a number that fits"),
+      text(huge_sum.c_str(), "it may have 2047 terms"),
       text("x + (1 + 2 + 3 + 4 + 5 + 6)", "8 in an expression of numbers alone"),
       text(deep.c_str(), "nested more than 100 deep"),
       text(long_sum.c_str(), "it may have 2047 terms")};
@@ -192,6 +204,9 @@ TEST_CASE("A formula's text keeps its meaning in C++, as a Value and in double",
       {"x/(1-0.9999)", "x / (9.999999999998899e-05 /* 1 - 0.9999 */)", "x / (1 - 0.9999)"},
       {"x+(1<<2)", "x + (brctile::Value(1) << 2)", "x + (shift_left(1, 2))"},
       {"(x>0)/(y>0)", "(x > 0) / (y > 0)", "double((x > 0)) / (y > 0)"},
+      {"-(x>0)/2", "-(x > 0) / 2", "double(-(x > 0)) / 2"},
+      {"~(c*c)", "~(c * c)", "double(!(c * c))"},
+      {"~(c+c)", "~(c + c)", "bit_not((c + c))"},
       {"{ --x - -010 }", "- -x - -10", "- -x - -10"},
       {"h[ 1 ]\n* 1e-3f", "h[1] * 1e-3", "h_1 * 1e-3"},
       {"where(~(c & (x<y)), x, -inf)", "where(~(c & (x < y)), x, -brctile::Value(__builtin_inf()))",
@@ -203,6 +218,12 @@ TEST_CASE("A formula's text keeps its meaning in C++, as a Value and in double",
   // By C++'s order of operators: + before <<, before &, before ^, before |.
   CHECK(source_of("x | y ^ ~x & 0xF << y + 1", "int32").reference ==
         "bit_or(x, bit_xor(y, bit_and(bit_not(x), shift_left(0xF, y + 1))))");
+}
+
+TEST_CASE("An input may have the name of a function that the formula does not call", "[new]") {
+  CHECK(cli::formula_source(cli::describe_project("Rope", {{"inputs", "x:halves,cos,sin"},
+                                                           {"formula", "x[0]*cos-x[1]*sin"}}))
+            .reference == "x_0 * cos - x_1 * sin");
 }
 
 TEST_CASE("A formula's text may call each function of the manual", "[new]") {

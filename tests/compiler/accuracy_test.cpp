@@ -21,22 +21,17 @@ using Floats = std::vector<float>;
 
 constexpr float endless = std::numeric_limits<float>::infinity();
 
-struct Range {
-  float low = 0;
-  float high = 0;
-};
+using Range = compiler::Interval;
 
-constexpr Range everything{-endless, endless};
-
+/// The reference shares no code with the function's `meaning`.
 struct Row {
+  const compiler::Function* function;
   const char* call;
   Value (*formula)(Value x, Value y);
   Exact (*exact)(Exact x, Exact y);
-  double ulps;
-  Range x = everything;
-  Range y = everything;
+  compiler::Accuracy accuracy;
   /// The error is counted in the ULP of this size, if the result is smaller.
-  double least_size = 0x1p-126;
+  double least_size;
 };
 
 /// By bisection, because the C library has no such function.
@@ -80,76 +75,86 @@ Exact tanh_gelu(Exact x) {
   return x / (1 + std::exp(-2 * std::sqrt(2 / std::acos(Exact{-1})) * (x + 0.044715L * x * x * x)));
 }
 
-constexpr Range small{-100, 100};
-constexpr Range rotary{-0x1p22F, 0x1p22F};
-constexpr Range normal{0x1p-126F, endless};
+constexpr Range rotary{-0x1p22, 0x1p22};
+constexpr double least_normal = 0x1p-126;
 constexpr double tails = 1e-30;
 
-#define ROW(call, exact, ...)                                                                    \
-  Row {                                                                                          \
-#call, [](Value x,                                                                           \
-              [[maybe_unused]] Value y) { return call; },                                        \
-                                                       [](Exact x, [[maybe_unused]] Exact y)     \
-                                                            -> Exact { return exact; },          \
-                                                                                     __VA_ARGS__ \
-  }
+constexpr double least_size_for(const compiler::Function& function) {
+  return (function.traits & compiler::loses_tiny_results) != 0 ? tails : least_normal;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `arguments` has its own.
+// clang-format off
+#define FUNCTION(name) compiler::bodies::name##_function
+#define OTHER_RANGE(name, arguments, exact, ...)                               \
+  Row{&FUNCTION(name), #name #arguments,                                       \
+      [](Value x, [[maybe_unused]] Value y) { return name arguments; },        \
+      [](Exact x, [[maybe_unused]] Exact y) -> Exact { return exact; }, __VA_ARGS__}
+/// With the range and the error that the list of functions states.
+#define ROW(name, arguments, exact) \
+  OTHER_RANGE(name, arguments, exact, FUNCTION(name).accuracy, least_size_for(FUNCTION(name)))
+// clang-format on
+// NOLINTEND(bugprone-macro-parentheses)
 
 constexpr Row rows[] = {
-    ROW(abs(x), std::fabs(x), 0),
-    ROW(floor(x), std::floor(x), 0),
-    ROW(ceil(x), std::ceil(x), 0),
-    ROW(trunc(x), std::trunc(x), 0),
-    ROW(round(x), std::nearbyint(x), 0),
-    ROW(sign(x), (x > 0) - (x < 0), 0),
-    ROW(copysign(x, y), std::copysign(x, y), 0),
-    ROW(clamp(x, -1, 6), std::clamp<Exact>(x, -1, 6), 0),
-    ROW(isnan(x), std::isnan(x), 0),
-    ROW(isinf(x), std::isinf(x), 0),
-    ROW(isfinite(x), std::isfinite(x), 0),
-    ROW(fmod(x, y), std::fmod(x, y), 0),
-    ROW(fast_fmod(x, y), std::fmod(x, y), 0, Range{-1e3F, 1e3F}, Range{0x1p-12F, endless}),
-    ROW(remainder(x, y), floored_rest(x, y), 0.5),
-    ROW(floor_divide(x, y), floored_quotient(x, y), 0),
-    ROW(trunc_divide(x, y), std::trunc(static_cast<float>(x) / static_cast<float>(y)), 0),
-    ROW(sqrt(x), std::sqrt(x), 1, normal),
-    ROW(rsqrt(x), 1 / std::sqrt(x), 4),
-    ROW(hypot(x, y), std::hypot(x, y), 4),
-    ROW(pow(x, y), std::pow(x, y), 8, everything, everything, tails),
-    ROW(exp(x), std::exp(x), 1, everything, everything, tails),
-    ROW(exp2(x), std::exp2(x), 2),
-    ROW(expm1(x), std::expm1(x), 5),
-    ROW(log(x), std::log(x), 1),
-    ROW(log2(x), std::log2(x), 3),
-    ROW(log10(x), std::log10(x), 3),
-    ROW(log1p(x), std::log1p(x), 4),
-    ROW(logaddexp(x, y), log_of_sum(x, y), 40, Range{0, endless}, everything, tails),
-    ROW(logaddexp(x, y), log_of_sum(x, y), 4, Range{-endless, -2}, Range{-endless, -2}),
-    ROW(logaddexp(x, y), log_of_sum(x, y), 2, Range{-2, 0}, Range{-endless, 0}, 1),
-    ROW(sin(x), std::sin(x), 4, small),
-    ROW(sin(x), std::sin(x), 4, rotary, everything, 1),
-    ROW(cos(x), std::cos(x), 4, small),
-    ROW(cos(x), std::cos(x), 4, rotary, everything, 1),
-    ROW(tan(x), std::tan(x), 6, small),
-    ROW(asin(x), std::asin(x), 6),
-    ROW(acos(x), std::acos(x), 6),
-    ROW(atan(x), std::atan(x), 5),
-    ROW(atan2(y, x), std::atan2(y, x), 5),
-    ROW(sinh(x), std::sinh(x), 7),
-    ROW(cosh(x), std::cosh(x), 5),
-    ROW(tanh(x), std::tanh(x), 7),
-    ROW(asinh(x), std::asinh(x), 5),
-    ROW(acosh(x), std::acosh(x), 5),
-    ROW(atanh(x), std::atanh(x), 5),
-    ROW(erf(x), std::erf(x), 8, everything, everything, tails),
-    ROW(erfc(x), std::erfc(x), 100, everything, everything, tails),
-    ROW(erfinv(x), inverse_of_erf(x), 8),
-    ROW(sigmoid(x), 1 / (1 + std::exp(-x)), 4, everything, everything, tails),
-    ROW(silu(x), x / (1 + std::exp(-x)), 4, everything, everything, tails),
-    ROW(gelu(x), x* std::erfc(-x / std::sqrt(Exact{2})) / 2, 100, everything, everything, tails),
-    ROW(gelu_tanh(x), tanh_gelu(x), 250, everything, everything, tails),
-    ROW(softplus(x), log_of_sum(x, 0), 6, everything, everything, tails),
+    ROW(abs, (x), std::fabs(x)),
+    ROW(floor, (x), std::floor(x)),
+    ROW(ceil, (x), std::ceil(x)),
+    ROW(trunc, (x), std::trunc(x)),
+    ROW(round, (x), std::nearbyint(x)),
+    ROW(sign, (x), (x > 0) - (x < 0)),
+    ROW(copysign, (x, y), std::copysign(x, y)),
+    ROW(clamp, (x, -1, 6), std::clamp<Exact>(x, -1, 6)),
+    ROW(isnan, (x), std::isnan(x)),
+    ROW(isinf, (x), std::isinf(x)),
+    ROW(isfinite, (x), std::isfinite(x)),
+    ROW(fmod, (x, y), std::fmod(x, y)),
+    ROW(fast_fmod, (x, y), std::fmod(x, y)),
+    ROW(remainder, (x, y), floored_rest(x, y)),
+    ROW(floor_divide, (x, y), floored_quotient(x, y)),
+    ROW(trunc_divide, (x, y), std::trunc(static_cast<float>(x) / static_cast<float>(y))),
+    ROW(sqrt, (x), std::sqrt(x)),
+    ROW(rsqrt, (x), 1 / std::sqrt(x)),
+    ROW(hypot, (x, y), std::hypot(x, y)),
+    ROW(pow, (x, y), std::pow(x, y)),
+    ROW(exp, (x), std::exp(x)),
+    ROW(exp2, (x), std::exp2(x)),
+    ROW(expm1, (x), std::expm1(x)),
+    ROW(log, (x), std::log(x)),
+    ROW(log2, (x), std::log2(x)),
+    ROW(log10, (x), std::log10(x)),
+    ROW(log1p, (x), std::log1p(x)),
+    ROW(logaddexp, (x, y), log_of_sum(x, y)),
+    OTHER_RANGE(logaddexp, (x, y), log_of_sum(x, y), {4, {-endless, -2}, {-endless, -2}},
+                least_normal),
+    OTHER_RANGE(logaddexp, (x, y), log_of_sum(x, y), {2, {-2, 0}, {-endless, 0}}, 1),
+    ROW(sin, (x), std::sin(x)),
+    OTHER_RANGE(sin, (x), std::sin(x), {4, rotary}, 1),
+    ROW(cos, (x), std::cos(x)),
+    OTHER_RANGE(cos, (x), std::cos(x), {4, rotary}, 1),
+    ROW(tan, (x), std::tan(x)),
+    ROW(asin, (x), std::asin(x)),
+    ROW(acos, (x), std::acos(x)),
+    ROW(atan, (x), std::atan(x)),
+    ROW(atan2, (y, x), std::atan2(y, x)),
+    ROW(sinh, (x), std::sinh(x)),
+    ROW(cosh, (x), std::cosh(x)),
+    ROW(tanh, (x), std::tanh(x)),
+    ROW(asinh, (x), std::asinh(x)),
+    ROW(acosh, (x), std::acosh(x)),
+    ROW(atanh, (x), std::atanh(x)),
+    ROW(erf, (x), std::erf(x)),
+    ROW(erfc, (x), std::erfc(x)),
+    ROW(erfinv, (x), inverse_of_erf(x)),
+    ROW(sigmoid, (x), 1 / (1 + std::exp(-x))),
+    ROW(silu, (x), x / (1 + std::exp(-x))),
+    ROW(gelu, (x), x* std::erfc(-x / std::sqrt(Exact{2})) / 2),
+    ROW(gelu_tanh, (x), tanh_gelu(x)),
+    ROW(softplus, (x), log_of_sum(x, 0)),
 };
 
+#undef FUNCTION
+#undef OTHER_RANGE
 #undef ROW
 
 template <std::size_t Index>
@@ -194,14 +199,15 @@ float at_rank(std::int64_t rank) {
 /// over all exponents, or over the sizes that are common, or are whole, or lie next to a number at
 /// which some function is hard.
 Floats samples_of(Range range, std::size_t repeat, std::size_t count, Random& random) {
-  const float special[] = {range.low, range.high, 0.0F, -0.0F, 1,  -1,           0.5,
-                           -0.5,      2,          -2,   3,     -3, std::nanf("")};
+  const auto low = static_cast<float>(range.low);
+  const auto high = static_cast<float>(range.high);
+  const float special[] = {low, high, 0.0F, -0.0F, 1, -1, 0.5, -0.5, 2, -2, 3, -3, std::nanf("")};
   Floats samples;
   while (samples.size() < count) {
     const std::size_t at = samples.size();
     const float side = random.pick({1.F, -1.F});
     const float common = at_rank(random.between(rank_of(0x1p-4F), rank_of(128))) * side;
-    const float any = at_rank(random.between(rank_of(range.low), rank_of(range.high)));
+    const float any = at_rank(random.between(rank_of(low), rank_of(high)));
     const auto hard = static_cast<float>(
         random.pick({1.0, std::acos(0.0) * static_cast<double>(random.between(1, 63))}));
     const float near =
@@ -209,7 +215,7 @@ Floats samples_of(Range range, std::size_t repeat, std::size_t count, Random& ra
     const float sample = at < std::size(special) * std::size(special)
                              ? special[at / repeat % std::size(special)]
                              : random.pick({any, any, common, common, std::round(common), near});
-    samples.push_back(sample < range.low || sample > range.high ? any : sample);
+    samples.push_back(sample < low || sample > high ? any : sample);
   }
   return samples;
 }
@@ -247,15 +253,19 @@ std::vector<Bits> results_of(const Built& row, const Way& way, const Floats& x, 
 bool is_everything(Range range) { return std::isinf(range.low) && std::isinf(range.high); }
 
 std::string range_text(const char* name, Range range) {
-  return is_everything(range) ? "" : fmt::format("{} from {} to {}", name, range.low, range.high);
+  return is_everything(range) ? ""
+                              : fmt::format("{} from {} to {}", name, static_cast<float>(range.low),
+                                            static_cast<float>(range.high));
 }
 
 std::string line_of(const Built& row) {
-  const std::string range =
-      is_everything(row.x) ? "All" : range_text("x", row.x) + range_text(", y", row.y);
+  const std::string range = is_everything(row.accuracy.x) ? "All"
+                                                          : range_text("x", row.accuracy.x) +
+                                                                range_text(", y", row.accuracy.y);
   const std::string error =
-      row.least_size >= 1 ? fmt::format("Absolute: 2^{}", std::log2(row.ulps) - 23)
-                          : fmt::format("{}{}", row.ulps, row.least_size >= tails ? " \\*" : "");
+      row.least_size >= 1
+          ? fmt::format("Absolute: 2^{}", std::log2(row.accuracy.ulps) - 23)
+          : fmt::format("{}{}", row.accuracy.ulps, row.least_size >= tails ? " \\*" : "");
   std::string line = fmt::format("| `{}` | {} | {} |", row.call, range, error);
   for (const compiler::Program* program : row.programs) {
     line +=
@@ -267,6 +277,19 @@ std::string line_of(const Built& row) {
   return line;
 }
 
+/// Empty if a check takes a formula of floats for the function `reference`.
+template <class Reference>
+std::string difference(const compiler::Written& written, Reference reference) {
+  using namespace brctile::detail;
+  const std::vector<ElementType> inputs(written.inputs, element_type<float>());
+  Subject subject{{inputs, {element_type<float>()}}, {}, written.outline, &written};
+  subject.reference.of_elements = [&](const Exact* arguments, Expected* result) {
+    *result = Expected(reference(arguments));
+  };
+  const Inquiry inquiry(subject, {});
+  return FunctionQuestion(inquiry, {}).fault();
+}
+
 }  // namespace
 
 TEST_CASE("Each function stays within its error, over its range", "[accuracy]") {
@@ -274,8 +297,8 @@ TEST_CASE("Each function stays within its error, over its range", "[accuracy]") 
   const std::size_t count = wanted != nullptr ? std::stoul(wanted) : fewer_types ? 1000 : 20000;
   for (const Built& row : built_rows) {
     Random random(1);
-    const Floats x = samples_of(row.x, 1, count, random);
-    const Floats y = samples_of(row.y, 13, count, random);
+    const Floats x = samples_of(row.accuracy.x, 1, count, random);
+    const Floats y = samples_of(row.accuracy.y, 13, count, random);
     for (const Arch arch : {Arch::dav_2201, Arch::dav_3510}) {
       Way way{arch};
       way.rules = least_exact();
@@ -289,7 +312,7 @@ TEST_CASE("Each function stays within its error, over its range", "[accuracy]") 
       const Exact result = brctile::detail::number_in(z[worst], compiler::float32);
       INFO(fmt::format("{} on {}: {} at x = {}, y = {}", row.call, arch, result, x[worst],
                        y[worst]));
-      CHECK(errors[worst] <= row.ulps);
+      CHECK(errors[worst] <= row.accuracy.ulps);
     }
   }
 }
@@ -313,18 +336,10 @@ TEST_CASE("The tangent of a large angle is that of an angle within 2^-21 of it",
 }
 
 TEST_CASE("What a check takes each function to mean is the C library's function", "[accuracy]") {
-  using namespace brctile::detail;
   for (const Built& row : built_rows) {
-    Subject subject{{{2, element_type<float>()}, {element_type<float>()}},
-                    {},
-                    row.written->outline,
-                    row.written};
-    subject.reference.of_elements = [&](const Exact* x, Expected* result) {
-      *result = Expected(row.exact(x[0], x[1]));
-    };
-    const Inquiry inquiry(subject, {});
     CAPTURE(row.call);
-    CHECK_THAT(FunctionQuestion(inquiry, {}).fault(), test::is_empty());
+    CHECK_THAT(difference(*row.written, [&](const Exact* a) { return row.exact(a[0], a[1]); }),
+               test::is_empty());
   }
 }
 
@@ -346,20 +361,54 @@ TEST_CASE("The C++ compiler's programs are those that the host works out", "[acc
   }
 }
 
-TEST_CASE("No two operations have the same number in a formula's hash", "[accuracy]") {
-  std::set<const void*> operations;
-  std::set<int> numbers;
-  for (const compiler::Primitive& primitive : compiler::primitives) {
-    operations.insert(primitive.frozen != 0 ? &primitive : nullptr);
-    numbers.insert(primitive.frozen);
+TEST_CASE("Each function of the list has a row here, unless it only chooses", "[accuracy]") {
+  std::set<std::string> without_row;
+  for (const compiler::Function* function : compiler::bodies::all_functions) {
+    without_row.insert(function->name);
   }
-  for (const Built& row : built_rows) {
-    if (const compiler::Function* function = row.written->nodes[row.written->results[0]].function) {
-      operations.insert(function);
-      numbers.insert(function->frozen);
+  for (const Row& row : rows) {
+    without_row.erase(row.function->name);
+  }
+  CHECK(without_row == std::set<std::string>{"maximum", "minimum", "where"});
+}
+
+// A check sees only the primitives of such a function. A generated reference takes its meaning.
+TEST_CASE("A function that is recorded in place has the meaning of its primitives", "[accuracy]") {
+  for (const compiler::Function* function : compiler::bodies::all_functions) {
+    if ((function->traits & compiler::in_place) == 0) {
+      continue;
     }
+    std::vector<compiler::Node> nodes(compiler::max_nodes);
+    compiler::Draft draft({}, nodes.data(), compiler::max_nodes);
+    const Value x = placeholder(draft, compiler::Op::input);
+    const Value y = placeholder(draft, compiler::Op::input);
+    add_result(draft, called(*function, x, y, placeholder(draft, compiler::Op::input)));
+    compiler::Written written{draft, nodes.data()};
+    written.outline.inputs = 3;
+    written.outline.outputs = 1;
+    CAPTURE(function->name);
+    CHECK_THAT(
+        difference(written, [&](const Exact* a) { return function->meaning(a[0], a[1], a[2]); }),
+        test::is_empty());
   }
-  CHECK(numbers.size() == operations.size());
+}
+
+TEST_CASE("Formulas that differ in a function or in a literal have different hashes",
+          "[accuracy]") {
+  std::set<std::string> calls;
+  std::set<std::uint64_t> hashes;
+  for (const Built& row : built_rows) {
+    calls.insert(row.call);
+    hashes.insert(row.written->hash);
+  }
+  CHECK(hashes.size() == calls.size());
+  const float literals[] = {0,  0x1p-149F,     0x1p-148F,       0.1F,    0.2F,     1,
+                            -1, 0x1.000002p0F, 0x1.fffffep127F, endless, -endless, NAN};
+  hashes.clear();
+  for (const float literal : literals) {
+    hashes.insert(compiler::hash_of(compiler::make_real(compiler::float32, literal)));
+  }
+  CHECK(hashes.size() == std::size(literals));
 }
 
 TEST_CASE("Any two functions fit in one formula", "[accuracy]") {

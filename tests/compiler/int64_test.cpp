@@ -7,7 +7,7 @@ namespace {
 
 using namespace test;
 
-std::vector<Bits> landmarks() {
+std::vector<Bits> edge_values() {
   std::vector<Bits> all = {
       3, 31, 32, 33, 63, 64, 0x123456789ABCDEF, 0xFEDCBA9876543210, 0x8000008000000001};
   for (const int place : {16, 24, 31, 32, 40, 63, 64}) {
@@ -23,8 +23,8 @@ void check_pairs(const char* text, Lambda lambda, DType output, Expected expecte
                  bool divides = false) {
   const DType dtype = std::is_signed_v<T> ? DType::int64 : DType::uint64;
   std::vector<Arguments> pairs;
-  for (const Bits a : landmarks()) {
-    for (const Bits b : landmarks()) {
+  for (const Bits a : edge_values()) {
+    for (const Bits b : edge_values()) {
       const bool is_undefined = divides && (b == 0 || (std::is_signed_v<T> && b == ~Bits{0}));
       pairs.push_back({{a, is_undefined ? 1 : b}, {}});
     }

@@ -11,6 +11,7 @@ constexpr Value gelu(Value x) { return x + 100; }
 constexpr Value sign(const Value& x) { return x + 200; }
 constexpr Value clamp(Value x, double low, double high) { return x + low + high; }
 constexpr Value hypot(const Value& x, const Value& y) { return x * y; }
+constexpr Value sigmoid(Value x) { return x + 400; }
 constexpr Value operator<<(Value x, int places) { return x + places; }
 
 template <class Number>
@@ -31,7 +32,13 @@ TEST_CASE("A user's own gelu, round and sign win over ours", "[own_names]") {
   CHECK(at_two([](Value x, Scalar s) { return sign(x) + sign(s); }) == "404");
   CHECK(at_two([](Value x, Scalar s) { return round(x) + round(s); }) == "604");
   CHECK(at_two([](Value x, Scalar s) { return clamp(x, 5, 6) + hypot(s, 3) + (x << 1); }) == "22");
+  CHECK(at_two([](Value x, Scalar s) { return sigmoid(x) + sigmoid(s); }) == "804");
   CHECK(at_two([](Value x, Scalar s) { return math::sign(x) + log2(s); }) == "2");
+}
+
+TEST_CASE("A function that is in brctile itself is in brctile::math too", "[own_names]") {
+  CHECK(at_two([](Value x, Scalar) { return x + brctile::exp(0.0) + math::exp(0.0); }) == "4");
+  CHECK(at_two([](Value x, Scalar s) { return brctile::pow(x, 3) + math::pow(s, 2); }) == "12");
 }
 
 }  // namespace own_names

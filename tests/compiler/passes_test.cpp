@@ -134,14 +134,12 @@ class Trial {
     if (!legal.ok() || elements_.empty()) {
       // Only DAV_2201 lacks something: the 8-bit floats, and the division of uint32 and of 64 bits.
       // A power of 64-bit tensors is too long for it.
-      const Function* function = formula_.written.nodes[legal.refusal.origin].function;
-      const bool divides = function == &fmod_function || function == &floor_divide_function ||
-                           function == &trunc_divide_function || function == &remainder_function;
+      const bool is_division = calls(formula_.written.nodes[legal.refusal.origin], divides);
       const bool may_refuse =
           arch == Arch::dav_2201 &&
           (legal.refusal.code == brctile::Errc::formula_float8 ||
            legal.refusal.code == brctile::Errc::formula_too_large ||
-           (divides && (legal.refusal.type.bytes == 8 || legal.refusal.type == uint32)));
+           (is_division && (legal.refusal.type.bytes == 8 || legal.refusal.type == uint32)));
       difference_ += legal.ok() || may_refuse ? "" : formula_.text + chip + " refuses it";
       return;
     }

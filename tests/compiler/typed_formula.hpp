@@ -65,7 +65,7 @@ class TypedFormula {
 
   /// The calls and the buffers as `explain` lists them, or the refusal.
   [[nodiscard]] std::string listing_on(Arch arch) const {
-    const compiler::Lowered lowered = lower(written_, types_, arch);
+    const auto lowered = lower(written_, types_, arch);
     return lowered.error.ok() ? "\n" + brctile::detail::program_text(lowered.program)
                               : text_of(lowered.error);
   }

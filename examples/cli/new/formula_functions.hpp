@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,7 +14,9 @@ namespace cli {
 struct Operation {
   std::string_view name;
   std::size_t operands;
-  brctile::Value (*apply)(const brctile::Value* operands);
+  /// It gets three operands, and ignores those that it does not have.
+  std::function<brctile::Value(const brctile::Value* operands)> apply;
+  bool gives_cpp_bool = false;  ///< Whether C++ makes a bool of it in the reference.
   /// For an operator of two operands, how tightly C++ binds it. Else 0.
   int precedence = 0;
   /// For an operator that C++ does not have for a double, the reference's function.
@@ -22,7 +25,8 @@ struct Operation {
 
 const std::vector<Operation>& operations();
 
-/// Whether a formula's text or its reference gives this name a meaning.
+/// Whether a formula's text or its reference needs this name. A function's name is free, as long as
+/// the formula does not call that function.
 bool is_formula_word(const std::string& name);
 
 }  // namespace cli

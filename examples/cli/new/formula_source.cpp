@@ -51,9 +51,6 @@ Parameters declare_parameters(const Project& project, formula::Draft& graph) {
           add(input.name, input.kind == Tensor::scalar ? formula::Op::scalar : formula::Op::input);
       term.text += input.parts() == 2 ? fmt::format("[{}]", part) : "";
       term.in_double = input.part_name(part);
-      term.is_truth = project.dtypes.size() == 1
-                          ? input.type_in(project.dtypes[0]) == brctile::DType::boolean
-                          : input.own_type == brctile::DType::boolean;
     }
   }
   for (const Index& index : project.indices) {
@@ -82,12 +79,23 @@ void require_buildable(const Project& project, const formula::Written& graph) {
   }
 }
 
+/// One reference serves all of a project's types. If only some are bool, it is that of the others.
+bool is_bool(const Project& project, formula::Draft& graph, const brctile::Value& value) {
+  const auto other = std::find_if(project.dtypes.begin(), project.dtypes.end(),
+                                  [](auto dtype) { return dtype != brctile::DType::boolean; });
+  const formula::ElementTypes types =
+      operand_types(project, other != project.dtypes.end() ? *other : project.dtypes[0]);
+  const formula::Id id = node_in(graph, formula::Access::expression_of(value));
+  return formula::OwnTypes({graph, graph.nodes}, types)[id].type == formula::boolean;
+}
+
 FormulaSource compile(const Project& project, std::size_t results) {
   FormulaSource source;
   std::vector<formula::Node> nodes(formula::max_nodes);
   formula::Draft graph({}, nodes.data(), formula::max_nodes);
-  const std::vector<Term> terms =
-      read_formula(project.formula, declare_parameters(project, graph), source.used);
+  const std::vector<Term> terms = read_formula(
+      project.formula, declare_parameters(project, graph),
+      [&](const brctile::Value& value) { return is_bool(project, graph, value); }, source.used);
   if (terms.size() != results) {
     throw BadInput(fmt::format(
         "the number of expressions is {}, but --outputs needs {}: one for each output or part",

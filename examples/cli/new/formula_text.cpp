@@ -34,7 +34,9 @@ constexpr std::pair<std::string_view, const char*> habits[] = {
     {"max", "write maximum(a, b)"},
     {"min", "write minimum(a, b)"},
     {"relu", "write maximum(x, 0)"},
-    {"cast", "give the output its type, as in --outputs y:int8, or edit the formula's file later"},
+    {"cast",
+     "give the output its type, as in --outputs y:int8. An output rounds to the nearest, so write "
+     "trunc(x) to round as cast does"},
     {"bit_cast", "it has no meaning for a double, so edit the formula's file later"},
     {"if_floating", "it has no meaning for a double, so edit the formula's file later"},
     {"if_floating_output", "it has no meaning for a double, so edit the formula's file later"}};
@@ -76,29 +78,51 @@ std::size_t token_length(std::string_view text) {
 
 template <class Number>
 Term number_term(Number number, const std::string& text) {
-  return {number, text, text, true, std::is_same_v<Number, double>, std::is_same_v<Number, bool>,
-          true};
+  return {number, text, text, true, std::is_same_v<Number, double>, true};
+}
+
+/// Says why a token that starts with a digit is no number. `rest` is what could not be read.
+[[noreturn]] void refuse_number(const std::string& token, std::string_view rest) {
+  const char* remedy = "write * between a number and a name";
+  if (rest[0] == '_') {
+    remedy = "write its digits without separators";
+  } else if (token[0] == '0' && rest.size() + 1 == token.size() &&
+             rest.find_first_of("bBoO") == 0) {
+    remedy = "write it in decimal, or in hexadecimal with 0x";
+  } else if (rest.find_first_not_of("fFlLuU") == rest.npos) {
+    remedy = "write it without a suffix, and with a point if it is a float";
+  } else if (rest.find_first_of(".eExX") == 0) {
+    remedy = "write one like 12, 0x1F, 0.5 or 1e-3";
+  }
+  throw BadInput(fmt::format("{} is not a number; {}", quote(token), remedy));
 }
 
 /// Without a suffix, and in a form that has the same value in C++.
 Term read_number(const std::string& token, bool is_negative = false) {
+  const auto require_number = [&](const char* rest, bool fits) {
+    if (*rest != '\0') {
+      refuse_number(token, rest);
+    }
+    if (!fits) {
+      throw BadInput(quote(token) + " is not a number that fits an int64 or a float32");
+    }
+  };
+  const std::string sign = is_negative ? "-" : "";
   const bool is_hex = token.size() > 1 && (token[1] | 0x20) == 'x';
-  const bool is_whole = is_hex || token.find_first_of(".eE") == token.npos;
-  const std::string digits =
-      !is_whole && (token.back() | 0x20) == 'f' ? token.substr(0, token.size() - 1) : token;
-  char* end = nullptr;
+  char* rest = nullptr;
   errno = 0;
-  const std::int64_t whole = is_whole ? std::strtoll(digits.c_str(), &end, is_hex ? 16 : 10) : 0;
-  const double real = is_whole ? 0 : std::strtod(digits.c_str(), &end);
-  if (*end != '\0' || errno != 0 ||
-      std::isinf(is_whole ? 0 : std::strtof(digits.c_str(), nullptr))) {
-    throw BadInput(quote(token) + " is not a number that fits an int64 or a float32");
+  if (is_hex || token.find_first_of(".eE") == token.npos) {
+    const std::int64_t whole = std::strtoll(token.c_str(), &rest, is_hex ? 16 : 10);
+    require_number(rest, errno == 0);
+    const bool keeps_hex = is_hex && whole <= std::numeric_limits<int>::max();
+    return number_term(is_negative ? -whole : whole,
+                       sign + (keeps_hex ? token : std::to_string(whole)));
   }
-  const bool keeps_hex = is_hex && whole <= std::numeric_limits<int>::max();
-  const std::string text =
-      (is_negative ? "-" : "") + (is_whole && !keeps_hex ? std::to_string(whole) : digits);
-  return is_whole ? number_term(is_negative ? -whole : whole, text)
-                  : number_term(is_negative ? -real : real, text);
+  const std::string digits =
+      (token.back() | 0x20) == 'f' ? token.substr(0, token.size() - 1) : token;
+  const double real = std::strtod(digits.c_str(), &rest);
+  require_number(rest, errno == 0 && !std::isinf(brctile::detail::formula::to_float(real)));
+  return number_term(is_negative ? -real : real, sign + digits);
 }
 
 const Operation* find_operation(std::string_view name, std::size_t operands) {
@@ -141,29 +165,13 @@ Term folded(const Term& term) {
   return result;
 }
 
-Term applied(const Operation& operation, std::vector<Term> operands) {
+/// The reference has `in_reference` in place of `operation`.
+Term applied(const Operation& operation, const Operation& in_reference,
+             const std::vector<Term>& operands) {
   const auto all = [&](bool Term::*fact, bool wanted) {
     return std::all_of(operands.begin(), operands.end(),
                        [&](const Term& operand) { return operand.*fact == wanted; });
   };
-  const auto is_among = [&](std::initializer_list<std::string_view> names) {
-    return std::count(names.begin(), names.end(), operation.name) != 0;
-  };
-  // C++ would compute with plain numbers by its own rules, in which 1 / 2 is 0.
-  if (all(&Term::is_number, true)) {
-    operands[0].text = "brctile::Value(" + operands[0].text + ")";
-  }
-  if (all(&Term::is_double, false) && is_among({"+", "-", "*", "/"})) {
-    operands[0].in_double = "double(" + operands[0].in_double + ")";
-  }
-  const bool tests =
-      is_among({"<", "<=", ">", ">=", "==", "!=", "&&", "||", "!", "isnan", "isinf", "isfinite"});
-  const bool keeps_truth = is_among({"where"})
-                               ? operands[1].is_truth && operands[2].is_truth
-                               : all(&Term::is_truth, true) && is_among({"&", "|", "^", "~"});
-  const std::string_view in_double = keeps_truth && operation.name == "~" ? "!"
-                                     : operation.in_double != nullptr     ? operation.in_double
-                                                                          : operation.name;
   std::vector<brctile::Value> values;
   std::vector<std::string> texts;
   std::vector<std::string> doubles;
@@ -172,17 +180,34 @@ Term applied(const Operation& operation, std::vector<Term> operands) {
     texts.push_back(operand.text);
     doubles.push_back(operand.in_double);
   }
-  const Term term{operation.apply(values.data()), written(operation.name, texts),
-                  written(in_double, doubles),    false,
-                  !tests && !keeps_truth,         tests || keeps_truth,
-                  all(&Term::is_constant, true)};
+  values.resize(3);
+  const std::string_view name =
+      in_reference.in_double != nullptr ? in_reference.in_double : in_reference.name;
+  Term term;
+  term.is_double = !in_reference.gives_cpp_bool;
+  // C++ would compute with plain numbers by its own rules, in which 1 / 2 is 0.
+  if (all(&Term::is_number, true)) {
+    texts[0] = "brctile::Value(" + texts[0] + ")";
+  }
+  if (all(&Term::is_double, false) && term.is_double && !is_word_letter(name[0])) {
+    if (operands.size() == 2) {
+      doubles[0] = "double(" + doubles[0] + ")";
+    } else {
+      term.is_double = false;  // The negation of an integer 0 is not -0.
+    }
+  }
+  term.value = operation.apply(values.data());
+  term.text = written(operation.name, texts);
+  term.in_double = written(name, doubles);
+  term.is_constant = all(&Term::is_constant, true);
   return term.is_constant ? folded(term) : term;
 }
 
 class FormulaReader {
  public:
-  FormulaReader(std::string_view text, const Parameters& parameters, std::set<std::string>& used)
-      : rest_(text), parameters_(parameters), used_(used) {
+  FormulaReader(std::string_view text, const Parameters& parameters, const IsBool& is_bool,
+                std::set<std::string>& used)
+      : rest_(text), parameters_(parameters), is_bool_(is_bool), used_(used) {
     take();
   }
 
@@ -213,7 +238,9 @@ class FormulaReader {
 
   [[noreturn]] static void refuse(const std::string& token, std::string remedy) {
     for (const auto& habit : habits) {
-      remedy = habit.first == token ? habit.second : remedy;
+      if (habit.first == token) {
+        remedy = habit.second;
+      }
     }
     throw BadInput(token.empty() ? "the text ends too early; " + remedy
                                  : fmt::format("cannot use {} here; {}", quote(token), remedy));
@@ -239,7 +266,7 @@ class FormulaReader {
       }
       previous = next->precedence;
       take();
-      left = applied(*next, {left, expression(next->precedence + 1)});
+      left = apply(*next, {left, expression(next->precedence + 1)});
     }
     return left;
   }
@@ -271,7 +298,7 @@ class FormulaReader {
     if (prefix == nullptr) {
       refuse(sign, "expected a name, a number or '('");
     }
-    return applied(*prefix, {operand()});
+    return apply(*prefix, {operand()});
   }
 
   Term named(const std::string& name) {
@@ -319,6 +346,12 @@ class FormulaReader {
   }
 
   Term call(const std::string& name) {
+    if (parameters_.count(name) != 0) {
+      throw BadInput(
+          fmt::format("{0} is declared as a parameter, so {0}(...) cannot call a function; rename "
+                      "the parameter",
+                      name));
+    }
     const Operation* function = find_operation(name, 0);
     if (function == nullptr) {
       std::vector<std::string> names;
@@ -332,21 +365,32 @@ class FormulaReader {
       throw BadInput(fmt::format("{} takes {} argument{}, but gets {}", name, function->operands,
                                  function->operands == 1 ? "" : "s", operands.size()));
     }
-    return applied(*function, operands);
+    return apply(*function, operands);
+  }
+
+  Term apply(const Operation& operation, const std::vector<Term>& operands) {
+    // Each operation copies the text of its operands, so a far longer formula would take minutes.
+    if (++operation_count_ >= brctile::detail::formula::max_nodes) {
+      throw BadInput(fmt::format("it may have {} terms", operation_count_ - 1));
+    }
+    const bool negates_bool = operation.name == "~" && is_bool_(operands[0].value);
+    return applied(operation, negates_bool ? *find_operation("!", 1) : operation, operands);
   }
 
   std::string_view rest_;
   std::string token_;
   const Parameters& parameters_;
+  const IsBool& is_bool_;
   std::set<std::string>& used_;
   int depth_ = 0;
+  int operation_count_ = 0;
 };
 
 }  // namespace
 
 std::vector<Term> read_formula(const std::string& text, const Parameters& parameters,
-                               std::set<std::string>& used) {
-  return FormulaReader(text, parameters, used).whole_text();
+                               const IsBool& is_bool, std::set<std::string>& used) {
+  return FormulaReader(text, parameters, is_bool, used).whole_text();
 }
 
 }  // namespace cli

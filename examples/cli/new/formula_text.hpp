@@ -1,6 +1,7 @@
 #pragma once
 
 #include <brctile/formula/value.hpp>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -18,16 +19,18 @@ struct Term {
   std::string in_double;   ///< For the reference.
   bool is_number = false;  ///< Whether `text` is a plain C++ number, and not a `Value`.
   bool is_double = true;   ///< Whether `in_double` is a double, and not a bool or an integer.
-  bool is_truth = false;   ///< Whether `value` is a bool.
   bool is_constant = false;
 };
 
 /// By its name, each parameter's one term, or its two parts.
 using Parameters = std::map<std::string, std::vector<Term>>;
 
+/// Whether a value is a bool, with the types that the project has.
+using IsBool = std::function<bool(const brctile::Value&)>;
+
 /// One term for each expression of the list. Adds each parameter or part that it meets to `used`,
 /// by its `in_double`. Throws `BadInput`.
 std::vector<Term> read_formula(const std::string& text, const Parameters& parameters,
-                               std::set<std::string>& used);
+                               const IsBool& is_bool, std::set<std::string>& used);
 
 }  // namespace cli

@@ -7,7 +7,6 @@
 #include <memory>
 #include <vector>
 
-#include "../formula/math/exact.hpp"
 #include "../formula/passes/type.hpp"
 #include "interpreter.hpp"
 #include "subject.hpp"
@@ -272,11 +271,11 @@ class FormulaModel {
     const formula::Function* function = node.function;
     const bool has_exact_operands = is_exact(a) && is_exact(b);
     Exact x = leaning(a);
-    if (lean.at_steps != 0 && function != nullptr && function->has_steps &&
+    if (lean.at_steps != 0 && calls(node, formula::has_steps) &&
         (!has_exact_operands || b.is_constant)) {
       x += lean.at_steps * std::max(a.rounding, rounding_of(x));
     }
-    Evaluated term{static_cast<double>(function != nullptr ? function->meaning(x, leaning(b))
+    Evaluated term{static_cast<double>(function != nullptr ? function->meaning(x, leaning(b), 0)
                                                            : meaning_of(node.op, x, leaning(b)))};
     // An input that lies between two floats stands for itself, also if it is only scaled by 2.
     const Exact digits = mantissa_of(term.number);
@@ -288,9 +287,9 @@ class FormulaModel {
     if (node.op == formula::Op::add || node.op == formula::Op::subtract) {
       term.rounding += a.rounding + b.rounding;
     }
-    term.is_open =
-        function != nullptr && ((std::fabs(x) > function->range && std::isfinite(x)) ||
-                                (function == &formula::copysign_function && std::isnan(b.number)));
+    const bool is_out_of_range =
+        function != nullptr && std::fabs(x) > function->range && std::isfinite(x);
+    term.is_open = is_out_of_range || (calls(node, formula::reads_sign) && std::isnan(b.number));
     return term;
   }
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "../formula/primitives.hpp"
+#include "../formula/math/basic.hpp"
 
 // What each primitive means for numbers, before its result is rounded or wraps.
 
@@ -28,7 +28,7 @@ struct Meaning {
 namespace meanings {
 
 using formula::Op;
-using Real = long double;
+using formula::Real;
 
 template <class Operator>
 Real with(Real a, Real b) {
@@ -58,8 +58,8 @@ inline constexpr Meaning rows[] = {
     {Op::divide, with<std::divides<>>},
     {Op::exact_divide, with<std::divides<>>},
     {Op::negate, [](Real a, Real) { return -a; }},
-    {Op::minimum, [](Real a, Real b) { return b < a || std::isnan(b) ? b : a; }},
-    {Op::maximum, [](Real a, Real b) { return a < b || std::isnan(b) ? b : a; }},
+    {Op::minimum, formula::bodies::exact_minimum},
+    {Op::maximum, formula::bodies::exact_maximum},
     {Op::abs, [](Real a, Real) { return std::fabs(a); }},
     {Op::sqrt, [](Real a, Real) { return std::sqrt(a); }},
     // These two go through double as the simulator's calls do, so that the bits are the same.

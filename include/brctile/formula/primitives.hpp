@@ -38,9 +38,6 @@ enum Trait : std::uint8_t {
 
 struct Primitive {
   Op op;
-  /// What stands for it in the hash of a formula. Stored plans depend on it, so it never changes.
-  /// It is 0 for an operation that only the compiler writes.
-  std::uint8_t frozen;
   const char* name;  ///< As a user knows it.
   std::uint8_t operands;
   Typing typing;
@@ -56,76 +53,76 @@ struct Primitive {
 
 // clang-format off
 inline constexpr Primitive primitives[] = {
-    {Op::input, 1, "an input", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
-    {Op::scalar, 2, "a scalar", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
-    {Op::attribute, 3, "an attribute", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
-    {Op::integer_attribute, 4, "an attribute", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
-    {Op::real, 5, "a literal", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
-    {Op::integer, 6, "a literal", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
-    // A function has its own number, name and count of operands.
-    {Op::function, 0, "a function", 0, Typing::function, 0, Op::none, Op::none, "", "", ""},
+    {Op::input, "an input", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
+    {Op::scalar, "a scalar", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
+    {Op::attribute, "an attribute", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
+    {Op::integer_attribute, "an attribute", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
+    {Op::real, "a literal", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
+    {Op::integer, "a literal", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
+    // A function has its own name and count of operands.
+    {Op::function, "a function", 0, Typing::function, 0, Op::none, Op::none, "", "", ""},
 
-    {Op::add, 7, "+", 2, Typing::arithmetic, modular | on_scalar_unit, Op::add, Op::none, "Add", "Adds", ""},
-    {Op::subtract, 8, "-", 2, Typing::arithmetic, modular | on_scalar_unit, Op::none, Op::none, "Sub", "", ""},
-    {Op::multiply, 9, "*", 2, Typing::arithmetic, modular | on_scalar_unit, Op::multiply, Op::bit_and, "Mul", "Muls", ""},
-    {Op::divide, 10, "/", 2, Typing::real, on_scalar_unit, Op::none, Op::none, "Div", "Divs", ""},
+    {Op::add, "+", 2, Typing::arithmetic, modular | on_scalar_unit, Op::add, Op::none, "Add", "Adds", ""},
+    {Op::subtract, "-", 2, Typing::arithmetic, modular | on_scalar_unit, Op::none, Op::none, "Sub", "", ""},
+    {Op::multiply, "*", 2, Typing::arithmetic, modular | on_scalar_unit, Op::multiply, Op::bit_and, "Mul", "Muls", ""},
+    {Op::divide, "/", 2, Typing::real, on_scalar_unit, Op::none, Op::none, "Div", "Divs", ""},
     // The same, and correctly rounded on every chip. A chip's plain Div may be off by 1 ULP, and may take a subnormal number for 0.
-    {Op::exact_divide, 0, "/", 2, Typing::real, 0, Op::none, Op::none, "Div<0 ULP>", "", ""},
-    {Op::negate, 11, "-", 1, Typing::arithmetic, modular | never_rounds, Op::none, Op::none, "", "", ""},
-    {Op::minimum, 24, "minimum", 2, Typing::extreme, on_scalar_unit | never_rounds, Op::minimum, Op::bit_and, "Min", "Mins", ""},
-    {Op::maximum, 25, "maximum", 2, Typing::extreme, on_scalar_unit | never_rounds, Op::maximum, Op::bit_or, "Max", "Maxs", ""},
-    {Op::abs, 26, "abs", 1, Typing::arithmetic, never_rounds, Op::none, Op::copy, "Abs", "", ""},
-    {Op::sqrt, 27, "sqrt", 1, Typing::real, 0, Op::none, Op::none, "Sqrt", "", ""},
-    {Op::exp, 28, "exp", 1, Typing::real, 0, Op::none, Op::none, "Exp", "", ""},
-    {Op::log, 0, "log", 1, Typing::real, 0, Op::none, Op::none, "Ln", "", ""},
-    {Op::floor, 30, "floor", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_FLOOR"},
-    {Op::ceil, 31, "ceil", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_CEIL"},
-    {Op::trunc, 32, "trunc", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_TRUNC"},
-    {Op::round, 40, "round", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_RINT"},
+    {Op::exact_divide, "/", 2, Typing::real, 0, Op::none, Op::none, "Div<0 ULP>", "", ""},
+    {Op::negate, "-", 1, Typing::arithmetic, modular | never_rounds, Op::none, Op::none, "", "", ""},
+    {Op::minimum, "minimum", 2, Typing::extreme, on_scalar_unit | never_rounds, Op::minimum, Op::bit_and, "Min", "Mins", ""},
+    {Op::maximum, "maximum", 2, Typing::extreme, on_scalar_unit | never_rounds, Op::maximum, Op::bit_or, "Max", "Maxs", ""},
+    {Op::abs, "abs", 1, Typing::arithmetic, never_rounds, Op::none, Op::copy, "Abs", "", ""},
+    {Op::sqrt, "sqrt", 1, Typing::real, 0, Op::none, Op::none, "Sqrt", "", ""},
+    {Op::exp, "exp", 1, Typing::real, 0, Op::none, Op::none, "Exp", "", ""},
+    {Op::log, "log", 1, Typing::real, 0, Op::none, Op::none, "Ln", "", ""},
+    {Op::floor, "floor", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_FLOOR"},
+    {Op::ceil, "ceil", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_CEIL"},
+    {Op::trunc, "trunc", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_TRUNC"},
+    {Op::round, "round", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_RINT"},
 
     // These three take integers. A divisor of 0 gives 0.
-    {Op::quotient, 0, "trunc_divide", 2, Typing::arithmetic, 0, Op::none, Op::none, "Div", "", ""},
-    {Op::floored_quotient, 0, "floor_divide", 2, Typing::arithmetic, 0, Op::none, Op::none, "", "", ""},
-    {Op::remainder, 0, "fmod", 2, Typing::arithmetic, 0, Op::none, Op::none, "", "", ""},
+    {Op::quotient, "trunc_divide", 2, Typing::arithmetic, 0, Op::none, Op::none, "Div", "", ""},
+    {Op::floored_quotient, "floor_divide", 2, Typing::arithmetic, 0, Op::none, Op::none, "", "", ""},
+    {Op::remainder, "fmod", 2, Typing::arithmetic, 0, Op::none, Op::none, "", "", ""},
 
     // A formula records `a > b` as `b < a`.
-    {Op::less, 12, "a comparison", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::greater, Op::less, "Compare", "Compares", "LT"},
-    {Op::less_equal, 13, "a comparison", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::greater_equal, Op::less_equal, "Compare", "Compares", "LE"},
-    {Op::greater, 0, "a comparison", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::less, Op::greater, "Compare", "Compares", "GT"},
-    {Op::greater_equal, 0, "a comparison", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::less_equal, Op::greater_equal, "Compare", "Compares", "GE"},
-    {Op::equal, 14, "==", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::equal, Op::equal, "Compare", "Compares", "EQ"},
-    {Op::not_equal, 15, "!=", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::not_equal, Op::bit_xor, "Compare", "Compares", "NE"},
+    {Op::less, "a comparison", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::greater, Op::less, "Compare", "Compares", "LT"},
+    {Op::less_equal, "a comparison", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::greater_equal, Op::less_equal, "Compare", "Compares", "LE"},
+    {Op::greater, "a comparison", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::less, Op::greater, "Compare", "Compares", "GT"},
+    {Op::greater_equal, "a comparison", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::less_equal, Op::greater_equal, "Compare", "Compares", "GE"},
+    {Op::equal, "==", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::equal, Op::equal, "Compare", "Compares", "EQ"},
+    {Op::not_equal, "!=", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::not_equal, Op::bit_xor, "Compare", "Compares", "NE"},
 
-    {Op::logical_and, 16, "&&", 2, Typing::logical, 0, Op::logical_and, Op::bit_and, "", "", ""},
-    {Op::logical_or, 17, "||", 2, Typing::logical, 0, Op::logical_or, Op::bit_or, "", "", ""},
-    {Op::logical_not, 18, "!", 1, Typing::logical, 0, Op::none, Op::bit_not, "", "", ""},
-    {Op::bit_and, 19, "&", 2, Typing::bitwise, modular | on_scalar_unit, Op::bit_and, Op::bit_and, "And", "", ""},
-    {Op::bit_or, 20, "|", 2, Typing::bitwise, modular | on_scalar_unit, Op::bit_or, Op::bit_or, "Or", "", ""},
-    {Op::bit_xor, 21, "^", 2, Typing::bitwise, modular, Op::bit_xor, Op::bit_xor, "", "", ""},
-    {Op::bit_not, 22, "~", 1, Typing::bitwise, modular | on_scalar_unit, Op::none, Op::bit_not, "Not", "", ""},
+    {Op::logical_and, "&&", 2, Typing::logical, 0, Op::logical_and, Op::bit_and, "", "", ""},
+    {Op::logical_or, "||", 2, Typing::logical, 0, Op::logical_or, Op::bit_or, "", "", ""},
+    {Op::logical_not, "!", 1, Typing::logical, 0, Op::none, Op::bit_not, "", "", ""},
+    {Op::bit_and, "&", 2, Typing::bitwise, modular | on_scalar_unit, Op::bit_and, Op::bit_and, "And", "", ""},
+    {Op::bit_or, "|", 2, Typing::bitwise, modular | on_scalar_unit, Op::bit_or, Op::bit_or, "Or", "", ""},
+    {Op::bit_xor, "^", 2, Typing::bitwise, modular, Op::bit_xor, Op::bit_xor, "", "", ""},
+    {Op::bit_not, "~", 1, Typing::bitwise, modular | on_scalar_unit, Op::none, Op::bit_not, "Not", "", ""},
     // A signed integer keeps its sign when it is shifted right. A count that is negative, or past the width, shifts all bits out.
-    {Op::shift_left, 41, "<<", 2, Typing::bitwise, on_scalar_unit, Op::none, Op::none, "ShiftLeft", "ShiftLeft", ""},
-    {Op::shift_right, 42, ">>", 2, Typing::bitwise, on_scalar_unit, Op::none, Op::none, "ShiftRight", "ShiftRight", ""},
-    {Op::where, 23, "where", 3, Typing::choice, modular | on_scalar_unit | never_rounds, Op::none, Op::where, "Select", "Select", ""},
-    {Op::if_floating, 43, "if_floating", 3, Typing::by_type, 0, Op::none, Op::none, "", "", ""},
-    {Op::if_floating_output, 44, "if_floating_output", 2, Typing::by_type, 0, Op::none, Op::none, "", "", ""},
+    {Op::shift_left, "<<", 2, Typing::bitwise, on_scalar_unit, Op::none, Op::none, "ShiftLeft", "ShiftLeft", ""},
+    {Op::shift_right, ">>", 2, Typing::bitwise, on_scalar_unit, Op::none, Op::none, "ShiftRight", "ShiftRight", ""},
+    {Op::where, "where", 3, Typing::choice, modular | on_scalar_unit | never_rounds, Op::none, Op::where, "Select", "Select", ""},
+    {Op::if_floating, "if_floating", 3, Typing::by_type, 0, Op::none, Op::none, "", "", ""},
+    {Op::if_floating_output, "if_floating_output", 2, Typing::by_type, 0, Op::none, Op::none, "", "", ""},
 
     // The same bits as another type of the same size.
-    {Op::bit_cast, 45, "bit_cast", 1, Typing::stated, 0, Op::none, Op::none, "", "", ""},
+    {Op::bit_cast, "bit_cast", 1, Typing::stated, 0, Op::none, Op::none, "", "", ""},
     // The same value as another type. Integers wrap. A float is rounded to even, and saturates.
-    {Op::convert, 46, "cast", 1, Typing::stated, 0, Op::none, Op::none, "", "", ""},
+    {Op::convert, "cast", 1, Typing::stated, 0, Op::none, Op::none, "", "", ""},
     // A chip's own conversions, in which integers saturate too.
-    {Op::exact_cast, 0, "a cast", 1, Typing::stated, 0, Op::none, Op::none, "Cast", "", "CAST_NONE"},
-    {Op::rounding_cast, 0, "a cast", 1, Typing::stated, 0, Op::none, Op::none, "Cast", "", "CAST_RINT"},
-    {Op::away_cast, 0, "a cast", 1, Typing::stated, 0, Op::none, Op::none, "Cast", "", "CAST_ROUND"},
+    {Op::exact_cast, "a cast", 1, Typing::stated, 0, Op::none, Op::none, "Cast", "", "CAST_NONE"},
+    {Op::rounding_cast, "a cast", 1, Typing::stated, 0, Op::none, Op::none, "Cast", "", "CAST_RINT"},
+    {Op::away_cast, "a cast", 1, Typing::stated, 0, Op::none, Op::none, "Cast", "", "CAST_ROUND"},
     // The two int32 that a 64-bit integer is made of.
-    {Op::low_half, 0, "a split", 1, Typing::stated, 0, Op::none, Op::none, "GatherMask", "", "1"},
-    {Op::high_half, 0, "a split", 1, Typing::stated, 0, Op::none, Op::none, "GatherMask", "", "2"},
+    {Op::low_half, "a split", 1, Typing::stated, 0, Op::none, Op::none, "GatherMask", "", "1"},
+    {Op::high_half, "a split", 1, Typing::stated, 0, Op::none, Op::none, "GatherMask", "", "2"},
     // Fills a tile with a number, and copies a tile.
-    {Op::duplicate, 0, "a fill", 1, Typing::stated, 0, Op::none, Op::none, "Duplicate", "", ""},
-    {Op::copy, 0, "a copy", 1, Typing::stated, 0, Op::none, Op::none, "Or", "", ""},
+    {Op::duplicate, "a fill", 1, Typing::stated, 0, Op::none, Op::none, "Duplicate", "", ""},
+    {Op::copy, "a copy", 1, Typing::stated, 0, Op::none, Op::none, "Or", "", ""},
     // The first element of a buffer, as a number.
-    {Op::first_lane, 0, "a read", 1, Typing::stated, 0, Op::none, Op::none, "GetValue", "", ""},
+    {Op::first_lane, "a read", 1, Typing::stated, 0, Op::none, Op::none, "GetValue", "", ""},
 };
 // clang-format on
 

@@ -29,45 +29,49 @@ constexpr std::uint64_t mixed(std::uint64_t hash, std::uint64_t more) {
   return hash ^ hash >> 29;
 }
 
-/// The digits and the exponent of a float, since C++17 cannot read its bits in a constant
-/// expression.
-constexpr std::uint64_t digits_of(float real) {
-  if (!(real > -__builtin_inff() && real < __builtin_inff())) {
-    return real > 0 ? 1 : real < 0 ? 2 : 3;
+/// C++17 cannot read the bits of a float in a constant expression. So this takes it as a fraction
+/// of 2^128, which has at most 280 binary places, and reads 56 of those at a time.
+constexpr std::uint64_t mixed_with_float(std::uint64_t hash, float real) {
+  if (!__builtin_isfinite(real)) {
+    return __builtin_isnan(real) ? hash : mixed(hash, real > 0 ? 1 : 2);
   }
-  double size = real < 0 ? -real : real;
-  std::uint64_t exponent = 200;
-  for (; size >= 0x1p24; size /= 2) {
-    ++exponent;
+  double rest = real * 0x1p-128;
+  for (int places = 0; places < 280; places += 56) {
+    const auto digits = static_cast<std::int64_t>(rest * 0x1p56);
+    hash = mixed(hash, static_cast<std::uint64_t>(digits));
+    rest = rest * 0x1p56 - static_cast<double>(digits);
   }
-  for (; size > 0 && size < 0x1p23; size *= 2) {
-    --exponent;
-  }
-  return (real < 0 ? std::uint64_t{1} << 40 : 0) | exponent << 24 |
-         static_cast<std::uint64_t>(size);
+  return hash;
 }
 
-/// Stored plans carry this hash, so it never changes. It depends on the graph's structure alone,
-/// and a function counts by its number and not by its definition.
+/// Without its operands. A function counts by its name.
+constexpr std::uint64_t hash_of(const Node& node) {
+  std::uint64_t hash = mixed(mixed(1, static_cast<std::uint64_t>(node.op)),
+                             static_cast<std::uint64_t>(node.integer));
+  if (node.op == Op::function) {
+    for (const char* letter = node.function->name; *letter != '\0'; ++letter) {
+      hash = mixed(hash, static_cast<std::uint8_t>(*letter));
+    }
+  }
+  return node.op == Op::real ? mixed_with_float(hash, to_float(node.real)) : hash;
+}
+
+/// It depends on the graph's structure and not on the order of its nodes, so the host's compiler
+/// and the kernel's find the same hash. Another release may find another.
 constexpr std::uint64_t hash_of(const Graph& graph, const Roles& roles) {
   std::uint64_t hashes[max_nodes]{};
   for (int id = 1; id < graph.count; ++id) {
-    const Node& node = graph.nodes[id];
-    const std::uint64_t number =
-        node.op == Op::function ? node.function->frozen : primitive_of[node.op].frozen;
-    hashes[id] = mixed(mixed(mixed(1, number), digits_of(to_float(node.real))),
-                       static_cast<std::uint64_t>(node.integer));
-    for (const Id operand : node.operands) {
-      hashes[id] = operand != 0 ? mixed(hashes[id], hashes[operand]) : hashes[id];
+    std::uint64_t hash = hash_of(graph.nodes[id]);
+    for (const Id operand : graph.nodes[id].operands) {
+      hash = mixed(hash, hashes[operand]);
     }
+    hashes[id] = hash;
   }
   std::uint64_t hash = mixed(1, graph.scalar_inputs);
   for (int i = 0; i < graph.outputs; ++i) {
     hash = mixed(hash, hashes[graph.results[i]]);
   }
-  if (roles.any()) {
-    hash = mixed(mixed(mixed(hash, roles.second_halves), roles.odd_elements), roles.indices);
-  }
+  hash = mixed(mixed(mixed(hash, roles.second_halves), roles.odd_elements), roles.indices);
   for (const int index : Members(roles.indices)) {
     hash = mixed(hash, static_cast<std::uint8_t>(roles.axes[index]));
   }
@@ -176,18 +180,20 @@ struct Recorder<Result (*)(Parameters...)> {
 template <class Result, class... Parameters>
 struct Recorder<Result (*)(Parameters...) noexcept> : Recorder<Result (*)(Parameters...)> {};
 
+template <auto Formula>
+using RecorderOf = Recorder<std::decay_t<decltype(Formula)>>;
+
 template <class Callable>
-inline constexpr bool has_valid_signature = (Recorder<Callable>::is_formula) &&
-                                            (Recorder<Callable>::inputs >
-                                             Recorder<Callable>::indices) &&
-                                            (Recorder<Callable>::inputs <= max_inputs) &&
-                                            (Recorder<Callable>::attributes <= max_attributes) &&
-                                            (Recorder<Callable>::outputs <= max_outputs);
+constexpr bool has_valid_signature() {
+  const bool has_tensor = Callable::inputs > Callable::indices;
+  return Callable::is_formula && has_tensor && Callable::inputs <= max_inputs &&
+         Callable::attributes <= max_attributes && Callable::outputs <= max_outputs;
+}
 
 template <auto Formula>
 constexpr Graph record() {
-  if constexpr (has_valid_signature<std::decay_t<decltype(Formula)>>) {
-    return Recorder<std::decay_t<decltype(Formula)>>::record(Formula);
+  if constexpr (has_valid_signature<RecorderOf<Formula>>()) {
+    return RecorderOf<Formula>::record(Formula);
   } else {
     return Graph{};
   }
@@ -195,8 +201,8 @@ constexpr Graph record() {
 
 template <auto Formula>
 constexpr Outline outline_of() {
-  if constexpr (has_valid_signature<std::decay_t<decltype(Formula)>>) {
-    return Recorder<std::decay_t<decltype(Formula)>>::outline();
+  if constexpr (has_valid_signature<RecorderOf<Formula>>()) {
+    return RecorderOf<Formula>::outline();
   } else {
     return Outline{};
   }
@@ -236,7 +242,7 @@ struct Mistakes {
   static_assert(max_inputs == 16 && max_attributes == 8 && max_outputs == 4 && max_nodes == 2048 &&
                     max_loose_nodes == 8,
                 "the messages below state these limits");
-  using Callable = Recorder<std::decay_t<decltype(Formula)>>;
+  using Callable = RecorderOf<Formula>;
   static_assert(Callable::is_formula,
                 "brctile: a formula is a constexpr function that takes Value, Scalar, Attribute or "
                 "IntegerAttribute, and returns Value or Values; it may also take Halves, Pairs or "

@@ -55,7 +55,6 @@ constexpr bool holds(Type wide, Type narrow) {
 
 using TypeSet = std::uint64_t;
 
-/// Stored plans hash these bits, so they never change.
 template <class... Types>
 constexpr TypeSet set_of(Types... types) {
   return (TypeSet{0} | ... | (TypeSet{types.bytes} << 4 * static_cast<unsigned>(types.kind)));

@@ -4,7 +4,7 @@
 
 #include "expression.hpp"
 
-// `Value`, and the functions that are primitives.
+// `Value` and its operators.
 
 BRCTILE_BEGIN_NAMESPACE
 
@@ -145,7 +145,8 @@ constexpr Value applied(Op op, const Operands&... operands) {
 }  // namespace detail::formula
 
 namespace math {
-// Each function here is a template, so that it loses a tie too.
+// Each function here is a template. C++ prefers a plain function to a template, so a user's own
+// function is also called where both need a conversion, as for a literal.
 using detail::formula::AnyValue;
 
 /// A count that is negative, or not below the width of the type, shifts all bits out.
@@ -160,37 +161,5 @@ constexpr Value operator>>(const AnyValue& x, const AnyValue& count) {
 }
 
 }  // namespace math
-
-constexpr Value abs(const Value& a) {
-  return detail::formula::applied(detail::formula::Op::abs, a);
-}
-constexpr Value sqrt(const Value& a) {
-  return detail::formula::applied(detail::formula::Op::sqrt, a);
-}
-constexpr Value exp(const Value& a) {
-  return detail::formula::applied(detail::formula::Op::exp, a);
-}
-constexpr Value floor(const Value& a) {
-  return detail::formula::applied(detail::formula::Op::floor, a);
-}
-constexpr Value ceil(const Value& a) {
-  return detail::formula::applied(detail::formula::Op::ceil, a);
-}
-constexpr Value trunc(const Value& a) {
-  return detail::formula::applied(detail::formula::Op::trunc, a);
-}
-
-/// Passes `a` on where the condition holds, and else `b`, unchanged.
-constexpr Value where(const Value& condition, const Value& a, const Value& b) {
-  return detail::formula::applied(detail::formula::Op::where, condition, a, b);
-}
-
-/// These two pass a NaN on.
-constexpr Value minimum(const Value& a, const Value& b) {
-  return detail::formula::applied(detail::formula::Op::minimum, a, b);
-}
-constexpr Value maximum(const Value& a, const Value& b) {
-  return detail::formula::applied(detail::formula::Op::maximum, a, b);
-}
 
 BRCTILE_END_NAMESPACE

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../record.hpp"
+#include "../math/basic.hpp"
 #include "convert.hpp"
 
 // Floating operations. They are computed in float32, unless 16 bits give the same result.
@@ -11,13 +11,10 @@ namespace detail::formula {
 /// Whether a value is known to be a number of the 16-bit float `type`.
 constexpr bool is_exact_in(Lane value, Type type) {
   if (const Node literal = value.builder->literal_of(value.term); is_literal(literal)) {
-    const auto real = static_cast<float>(converted_literal(literal, float32).real);
-    if (__builtin_isnan(real)) {
-      return false;
-    }
-    const float size = real < 0 ? -real : real;
-    const std::uint64_t lost_digits = digits_of(real) & (type == float16 ? 0x1FFF : 0xFFFF);
-    return size <= 0 || (lost_digits == 0 && size >= 0x1p-14F && size <= 65504);
+    const double real = converted_literal(literal, float32).real;
+    return same_real(__builtin_fabs(real), 0) ||
+           (is_normal_in(float16, real) &&
+            same_real(rounded_to_digits(real, digits_in(type)), real));
   }
   return value.term.held == type || value.term.range.bytes == 1;
 }
@@ -60,27 +57,30 @@ constexpr Lane float_comparison(Op op, Type /*type*/, Lane a, Lane b) {
   return compare(op, convert(a, work), convert(b, work));
 }
 
-/// Rounds to a whole number. Both chips lose the sign of a zero in that, so it is put back.
-constexpr Lane float_rounding(Op op, Type type, Lane a, Lane none) {
-  const Lane rounded = float_call(op, type, a, none);
-  return (rounded.view(uint32) | convert(a, float32).view(uint32) >> 31 << 31).view(float32);
+// What the templates in math/basic.hpp need of a `Lane`.
+constexpr Lane bits_of(Lane real) { return real.view(uint32); }
+constexpr Lane real_of(Lane bits) { return bits.view(float32); }
+constexpr Lane operator<(Lane a, double b) { return compare(Op::less, a, a.constant(b)); }
+constexpr Lane where(Lane condition, double a, double b) {
+  return select(condition, condition.constant(a, float32), condition.constant(b, float32));
 }
 
-/// The top 12 of a float's 24 digits. The product of two such numbers is exact.
-constexpr Lane leading_digits(Lane x) { return (x.view(uint32) >> 12 << 12).view(float32); }
+/// Rounds to a whole number. Both chips lose the sign of a zero in that, so it is put back.
+constexpr Lane float_rounding(Op op, Type type, Lane a, Lane none) {
+  return real_of(bits_of(float_call(op, type, a, none)) | bits_of(convert(a, float32)) >> 31 << 31);
+}
 
 /// The exact remainder of a plain Div shows whether the quotient's neighbour is nearer. That holds
 /// for quotients of 1/2 or more, which are all that the division functions need.
 constexpr Lane corrected_quotient(Lane dividend, Lane divisor) {
-  const Lane longer = dividend.call(Op::abs).call(Op::maximum, divisor.call(Op::abs));
-  // Small operands are raised, so that neither they nor the remainder are subnormal.
-  const Lane lift = select(compare(Op::less, longer, longer.constant(0x1p60)),
-                           longer.constant(0x1p64), longer.constant(1));
+  // The lift keeps the remainder from being subnormal, too.
+  const Lane lift =
+      bodies::lift_for(dividend.call(Op::abs).call(Op::maximum, divisor.call(Op::abs)));
   const Lane quotient = dividend * lift / (divisor * lift);
   const Lane b = divisor.call(Op::abs) * lift;
   const Lane q = quotient.call(Op::abs);
-  const Lane b_high = leading_digits(b);
-  const Lane q_high = leading_digits(q);
+  const Lane b_high = bodies::leading_digits(b);
+  const Lane q_high = bodies::leading_digits(q);
   const Lane rest = dividend.call(Op::abs) * lift - q_high * b_high - q_high * (b - b_high) -
                     (q - q_high) * b_high - (q - q_high) * (b - b_high);
   const Lane other = (quotient.view(int32) + ((rest.view(int32) >> 31) * 2 + 1)).view(float32);

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "../function.hpp"
+#include "basic.hpp"
 
 // The circular functions and their inverses. The coefficients are our own fits, which make the
 // largest relative error as small as it can be.
 
 BRCTILE_BEGIN_NAMESPACE
-namespace detail::formula {
+namespace detail::formula::bodies {
 
 inline constexpr double pi = 3.141592653589793;
 
@@ -36,36 +36,27 @@ constexpr Value sine_after(const Value& turns, const Value& rest) {
   return real_of(bits_of(sine, int32) + (converted(turns, int32) << 31));
 }
 
-inline constexpr Function sin_function = with_range(
-    sine_range, {"sin", 57, [](Real x, Real) { return __builtin_sinl(x); },
-                 [](const Value& x, const Value&) {
-                   const Value turns = whole(Op::round, x * (1 / pi));
-                   return where(x == 0, x, sine_after(turns, less_turns(x, turns, sine_range)));
-                 }});
+constexpr Value sin(const Value& x) {
+  const Value turns = whole(Op::round, x * (1 / pi));
+  return where(x == 0, x, sine_after(turns, less_turns(x, turns, sine_range)));
+}
 
-inline constexpr Function cos_function = with_range(
-    sine_range, {"cos", 58, [](Real x, Real) { return __builtin_cosl(x); },
-                 [](const Value& x, const Value&) {
-                   const Value turns = whole(Op::round, x * (1 / pi) + 0.5);
-                   // The fit may stop a little short of 1, and a rotation by no angle should change
-                   // nothing.
-                   return where(abs(x) < 0x1p-12, 1.0,
-                                sine_after(turns, less_turns(x, turns - 0.5, sine_range)));
-                 }});
+constexpr Value cos(const Value& x) {
+  const Value turns = whole(Op::round, x * (1 / pi) + 0.5);
+  // The fit may stop a little short of 1, and a rotation by no angle should change nothing.
+  return where(abs(x) < 0x1p-12, 1.0, sine_after(turns, less_turns(x, turns - 0.5, sine_range)));
+}
 
-inline constexpr Function tan_function = with_range(
-    tangent_range,
-    {"tan", 59, [](Real x, Real) { return __builtin_tanl(x); },
-     [](const Value& x, const Value&) {
-       // Lambert's continued fraction, cut after five terms.
-       constexpr double numerator[] = {1.0 / 945, -1.0 / 9, 1};
-       constexpr double denominator[] = {1.0 / 63, -4.0 / 9, 1};
-       const Value turns = whole(Op::round, x * (2 / pi)) * 0.5;
-       const Value rest = less_turns(x, turns, tangent_range);
-       const Value tangent =
-           rest * (polynomial(rest * rest, numerator) / polynomial(rest * rest, denominator));
-       return where(x == 0, x, where(whole(Op::trunc, turns) == turns, tangent, -1 / tangent));
-     }});
+constexpr Value tan(const Value& x) {
+  // Lambert's continued fraction, cut after five terms.
+  constexpr double numerator[] = {1.0 / 945, -1.0 / 9, 1};
+  constexpr double denominator[] = {1.0 / 63, -4.0 / 9, 1};
+  const Value turns = whole(Op::round, x * (2 / pi)) * 0.5;
+  const Value rest = less_turns(x, turns, tangent_range);
+  const Value tangent =
+      rest * (polynomial(rest * rest, numerator) / polynomial(rest * rest, denominator));
+  return where(x == 0, x, where(whole(Op::trunc, turns) == turns, tangent, -1 / tangent));
+}
 
 /// For a number from 0 to 1.
 constexpr Value small_arc_tangent(const Value& x) {
@@ -88,71 +79,24 @@ constexpr Value angle_of(const Value& y, const Value& x) {
 /// The other coordinate of a point on the unit circle.
 constexpr Value on_circle(const Value& x) { return sqrt((-x + 1) * (x + 1)); }
 
-inline constexpr Function asin_function{
-    "asin", 60, [](Real x, Real) { return __builtin_asinl(x); },
-    [](const Value& x, const Value&) { return with_sign_of(angle_of(abs(x), on_circle(x)), x); }};
+constexpr Value asin(const Value& x) { return with_sign_of(angle_of(abs(x), on_circle(x)), x); }
 
-inline constexpr Function acos_function{"acos", 61, [](Real x, Real) { return __builtin_acosl(x); },
-                                        [](const Value& x, const Value&) {
-                                          const Value angle = angle_of(on_circle(x), abs(x));
-                                          return where(x < 0, -angle + pi, angle);
-                                        }};
-
-inline constexpr Function atan_function{
-    "atan", 62, [](Real x, Real) { return __builtin_atanl(x); },
-    [](const Value& x, const Value&) { return with_sign_of(angle_of(abs(x), 1.0), x); }};
-
-inline constexpr Function atan2_function{
-    "atan2", 63, [](Real y, Real x) { return __builtin_atan2l(y, x); },
-    [](const Value& y, const Value& x) {
-      const Value smaller = minimum(abs(x), abs(y));
-      const Value longer = maximum(abs(x), abs(y));
-      // Two zeros count as the ratio 0, and two infinities as 1.
-      const Value ratio = where(abs(x) == abs(y), where(smaller > 0, 1.0, 0.0),
-                                lifted_quotient(smaller, longer, longer));
-      const Value angle = angle_from(ratio, abs(y) > abs(x));
-      return with_sign_of(where((bits_of(x) >> 31) == 0, angle, -angle + pi), y);
-    }};
-
-}  // namespace detail::formula
-
-namespace math {
-
-template <class = void>
-constexpr Value sin(const AnyValue& x) {
-  return called(detail::formula::sin_function, x);
+constexpr Value acos(const Value& x) {
+  const Value angle = angle_of(on_circle(x), abs(x));
+  return where(x < 0, -angle + pi, angle);
 }
 
-template <class = void>
-constexpr Value cos(const AnyValue& x) {
-  return called(detail::formula::cos_function, x);
+constexpr Value atan(const Value& x) { return with_sign_of(angle_of(abs(x), 1.0), x); }
+
+constexpr Value atan2(const Value& y, const Value& x) {
+  const Value smaller = minimum(abs(x), abs(y));
+  const Value longer = maximum(abs(x), abs(y));
+  // Two zeros count as the ratio 0, and two infinities as 1.
+  const Value ratio = where(abs(x) == abs(y), where(smaller > 0, 1.0, 0.0),
+                            lifted_quotient(smaller, longer, longer));
+  const Value angle = angle_from(ratio, abs(y) > abs(x));
+  return with_sign_of(where((bits_of(x) >> 31) == 0, angle, -angle + pi), y);
 }
 
-template <class = void>
-constexpr Value tan(const AnyValue& x) {
-  return called(detail::formula::tan_function, x);
-}
-
-template <class = void>
-constexpr Value asin(const AnyValue& x) {
-  return called(detail::formula::asin_function, x);
-}
-
-template <class = void>
-constexpr Value acos(const AnyValue& x) {
-  return called(detail::formula::acos_function, x);
-}
-
-template <class = void>
-constexpr Value atan(const AnyValue& x) {
-  return called(detail::formula::atan_function, x);
-}
-
-template <class = void>
-constexpr Value atan2(const AnyValue& y, const AnyValue& x) {
-  return called(detail::formula::atan2_function, y, x);
-}
-
-}  // namespace math
-
+}  // namespace detail::formula::bodies
 BRCTILE_END_NAMESPACE

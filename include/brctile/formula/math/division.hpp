@@ -1,15 +1,15 @@
 #pragma once
 
-#include "../function.hpp"
+#include "basic.hpp"
 
 // Whole quotients, and remainders.
 
 BRCTILE_BEGIN_NAMESPACE
-namespace detail::formula {
+namespace detail::formula::bodies {
 
 /// Long division, in two rounds that each take 12 digits of the quotient and subtract exactly. So
 /// the result is exact while the quotient is below 2^23. Otherwise it is a NaN.
-constexpr Value short_remainder(const Value& dividend, const Value& divisor) {
+constexpr Value fast_fmod(const Value& dividend, const Value& divisor) {
   const Value a = abs(in_float32(dividend));
   const Value b = abs(in_float32(divisor));
   const Value high = leading_digits(b);
@@ -45,7 +45,7 @@ constexpr Value modular_product(const Value& x, const Value& y, const Value& m) 
 
 /// Exact for all operands. The dividend is its digits times a power of two, and that power is taken
 /// modulo the divisor's digits by squaring. A product with 1 brings a number back to m / 2.
-constexpr Value float_remainder(const Value& dividend, const Value& divisor) {
+constexpr Value fmod(const Value& dividend, const Value& divisor) {
   const Value size = abs(in_float32(dividend));
   const Value limit = abs(in_float32(divisor));
   const FloatParts a = parts_of(size);
@@ -69,8 +69,8 @@ constexpr Value overshoots(const Value& rest, const Value& divisor) {
 }
 
 /// PyTorch's rule, which is the floor of the exact quotient and not of the rounded one.
-constexpr Value float_floor_divide(const Value& a, const Value& b) {
-  const Value rest = float_remainder(a, b);
+constexpr Value floor_divide(const Value& a, const Value& b) {
+  const Value rest = fmod(a, b);
   const Value truncated = applied(Op::exact_divide, a - rest, b);
   const Value near = where(overshoots(rest, b), truncated - 1, truncated);
   const Value below = whole(Op::floor, near);
@@ -79,26 +79,35 @@ constexpr Value float_floor_divide(const Value& a, const Value& b) {
                       real_of(bits_of(a) + bits_above(b, 31)));
 }
 
-inline constexpr Function fmod_function =
-    with_steps({"fmod", 33, [](Real a, Real b) { return __builtin_fmodl(a, b); }, float_remainder,
-                [](const Value& a, const Value& b) { return applied(Op::remainder, a, b); }});
+constexpr Value remainder(const Value& a, const Value& b) {
+  const Value rest = fmod(a, b);
+  return where(overshoots(rest, b), rest + b, rest);
+}
 
-inline constexpr Function fast_fmod_function = with_steps(
-    {"fast_fmod", 75, fmod_function.meaning, short_remainder, fmod_function.on_integers});
+constexpr Value trunc_divide(const Value& a, const Value& b) {
+  return trunc(applied(Op::exact_divide, a, b));
+}
 
-inline constexpr Function remainder_function =
-    with_steps({"remainder", 76,
-                [](Real a, Real b) {
-                  const Real rest = __builtin_fmodl(a, b);
-                  return rest * b < 0 ? rest + b : rest;
-                },
-                [](const Value& a, const Value& b) {
-                  const Value rest = float_remainder(a, b);
-                  return where(overshoots(rest, b), rest + b, rest);
-                },
-                [](const Value& a, const Value& b) {
-                  return (a - applied(Op::floored_quotient, a, b) * b) * (b != 0);
-                }});
+constexpr Value integer_fmod(const Value& a, const Value& b) {
+  return applied(Op::remainder, a, b);
+}
+
+constexpr Value integer_trunc_divide(const Value& a, const Value& b) {
+  return applied(Op::quotient, a, b);
+}
+
+constexpr Value integer_floor_divide(const Value& a, const Value& b) {
+  return applied(Op::floored_quotient, a, b);
+}
+
+constexpr Value integer_remainder(const Value& a, const Value& b) {
+  return (a - integer_floor_divide(a, b) * b) * (b != 0);
+}
+
+inline Real exact_remainder(Real a, Real b) {
+  const Real rest = __builtin_fmodl(a, b);
+  return rest * b < 0 ? rest + b : rest;
+}
 
 /// As in PyTorch, an infinite dividend gives a NaN, and -1 over infinity gives -1.
 inline Real exact_floor_divide(Real a, Real b) {
@@ -106,46 +115,5 @@ inline Real exact_floor_divide(Real a, Real b) {
   return b < 0 || b > 0 ? __builtin_rintl((a - rest) / b) - (rest * b < 0 ? 1 : 0) : a / b;
 }
 
-inline constexpr Function floor_divide_function = with_steps(
-    {"floor_divide", 34, exact_floor_divide, float_floor_divide,
-     [](const Value& a, const Value& b) { return applied(Op::floored_quotient, a, b); }});
-
-inline constexpr Function trunc_divide_function = with_steps(
-    {"trunc_divide", 35, [](Real a, Real b) { return __builtin_truncl(a / b); },
-     [](const Value& a, const Value& b) { return trunc(applied(Op::exact_divide, a, b)); },
-     [](const Value& a, const Value& b) { return applied(Op::quotient, a, b); }});
-
-}  // namespace detail::formula
-
-/// The remainder, with the sign of `a`.
-constexpr Value fmod(const Value& a, const Value& b) {
-  return called(detail::formula::fmod_function, a, b);
-}
-
-/// The quotient, rounded down. For integers it is exact.
-constexpr Value floor_divide(const Value& a, const Value& b) {
-  return called(detail::formula::floor_divide_function, a, b);
-}
-
-/// The quotient, rounded towards zero. For integers it is exact.
-constexpr Value trunc_divide(const Value& a, const Value& b) {
-  return called(detail::formula::trunc_divide_function, a, b);
-}
-
-namespace math {
-
-/// The remainder, with the sign of `b`.
-template <class = void>
-constexpr Value remainder(const AnyValue& a, const AnyValue& b) {
-  return called(detail::formula::remainder_function, a, b);
-}
-
-/// `fmod` in fewer calls. On floats, it is exact only while the quotient is below 2^23.
-template <class = void>
-constexpr Value fast_fmod(const AnyValue& a, const AnyValue& b) {
-  return called(detail::formula::fast_fmod_function, a, b);
-}
-
-}  // namespace math
-
+}  // namespace detail::formula::bodies
 BRCTILE_END_NAMESPACE

@@ -2,10 +2,10 @@
 
 #include "logarithms.hpp"
 
-// The hyperbolic functions and their inverses. tanh is in saturating.hpp.
+// The hyperbolic functions and their inverses. The coefficients of tanh are our own fit.
 
 BRCTILE_BEGIN_NAMESPACE
-namespace detail::formula {
+namespace detail::formula::bodies {
 
 /// exp(|x|) / 2, which overflows later than exp(|x|) does.
 constexpr Value half_growth(const Value& x) {
@@ -16,67 +16,32 @@ constexpr Value half_growth(const Value& x) {
 /// log(1 + near) for a moderate x, and log(2 x) for one whose square may overflow.
 constexpr Value area_from(const Value& x, const Value& near) {
   const Value is_large = x > 0x1p26;
-  return called(log1p_function, where(is_large, x, near)) + where(is_large, ln_2, 0.0);
+  return log1p(where(is_large, x, near)) + where(is_large, ln_2, 0.0);
 }
 
-inline constexpr Function sinh_function{
-    "sinh", 64, [](Real x, Real) { return __builtin_sinhl(x); },
-    [](const Value& x, const Value&) {
-      constexpr double taylor[] = {1.0 / 362880, 1.0 / 5040, 1.0 / 120, 1.0 / 6, 1};
-      const Value growth = half_growth(x);
-      return where(abs(x) < 1, x * polynomial(x * x, taylor),
-                   with_sign_of(growth - 0.25 / growth, x));
-    }};
-
-inline constexpr Function cosh_function{
-    "cosh", 65, [](Real x, Real) { return __builtin_coshl(x); },
-    [](const Value& x, const Value&) { return half_growth(x) + 0.25 / half_growth(x); }};
-
-inline constexpr Function asinh_function{
-    "asinh", 66, [](Real x, Real) { return __builtin_asinhl(x); },
-    [](const Value& x, const Value&) {
-      return with_sign_of(area_from(abs(x), abs(x) + x * x / (sqrt(x * x + 1) + 1)), x);
-    }};
-
-inline constexpr Function acosh_function{
-    "acosh", 67, [](Real x, Real) { return __builtin_acoshl(x); },
-    [](const Value& x, const Value&) { return area_from(x, x - 1 + sqrt(x - 1) * sqrt(x + 1)); }};
-
-inline constexpr Function atanh_function{
-    "atanh", 68, [](Real x, Real) { return __builtin_atanhl(x); },
-    [](const Value& x, const Value&) {
-      return with_sign_of(called(log1p_function, abs(x) * 2 / (-abs(x) + 1)) * 0.5, x);
-    }};
-
-}  // namespace detail::formula
-
-namespace math {
-
-template <class = void>
-constexpr Value sinh(const AnyValue& x) {
-  return called(detail::formula::sinh_function, x);
+constexpr Value sinh(const Value& x) {
+  constexpr double taylor[] = {1.0 / 362880, 1.0 / 5040, 1.0 / 120, 1.0 / 6, 1};
+  const Value growth = half_growth(x);
+  return where(abs(x) < 1, x * polynomial(x * x, taylor), with_sign_of(growth - 0.25 / growth, x));
 }
 
-template <class = void>
-constexpr Value cosh(const AnyValue& x) {
-  return called(detail::formula::cosh_function, x);
+constexpr Value cosh(const Value& x) { return half_growth(x) + 0.25 / half_growth(x); }
+
+constexpr Value tanh(const Value& x) {
+  constexpr double numerator[] = {0.0179418373, 25.6123085, 4162.30491, 156429.309, 1162991.57};
+  constexpr double denominator[] = {1, 398.162328, 30461.2278, 544093.107, 1162991.58};
+  return odd_rational(x, 9, numerator, denominator);
 }
 
-template <class = void>
-constexpr Value asinh(const AnyValue& x) {
-  return called(detail::formula::asinh_function, x);
+constexpr Value asinh(const Value& x) {
+  return with_sign_of(area_from(abs(x), abs(x) + x * x / (sqrt(x * x + 1) + 1)), x);
 }
 
-template <class = void>
-constexpr Value acosh(const AnyValue& x) {
-  return called(detail::formula::acosh_function, x);
+constexpr Value acosh(const Value& x) { return area_from(x, x - 1 + sqrt(x - 1) * sqrt(x + 1)); }
+
+constexpr Value atanh(const Value& x) {
+  return with_sign_of(log1p(abs(x) * 2 / (-abs(x) + 1)) * 0.5, x);
 }
 
-template <class = void>
-constexpr Value atanh(const AnyValue& x) {
-  return called(detail::formula::atanh_function, x);
-}
-
-}  // namespace math
-
+}  // namespace detail::formula::bodies
 BRCTILE_END_NAMESPACE

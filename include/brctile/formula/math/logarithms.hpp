@@ -1,11 +1,11 @@
 #pragma once
 
-#include "../function.hpp"
+#include "basic.hpp"
 
 // Roots, exponentials and logarithms.
 
 BRCTILE_BEGIN_NAMESPACE
-namespace detail::formula {
+namespace detail::formula::bodies {
 
 inline constexpr double ln_2 = 0.6931471805599453;
 
@@ -14,12 +14,9 @@ inline constexpr double ln_2 = 0.6931471805599453;
 constexpr Value normal_factor(const Value& x) { return maximum(in_float32(x), 0x1p-126); }
 constexpr Value subnormal_factor(const Value& x) { return minimum(x * 0x1p126, 1); }
 
-constexpr Value full_log(const Value& x) {
+constexpr Value log(const Value& x) {
   return log_of_normal(normal_factor(x)) + log_of_normal(subnormal_factor(x));
 }
-
-inline constexpr Function log_function{"log", 29, [](Real x, Real) { return __builtin_logl(x); },
-                                       [](const Value& x, const Value&) { return full_log(x); }};
 
 /// log(1 + x) for a finite x. The quotient makes up for the rounding of the sum.
 constexpr Value log_of_one_plus(const Value& x) {
@@ -27,21 +24,17 @@ constexpr Value log_of_one_plus(const Value& x) {
   return where(sum == 1, x, log_of_normal(sum) * (x / (sum - 1)));
 }
 
-inline constexpr Function rsqrt_function{
-    "rsqrt", 49, [](Real x, Real) { return 1 / __builtin_sqrtl(x); },
-    [](const Value& x, const Value&) {
-      return 1 / (sqrt(normal_factor(x)) * sqrt(subnormal_factor(x)));
-    }};
+constexpr Value rsqrt(const Value& x) {
+  return 1 / (sqrt(normal_factor(x)) * sqrt(subnormal_factor(x)));
+}
 
-inline constexpr Function hypot_function{
-    "hypot", 50, [](Real x, Real y) { return __builtin_hypotl(x, y); },
-    [](const Value& x, const Value& y) {
-      // The squares themselves would overflow or vanish long before the result does.
-      const Value longer = maximum(abs(x), abs(y));
-      const Value ratio = lifted_quotient(minimum(abs(x), abs(y)), longer, longer);
-      const Value length = where(longer == 0, longer, longer * sqrt(ratio * ratio + 1));
-      return where(abs(x) == infinity || abs(y) == infinity, infinity, length);
-    }};
+constexpr Value hypot(const Value& x, const Value& y) {
+  // The squares themselves would overflow or vanish long before the result does.
+  const Value longer = maximum(abs(x), abs(y));
+  const Value ratio = lifted_quotient(minimum(abs(x), abs(y)), longer, longer);
+  const Value length = where(longer == 0, longer, longer * sqrt(ratio * ratio + 1));
+  return where(abs(x) == infinity || abs(y) == infinity, infinity, length);
+}
 
 /// 2 to the power of `nearest` + `fraction`. The first is a whole number from -200 to 200.
 constexpr Value two_to_the(const Value& nearest, const Value& fraction) {
@@ -51,19 +44,15 @@ constexpr Value two_to_the(const Value& nearest, const Value& fraction) {
   return exp(fraction * ln_2) * two_to(part) * two_to(exponent - part);
 }
 
-inline constexpr Function exp2_function{"exp2", 51, [](Real x, Real) { return __builtin_exp2l(x); },
-                                        [](const Value& argument, const Value&) {
-                                          const Value x = clamped(argument, 200);
-                                          return two_to_the(whole(Op::round, x),
-                                                            x - whole(Op::round, x));
-                                        }};
+constexpr Value exp2(const Value& argument) {
+  const Value x = clamped(argument, 200);
+  return two_to_the(whole(Op::round, x), x - whole(Op::round, x));
+}
 
-inline constexpr Function expm1_function{
-    "expm1", 52, [](Real x, Real) { return __builtin_expm1l(x); },
-    [](const Value& x, const Value&) {
-      constexpr double taylor[] = {1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 0.5, 1};
-      return where(abs(x) < 0.25, x * polynomial(x, taylor), exp(x) - 1);
-    }};
+constexpr Value expm1(const Value& x) {
+  constexpr double taylor[] = {1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 0.5, 1};
+  return where(abs(x) < 0.25, x * polynomial(x, taylor), exp(x) - 1);
+}
 
 /// A positive finite float as `fraction` * 2^`exponent`. The fraction lies within a factor of the
 /// root of 2 from 1, and the exponent is a float too.
@@ -80,84 +69,26 @@ constexpr Normalised normalised(const Value& x) {
   return {real_of(bits - (exponent << 23)), exponent + where(is_subnormal, -24.0, 0.0)};
 }
 
-inline constexpr Function log2_function{
-    "log2", 53, [](Real x, Real) { return __builtin_log2l(x); },
-    [](const Value& x, const Value&) {
-      // The exponent is taken from the bits, so that a power of two gives a whole number.
-      const Normalised parts = normalised(x);
-      const Value is_regular = x > 0 && x < infinity;
-      return log_of_normal(where(is_regular, parts.fraction, x * 0x1p24)) * (1 / ln_2) +
-             parts.exponent;
-    }};
-
-inline constexpr Function log10_function{
-    "log10", 54, [](Real x, Real) { return __builtin_log10l(x); },
-    [](const Value& x, const Value&) { return full_log(x) * 0.4342944819032518; }};
-
-inline constexpr Function log1p_function{
-    "log1p", 55, [](Real x, Real) { return __builtin_log1pl(x); },
-    [](const Value& x, const Value&) { return where(x == infinity, x, log_of_one_plus(x)); }};
-
-inline constexpr Function logaddexp_function{
-    "logaddexp", 56,
-    [](Real x, Real y) {
-      return (x < y ? y : x) +
-             __builtin_log1pl(__builtin_expl(x <= y && y <= x ? 0 : -__builtin_fabsl(x - y)));
-    },
-    [](const Value& x, const Value& y) {
-      const Value distance = where(x != y, abs(x - y), 0);  // Equal infinities have no difference.
-      return maximum(x, y) + log_of_one_plus(exp(-distance));
-    }};
-
-}  // namespace detail::formula
-
-constexpr Value log(const Value& a) { return called(detail::formula::log_function, a); }
-
-namespace math {
-
-template <class = void>
-constexpr Value rsqrt(const AnyValue& x) {
-  return called(detail::formula::rsqrt_function, x);
+constexpr Value log2(const Value& x) {
+  // The exponent is taken from the bits, so that a power of two gives a whole number.
+  const Normalised parts = normalised(x);
+  const Value is_regular = x > 0 && x < infinity;
+  return log_of_normal(where(is_regular, parts.fraction, x * 0x1p24)) * (1 / ln_2) + parts.exponent;
 }
 
-template <class = void>
-constexpr Value hypot(const AnyValue& x, const AnyValue& y) {
-  return called(detail::formula::hypot_function, x, y);
+constexpr Value log10(const Value& x) { return log(x) * 0.4342944819032518; }
+
+constexpr Value log1p(const Value& x) { return where(x == infinity, x, log_of_one_plus(x)); }
+
+inline Real exact_logaddexp(Real x, Real y) {
+  const Real distance = x <= y && y <= x ? 0 : __builtin_fabsl(x - y);
+  return (x < y ? y : x) + __builtin_log1pl(__builtin_expl(-distance));
 }
 
-/// It is exact for a whole number.
-template <class = void>
-constexpr Value exp2(const AnyValue& x) {
-  return called(detail::formula::exp2_function, x);
+constexpr Value logaddexp(const Value& x, const Value& y) {
+  const Value distance = where(x != y, abs(x - y), 0);  // Equal infinities have no difference.
+  return maximum(x, y) + log_of_one_plus(exp(-distance));
 }
 
-template <class = void>
-constexpr Value expm1(const AnyValue& x) {
-  return called(detail::formula::expm1_function, x);
-}
-
-/// It is exact for a power of two.
-template <class = void>
-constexpr Value log2(const AnyValue& x) {
-  return called(detail::formula::log2_function, x);
-}
-
-template <class = void>
-constexpr Value log10(const AnyValue& x) {
-  return called(detail::formula::log10_function, x);
-}
-
-template <class = void>
-constexpr Value log1p(const AnyValue& x) {
-  return called(detail::formula::log1p_function, x);
-}
-
-/// log(exp(x) + exp(y))
-template <class = void>
-constexpr Value logaddexp(const AnyValue& x, const AnyValue& y) {
-  return called(detail::formula::logaddexp_function, x, y);
-}
-
-}  // namespace math
-
+}  // namespace detail::formula::bodies
 BRCTILE_END_NAMESPACE

@@ -5,7 +5,7 @@
 #include "logarithms.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
-namespace detail::formula {
+namespace detail::formula::bodies {
 
 /// By squaring. `exponent` is positive.
 constexpr Value whole_power(const Value& x, std::uint64_t exponent) {
@@ -69,11 +69,23 @@ constexpr Value real_power(const Value& x, const Value& y) {
                where(is_odd, with_sign_of(unsigned_power, x), unsigned_power));
 }
 
+/// An operand of a body. If it is a literal, the body may look at its value.
+constexpr Node node_of(const Value& value) {
+  const Expression& expression = Access::expression_of(value);
+  return expression.graph->nodes[expression.node];
+}
+
+/// The integer type of an operand. It is of kind `other` if the operand takes the type of a tensor
+/// that it meets.
+constexpr Type type_in(const Value& value) {
+  return is_literal(node_of(value)) ? Type{} : node_of(value).type;
+}
+
 constexpr bool is_real_literal(const Value& value, double number) {
   return is_literal(node_of(value)) && same_real(node_of(value).real, number);
 }
 
-constexpr Value float_power(const Value& x, const Value& y) {
+constexpr Value pow(const Value& x, const Value& y) {
   // Each product is rounded, and more of them would lose over 8 ULP.
   for (int exponent = 1; exponent <= 8; ++exponent) {
     if (is_real_literal(y, exponent)) {
@@ -90,9 +102,9 @@ constexpr Value float_power(const Value& x, const Value& y) {
     return sqrt(x);
   }
   if (is_real_literal(y, -0.5)) {
-    return called(rsqrt_function, x);
+    return rsqrt(x);
   }
-  return is_real_literal(x, 2) ? called(exp2_function, y) : real_power(x, y);
+  return is_real_literal(x, 2) ? exp2(y) : real_power(x, y);
 }
 
 /// The number that wraps to 1 when it is multiplied by `odd`. Each step doubles the number of low
@@ -126,6 +138,7 @@ constexpr Value wrapping_power(const Value& x, const Value& n, int bytes) {
 
 constexpr Value integer_power(const Value& x, const Value& y) {
   const Node literal = node_of(y);
+  // A negative literal has been refused, but a uint64 of 2^63 or more looks like one.
   if (is_literal(literal) && literal.integer >= 0) {
     // The result has the type of x, whatever the exponent is. Adding 0 makes an integer of a bool.
     return literal.integer == 0 ? x * 0 + 1 : whole_power(x + 0, literal.integer);
@@ -143,14 +156,5 @@ constexpr Value integer_power(const Value& x, const Value& y) {
   return where(is_zero, 0, wrapping_power(base, converted(y, type), type.bytes));
 }
 
-inline constexpr Function pow_function{
-    "pow", 39, [](Real x, Real y) { return __builtin_powl(x, y); }, float_power, integer_power};
-
-}  // namespace detail::formula
-
-/// On integers it is exact, and wraps around.
-constexpr Value pow(const Value& a, const Value& b) {
-  return called(detail::formula::pow_function, a, b);
-}
-
+}  // namespace detail::formula::bodies
 BRCTILE_END_NAMESPACE

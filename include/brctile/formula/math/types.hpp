@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../function.hpp"
+#include "basic.hpp"
 
 // Casts, and formulas that depend on their types.
 
@@ -22,7 +22,8 @@ namespace math {
 template <class = void>
 constexpr Value cast(const AnyValue& x, DType dtype) {
   using namespace detail::formula;
-  return stated(Op::convert, is_integer(type_for(dtype)) ? whole(Op::trunc, x) : Value(x), dtype);
+  return stated(Op::convert, is_integer(type_for(dtype)) ? bodies::whole(Op::trunc, x) : Value(x),
+                dtype);
 }
 
 /// The same bits as another type of the same size.

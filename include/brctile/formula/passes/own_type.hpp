@@ -64,7 +64,7 @@ constexpr OwnType own_type_of(const Node& node, const OwnType* earlier) {
   const Id* operands = node.operands + (primitive.typing == Typing::choice ? 1 : 0);
   const OwnType both = promote(earlier[operands[0]], earlier[operands[operands[1] != 0 ? 1 : 0]]);
   if (primitive.typing == Typing::real ||
-      (node.op == Op::function && !node.function->takes_integers)) {
+      (node.op == Op::function && !calls(node, takes_integers))) {
     return is_float(both.type) ? both : OwnType{float32, both.say};
   }
   if (is_truth(both.type) && primitive.on_bools == Op::none) {

@@ -3,8 +3,8 @@
 #include <cstdint>
 
 #include "../function.hpp"
-#include "chosen_numbers.hpp"
-#include "last_digits.hpp"
+#include "../typing/chosen_numbers.hpp"
+#include "../typing/last_digits.hpp"
 
 // The first pass. It replaces each function with its definition, and gives every node a type. After
 // it, the operands of an operation have one type, and every conversion is a node. The values are
@@ -166,9 +166,9 @@ class Typer {
     const bool is_where = node.op == Op::where;
     const Typed& a = typed[node.operands[is_where ? 1 : 0]];
     const Typed& b = typed[node.operands[is_where ? 2 : 1]];
-    const bool is_function = node.op == Op::function && node.function->takes_integers;
+    const bool is_function = calls(node, takes_integers);
     // Of the functions of integers, only pow has no steps. It takes its exponent by value.
-    const bool is_power = is_function && !node.function->has_steps;
+    const bool is_power = calls(node, formula::is_power);
     if (is_where || is_function) {
       refuse_wrapping(b, a);
     }
@@ -275,7 +275,7 @@ class Typer {
       return by_value(node.op, a, b);
     }
     const bool as_float = is_float(a.type) || is_float(b.type) ||
-                          (typing == Typing::function && !node.function->takes_integers);
+                          (typing == Typing::function && !calls(node, takes_integers));
     const Typed x = as_float ? a : convert(a, tensor_type_of(a));
     const Typed y = as_float ? b : convert(b, tensor_type_of(b));
     if (typing == Typing::function) {
@@ -501,8 +501,9 @@ class Typer {
     }
     const Spare<Node> before = definitions_;
     Draft definition({}, before.first, before.count);
-    const Value result = (as_float ? function.on_floats : function.on_integers)(
-        parameter(definition, a, 0, as_float), parameter(definition, b, 1, as_float));
+    const Value x = parameter(definition, a, 0, as_float);
+    const Value y = parameter(definition, b, 1, as_float);
+    const Value result = as_float ? function.body(x, y, y) : function.integer_body(x, y);
     definition.results[definition.outputs++] = node_in(definition, Access::expression_of(result));
     if (!definition.ok()) {
       graph_.refuse(definition.refusal.code, a.type);

@@ -3,61 +3,22 @@
 #include <cmath>
 #include <cstdint>
 
-// The functions of a formula for doubles, from the C library and from PyTorch's definitions.
+#include "brctile/formula/functions.hpp"
+
+// The functions and the bitwise operators of a formula, for doubles.
 
 namespace in_double {
 
-using std::acos, std::acosh, std::asin, std::asinh, std::atan, std::atan2, std::atanh, std::ceil,
-    std::copysign, std::cos, std::cosh, std::erf, std::erfc, std::exp, std::exp2, std::expm1,
-    std::floor, std::fmod, std::hypot, std::isfinite, std::isinf, std::isnan, std::log, std::log10,
-    std::log1p, std::log2, std::pow, std::sin, std::sinh, std::sqrt, std::tan, std::tanh,
-    std::trunc;
-
-inline double where(double condition, double a, double b) {
-  return std::fpclassify(condition) != FP_ZERO ? a : b;
-}
-inline double minimum(double a, double b) { return b < a || isnan(b) ? b : a; }
-inline double maximum(double a, double b) { return b > a || isnan(b) ? b : a; }
-inline double clamp(double x, double low, double high) { return minimum(maximum(x, low), high); }
-inline double abs(double x) { return std::fabs(x); }
-inline double sign(double x) { return x > 0 ? 1 : x < 0 ? -1 : 0; }
-inline double round(double x) { return std::nearbyint(x); }
-inline double rsqrt(double x) { return 1 / sqrt(x); }
-
-inline double fast_fmod(double a, double b) { return fmod(a, b); }
-inline double trunc_divide(double a, double b) { return trunc(a / b); }
-/// It has the sign of `b`.
-inline double remainder(double a, double b) {
-  return sign(fmod(a, b)) * sign(b) < 0 ? fmod(a, b) + b : fmod(a, b);
-}
-inline double floor_divide(double a, double b) {
-  const double rest = fmod(a, b);
-  return where(b, round((a - rest) / b) - (sign(rest) * sign(b) < 0 ? 1 : 0), a / b);
-}
-
-inline double sigmoid(double x) { return 1 / (1 + exp(-x)); }
-inline double silu(double x) { return x / (1 + exp(-x)); }
-inline double softplus(double x) { return x > 20 ? x : log1p(exp(x)); }
-inline double gelu(double x) { return x / 2 * erfc(-x / sqrt(2.0)); }
-inline double gelu_tanh(double x) {
-  // This is x / 2 * (1 + tanh(inner)), in a form that keeps its digits for a negative x.
-  const double inner = sqrt(2 / acos(-1.0)) * (x + 0.044715 * x * x * x);
-  return x * sigmoid(2 * inner);
-}
-inline double logaddexp(double a, double b) {
-  return isinf(a) && isinf(b) ? maximum(a, b) : maximum(a, b) + log1p(exp(-abs(a - b)));
-}
-/// The C library has no inverse of erf, so this is Newton's method.
-inline double erfinv(double y) {
-  if (!(abs(y) < 1)) {
-    return atanh(y);  // That is infinite at 1 too, and NaN beyond.
+// Each function is that of the C library, or has PyTorch's definition. It shares no code with the
+// kernel. brctile/formula/functions.hpp lists them.
+#define IN_DOUBLE(name, operands, ...)                                                    \
+  inline double name(BRCTILE_DETAIL_OPERANDS_##operands(double)) {                        \
+    const double numbers[3] = {BRCTILE_DETAIL_OPERANDS_##operands()};                     \
+    return static_cast<double>(brctile::detail::formula::bodies::name##_function.meaning( \
+        numbers[0], numbers[1], numbers[2]));                                             \
   }
-  double x = 0;
-  for (int step = 0; step < 50; ++step) {
-    x -= (erf(x) - y) * sqrt(acos(-1.0)) / 2 * exp(x * x);
-  }
-  return x;
-}
+BRCTILE_DETAIL_FUNCTIONS(IN_DOUBLE)
+#undef IN_DOUBLE
 
 namespace detail {
 inline std::int64_t bits(double whole) { return std::llrint(whole); }

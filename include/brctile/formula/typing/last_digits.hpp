@@ -1,6 +1,6 @@
 #pragma once
 
-#include "own_type.hpp"
+#include "../passes/own_type.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {

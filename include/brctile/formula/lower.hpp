@@ -5,7 +5,6 @@
 
 #include "passes/legalize.hpp"
 #include "passes/levels.hpp"
-#include "passes/own_type.hpp"
 #include "passes/simplify.hpp"
 #include "passes/split_int64.hpp"
 #include "passes/type.hpp"
@@ -25,9 +24,11 @@ constexpr std::uint32_t dtypes_behind(const Written& graph, const ElementTypes& 
   std::uint32_t dtypes = 0;
   const auto bit_of = [](Type type) { return only(static_cast<int>(dtype_for(type))); };
   reached[origin] = true;
-  for (const int i : below(origin == 0 ? graph.outputs : 0)) {
-    reached[graph.results[i]] = true;
-    dtypes |= bit_of(types.outputs[i]);
+  if (origin == 0) {
+    for (const int i : below(graph.outputs)) {
+      reached[graph.results[i]] = true;
+      dtypes |= bit_of(types.outputs[i]);
+    }
   }
   for (int id = graph.count - 1; id > 0; --id) {
     const Node& node = graph.nodes[id];
@@ -44,27 +45,56 @@ constexpr std::uint32_t dtypes_behind(const Written& graph, const ElementTypes& 
   return dtypes;
 }
 
-/// What went wrong in the passes or in the back end, in the user's terms.
+/// Refuses a power of 64-bit integers whose exponent is no literal, if the formula has one.
+constexpr Refusal refusal_of_long_power(const Written& graph, const ElementTypes& types) {
+  const OwnTypes own(graph, types);
+  const Live live(graph, own);
+  for (Id id = 1; id < graph.count; ++id) {
+    const Node& node = graph.nodes[id];
+    if (live[id] && calls(node, is_power) && own[id].type.bytes == 8 &&
+        !is_literal(graph.nodes[node.operands[1]])) {
+      return {Errc::formula_unsupported, id, own[id].type};
+    }
+  }
+  return {};
+}
+
+constexpr const char* operation_at(const Written& graph, Id origin) {
+  if (origin == 0) {
+    return "the conversion to an output";
+  }
+  const Node& node = graph.nodes[origin];
+  return node.op == Op::function ? node.function->name : primitive_of[node.op].name;
+}
+
+/// A refusal in the user's terms.
 constexpr Error error_of(const Written& graph, const ElementTypes& types, Arch arch,
-                         const Refusal& refusal, const Resources& program) {
-  if (refusal.code == Errc::formula_too_large || !program.has_room) {
-    const int limit = program.has_room ? max_nodes - 1 : max_temporaries;
-    Error error = refuse(Errc::formula_too_large, limit + 1, limit);
-    error.operation = program.has_room ? "steps" : "temporaries";
-    return error;
-  }
-  if (refusal.code == Errc::none) {
-    return {};
-  }
-  const Node& node = graph.nodes[refusal.origin];
-  const std::int64_t dtype =
-      refusal.code == Errc::formula_cast ? node.integer : static_cast<int>(dtype_for(refusal.type));
+                         const Refusal& refusal) {
+  const std::int64_t dtype = refusal.code == Errc::formula_cast
+                                 ? graph.nodes[refusal.origin].integer
+                                 : static_cast<int>(dtype_for(refusal.type));
   Error error =
       refuse(refusal.code, dtype, refusal.literal != 0 ? refusal.literal : static_cast<int>(arch));
-  error.operation = refusal.origin == 0       ? "the conversion to an output"
-                    : node.op == Op::function ? node.function->name
-                                              : primitive_of[node.op].name;
+  error.operation = operation_at(graph, refusal.origin);
   error.dtypes = dtypes_behind(graph, types, refusal.origin);
+  return error;
+}
+
+/// What went wrong in the passes or in the back end, if anything did.
+constexpr Error error_of(const Written& graph, const ElementTypes& types, Arch arch,
+                         const Refusal& refusal, const Resources& program) {
+  if (refusal.code != Errc::formula_too_large && program.has_room) {
+    return refusal.code == Errc::none ? Error{} : error_of(graph, types, arch, refusal);
+  }
+  // Such a power needs too many temporaries by itself, so it would not help to split the formula.
+  if (!program.has_room && target_of(arch).quirks.lacks_int64) {
+    if (const Refusal power = refusal_of_long_power(graph, types); power.origin != 0) {
+      return error_of(graph, types, arch, power);
+    }
+  }
+  const int limit = program.has_room ? max_nodes - 1 : max_temporaries;
+  Error error = refuse(Errc::formula_too_large, limit + 1, limit);
+  error.operation = program.has_room ? "steps" : "temporaries";
   return error;
 }
 

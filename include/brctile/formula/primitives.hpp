@@ -12,7 +12,7 @@ namespace detail::formula {
 /// How the `type` pass finds the type of an operation.
 enum class Typing : std::uint8_t {
   leaf,
-  function,    ///< It is replaced by its definition.
+  function,    ///< It is replaced by its body.
   arithmetic,  ///< The operands' common type.
   bitwise,     ///< The same, but not for floats.
   extreme,     ///< The same, but an integer literal counts by its value.

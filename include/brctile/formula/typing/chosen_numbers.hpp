@@ -15,8 +15,8 @@ namespace detail::formula {
 struct ChosenNumbers {
   Interval literals{0, 0};
   /// A bit for each attribute that is passed on even if it is very high, or very low.
-  std::uint32_t high_attributes = 0;
-  std::uint32_t low_attributes = 0;
+  BitSet high_attributes = 0;
+  BitSet low_attributes = 0;
 };
 
 constexpr ChosenNumbers chosen_by(Op op, const ChosenNumbers& a, const ChosenNumbers& b) {
@@ -27,8 +27,8 @@ constexpr ChosenNumbers chosen_by(Op op, const ChosenNumbers& a, const ChosenNum
   if (op == Op::minimum) {
     const bool watches_a = b.high_attributes != 0 || b.literals.high > a.literals.high;
     either.literals.high = (watches_a ? a : b).literals.high;
-    either.high_attributes =
-        watches_a && (b.high_attributes != 0 || b.literals.high > 127) ? a.high_attributes : 0;
+    const bool is_kept_in_range = b.high_attributes == 0 && b.literals.high <= 127;
+    either.high_attributes = watches_a && !is_kept_in_range ? a.high_attributes : 0;
   } else if (op == Op::maximum) {
     const bool watches_a = b.low_attributes != 0 || b.literals.low < a.literals.low;
     either.literals.low = (watches_a ? a : b).literals.low;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "../passes/own_type.hpp"
+#include "../graph.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
@@ -9,13 +9,12 @@ namespace detail::formula {
 /// output, or by deciding a comparison or a rounding.
 class LastDigits {
  public:
-  constexpr LastDigits(const Written& graph, const ElementTypes& types, const OwnTypes& own) {
+  constexpr LastDigits(const Written& graph, const ElementTypes& types, const Live& live) {
     for (int i = 0; i < graph.outputs; ++i) {
       if (keeps_last_digit(types.outputs[i])) {
         shown_[graph.results[i]] = true;
       }
     }
-    const Live live(graph, own);
     for (int id = graph.count - 1; id > 0; --id) {
       const Node& node = graph.nodes[id];
       const Typing typing = primitive_of[node.op].typing;

@@ -116,6 +116,9 @@ TEST_CASE("A float goes to an integer output rounded to even, and saturates", "[
       {OF_X(x * 1.0, f32, u32), {3e9}, "3000000000"},
       {OF_X(x * 1.0, f32, u32), {1e10}, "4294967295"},
       {OF_X(x * 1.0, f32, u32), {-7}, "0"},
+      {OF_X(x * 1.0, f32, u64), {0x1.8p63}, "13835058055282163712"},
+      {OF_X(x * 1.0, f32, u64), {1e30}, "18446744073709551615"},
+      {OF_X(x * 1.0, f32, u64), {std::nanl("")}, "0"},
       {OF_X(x * 0.5, f16, u32), {5}, "2"},
       {OF_X(x * 0.5, f16, u8), {7}, "4"},
       {OF_X(x * 1.0, i32, i8), {300}, "127"},
@@ -155,6 +158,8 @@ TEST_CASE("A refusal names the operation and the types that the user wrote", "[t
         "a formula on DAV_2201 cannot take or give hifloat8; only DAV_3510 has casts for it");
   CHECK(TypedFormula([](Value a, Value b) { return fmod(a, b); }, {u32, u32})
             .listing_on(Arch::dav_2201) == "fmod on uint32 cannot be done exactly on DAV_2201");
+  CHECK(TypedFormula([](Value a, Value b) { return pow(a, b) + 1; }, {i64, i64})
+            .listing_on(Arch::dav_2201) == "pow on int64 cannot be done exactly on DAV_2201");
   CHECK(TypedFormula([](Value a, Value b) { return (a + b) & 1; }, {f16, i8})
             .listing_on(Arch::dav_3510) ==
         "& is not defined for floats, and gets one from int8 and float16");
@@ -273,6 +278,7 @@ TEST_CASE("Remainders, quotients and powers are right where short cuts go wrong"
       {OF_C_X(pow(c, x), i32, i32, i32), {3, 19}, "1162261467"},
       {OF_C_X(pow(c, x), i8, i8, i8), {-1, -3}, "-1"},
       {OF_C_X(pow(c, x), i8, i8, i8), {2, -1}, "0"},
+      {OF_X(pow(x, 18446744073709551615ULL), i32, i32), {-1}, "-1"},
       {OF_X(pow(x, n), u8, u8), {4, 256}, "0"},
       {OF_X(pow(x, n), i32, i32), {-1, 0x1p40L + 1}, "-1"},
       {OF_X(x << 256, u8, u8), {4}, "0"},

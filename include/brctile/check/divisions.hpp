@@ -65,8 +65,7 @@ class Divisions {
                         : behind_[from[0]] | behind_[from[1]] | behind_[from[2]];
       if (node.op == Op::where && !contains(behind_[from[0]], a_division)) {
         tested_ |= behind_[from[0]];
-      } else if (node.op == Op::quotient || node.op == Op::floored_quotient ||
-                 node.op == Op::remainder) {
+      } else if (has_trait(node.op, formula::divides_integers)) {
         behind_[id] |= only(a_division);
         divisions_.push_back(id);
       }

@@ -106,7 +106,9 @@ constexpr Expression combine(Node node, const Operands&... operands) {
     node.operands[i] = import(result, *all[i]);
     fits = fits && node.operands[i] != 0;
   }
-  result.node = !fits ? 0 : result.has_graph ? result.graph->add(node) : add_loose(result, node);
+  if (fits) {
+    result.node = result.has_graph ? result.graph->add(node) : add_loose(result, node);
+  }
   return result;
 }
 

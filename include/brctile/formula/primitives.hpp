@@ -34,6 +34,8 @@ enum Trait : std::uint8_t {
   never_rounds = 4,
   /// It gives an integer or a bool back as it is.
   keeps_integers = 8,
+  /// It takes integers only, and a divisor of 0 gives 0.
+  divides_integers = 16,
 };
 
 struct Primitive {
@@ -80,10 +82,9 @@ inline constexpr Primitive primitives[] = {
     {Op::trunc, "trunc", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_TRUNC"},
     {Op::round, "round", 1, Typing::arithmetic, keeps_integers, Op::none, Op::copy, "Cast", "", "CAST_RINT"},
 
-    // These three take integers. A divisor of 0 gives 0.
-    {Op::quotient, "trunc_divide", 2, Typing::arithmetic, 0, Op::none, Op::none, "Div", "", ""},
-    {Op::floored_quotient, "floor_divide", 2, Typing::arithmetic, 0, Op::none, Op::none, "", "", ""},
-    {Op::remainder, "fmod", 2, Typing::arithmetic, 0, Op::none, Op::none, "", "", ""},
+    {Op::quotient, "trunc_divide", 2, Typing::arithmetic, divides_integers, Op::none, Op::none, "Div", "", ""},
+    {Op::floored_quotient, "floor_divide", 2, Typing::arithmetic, divides_integers, Op::none, Op::none, "", "", ""},
+    {Op::remainder, "fmod", 2, Typing::arithmetic, divides_integers, Op::none, Op::none, "", "", ""},
 
     // A formula records `a > b` as `b < a`.
     {Op::less, "a comparison", 2, Typing::comparison, on_scalar_unit | never_rounds, Op::greater, Op::less, "Compare", "Compares", "LT"},

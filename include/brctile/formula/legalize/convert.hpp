@@ -157,13 +157,13 @@ constexpr Lane float_to_integer(Lane value, Type to) {
     return convert(
         wide.call(Op::maximum, wide.constant(0)).call(Op::minimum, wide.constant(0xFFFF)), to);
   }
-  // No cast gives these types. The upper half of their range is moved down into the signed type.
+  // No cast gives these types. The top bit is taken off, cast by itself, and put back. That needs
+  // no arithmetic in the integer type, which DAV_2201 lacks for 64 bits.
   const double middle = to == uint32 ? 0x1p31 : 0x1p63;
-  const Lane lower = cast_chain(value, signed_like(to));
-  const Lane upper = cast_chain(value + -middle, signed_like(to)) + -middle;
-  return select(compare(Op::less_equal, value.constant(middle), value), upper,
-                lower.call(Op::maximum, lower.constant(0)))
-      .view(to);
+  const Lane top = select(compare(Op::less_equal, value.constant(middle), value),
+                          value.constant(-middle), value.constant(0));
+  const Lane rest = value.call(Op::maximum, value.constant(0)) + top;
+  return (cast_chain(rest, signed_like(to)) | cast_chain(top, signed_like(to))).view(to);
 }
 
 /// On the scalar unit every float is a float32, so only integers take a step.

@@ -131,7 +131,7 @@ class Legalizer {
     if (primitive_of[node.op].typing == Typing::stated) {
       return a.with(builder_.apply(node.op, node.type, convert(a, type).term));
     }
-    if ((node.marks & any_zero) != 0) {
+    if ((node.marks & any_zero) != 0) {  // The plain call does, though it loses the sign of a zero.
       return float_call(node.op, type, a, b);
     }
     if ((node.marks & shows_last_digit) != 0 && a.has(Op::exact_divide, float32)) {
@@ -147,7 +147,9 @@ class Legalizer {
   /// `value` is that of the node `from`.
   constexpr Lane conversion(const Node& from, Lane value, Type to) {
     // The 8-bit floats have casts to and from float32, and no other call.
-    value = is_float8(from.type) ? cast_chain(value, float32) : value;
+    if (is_float8(from.type)) {
+      value = cast_chain(value, float32);
+    }
     if (is_float8(to)) {
       return saturated_float8(convert(value, float32), to);
     }
@@ -163,7 +165,12 @@ class Legalizer {
     if (value.is_number()) {  // The scalar unit cannot round to 16 bits.
       return convert(convert(value, float32).as_vector(), to);
     }
-    // One sum or product of 16-bit floats has the same bits if it is computed in 16 bits.
+    return rounded_to_16_bits(from, value, to);
+  }
+
+  /// One sum or product of 16-bit floats has the same bits if it is computed in 16 bits. Only this
+  /// pass can tell, because it depends on the chip's calls and on how the operands are held.
+  constexpr Lane rounded_to_16_bits(const Node& from, Lane value, Type to) {
     const Lane a = lane(from.operands[0]);
     const Lane b = lane(from.operands[1]);
     if (is_float(from.type) &&

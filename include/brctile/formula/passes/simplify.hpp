@@ -200,11 +200,15 @@ constexpr GraphOf<Room> simplify(const GraphOf<Room>& typed) {
       graph.origin = node.origin;
       const bool narrows = narrowable[id];
       for (Id& operand : node.operands) {
-        operand = narrows && operand != 0 && typed.nodes[operand].type == int64
-                      ? add_simplified(graph, make_node(Op::convert, int32, moved[operand]))
-                      : moved[operand];
+        const bool is_long = typed.nodes[operand].type == int64;
+        operand = moved[operand];
+        if (narrows && is_long) {
+          operand = add_simplified(graph, make_node(Op::convert, int32, operand));
+        }
       }
-      node.type = narrows ? int32 : node.type;
+      if (narrows) {
+        node.type = int32;
+      }
       node.marks &= ~widened;
       moved[id] = add_simplified(graph, node);
     }

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "../split_int64/arithmetic.hpp"
 #include "../targets.hpp"
-#include "halves.hpp"
 
 // For a chip that cannot compute with 64-bit integers, this pass computes with their halves. What
 // the chip can do with whole numbers stays as it is: casts, bitwise calls and the scalar unit's
@@ -54,11 +54,6 @@ class Splitter {
                : joined({word(forms.low), word(forms.high)}).as(typed_.nodes[id].type);
   }
 
-  constexpr Long halves_of(Word number) {
-    return {number.with(make_node(Op::low_half, int32, number.id)),
-            number.with(make_node(Op::high_half, int32, number.id))};
-  }
-
   constexpr Long halves(Id id) {
     const Forms& forms = forms_[id];
     const Word number = word(forms.whole);
@@ -68,7 +63,11 @@ class Splitter {
     if (const Node& node = graph_.nodes[number.id]; is_literal(node)) {
       return {number.as(int32), number.with(make_leaf(Op::integer, int32, node.integer >> 32))};
     }
-    return forms.is_uniform ? Long{number.as(int32), (number >> 32).as(int32)} : halves_of(number);
+    if (forms.is_uniform) {
+      return {number.as(int32), (number >> 32).as(int32)};
+    }
+    return {number.with(make_node(Op::low_half, int32, number.id)),
+            number.with(make_node(Op::high_half, int32, number.id))};
   }
 
   [[nodiscard]] constexpr bool is_uniform(const Node& node) const {
@@ -97,13 +96,13 @@ class Splitter {
       }
       if (node.op == Op::where) {
         return are_whole ? kept(blend(whole(node.operands[0]), whole(a), whole(b)))
-                         : kept(choice(whole(node.operands[0]), halves(a), halves(b)));
+                         : kept(where(whole(node.operands[0]), halves(a), halves(b)));
       }
-      const LongRecipe& recipe = long_recipe_for[node.op];
       const bool has_call =
           primitive.typing == Typing::bitwise && has_trait(node.op, modular) && are_whole;
-      if (recipe.op == node.op && !has_call) {
-        return kept(recipe.make(node.op, type, halves(a), halves(b)));
+      // The divisions stay as they are, so `legalize` refuses them.
+      if (!has_call && !has_trait(node.op, divides_integers)) {
+        return kept(long_result(node.op, type, halves(a), halves(b)));
       }
     }
     for (Id& operand : node.operands) {
@@ -115,7 +114,7 @@ class Splitter {
   /// `where` by bitwise calls, which is cheaper than to split both numbers and join the result.
   static constexpr Word blend(Word condition, Word a, Word b) {
     const Word zero = a.number(0).as(int32);
-    const Word ones = choice(condition, zero.number(-1), zero).as(a.type());
+    const Word ones = where(condition, zero.number(-1), zero).as(a.type());
     return (a & ones) | (b & ~ones);
   }
 
@@ -129,29 +128,20 @@ class Splitter {
       return kept(whole(id).as(to));
     }
     const Long a = halves(id);
-    return kept((is_float(to)    ? uint64_as_float(a)
-                 : to == boolean ? a.low | a.high
-                                 : a.low)
-                    .as(to));
+    if (is_float(to)) {
+      return kept(uint64_as_float(a).as(to));
+    }
+    return kept((to == boolean ? a.low | a.high : a.low).as(to));
   }
 
   constexpr Forms to_long(Word x, Type to) {
     const Type from = x.type();
     if (is_float(from)) {
-      return to == int64 ? kept(x.as(to)) : kept(float_as_uint64(x.as(float32)));
+      return kept(x.as(to));
     }
     const Word low = x.as(int32);
     const Id number = from == uint32 ? Id{0} : x.as(to).id;  // No cast takes a uint32.
     return {number, low.id, (is_signed(from) ? low >> 31 : low.number(0)).id, false};
-  }
-
-  /// The upper half of the range is moved down into int64.
-  constexpr Long float_as_uint64(Word x) {
-    const Word down_by_half = x.number(INT64_MIN);
-    const Word is_large = (x.number(0) - down_by_half).apply(Op::less_equal, x);
-    const Long a =
-        halves_of(choice(is_large, x + down_by_half, x.apply(Op::maximum, x.number(0))).as(int64));
-    return {a.low, choice(is_large, a.high + a.high.number(INT32_MIN), a.high)};
   }
 
   const GraphOf<Room>& typed_;
@@ -160,21 +150,25 @@ class Splitter {
 };
 
 template <int Room>
-constexpr GraphOf<Room> split_all(const GraphOf<Room>& typed) {
+constexpr bool has_int64(const GraphOf<Room>& typed) {
+  for (int id = 1; id < typed.count; ++id) {
+    if (typed.nodes[id].type.bytes == 8) {
+      return true;
+    }
+  }
+  return false;
+}
+
+template <int Room>
+constexpr GraphOf<Room> split_int64(const GraphOf<Room>& typed, const Target& target) {
+  if (!target.quirks.lacks_int64 || !typed.ok() || !has_int64(typed)) {
+    return typed;
+  }
   GraphOf<Room> split;
   Draft graph(typed, split.nodes, Room);
   Splitter<Room>(typed, graph).run();
   split.finish(graph);
   return split;
-}
-
-template <int Room>
-constexpr GraphOf<Room> split_int64(const GraphOf<Room>& typed, const Target& target) {
-  bool has_int64 = false;
-  for (int id = 1; id < typed.count && target.quirks.lacks_int64; ++id) {
-    has_int64 = has_int64 || typed.nodes[id].type.bytes == 8;
-  }
-  return has_int64 && typed.ok() ? split_all(typed) : typed;
 }
 
 }  // namespace detail::formula

@@ -2,14 +2,16 @@
 
 #include <cstdint>
 
-#include "simplify.hpp"
+#include "../passes/simplify.hpp"
 
 // Arithmetic on 64-bit integers that are held as two int32, as nodes of a typed graph.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
-/// A node with its graph, so that a recipe reads as arithmetic. Both operands have one type.
+/// A node with its graph, so that a recipe reads as arithmetic. Unlike a `Value`, it has a type and
+/// is simplified at once, so the passes before this one need not run again. Both operands of an
+/// operation have one type, which a number takes too.
 struct Word {
   Draft* graph;
   Id id;
@@ -24,8 +26,8 @@ struct Word {
                                  : make_leaf(Op::integer, type(), value));
   }
   [[nodiscard]] constexpr Word apply(Op op, Word other) const {
-    return with(make_node(op, primitive_of[op].typing == Typing::comparison ? boolean : type(), id,
-                          other.id));
+    const bool compares = primitive_of[op].typing == Typing::comparison;
+    return with(make_node(op, compares ? boolean : type(), id, other.id));
   }
 };
 
@@ -35,12 +37,15 @@ constexpr Word operator*(Word a, Word b) { return a.apply(Op::multiply, b); }
 constexpr Word operator&(Word a, Word b) { return a.apply(Op::bit_and, b); }
 constexpr Word operator|(Word a, Word b) { return a.apply(Op::bit_or, b); }
 constexpr Word operator~(Word a) { return a.apply(Op::bit_not, {}); }
+constexpr Word operator==(Word a, Word b) { return a.apply(Op::equal, b); }
+constexpr Word operator<(Word a, Word b) { return a.apply(Op::less, b); }
 constexpr Word operator<<(Word a, Word count) { return a.apply(Op::shift_left, count); }
 constexpr Word operator>>(Word a, Word count) { return a.apply(Op::shift_right, count); }
+constexpr Word operator<(Word a, int b) { return a < a.number(b); }
 constexpr Word operator<<(Word a, int count) { return a << a.number(count); }
 constexpr Word operator>>(Word a, int count) { return a >> a.number(count); }
 
-constexpr Word choice(Word condition, Word a, Word b) {
+constexpr Word where(Word condition, Word a, Word b) {
   return a.with(make_node(Op::where, a.type(), condition.id, a.id, b.id));
 }
 
@@ -54,8 +59,8 @@ struct Long {
   Word high;
 };
 
-constexpr Long choice(Word condition, const Long& a, const Long& b) {
-  return {choice(condition, a.low, b.low), choice(condition, a.high, b.high)};
+constexpr Long where(Word condition, const Long& a, const Long& b) {
+  return {where(condition, a.low, b.low), where(condition, a.high, b.high)};
 }
 
 /// The int64. No call interleaves two tiles, so it is put together from three pieces, each of which
@@ -69,22 +74,22 @@ constexpr Word joined(const Long& a) {
          low_16_bits(a.low).as(int64);
 }
 
-// In the recipes below, `type` is int64 or uint64.
-
-constexpr Long long_sum(Op /*op*/, Type /*type*/, const Long& a, const Long& b) {
+constexpr Long operator+(const Long& a, const Long& b) {
   const Word low = a.low + b.low;
   const Word carry = down((a.low & b.low) | ((a.low | b.low) & ~low), 31);
   return {low, a.high + b.high + carry};
 }
 
-constexpr Long long_difference(Op /*op*/, Type /*type*/, const Long& a, const Long& b) {
+constexpr Long operator-(const Long& a, const Long& b) {
   const Word low = a.low - b.low;
   const Word borrow = down((~a.low & b.low) | ((~a.low | b.low) & low), 31);
   return {low, a.high - b.high - borrow};
 }
 
+constexpr Long operator-(const Long& a) { return Long{a.low.number(0), a.low.number(0)} - a; }
+
 /// The high half of the low halves' product comes from products of 16 bits, which cannot overflow.
-constexpr Long long_product(Op /*op*/, Type /*type*/, const Long& a, const Long& b) {
+constexpr Long operator*(const Long& a, const Long& b) {
   const Long x{low_16_bits(a.low), down(a.low, 16)};
   const Long y{low_16_bits(b.low), down(b.low, 16)};
   const Word first = x.high * y.low + down(x.low * y.low, 16);
@@ -93,81 +98,68 @@ constexpr Long long_product(Op /*op*/, Type /*type*/, const Long& a, const Long&
           x.high * y.high + down(first, 16) + down(second, 16) + a.low * b.high + a.high * b.low};
 }
 
-constexpr Long long_negation(Op op, Type type, const Long& a, const Long& /*none*/) {
-  return long_difference(op, type, {a.low.number(0), a.low.number(0)}, a);
-}
-
-constexpr Long long_abs(Op op, Type type, const Long& a, const Long& none) {
-  return is_unsigned(type) ? a
-                           : choice(a.high.apply(Op::less, a.high.number(0)),
-                                    long_negation(op, type, a, none), a);
-}
+// In the recipes below, `type` is int64 or uint64.
 
 constexpr Word long_comparison(Op op, Type type, const Long& a, const Long& b) {
-  const Word highs_agree = a.high.apply(Op::equal, b.high);
+  const Word highs_agree = a.high == b.high;
   if (op == Op::equal || op == Op::not_equal) {
-    const Word is_equal = highs_agree & a.low.apply(Op::equal, b.low);
+    const Word is_equal = highs_agree & (a.low == b.low);
     return op == Op::equal ? is_equal : ~is_equal;
   }
   const Type top{type.kind, 4};
-  return a.high.as(top).apply(Op::less, b.high.as(top)) |
+  return (a.high.as(top) < b.high.as(top)) |
          (highs_agree & a.low.as(uint32).apply(op, b.low.as(uint32)));
-}
-
-constexpr Long long_extreme(Op op, Type type, const Long& a, const Long& b) {
-  const Word is_ordered = long_comparison(Op::less_equal, type, a, b);
-  return op == Op::minimum ? choice(is_ordered, a, b) : choice(is_ordered, b, a);
-}
-
-constexpr Long long_bitwise(Op op, Type /*type*/, const Long& a, const Long& b) {
-  return {a.low.apply(op, b.low), a.high.apply(op, b.high)};
 }
 
 /// It relies on the shifts of a half, in which a count outside 0 to 31 shifts all bits out.
 constexpr Long long_shift(Op op, Type type, const Long& a, const Long& b) {
+  const Word zero = b.low.number(0);
   const Word width = b.low.number(32);
-  const Word is_inside = b.high.apply(Op::equal, width.number(0)) &
-                         b.low.as(uint32).apply(Op::less, width.number(64).as(uint32));
-  const Word count = choice(is_inside, b.low, width.number(64));
-  const Word is_short = count.apply(Op::less, width);
-  const Word rest = choice(is_short, count, count - width);
+  const Word count = where((b.high == zero) & (b.low.as(uint32) < 64), b.low, b.low.number(64));
+  const Word is_short = count < width;
+  const Word rest = where(is_short, count, count - width);
   if (op == Op::shift_left) {
     const Word low = a.low << rest;
-    return choice(is_short, {low, a.high << rest | down(a.low, width - rest)},
-                  Long{width.number(0), low});
+    return where(is_short, {low, a.high << rest | down(a.low, width - rest)}, Long{zero, low});
   }
   const Word high = is_signed(type) ? a.high >> rest : down(a.high, rest);
-  return choice(is_short, {down(a.low, rest) | a.high << (width - rest), high},
-                Long{high, is_signed(type) ? a.high >> 31 : width.number(0)});
+  return where(is_short, {down(a.low, rest) | a.high << (width - rest), high},
+               Long{high, is_signed(type) ? a.high >> 31 : zero});
 }
 
-/// A number with its top bit set is halved first. The bit that falls off is kept in the lowest
-/// place, so that rounding still sees it.
+/// Any operation that gives `type`, apart from `where` and the divisions. `b` has no nodes for an
+/// operation of one operand.
+constexpr Long long_result(Op op, Type type, const Long& a, const Long& b) {
+  switch (op) {
+    case Op::add:
+      return a + b;
+    case Op::subtract:
+      return a - b;
+    case Op::multiply:
+      return a * b;
+    case Op::negate:
+      return -a;
+    case Op::abs:
+      return is_unsigned(type) ? a : where(a.high < 0, -a, a);
+    case Op::minimum:
+      return where(long_comparison(Op::less_equal, type, a, b), a, b);
+    case Op::maximum:
+      return where(long_comparison(Op::less_equal, type, a, b), b, a);
+    case Op::shift_left:
+    case Op::shift_right:
+      return long_shift(op, type, a, b);
+    default:  // A bitwise operation.
+      return {a.low.apply(op, b.low), a.high.apply(op, b.high)};
+  }
+}
+
+/// What `unsigned_to_float` in legalize/convert.hpp does, for a number that no call can shift.
 constexpr Word uint64_as_float(const Long& a) {
-  const Word is_large = a.high.apply(Op::less, a.high.number(0));
+  const Word is_large = a.high < 0;
   const Long halved{down(a.low, 1) | a.high << 31 | (a.low & a.low.number(1)), down(a.high, 1)};
-  const Word real = joined(choice(is_large, halved, a)).as(float32);
-  return choice(is_large, real * real.number(2), real);
+  const Word real = joined(where(is_large, halved, a)).as(float32);
+  return where(is_large, real * real.number(2), real);
 }
-
-struct LongRecipe {
-  Op op;
-  /// `b` has no nodes for an operation of one operand.
-  Long (*make)(Op op, Type type, const Long& a, const Long& b);
-};
-
-/// The divisions have none, so `legalize` refuses them.
-inline constexpr LongRecipe long_recipes[] = {
-    {Op::add, long_sum},           {Op::subtract, long_difference},
-    {Op::multiply, long_product},  {Op::negate, long_negation},
-    {Op::abs, long_abs},           {Op::minimum, long_extreme},
-    {Op::maximum, long_extreme},   {Op::bit_and, long_bitwise},
-    {Op::bit_or, long_bitwise},    {Op::bit_xor, long_bitwise},
-    {Op::bit_not, long_bitwise},   {Op::shift_left, long_shift},
-    {Op::shift_right, long_shift},
-};
-
-inline constexpr ByOp<LongRecipe> long_recipe_for{long_recipes};
 
 }  // namespace detail::formula
 BRCTILE_END_NAMESPACE

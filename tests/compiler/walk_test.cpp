@@ -1,4 +1,4 @@
-// The formula and the function that docs/architecture.md shows.
+// The formula that docs/architecture.md shows, and a function that is added as it describes.
 
 #include "typed_formula.hpp"
 
@@ -9,11 +9,13 @@ using namespace test;
 
 constexpr Value gate(Value x, Value y) { return x * sigmoid(y) + (Value(1) + 2); }
 
-using compiler::Function;
-
-inline constexpr Function softsign_function{
-    "softsign", 200, [](long double x, long double) { return x / (1 + __builtin_fabsl(x)); },
-    [](const Value& x, const Value&) { return x / (abs(x) + 1); }};
+/// What a row of the list of functions stands for.
+constexpr compiler::Function softsign_function{
+    "softsign",
+    1,
+    [](Exact x, Exact, Exact) { return x / (1 + __builtin_fabsl(x)); },
+    [](const Value& x, const Value&, const Value&) { return x / (abs(x) + 1); },
+    {2}};
 
 constexpr Value softsign(const Value& x) { return called(softsign_function, x); }
 

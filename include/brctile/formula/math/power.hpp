@@ -69,16 +69,11 @@ constexpr Value real_power(const Value& x, const Value& y) {
                where(is_odd, with_sign_of(unsigned_power, x), unsigned_power));
 }
 
-/// An operand of a body. If it is a literal, the body may look at its value.
+/// An operand of a body. If it is a literal, the body may look at its value. Any other has the
+/// `type_for_body`.
 constexpr Node node_of(const Value& value) {
   const Expression& expression = Access::expression_of(value);
   return expression.graph->nodes[expression.node];
-}
-
-/// The integer type of an operand. It is of kind `other` if the operand takes the type of a tensor
-/// that it meets.
-constexpr Type type_in(const Value& value) {
-  return is_literal(node_of(value)) ? Type{} : node_of(value).type;
 }
 
 constexpr bool is_real_literal(const Value& value, double number) {
@@ -137,15 +132,14 @@ constexpr Value wrapping_power(const Value& x, const Value& n, int bytes) {
 }
 
 constexpr Value integer_power(const Value& x, const Value& y) {
-  const Node literal = node_of(y);
+  const Node exponent = node_of(y);
   // A negative literal has been refused, but a uint64 of 2^63 or more looks like one.
-  if (is_literal(literal) && literal.integer >= 0) {
+  if (is_literal(exponent) && exponent.integer >= 0) {
     // The result has the type of x, whatever the exponent is. Adding 0 makes an integer of a bool.
-    return literal.integer == 0 ? x * 0 + 1 : whole_power(x + 0, literal.integer);
+    return exponent.integer == 0 ? x * 0 + 1 : whole_power(x + 0, exponent.integer);
   }
-  const Type first = type_in(x).kind != Kind::other ? type_in(x) : type_in(y);
-  const Type second = type_in(y).kind != Kind::other ? type_in(y) : first;
-  const Type type = first.kind == Kind::other ? int64 : common_integer(first, second);
+  const Node typed = is_literal(exponent) ? node_of(x) : exponent;
+  const Type type = is_literal(typed) ? int64 : typed.type;
   if (type.kind == Kind::other) {
     return x * y;  // It is refused, for the same reason as this product is.
   }

@@ -226,10 +226,10 @@ class Typer {
   }
 
   /// An operand as a body gets it. A literal stays one, so that the body can see it.
-  constexpr Value parameter(Draft& body, const Typed& operand, int index, bool as_float) {
+  constexpr Value parameter(Draft& body, const Typed& operand, const Node& input, bool as_float) {
     Node node = graph_.nodes[operand.id];
     if (!is_literal(node) || operand.priority != Priority::literal) {
-      node = make_leaf(Op::input, type_for_body(operand), index);
+      node = input;
     } else if (as_float) {
       node = converted_literal(node, float32);
     }
@@ -246,8 +246,9 @@ class Typer {
       return builder_.make(node, priority);
     }
     Draft body({}, body_nodes_, room_ - written_count_);
-    const Value x = parameter(body, a, 0, as_float);
-    const Value y = parameter(body, b, 1, as_float);
+    const Type type = as_float ? float32 : type_for_body(a, b);
+    const Value x = parameter(body, a, make_leaf(Op::input, type, 0), as_float);
+    const Value y = parameter(body, b, make_leaf(Op::input, type, 1), as_float);
     const Value value = as_float ? function.body(x, y, y) : function.integer_body(x, y);
     body.results[body.outputs++] = node_in(body, Access::expression_of(value));
     if (!body.ok()) {

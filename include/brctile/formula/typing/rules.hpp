@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "../function.hpp"
-#include "chosen_numbers.hpp"
+#include "interval.hpp"
 
 // All the rules for types, which docs/formulas.md states for users. passes/type.hpp applies them.
 //
@@ -111,6 +111,14 @@ constexpr OwnType own_type_of(const Node& node, const OwnType* earlier, const El
 constexpr Type as_output(OwnType result) {
   return result.priority == Priority::of_bools && !is_float(result.type) ? boolean : result.type;
 }
+
+/// The numbers of the user's that `where`, `minimum` or `maximum` may have passed on to a term.
+struct ChosenNumbers {
+  Interval literals{0, 0};
+  /// A bit for each attribute that is passed on even if it is very high, or very low.
+  BitSet high_attributes = 0;
+  BitSet low_attributes = 0;
+};
 
 /// A term with the type that it is computed in, and with what the rules below need to know of it.
 struct Typed {
@@ -240,13 +248,16 @@ constexpr Type type_of_bits(const Typed& term, Type own, Type to) {
   return term.priority != Priority::tensor && is_integer(term.type) ? signed_like(to) : own;
 }
 
-/// The type that a function's body sees of an operand: only one that can decide the type of integer
-/// arithmetic. Otherwise it is of kind `other`.
-constexpr Type type_for_body(const Typed& operand) {
-  if (operand.priority == Priority::literal || !is_integer(operand.type)) {
-    return {};
-  }
-  return operand.priority == Priority::of_bools ? int64 : operand.type;
+/// The type that a function's body sees on its operands, for arithmetic that has to wrap in one
+/// type.
+constexpr Type type_for_body(const Typed& a, const Typed& b) {
+  const auto type_of = [](const Typed& term) {
+    return is_integer_tensor(term) ? term.type : int64;
+  };
+  const auto can_decide = [](const Typed& term) {
+    return is_integer(term.type) && !is_integer_literal(term);
+  };
+  return common_integer(type_of(can_decide(a) ? a : b), type_of(can_decide(b) ? b : a));
 }
 
 /// A choice between terms, which passes one of them on unchanged.
@@ -266,6 +277,24 @@ constexpr ChosenNumbers numbers_in(const Typed& term) {
     return {hull(term.interval, {0, 0})};
   }
   return term.chosen;
+}
+
+constexpr ChosenNumbers chosen_by(Op op, const ChosenNumbers& a, const ChosenNumbers& b) {
+  ChosenNumbers either{hull(a.literals, b.literals), a.high_attributes | b.high_attributes,
+                       a.low_attributes | b.low_attributes};
+  // A minimum is too high only if both operands are, so it is enough to watch one of them.
+  // A literal of at most 127 fits every integer type, and so it keeps any attribute in range.
+  if (op == Op::minimum) {
+    const bool watches_a = b.high_attributes != 0 || b.literals.high > a.literals.high;
+    either.literals.high = (watches_a ? a : b).literals.high;
+    const bool is_kept_in_range = b.high_attributes == 0 && b.literals.high <= 127;
+    either.high_attributes = watches_a && !is_kept_in_range ? a.high_attributes : 0;
+  } else if (op == Op::maximum) {
+    const bool watches_a = b.low_attributes != 0 || b.literals.low < a.literals.low;
+    either.literals.low = (watches_a ? a : b).literals.low;
+    either.low_attributes = watches_a ? a.low_attributes : 0;
+  }
+  return either;
 }
 
 /// Whether the floating result of an operation still is a quotient of integers with its fraction.
@@ -293,6 +322,24 @@ constexpr void refuse_wrong_cast(Draft& graph, Op op, Type from, Type to) {
   const bool has_same_bits = from.bytes == to.bytes && from != boolean && to != boolean;
   if (to.kind == Kind::other || (op == Op::bit_cast && !has_same_bits)) {
     graph.refuse(Errc::formula_cast, to);
+  }
+}
+
+/// Refuses a literal that `type` does not hold, and makes the kernel trap at such an attribute.
+constexpr void require_in(Draft& graph, const ChosenNumbers& chosen, Type type) {
+  const Interval room = interval_of(type);
+  // An interval is not exact at the top of a 64-bit type.
+  const bool is_too_high = chosen.literals.high > room.high && type.bytes < 8;
+  if (is_too_high || chosen.literals.low < room.low) {
+    const double number = is_too_high ? chosen.literals.high : chosen.literals.low;
+    graph.refuse(Errc::formula_literal, type,
+                 number >= 0x1p63 ? INT64_MAX : static_cast<std::int64_t>(number));
+  }
+  for (const int i : Members(chosen.high_attributes)) {
+    graph.attribute_limits[i].not_above |= set_of(type);
+  }
+  for (const int i : Members(chosen.low_attributes)) {
+    graph.attribute_limits[i].not_below |= set_of(type);
   }
 }
 

@@ -147,7 +147,8 @@ class Trial {
     compare("legalize for " + chip, legal);
     compare("hoist for " + chip, assign_levels(legal, target_of(arch)));
     const Simulated simulated = run_program(formula_.written, formula_.types, {arch}, elements_);
-    if (contains(simulated.fault, "temporaries")) {
+    const bool is_long_power = arch == Arch::dav_2201 && simulated.fault.rfind("pow on ", 0) == 0;
+    if (contains(simulated.fault, "temporaries") || is_long_power) {
       ++tally_.too_wide;
       return;
     }

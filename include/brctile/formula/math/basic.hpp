@@ -2,8 +2,9 @@
 
 #include "../function.hpp"
 
-// The bodies of the functions that never round, and what other bodies are written with. A body has
-// the name of its function. It lies in a namespace of its own, which no call of a user's reaches.
+// The bodies of the simplest functions, and what the other bodies are written with. A body has
+// the name of its function. It lies in a namespace of its own, so that a user's call cannot find
+// it.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula::bodies {

@@ -56,13 +56,9 @@ class OwnTypes {
 /// which inputs are `of_rank_0`.
 constexpr ElementTypes with_own_outputs(const Written& graph, ElementTypes types,
                                         BitSet of_rank_0 = 0) {
-  BitSet without_type = 0;
-  for (const int i : below(graph.outputs)) {
-    without_type |= types.outputs[i].kind == Kind::other ? only(i) : 0;
-  }
-  if (without_type != 0) {
-    const OwnTypes own(graph, types, of_rank_0);
-    for (const int i : Members(without_type)) {
+  const OwnTypes own(graph, types, of_rank_0);
+  for (int i = 0; i < graph.outputs; ++i) {
+    if (types.outputs[i].kind == Kind::other) {
       types.outputs[i] =
           as_output(graph.results_are_parts ? promote(own[graph.results[0]], own[graph.results[1]])
                                             : own[graph.results[i]]);

@@ -96,7 +96,8 @@ inline constexpr Wording wordings[] = {
     {Errc::formula_mixed_signs,
      "{operation} on {dtypes} mixes uint64 with a signed integer, and no type holds both"},
     {Errc::formula_unsupported,
-     "{operation} on {dtypes} cannot be done exactly on DAV_{expected}{if_wider}"},
+     "{operation} on {dtypes} cannot be done exactly on DAV_{expected}{if_wider}; cast its "
+     "operands to int32 if their values fit"},
     {Errc::formula_too_large,
      "the formula needs more than {expected} {operation}; split it into two operators"},
     {Errc::formula_cast, "{operation} cannot turn {dtypes} into {dtype}"},

@@ -5,7 +5,7 @@
 #include "formula/kernel.hpp"
 #include "formula/math/types.hpp"
 #include "formula/value.hpp"
-#include "shared/format/views.hpp"
+#include "shared/format/general.hpp"
 
 // Opt-in: an operator as one constexpr function, which host and kernel both include. Calling the
 // function on placeholders records a graph, from which the library derives the rest.

@@ -4,8 +4,8 @@
 
 #include "plan.hpp"
 #include "planner/flow.hpp"
+#include "shared/format/general.hpp"
 #include "shared/format/one_axis.hpp"
-#include "shared/format/views.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {

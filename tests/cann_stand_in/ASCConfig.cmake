@@ -4,7 +4,7 @@
 set(stand_in ${CMAKE_CURRENT_LIST_DIR})
 list(APPEND CMAKE_MODULE_PATH ${stand_in})
 # The simulator must come from the same copy of brctile as the project's other headers.
-foreach(headers IN ITEMS ${CMAKE_SOURCE_DIR}/brctile ${CMAKE_SOURCE_DIR}/op_kernel/brctile
+foreach(headers IN ITEMS ${CMAKE_SOURCE_DIR}/test/brctile
                          ${CMAKE_SOURCE_DIR}/../../include/brctile ${CMAKE_SOURCE_DIR}/../../../../../include/brctile)
   if(EXISTS ${headers})
     include_directories(${stand_in} ${headers}/sim ${headers}/sim/cann)

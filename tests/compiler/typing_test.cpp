@@ -144,11 +144,11 @@ TEST_CASE("A refusal names the operation and the types that the user wrote", "[t
   CHECK(TypedFormula([](Value c) { return fmod(c * 2000000000 + c * 2000000000, 7); }, {b8}, {f32})
             .listing_on(Arch::dav_2201) ==
         "fmod on bool cannot be done exactly on DAV_2201, because its values may need more than 32 "
-        "bits");
+        "bits; cast its operands to int32 if their values fit");
   CHECK(TypedFormula([](Value a, Value b) { return floor_divide(a, b); }, {i32, u32})
             .listing_on(Arch::dav_2201) ==
         "floor_divide on int32 and uint32 cannot be done exactly on DAV_2201, because its values "
-        "may need more than 32 bits");
+        "may need more than 32 bits; cast its operands to int32 if their values fit");
   CHECK(TypedFormula([](Value a) { return bit_cast(a, i32); }, {f16}).listing_on(Arch::dav_3510) ==
         "bit_cast cannot turn float16 into int32");
   CHECK(TypedFormula([](Value a) { return cast(a, DType::float64) * 2; }, {i8}, {f32})
@@ -157,9 +157,13 @@ TEST_CASE("A refusal names the operation and the types that the user wrote", "[t
             .listing_on(Arch::dav_2201) ==
         "a formula on DAV_2201 cannot take or give hifloat8; only DAV_3510 has casts for it");
   CHECK(TypedFormula([](Value a, Value b) { return fmod(a, b); }, {u32, u32})
-            .listing_on(Arch::dav_2201) == "fmod on uint32 cannot be done exactly on DAV_2201");
+            .listing_on(Arch::dav_2201) ==
+        "fmod on uint32 cannot be done exactly on DAV_2201; cast its operands to int32 if their "
+        "values fit");
   CHECK(TypedFormula([](Value a, Value b) { return pow(a, b) + 1; }, {i64, i64})
-            .listing_on(Arch::dav_2201) == "pow on int64 cannot be done exactly on DAV_2201");
+            .listing_on(Arch::dav_2201) ==
+        "pow on int64 cannot be done exactly on DAV_2201; cast its operands to int32 if their "
+        "values fit");
   CHECK(TypedFormula([](Value a, Value b) { return (a + b) & 1; }, {f16, i8})
             .listing_on(Arch::dav_3510) ==
         "& is not defined for floats, and gets one from int8 and float16");

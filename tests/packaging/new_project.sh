@@ -17,8 +17,8 @@ PATH=$work/installed/bin:$PATH
 # The guide's command, and then one with each kind of parameter for each layout.
 quietly bash -c "$(grep -m 1 '^brctile new' "$source_dir/docs/guide.md")"
 quietly brctile new Exp --inputs mask:bool,x:halves --scalars scale --indices column=-1 \
-  --attributes alpha=0.5,limit:int --outputs y,above:bool --dtypes float16 --soc dav_3510 \
-  --formula 'where(mask, exp(x[0] * alpha) / scale, -inf), x[1] + column > limit'
+  --attributes alpha=0.5,limit:int,on:bool=true --outputs y,above:bool --dtypes float16 --soc dav_3510 \
+  --formula 'where(mask, exp(x[0] * alpha) / scale, -inf), x[1] + column > limit && on'
 quietly brctile new RotaryScale --layout direct --inputs x:pairs,angle:float32 --attributes gain \
   --outputs y:pairs --dtypes float16,int8 \
   --formula '(x[0] * cos(angle) - x[1] * sin(angle)) * gain, x[1] * cos(angle) + x[0] * sin(angle)'

@@ -45,11 +45,4 @@ const std::vector<Operation>& operations() {
   return all;
 }
 
-bool is_formula_word(const std::string& name) {
-  return name == "inf" ||
-         std::any_of(operations().begin(), operations().end(), [&](const Operation& operation) {
-           return operation.in_double != nullptr && operation.in_double == name;
-         });
-}
-
 }  // namespace cli

@@ -25,8 +25,4 @@ struct Operation {
 
 const std::vector<Operation>& operations();
 
-/// Whether a formula's text or its reference needs this name. A function's name is free, as long as
-/// the formula does not call that function.
-bool is_formula_word(const std::string& name);
-
 }  // namespace cli

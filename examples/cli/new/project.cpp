@@ -12,7 +12,6 @@
 
 #include "../text.hpp"
 #include "../values.hpp"
-#include "formula_functions.hpp"
 #include "names.hpp"
 
 namespace cli {
@@ -54,9 +53,6 @@ void add_tensors(std::vector<Tensor>& tensors, const std::string& list, Tensor::
   for (const Declaration& declared : declarations_in(list)) {
     if (declared.has_value) {
       throw BadInput(quote(declared.name) + " is a tensor, so it takes no value");
-    }
-    if (plain_kind == Tensor::scalar && is_formula_word(declared.name)) {
-      throw BadInput(quote(declared.name) + " already has a meaning in a formula");
     }
     Tensor tensor{declared.name, plain_kind};
     for (const std::string& word : declared.words) {

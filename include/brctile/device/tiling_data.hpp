@@ -4,4 +4,4 @@
 
 #include "../shared/format/one_axis.hpp"
 
-#include "../shared/format/views.hpp"
+#include "../shared/format/general.hpp"

@@ -50,7 +50,7 @@
 #define BRCTILE_DETAIL_TRAP(reason) ::brctile::sim::detail::trap(reason)
 #define BRCTILE_DETAIL_COMPUTE_STEP() const ::brctile::sim::ComputeStep brctile_compute_step
 #define BRCTILE_DETAIL_LOOP_BUFFER(bytes) ::brctile::sim::detail::note_loop_buffer(bytes)
-#define BRCTILE_DETAIL_READ_ONLY(tensor) ::AscendC::as_read_only(tensor)
+#define BRCTILE_DETAIL_READ_ONLY(tensor) ::brctile::sim::detail::as_read_only(tensor)
 #define BRCTILE_DETAIL_CHECK_TILING(...) ::brctile::sim::detail::check_tiling(__VA_ARGS__)
 #define BRCTILE_DETAIL_IN_SEPARATE_BUFFERS(a, b) ::brctile::sim::detail::in_separate_buffers(a, b)
 #else

@@ -4,8 +4,8 @@
 
 #include "../load/table.hpp"
 #include "../store.hpp"
+#include "general.hpp"
 #include "one_axis.hpp"
-#include "views.hpp"
 
 // What the kernel takes for granted in tiling data. `read_tiling`, `replan` and the simulator test
 // these rules. A device does not, because they would cost it time on every launch.

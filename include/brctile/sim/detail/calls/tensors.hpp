@@ -204,7 +204,3 @@ inline void require_3510(const char* call) {
 
 }  // namespace sim::detail
 BRCTILE_END_NAMESPACE
-
-BRCTILE_SIM_BEGIN_ASCENDC
-using model::as_read_only;  // NOLINT(misc-unused-using-decls): the tile loop calls it.
-BRCTILE_SIM_END_ASCENDC

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <brctile/brctile.hpp>
+#include <brctile/format.hpp>
 #include <brctile/formula.hpp>
+#include <brctile/formula/listing.hpp>
 #include <cstring>
 #include <string>
 #include <vector>
@@ -18,11 +20,19 @@ using brctile::detail::Arguments;
 using brctile::detail::Bits;
 using brctile::detail::Exact;
 
+/// The calls and the buffers as `explain` lists them.
+inline std::string program_text(const compiler::Program& program,
+                                brctile::detail::BitSet hoisted = 0) {
+  std::string text;
+  compiler::Listing(program, hoisted, brctile::detail::sink_into(text)).run();
+  return text;
+}
+
 /// How to run a formula. The elements are a matrix, row by row.
 struct Way {
   brctile::Arch arch;
   bool with_loops = false;
-  bool hoists = false;  ///< Every section that can run before its broadcast does.
+  bool hoists = false;  ///< Every input's stage that can run before its broadcast does.
   std::int64_t rows = 1;
   brctile::detail::BitSet one_row = 0;     ///< These inputs are taken from the first row.
   brctile::detail::BitSet one_column = 0;  ///< These are taken from the first column.
@@ -109,3 +119,9 @@ inline Simulated run_program(const compiler::Written& formula, const compiler::E
 }
 
 }  // namespace test
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+using test::program_text;
+}
+BRCTILE_END_NAMESPACE

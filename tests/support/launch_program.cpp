@@ -155,21 +155,23 @@ void run_any(const AnyJob& job, std::index_sequence<Row...> /*rows*/) {
 constexpr auto all_rows = std::make_index_sequence<std::size(primitives)>{};
 
 using kernel::Frame;
-using kernel::Phase;
 
 const kernel::Local<std::uint8_t>* buffer_of(const Frame& frame, Place place) {
+  if (place.result != 0 && detail::contains(frame.hoisted, input_of_result(place.result))) {
+    return frame.results + place.result;
+  }
   const int index = place.index;
   switch (place.store) {
     case Store::input:
-      return frame.staged_input != nullptr ? frame.staged_input : &frame.state.feeds[index].tile;
+      return &frame.state.feeds[index].tile;
     case Store::output:
       return &frame.state.outlets[index].tile;
     case Store::temporary:
       return frame.temporaries + index;
     case Store::small:
       return frame.small_buffers + index;
-    case Store::exported:
-      return frame.exports[index];
+    case Store::staged:
+      return frame.staged;
     default:
       return nullptr;
   }
@@ -224,35 +226,24 @@ class Interpreter : public kernel::ProgramStep {
 
   void start(const kernel::TileState& state) {
     space_.start(state, program_);
-    space_.place_exports(program_.exports);
     const sim::ComputeStep uncounted;
-    run_steps(space_.frame(small_elems), Phase::once, 0, program_.tile_start);
+    run_stage(space_.launch_frame(), stage_of(program_, Level::launch));
     kernel::finish_vector_calls();
   }
 
   std::uint32_t run_section(const kernel::Job& job, const detail::LoadData& load,
                             std::uint32_t input) {
-    space_.run_section(job, load, input, program_.exports.sections[input], *this);
-    return program_.exports.sections[input].results;
+    const Stage stage = stage_of(program_, Level::input, input);
+    space_.hoist(job, load, stage, *this);
+    return stage.results;
   }
 
-  void run(const Frame& frame) const {
-    run_steps(frame, Phase::before_broadcast, program_.tile_start, program_.length);
+  void run_input(const Frame& frame, std::uint32_t input) const {
+    run_stage(frame, stage_of(program_, Level::input, input));
   }
 
   void compute(const device::Tile& tile) {
-    const Frame frame = space_.frame(tile.internal().count);
-    for (int first = program_.tile_start; first < program_.length;) {
-      const Segment segment = launch_.with_loops
-                                  ? segment_from(program_, first, space_.hoisted() != 0)
-                                  : Segment{program_.length, false, 0, {}};
-      if (!segment.is_loop) {
-        run_steps(frame, Phase::tile, first, segment.end);
-      } else if ((segment.sections & frame.sections) != 0) {
-        run_loop(frame, segment.loop);
-      }
-      first = segment.end;
-    }
+    run_stage(space_.frame(tile.internal().count), stage_of(program_, Level::element));
   }
 
  private:
@@ -261,34 +252,53 @@ class Interpreter : public kernel::ProgramStep {
     static constexpr int registers = max_nodes;
     static constexpr int temporaries = max_temporaries;
     static constexpr int small_buffers = max_temporaries;
-    static constexpr int exports = max_inputs * max_section_results;
+    static constexpr int last_result = max_inputs * max_results;
   };
 
-  void run_steps(const Frame& frame, Phase phase, int first, int end) const {
-    for (int position = first; position < end; ++position) {
-      const Step& step = program_.steps[position];
-      const Place* from = step.operands;
-      Job job{step,
-              nullptr,
-              {number_of(frame, from[0]), number_of(frame, from[1]), number_of(frame, from[2])},
-              number_of(frame, step.target)};
-      if (step.target.store == Store::number) {
-        work_out_number(frame, job);
-        continue;
+  void run_stage(const Frame& frame, const Stage& stage) const {
+    if (!launch_.with_loops || stage.level != Level::element) {
+      return run_calls(frame, stage, stage.first, stage.end);
+    }
+    for (int first = stage.first; first < stage.end;) {
+      const Segment segment = segment_from(program_, first, frame.hoisted != 0);
+      if (!segment.is_loop) {
+        run_calls(frame, stage, first, segment.end);
+      } else if (!is_spared(segment.spared_by, frame.hoisted)) {
+        run_loop(frame, segment.loop);
       }
-      if (step.waits || phase == Phase::before_broadcast) {
-        kernel::finish_vector_calls();
+      first = segment.end;
+    }
+  }
+
+  void run_calls(const Frame& frame, const Stage& stage, int first, int end) const {
+    while (first < end) {
+      const StepGroup group = program_.group_from(stage, first, end);
+      for (int i = 0; i < group.length; ++i) {
+        run_step(frame, group.steps[i]);
       }
-      if ((step.sections & frame.sections) != 0) {
-        const kernel::Local<std::uint8_t>& target = *buffer_of(frame, step.target);
-        const bool is_kept = phase == Phase::once && step.target.store == Store::temporary;
-        const kernel::Operands at{
-            is_kept ? target.GetSize() / step.type.bytes : frame.count,
-            target,
-            {buffer_of(frame, from[0]), buffer_of(frame, from[1]), buffer_of(frame, from[2])}};
-        job.at = &at;
-        run_any(job, all_rows);
-      }
+      first = group.end;
+    }
+  }
+
+  void run_step(const Frame& frame, const Step& step) const {
+    const Place* from = step.operands;
+    Job job{step,
+            nullptr,
+            {number_of(frame, from[0]), number_of(frame, from[1]), number_of(frame, from[2])},
+            number_of(frame, step.target)};
+    if (step.target.store == Store::number) {
+      return work_out_number(frame, job);
+    }
+    if (step.waits) {
+      kernel::finish_vector_calls();
+    }
+    if (!is_spared(step.spared_by, frame.hoisted)) {
+      const kernel::Operands at{
+          step.target.store == Store::small ? small_elems : frame.count,
+          *buffer_of(frame, step.target),
+          {buffer_of(frame, from[0]), buffer_of(frame, from[1]), buffer_of(frame, from[2])}};
+      job.at = &at;
+      run_any(job, all_rows);
     }
   }
 
@@ -323,7 +333,7 @@ class Interpreter : public kernel::ProgramStep {
 
 sim::Report launch_program(sim::Device& chip, const Plan& plan, const ProgramLaunch& launch) {
   const detail::Signature& signature = plan.internal.signature;
-  const Lowered lowered =
+  const auto lowered =
       lower(*signature.formula, types_in(*signature.formula, signature, false), plan.soc.arch);
   const auto tiling = *make_view_tiling_data<max_inputs, max_outputs>(plan);
   return chip.launch(plan.used_cores(), [&] {

@@ -28,10 +28,10 @@ enum Mark : std::uint8_t {
   any_zero = 1,
   /// On an int64: no tensor has this type. It is so wide only to keep a sum or a product exact.
   widened = 2,
-  /// After `legalize`: the node is one number for the whole launch, and not a tile.
-  uniform = 4,
-  /// After `hoist`: the node is a vector call that runs once for each core, to work out a number.
-  once = 8,
+  /// After `legalize`: the value is one number, and not a tile.
+  in_scalar_register = 4,
+  /// The value is a few equal elements, from which a number is read back.
+  in_small_buffer = 8,
   /// On a quotient that the user wrote: its last digit shows in an output. A chip that has an exact
   /// Div uses that.
   shows_last_digit = 16,
@@ -42,8 +42,8 @@ struct Node {
   std::uint8_t marks;
   Type type;       ///< Of the result. Before the `type` pass, only some nodes have one.
   Id operands[3];  ///< Earlier nodes.
-  /// An integer literal, or the index of an input or an attribute. On a `copy`, its output. On a
-  /// cast that the user wrote, the `DType`.
+  /// The whole number that `op` needs besides its operands: the value of an integer literal, the
+  /// index of an input or an attribute, the output of a `copy`, or the `DType` of a user's cast.
   std::int64_t integer;
   double real;  ///< A floating literal. The `type` pass rounds it to float32.
   const Function* function;
@@ -66,6 +66,12 @@ constexpr Node make_real(Type type, double real) {
 
 constexpr bool is_literal(const Node& node) {
   return node.op == Op::real || node.op == Op::integer;
+}
+
+// Where a node of a legal graph holds its value.
+constexpr bool is_number(const Node& node) { return (node.marks & in_scalar_register) != 0; }
+constexpr bool is_tile(const Node& node) {
+  return (node.marks & (in_scalar_register | in_small_buffer)) == 0;
 }
 
 /// A literal as another type. A floating literal is converted only to a float that holds it.
@@ -116,7 +122,7 @@ struct Refusal {
 /// and is tried only if that one needs too many.
 enum class Saving : std::uint8_t {
   none,
-  /// Work on numbers is done again for each tile.
+  /// Only numbers have the level of the launch. Fills and calls on them are repeated for each tile.
   keeps_nothing,
   /// Also, no work is shared between two nodes of the written formula.
   repeats_work,
@@ -146,11 +152,11 @@ struct Interface {
   [[nodiscard]] constexpr bool ok() const { return refusal.code == Errc::none; }
 };
 
-/// Every node comes after its operands. A constant expression has to clear all `Room` nodes, and so
-/// has the host. That is why the host tries a short formula with little room first.
-template <int Room>
+/// Every node comes after its operands. A constant expression has to clear all its nodes, and so
+/// has the host. That is why the host tries a small capacity first.
+template <int Capacity>
 struct GraphOf : Interface {
-  Node nodes[Room]{};
+  Node nodes[Capacity]{};
 
   /// Ends the `Draft` that filled `nodes`.
   constexpr void finish(const Interface& draft) { static_cast<Interface&>(*this) = draft; }
@@ -164,9 +170,9 @@ struct Draft : Interface {
   /// The `origin` that new nodes and refusals get.
   Id origin = 0;
 
-  /// It starts without nodes and results. `room` is at least 1.
-  constexpr Draft(const Interface& interface, Node* storage, int room)
-      : Interface(interface), nodes(storage), room_(room) {
+  /// It starts without nodes and results. `capacity` is at least 1.
+  constexpr Draft(const Interface& interface, Node* storage, int capacity)
+      : Interface(interface), nodes(storage), capacity_(capacity) {
     count = 1;
     nodes[0] = Node{};
     for (Id& result : results) {
@@ -189,7 +195,7 @@ struct Draft : Interface {
     if (const Id found = find(node); found != 0) {
       return found;
     }
-    if (count == room_) {
+    if (count == capacity_) {
       refuse(Errc::formula_too_large, {});
       return 0;
     }
@@ -202,7 +208,9 @@ struct Draft : Interface {
   }
 
   constexpr void refuse(Errc code, Type type, std::int64_t literal = 0) {
-    refusal = ok() ? Refusal{code, origin, type, literal} : refusal;
+    if (ok()) {
+      refusal = Refusal{code, origin, type, literal};
+    }
   }
 
  private:
@@ -214,7 +222,7 @@ struct Draft : Interface {
     return static_cast<unsigned>(all * 0x9E3779B97F4A7C15 >> 56);
   }
 
-  int room_;
+  int capacity_;
   Id buckets_[256]{};
 };
 

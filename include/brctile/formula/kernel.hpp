@@ -116,8 +116,8 @@ struct Kernel {
         larger(First::program.temporaries, Second::program.temporaries);
     static constexpr int small_buffers =
         larger(First::program.small_buffers, Second::program.small_buffers);
-    static constexpr int exports =
-        larger(First::program.exports.count, Second::program.exports.count);
+    static constexpr int last_result =
+        larger(First::program.last_result, Second::program.last_result);
     static constexpr Errc error = First::error.code;
     static constexpr bool attributes_agree =
         sizeof...(Attributes) == attributes &&

@@ -53,8 +53,10 @@ class LoopBuilder {
       }
     }
     // A mask is filled before the loop, so inside it there is only a copy to make.
-    call.op = step.op == Op::duplicate && step.type == mask ? Op::copy : call.op;
-    call.operands[1] = call.op == Op::copy ? call.operands[0] : call.operands[1];
+    if (step.op == Op::copy || (step.op == Op::duplicate && step.type == mask)) {
+      call.op = Op::copy;
+      call.operands[1] = call.operands[0];
+    }
     call.target = written(step);
     loop_.turn[loop_.turn_count++] = call;
     ++calls_;
@@ -91,35 +93,18 @@ class LoopBuilder {
     int last_use;
   };
 
-  /// An export shares the register of the buffer that it lies in if it is not hoisted.
-  [[nodiscard]] constexpr Place own_place(Place place) const {
-    return place.store == Store::exported ? program_.exports.places[place.index] : place;
-  }
-
   constexpr std::uint8_t register_in(Buffer& buffer, Type type) {
     int& index = type == mask ? buffer.mask : buffer.value;
-    index = index != 0 ? index : ++(type == mask ? loop_.masks : loop_.registers);
-    return static_cast<std::uint8_t>(index - 1);
-  }
-
-  /// The step that writes a number or a kept fill. It has `Op::none` for any other place.
-  [[nodiscard]] constexpr Step maker_of(Place place) const {
-    for (const int position : below(program_.tile_start)) {
-      const Place target = program_.steps[position].target;
-      if (target.index == place.index) {
-        if (target.store == place.store) {
-          return program_.steps[position];
-        }
-      }
+    if (index == 0) {
+      index = ++(type == mask ? loop_.masks : loop_.registers);
     }
-    return {};
+    return static_cast<std::uint8_t>(index - 1);
   }
 
   constexpr std::int8_t parameter_for(Place place, Type type) {
     for (const int i : below(loop_.parameter_count)) {
       const LoopParameter& known = loop_.parameters[i];
-      const bool is_same_place = known.place.store == place.store;
-      if (is_same_place && known.place.index == place.index && known.type == type) {
+      if (is_same_place(known.place, place) && known.type == type) {
         return static_cast<std::int8_t>(i);
       }
     }
@@ -129,7 +114,7 @@ class LoopBuilder {
 
   /// A literal is part of the code, unless it first has to be turned into a 16-bit float.
   constexpr void take_number(RegisterStep& call, Place number) {
-    const Step maker = maker_of(number);
+    const Step maker = program_.maker_of(number);
     const bool is_literal = maker.op == Op::real || maker.op == Op::integer;
     call.with_number = true;
     call.literal = is_literal ? maker.number : Number{};
@@ -138,7 +123,7 @@ class LoopBuilder {
                          : parameter_for(number, call.type);
   }
 
-  /// A register that is filled with a number before the loop.
+  /// A value of the launch is the same in every turn, so its register is filled before the loop.
   constexpr std::uint8_t filled(Place number, Type type) {
     for (const int i : below(loop_.set_up_count)) {
       if (filled_with_[i] == number.index && loop_.set_up[i].type == type) {
@@ -163,16 +148,16 @@ class LoopBuilder {
   /// In UB a mask has a bit for each element, and in a register it has four. So no mask crosses the
   /// ends of a loop.
   constexpr std::uint8_t read(Place place, Type type) {
-    if (const Step fill = place.store == Store::temporary ? maker_of(place) : Step{};
+    if (const Step fill = place.store == Store::temporary ? program_.maker_of(place) : Step{};
         fill.op != Op::none) {
       return filled(fill.operands[0], fill.type);
     }
-    Buffer& buffer = buffers_[buffer_number(own_place(place))];
+    Buffer& buffer = buffers_[buffer_number(place)];
     const std::uint8_t index = register_in(buffer, type);
     if (!buffer.is_written && buffer.loaded_bytes == 0) {
       is_possible_ = is_possible_ && type != mask;
       buffer.loaded_bytes = type.bytes;
-      buffer.loads = buffer_bit(own_place(place));
+      buffer.loads = buffer_bit(place);
       transfer(Action::load, place, type, index);
     }
     loads_read_ |= buffer.loads;
@@ -182,9 +167,9 @@ class LoopBuilder {
   /// Loads and stores run out of order. So a buffer that was loaded may be stored only with a value
   /// that depends on that load. With another width, it would reach the elements of other turns.
   constexpr std::uint8_t written(const Step& step) {
-    Buffer& buffer = buffers_[buffer_number(own_place(step.target))];
-    const bool follows_load = buffer.loaded_bytes == step.result.bytes &&
-                              (loads_read_ & buffer_bit(own_place(step.target))) != 0;
+    Buffer& buffer = buffers_[buffer_number(step.target)];
+    const bool follows_load =
+        buffer.loaded_bytes == step.result.bytes && (loads_read_ & buffer_bit(step.target)) != 0;
     const bool can_be_stored = step.result != mask && (buffer.loaded_bytes == 0 || follows_load);
     if (!can_be_stored && step.last_use > must_reach_) {
       must_reach_ = step.last_use;
@@ -215,14 +200,17 @@ template <class AnyProgram>
 constexpr int longest_loop(const AnyProgram& program, int first, bool apart) {
   RegisterLoop loop{};
   LoopBuilder<AnyProgram> builder(program, loop);
+  const int stage_end = stage_of(program, Level::element).end;
   int end = first;
-  for (int position = first; position < program.length; ++position) {
+  for (int position = first; position < stage_end; ++position) {
     const Step& step = program.steps[position];
-    if ((apart && step.sections != program.steps[first].sections) || !has_register_call(step) ||
+    if ((apart && step.spared_by != program.steps[first].spared_by) || !has_register_call(step) ||
         !builder.add(step)) {
       break;
     }
-    end = builder.may_end_at(position + 1) ? position + 1 : end;
+    if (builder.may_end_at(position + 1)) {
+      end = position + 1;
+    }
   }
   return end;
 }
@@ -248,13 +236,12 @@ constexpr TimedSegment loop_or_call(const AnyProgram& program, int first, bool a
   for (const int position : starting_at(first, end)) {
     builder.add(program.steps[position]);
     as_calls += cycles_of(program.steps[position], target_3510.rates);
-    made.sections |= program.steps[position].sections;
   }
   const Cycles as_loop = builder.finish(end);
   made.is_loop =
       as_loop.fixed < as_calls.fixed && for_usual_tile(as_loop) < for_usual_tile(as_calls);
   made.end = made.is_loop ? end : first + 1;
-  made.sections = made.is_loop ? made.sections : program.steps[first].sections;
+  made.spared_by = apart ? program.steps[first].spared_by : 0;
   made.cycles = made.is_loop ? as_loop : cycles_of(program.steps[first], target_3510.rates);
   return made;
 }
@@ -263,21 +250,25 @@ constexpr TimedSegment loop_or_call(const AnyProgram& program, int first, bool a
 template <class AnyProgram>
 constexpr Segment segment_from(const AnyProgram& program, int first, bool apart) {
   constexpr int most_calls = 8;
+  const int stage_end = stage_of(program, Level::element).end;
   Segment segment = loop_or_call(program, first, apart);
-  while (!segment.is_loop && segment.end < program.length && segment.end - first < most_calls &&
+  while (!segment.is_loop && segment.end < stage_end && segment.end - first < most_calls &&
          !loop_or_call(program, segment.end, apart).is_loop) {
     ++segment.end;
   }
   return segment;
 }
 
-/// What a tile takes with register loops, if the sections in `hoisted` are left out.
+/// What a tile takes with register loops, if these inputs are hoisted.
 template <class AnyProgram>
 constexpr Cycles cycles_with_loops(const AnyProgram& program, BitSet hoisted) {
+  const Stage stage = stage_of(program, Level::element);
   Cycles cycles;
-  for (int position = program.tile_start; position < program.length;) {
+  for (int position = stage.first; position < stage.end;) {
     const TimedSegment segment = loop_or_call(program, position, hoisted != 0);
-    cycles += (segment.sections & ~hoisted) != 0 ? segment.cycles : Cycles{};
+    if (!is_spared(segment.spared_by, hoisted)) {
+      cycles += segment.cycles;
+    }
     position = segment.end;
   }
   return cycles;

@@ -3,11 +3,13 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "format/one_axis.hpp"
+#include "../base/annotation.hpp"
+#include "../base/limits.hpp"
+#include "../base/ranges.hpp"
 #include "type_lists.hpp"
 
-// A formula after lowering: the steps that the kernel unrolls. formula/ makes programs, and this
-// file is all that device/ knows of them.
+// A formula after lowering: a list of stages, whose steps the kernel unrolls. formula/ makes
+// programs, and this file is all that device/ knows of them.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
@@ -111,28 +113,51 @@ enum class Op : std::uint8_t {
   first_lane,
 };
 
+/// Whether the call is a Cast. One from float32 to float32 rounds to a whole number.
+BRCTILE_DETAIL_SHARED bool is_cast(Op op) {
+  return op == Op::exact_cast || op == Op::rounding_cast || op == Op::away_cast ||
+         op == Op::round || op == Op::floor || op == Op::ceil || op == Op::trunc;
+}
+
 enum class Store : std::uint8_t {
   none,
   number,  ///< One value for the whole launch, in a scalar register.
   input,
   output,
   temporary,
-  small,     ///< One repeat, for a vector call that works out a number.
-  exported,  ///< A result of a section: the broadcast tile if it was hoisted, and else its own
-             ///< place.
+  small,   ///< One repeat, for a vector call that works out a number.
+  staged,  ///< An input before its broadcast.
 };
 
 /// The calls on small buffers work on this many elements, which is a whole byte of a mask.
 inline constexpr std::uint32_t small_elems = 8;
 
-// A section is the steps that depend on one input alone. If the plan hoists it, it runs before that
-// input is broadcast. A set of sections has a bit for each input, and this one for all other steps.
-inline constexpr std::uint32_t main_section = 1U << max_inputs;
+/// The most values that an input's stage hands on.
+inline constexpr int max_results = 4;
 
 struct Place {
   Store store;
+  /// Not 0 for a result of an input's stage. If that input is hoisted, the value lies in a buffer
+  /// of the input's load instead.
+  std::uint8_t result;
   std::uint16_t index;
 };
+
+constexpr Place place_in(Store store, int index) {
+  return {store, 0, static_cast<std::uint16_t>(index)};
+}
+
+/// It compares one number, because GCC 7.3 merges comparisons of neighbouring bytes wrongly.
+constexpr bool is_same_place(Place a, Place b) {
+  return ((static_cast<int>(a.store) ^ static_cast<int>(b.store)) | (a.result ^ b.result) |
+          (a.index ^ b.index)) == 0;
+}
+
+// `Place::result` counts the results of all inputs from 1.
+BRCTILE_DETAIL_SHARED std::uint8_t result_number(int input, int result) {
+  return static_cast<std::uint8_t>(1 + input * max_results + result);
+}
+BRCTILE_DETAIL_SHARED int input_of_result(int number) { return (number - 1) / max_results; }
 
 /// Every floating number is held as a float, and every other as 64 bits.
 struct Number {
@@ -148,10 +173,16 @@ struct Step {
   Place operands[3];       ///< Select has its mask last.
   bool waits;              ///< It depends on a call since the last barrier.
   std::uint16_t last_use;  ///< The last step that reads its result.
-  std::uint32_t sections;  ///< Those that need its result.
+  BitSet inputs;           ///< Those whose stages run it.
+  BitSet spared_by;        ///< The same if no other stage needs its result, and else empty.
   /// A literal's value, or in `integer` the index of a scalar input or of an attribute.
   Number number;
 };
+
+/// Whether a tile leaves a step out, because all stages that need it ran before their broadcasts.
+BRCTILE_DETAIL_SHARED bool is_spared(BitSet spared_by, BitSet hoisted) {
+  return spared_by != 0 && (spared_by & ~hoisted) == 0;
+}
 
 /// The UB that a program needs, besides its inputs and outputs.
 struct Buffers {
@@ -161,46 +192,57 @@ struct Buffers {
   std::int32_t reserved_bytes;                    ///< UB that has to stay free.
 };
 
-struct Section {
-  std::uint8_t results;  ///< 0 if the input has no section that could be hoisted.
-  std::uint8_t bytes;    ///< Of an element of each result.
-  std::uint8_t first_export;
-  bool exports_input;  ///< The first result is the input itself.
+/// How often a value is computed.
+enum class Level : std::uint8_t {
+  launch,   ///< Once on each core.
+  input,    ///< Once for each element of one input, if the plan hoists that input.
+  element,  ///< Once for each element of the outputs.
 };
 
-inline constexpr int max_section_results = 4;
-
-/// Where the sections' results lie if they are not hoisted.
-struct Exports {
-  int count;
-  Section sections[max_inputs];
-  Place places[max_inputs * max_section_results];
+/// The steps that run together at one level. A kernel is compiled before anyone knows which inputs
+/// are broadcast. So the element stage has the steps of the inputs' stages too, and leaves out
+/// those of the inputs that the plan *hoists*: whose stage it runs before their broadcast.
+struct Stage {
+  Level level;
+  // For an input's stage. Of its steps, it runs those that name the input.
+  std::uint8_t input;
+  std::uint8_t results;
+  std::uint8_t result_bytes;  ///< Of an element.
+  // Its steps.
+  int first;
+  int end;
 };
 
-/// A kernel unrolls a program in groups, because a compiler limits how deep templates nest. And
-/// GCC 7.3 copies a whole constant for each use, so each group is a constant of its own.
-struct StepGroup {
-  static constexpr int room = 32;
-  Step steps[room];
-  int length;
-  bool is_last;
+/// In the order in which they run.
+struct Stages {
+  int stage_count;
+  Stage stages[max_inputs + 2];
 };
 
-template <class Program>
-constexpr StepGroup group_from(Program program, int first, int end) {
-  StepGroup group{};
-  group.is_last = end - first <= StepGroup::room;
-  group.length = group.is_last ? end - first : StepGroup::room;
-  for (int i = 0; i < group.length; ++i) {
-    group.steps[i] = program.steps[first + i];
+/// It has no steps and no results if the program has no such stage.
+BRCTILE_DETAIL_SHARED Stage stage_of(const Stages& program, Level level, std::uint32_t input = 0) {
+  for (int i = 0; i < program.stage_count; ++i) {
+    if (program.stages[i].level == level) {
+      if (program.stages[i].input == input) {
+        return program.stages[i];
+      }
+    }
   }
-  return group;
+  return {};
 }
 
-template <class Lowered, int First, int End>
-struct GroupOf {
-  static constexpr StepGroup group = group_from(Lowered::program, First, End);
+/// A kernel unrolls a stage in groups, because a compiler limits how deep templates nest. And
+/// GCC 7.3 copies a whole constant for each use, so each group is a constant of its own.
+struct StepGroup {
+  static constexpr int capacity = 32;
+  Step steps[capacity];
+  int length;
+  int end;  ///< Where the next group starts in the program.
 };
+
+/// Has the `group` of a stage that starts at step `First`. formula/program.hpp defines it.
+template <class Lowered, int StageIndex, int First, int End>
+struct GroupOf;
 
 inline constexpr int max_attributes = 8;
 

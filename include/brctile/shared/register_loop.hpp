@@ -43,7 +43,8 @@ struct RegisterLoop {
   static constexpr int max_calls = 64;
 
   LoopParameter parameters[max_parameters + 4];
-  RegisterStep set_up[max_registers + max_masks + 4];  ///< Fills registers before the first turn.
+  RegisterStep
+      set_up[max_registers + max_masks + 4];  ///< Fills registers from the launch's values.
   RegisterStep turn[max_calls + 2 * max_registers + 4];
   int parameter_count;
   int set_up_count;
@@ -56,12 +57,12 @@ struct RegisterLoop {
 struct Segment {
   int end;
   bool is_loop;
-  std::uint32_t sections;  ///< Those that need the loop.
+  BitSet spared_by;  ///< As in `Step`, for the loop.
   RegisterLoop loop;
 };
 
-/// Has the `segment` that starts at step `First`. With `Apart`, no loop mixes sections.
-/// formula/loops.hpp defines it.
+/// Has the `segment` that starts at step `First`. With `Apart`, hoisting spares either all steps of
+/// a loop or none. formula/loops.hpp defines it.
 template <class Lowered, int First, bool Apart>
 struct SegmentOf;
 

@@ -1,148 +1,53 @@
 #pragma once
 
-#include <algorithm>
+#include <cstdint>
 #include <string>
-#include <string_view>
 
-#include "../formula/host.hpp"
-#include "../formula/loops.hpp"
+#include "../base/listing.hpp"
+#include "../formula/listing.hpp"
 #include "explain.hpp"
 
-// A formula's vector calls and buffers.
+// A formula's vector calls and buffers, and their cycles.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-inline std::string place_text(const formula::Program& program, formula::Place place) {
-  using formula::Store;
-  if (place.store != Store::number) {
-    return fmt::format("{}{}",
-                       place.store == Store::input      ? "in"
-                       : place.store == Store::output   ? "out"
-                       : place.store == Store::small    ? "small"
-                       : place.store == Store::exported ? "hoisted"
-                                                        : "tmp",
-                       place.index);
-  }
-  using formula::Op;
-  const formula::Step& step =
-      *std::find_if(program.steps, program.steps + program.length, [&](const auto& each) {
-        return each.target.store == place.store && each.target.index == place.index;
-      });
-  if (step.op == Op::real) {
-    return fmt::format("{}", step.number.real);
-  }
-  if (step.op == Op::integer || step.op == Op::scalar || step.op == Op::attribute ||
-      step.op == Op::integer_attribute) {
-    return fmt::format("{}{}",
-                       step.op == Op::integer  ? ""
-                       : step.op == Op::scalar ? "in"
-                                               : "attribute",
-                       step.number.integer);
-  }
-  return fmt::format("number{}", place.index);
-}
-
-inline std::string step_text(const formula::Program& program, const formula::Step& step) {
-  const auto type_text = [](formula::Type type) {
-    return type == formula::mask ? "mask" : name_of(formula::dtype_for(type));
+inline TextSink sink_into(std::string& text) {
+  static constexpr auto add = [](void* target, auto piece) {
+    *static_cast<std::string*>(target) += fmt::to_string(piece);
   };
-  if (step.op == formula::Op::first_lane) {
-    return fmt::format("  {} = the first element of {}\n", place_text(program, step.target),
-                       place_text(program, step.operands[0]));
-  }
-  const formula::Primitive& primitive = formula::primitive_of[step.op];
-  const bool has_number = step.operands[1].store == formula::Store::number;
-  if (has_number && step.type == formula::mask) {
-    const std::string target = place_text(program, step.target);
-    const std::string source = place_text(program, step.operands[0]);
-    return fmt::format("  {0} is filled with {1} if {2} is {1}{3}\n", target,
-                       step.op == formula::Op::bit_or, place_text(program, step.operands[1]),
-                       target == source ? "" : ", and else copied from " + source);
-  }
-  std::string text = fmt::format("  {} = {}(", place_text(program, step.target),
-                                 has_number ? primitive.call_with_number : primitive.call);
-  for (const formula::Place& operand : step.operands) {
-    text += operand.store == formula::Store::none
-                ? ""
-                : (&operand == step.operands ? "" : ", ") + place_text(program, operand);
-  }
-  text += fmt::format("{}{}), {}", *primitive.mode != '\0' ? ", " : "", primitive.mode,
-                      type_text(step.type));
-  return text + (std::string_view(primitive.call) == "Cast"
-                     ? fmt::format(" to {}\n", type_text(step.result))
-                     : "\n");
+  return {&text, add, add, add};
 }
 
-/// A result of a section that is not hoisted lies in an ordinary buffer.
-inline formula::Step with_real_places(formula::Step step, const formula::Exports& exports,
-                                      BitSet hoisted) {
-  for (const int input : Members(~hoisted & first_bits(max_inputs))) {
-    const formula::Section section = exports.sections[input];
-    for (formula::Place* place :
-         {&step.target, step.operands, step.operands + 1, step.operands + 2}) {
-      if (place->store == formula::Store::exported && place->index >= section.first_export &&
-          place->index < section.first_export + section.results) {
-        *place = exports.places[place->index];
-      }
-    }
-  }
-  return step;
-}
+struct FormulaText {
+  std::string calls;
+  Cycles with_loops;  ///< For one tile.
+};
 
-/// The vector calls among the steps from `first` to before `end` that one of `sections` needs.
-inline std::string calls_text(const formula::Program& program, int first, int end,
-                              std::uint32_t sections, BitSet hoisted) {
-  std::string text;
-  bool waits = false;
-  for (const int position : starting_at(first, end)) {
-    const formula::Step step = with_real_places(program.steps[position], program.exports, hoisted);
-    waits = waits || step.waits;
-    if ((step.sections & sections) != 0 &&
-        (formula::is_vector(step.target) || step.op == formula::Op::first_lane)) {
-      text += (waits && !text.empty() ? "  PipeBarrier\n" : "") + step_text(program, step);
-      waits = false;
-    }
-  }
-  return text;
-}
-
-/// The calls for each tile come last. They need no heading if there are no others.
-inline std::string program_text(const formula::Program& program, BitSet hoisted = 0) {
-  const std::string once = calls_text(program, 0, program.tile_start, formula::main_section, 0);
-  std::string text = once.empty() ? "" : " Once for each core\n" + once;
-  for (const int input : Members(hoisted)) {
-    text += fmt::format(" Before in{} is broadcast\n", input) +
-            calls_text(program, program.tile_start, program.length, only(input), hoisted);
-  }
-  text += (text.empty() ? "" : " For each tile\n") +
-          calls_text(program, program.tile_start, program.length, ~hoisted, hoisted);
-  for (const int i : below(program.temporaries)) {
-    text += fmt::format("  tmp{} has {} B for each element\n", i, program.temporary_bytes[i]);
-  }
-  return text + (program.temporaries == 0 ? "  It needs no temporary\n" : "") +
-         (program.reserved_bytes != 0
-              ? fmt::format("  {} B of UB are left free for Select\n", program.reserved_bytes)
-              : "");
-}
-
-inline formula::Program program_of(const Plan& plan) {
+inline FormulaText formula_text(const Plan& plan) {
   const Signature& signature = plan.internal.signature;
-  const formula::ElementTypes types = formula::types_in(*signature.formula, signature, false);
-  return formula::lower(*signature.formula, types, plan.soc.arch).program;
+  const ListFormula list = formula::list_formula;
+  PlannedFormula planned;
+  planned.graph = signature.formula;
+  planned.inputs = signature.inputs;
+  planned.outputs = signature.outputs.begin();
+  planned.arch = plan.soc.arch;
+  planned.hoisted = task_of(plan).hoisted;
+  FormulaText text;
+  text.with_loops = list(planned, sink_into(text.calls));
+  return text;
 }
 
 inline std::string explain_formula(const Plan& plan) {
   return plan.internal.signature.formula == nullptr
              ? ""
-             : "Formula: its vector calls\n" +
-                   program_text(program_of(plan), task_of(plan).hoisted);
+             : "Formula: its vector calls\n" + formula_text(plan).calls;
 }
 
 /// `Measures::vector_cycles`, if the kernel is built with register loops.
 inline double vector_cycles_with_loops(const Plan& plan) {
   Task task = task_of(plan);
-  task.step_cycles = formula::cycles_with_loops(program_of(plan), task.hoisted);
+  task.step_cycles = formula_text(plan).with_loops;
   return measures_of(plan, task).vector_cycles;
 }
 

@@ -58,9 +58,6 @@ class Workspace {
   BRCTILE_DEVICE explicit Workspace(Attributes... attributes)
       : attributes_{both_ways(attributes)...} {}
 
-  /// The sections that have run before the broadcast.
-  [[nodiscard]] BRCTILE_DEVICE std::uint32_t hoisted() const { return hoisted_; }
-
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(const TileState& state,
                                                    const formula::Buffers& needed) {
     const LayoutData& layout = *state.layout;
@@ -85,63 +82,51 @@ class Workspace {
     }
   }
 
-  /// Until its section is hoisted, an export lies in its own place.
-  BRCTILE_DEVICE void place_exports(const formula::Exports& exports) {
-    for (int i = 0; i < exports.count; ++i) {
-      const formula::Place place = exports.places[i];
-      exports_[i] = place.store == formula::Store::input ? &state_->feeds[place.index].tile
-                                                         : temporaries_ + place.index;
-    }
-  }
-
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Frame frame(std::uint32_t count) {
     require_room(count <= capacity_);
-    return {*state_,  count,   ~hoisted_, temporaries_, small_buffers_,
-            exports_, nullptr, numbers_,  attributes_};
+    return {*state_,  count,   hoisted_, temporaries_, small_buffers_,
+            results_, nullptr, numbers_, attributes_};
   }
 
-  /// Calls `steps.run(frame)` to turn an input's staged elements into the results of its section.
-  /// Padding can make those more than a temporary holds, so they are taken in stretches.
-  template <class Steps>
-  BRCTILE_DEVICE void run_section(const Job& job, const LoadData& load, std::uint32_t input,
-                                  const formula::Section& section, const Steps& steps) {
+  /// The fills of the launch have to serve tiles of any size.
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Frame launch_frame() {
+    return frame(capacity_);
+  }
+
+  /// Calls `program.run_input(frame, input)` to turn an input's staged elements into the results of
+  /// its stage. Padding can make those more than a temporary holds, so they are taken in stretches.
+  template <class Program>
+  BRCTILE_DEVICE void hoist(const Job& job, const LoadData& load, const formula::Stage& stage,
+                            const Program& program) {
     const std::uint32_t elems = job.axes.staged_elems;
-    require_room(section.results != 0 && load.tile_bytes == section.bytes &&
-                 holds(load.areas[Area::prepared], section, elems) &&
-                 holds(tiles_of(load), section, job.axes.elems));
+    require_room(stage.results != 0 && load.tile_bytes == stage.result_bytes &&
+                 holds(load.areas[Area::prepared], stage, elems) &&
+                 holds(tiles_of(load), stage, job.axes.elems));
+    hoisted_ |= 1U << stage.input;
     const std::uint32_t stretch = capacity_ & ~std::uint32_t{block_bytes - 1};
     for (std::uint32_t first = 0; first < elems; first += stretch) {
       const Local<std::uint8_t> staged = job.staged<std::uint8_t>()[first * load.source_bytes];
-      point_exports(section, load.areas[Area::prepared], first);
+      point_results(stage, load.areas[Area::prepared], first);
       Frame at = frame(at_most(elems - first, stretch));
-      at.sections = 1U << input;
-      at.staged_input = &staged;
-      if (section.exports_input) {
-        on_bits<Op::copy>({at.count, *exports_[section.first_export], {&staged}},
-                          8U * section.bytes);
-      }
-      steps.run(at);
+      at.staged = &staged;
       finish_vector_calls();
+      program.run_input(at, stage.input);
     }
-    point_exports(section, tiles_of(load), 0);
-    hoisted_ |= 1U << input;
+    point_results(stage, tiles_of(load), 0);
   }
 
  private:
-  static BRCTILE_DEVICE bool holds(Span pieces, const formula::Section& section,
-                                   std::uint32_t elems) {
-    return piece_of(pieces, 0, section.results).blocks * std::uint32_t{block_bytes} >=
-           round_up(elems * section.bytes, repeat_bytes);
+  static BRCTILE_DEVICE bool holds(Span pieces, const formula::Stage& stage, std::uint32_t elems) {
+    return piece_of(pieces, 0, stage.results).blocks * std::uint32_t{block_bytes} >=
+           round_up(elems * stage.result_bytes, repeat_bytes);
   }
 
   /// Into the pieces of a buffer, from element `first` on.
-  BRCTILE_DEVICE void point_exports(const formula::Section& section, Span pieces,
-                                    std::uint32_t first) {
-    for (std::uint32_t i = 0; i < section.results; ++i) {
+  BRCTILE_DEVICE void point_results(const formula::Stage& stage, Span pieces, std::uint32_t first) {
+    for (int i = 0; i < stage.results; ++i) {
       const Local<std::uint8_t> piece =
-          tensor_at<std::uint8_t>(*state_->ub, piece_of(pieces, i, section.results));
-      pieces_[section.first_export + i] = piece[first * section.bytes];
-      exports_[section.first_export + i] = pieces_ + section.first_export + i;
+          tensor_at<std::uint8_t>(*state_->ub, piece_of(pieces, i, stage.results));
+      results_[formula::result_number(stage.input, i)] = piece[first * stage.result_bytes];
     }
   }
 
@@ -149,66 +134,70 @@ class Workspace {
   formula::Number numbers_[Sizes::registers + 1]{};
   Local<std::uint8_t> temporaries_[Sizes::temporaries + 1];
   Local<std::uint8_t> small_buffers_[Sizes::small_buffers + 1];
-  Local<std::uint8_t> pieces_[Sizes::exports + 1];
-  const Local<std::uint8_t>* exports_[Sizes::exports + 1];
+  Local<std::uint8_t> results_[Sizes::last_result + 1];
   const TileState* state_ = nullptr;
   std::uint32_t capacity_ = 1U << 30;  ///< The most elements that every temporary holds.
-  std::uint32_t hoisted_ = 0;
+  BitSet hoisted_ = 0;
 };
 
-/// One chip's program.
+/// Runs the stages of one chip's program.
 template <class Lowered, bool WithLoops>
-struct ProgramFor {
-  static constexpr int tile_start = Lowered::program.tile_start;
-  static constexpr int length = Lowered::program.length;
-  static constexpr bool has_sections = Lowered::program.exports.count != 0;
+struct Runner {
+  using Level = formula::Level;
+  static constexpr int stage_count = Lowered::program.stage_count;
+  static constexpr bool may_hoist = Lowered::program.last_result != 0;
+
+  /// The stages of one level, from `Index` on. Of the inputs' stages, it runs that of `input`.
+  template <Level Wanted, int Index = 0>
+  static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run([[maybe_unused]] const Frame& frame,
+                                                        [[maybe_unused]] std::uint32_t input = 0) {
+    if constexpr (Index < stage_count) {
+      constexpr formula::Stage stage = Lowered::program.stages[Index];
+      if constexpr (stage.level == Wanted && Wanted == Level::element && WithLoops) {
+        // If nothing is hoisted, no step is left out, and so the loops can be longer.
+        if (may_hoist && frame.hoisted != 0) {
+          run_segments<Lowered, Index, stage.first, may_hoist>(frame);
+        } else {
+          run_segments<Lowered, Index, stage.first, false>(frame);
+        }
+      } else if constexpr (stage.level == Wanted) {
+        if (stage.input == input) {
+          run_calls<Lowered, Index, stage.first, stage.end>(frame);
+        }
+      }
+      run<Wanted, Index + 1>(frame, input);
+    }
+  }
 
   template <class Space>
   static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(Space& space, const TileState& state) {
     constexpr formula::Buffers buffers = Lowered::program;
     space.start(state, buffers);
-    if constexpr (has_sections) {
-      constexpr formula::Exports exports = Lowered::program.exports;
-      space.place_exports(exports);
-    }
     BRCTILE_DETAIL_COMPUTE_STEP();
-    run_program<Lowered, Phase::once, 0, tile_start>(space.frame(formula::small_elems));
+    run<Level::launch>(space.launch_frame());
     if constexpr (buffers.temporaries + buffers.small_buffers != 0) {
       finish_vector_calls();
     }
   }
 
+  /// Gives the number of results.
   template <class Space>
-  static BRCTILE_DEVICE std::uint32_t run_section([[maybe_unused]] Space& space,
-                                                  [[maybe_unused]] const Job& job,
-                                                  [[maybe_unused]] const LoadData& load,
-                                                  [[maybe_unused]] std::uint32_t input) {
-    require_room(has_sections);
-    if constexpr (has_sections) {
-      constexpr formula::Exports exports = Lowered::program.exports;
-      space.run_section(job, load, input, exports.sections[input], ProgramFor{});
-      return exports.sections[input].results;
+  static BRCTILE_DEVICE std::uint32_t hoist([[maybe_unused]] Space& space,
+                                            [[maybe_unused]] const Job& job,
+                                            [[maybe_unused]] const LoadData& load,
+                                            [[maybe_unused]] std::uint32_t input) {
+    require_room(may_hoist);
+    if constexpr (may_hoist) {
+      constexpr formula::Stages stages = Lowered::program;
+      const formula::Stage stage = stage_of(stages, Level::input, input);
+      space.hoist(job, load, stage, Runner{});
+      return stage.results;
     }
     return 0;
   }
 
-  /// For `Workspace::run_section`.
-  static BRCTILE_DEVICE void run(const Frame& frame) {
-    run_program<Lowered, Phase::before_broadcast, tile_start, length>(frame);
-  }
-
-  /// If nothing is hoisted, a loop may take steps of any sections.
-  template <class Space>
-  static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void compute(Space& space, std::uint32_t count) {
-    const Frame frame = space.frame(count);
-    if constexpr (!WithLoops) {
-      run_program<Lowered, Phase::tile, tile_start, length>(frame);
-    } else {
-      if (has_sections && space.hoisted() != 0) {
-        return run_segments<Lowered, tile_start, has_sections>(frame);
-      }
-      run_segments<Lowered, tile_start, false>(frame);
-    }
+  static BRCTILE_DEVICE void run_input(const Frame& frame, std::uint32_t input) {
+    run<Level::input>(frame, input);
   }
 };
 
@@ -229,23 +218,24 @@ class FormulaStep : public ProgramStep {
   BRCTILE_DEVICE std::uint32_t run_section(const Job& job, const LoadData& load,
                                            std::uint32_t input) {
     if (BRCTILE_DETAIL_USES_3510) {
-      return On3510::run_section(space_, job, load, input);
+      return On3510::hoist(space_, job, load, input);
     }
-    return On2201::run_section(space_, job, load, input);
+    return On2201::hoist(space_, job, load, input);
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void compute(const device::Tile& tile) {
+    const Frame frame = space_.frame(tile.internal().count);
     if (BRCTILE_DETAIL_USES_3510) {
-      return On3510::compute(space_, tile.internal().count);
+      return On3510::template run<formula::Level::element>(frame);
     }
-    On2201::compute(space_, tile.internal().count);
+    On2201::template run<formula::Level::element>(frame);
   }
 
  private:
   /// In a build for one architecture, both names stand for that one.
   template <bool Is3510>
-  using On = ProgramFor<typename Kernel::template For<Is3510 ? Arch::dav_3510 : Arch::dav_2201>,
-                        Is3510 && BRCTILE_DETAIL_WANTS_LOOPS>;
+  using On = Runner<typename Kernel::template For<Is3510 ? Arch::dav_3510 : Arch::dav_2201>,
+                    Is3510 && BRCTILE_DETAIL_WANTS_LOOPS>;
   using On3510 = On<BRCTILE_DETAIL_HAS_3510>;
   using On2201 = On<!BRCTILE_DETAIL_HAS_2201>;
 

@@ -13,40 +13,39 @@ BRCTILE_DETAIL_BEGIN_KERNEL
 struct Frame {
   const TileState& state;
   std::uint32_t count;
-  /// The steps run that one of these sections needs.
-  std::uint32_t sections;
+  BitSet hoisted;  ///< The inputs whose stages run before the broadcast.
   const Local<std::uint8_t>* temporaries;
   const Local<std::uint8_t>* small_buffers;
-  const Local<std::uint8_t>* const* exports;
-  const Local<std::uint8_t>* staged_input;  ///< Before the broadcast: the only input that is read.
+  const Local<std::uint8_t>* results;  ///< Of the hoisted inputs.
+  const Local<std::uint8_t>* staged;
   formula::Number* numbers;
   const formula::Number* attributes;
 };
 
-/// When steps run.
-enum class Phase : std::uint8_t { once, before_broadcast, tile };
-
-/// Null for an operand that is not in UB.
-template <formula::Store Store, Phase When>
+/// Null for an operand that is not in UB. `Result` is `Place::result`.
+template <formula::Store Store, int Result>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE const Local<std::uint8_t>* buffer_of(
     [[maybe_unused]] const Frame& frame, [[maybe_unused]] int index) {
-  if constexpr (Store == formula::Store::input) {
-    return When == Phase::before_broadcast ? frame.staged_input : &frame.state.feeds[index].tile;
+  if constexpr (Result != 0) {
+    return has(frame.hoisted, formula::input_of_result(Result)) ? frame.results + Result
+                                                                : buffer_of<Store, 0>(frame, index);
+  } else if constexpr (Store == formula::Store::input) {
+    return &frame.state.feeds[index].tile;
   } else if constexpr (Store == formula::Store::output) {
     return &frame.state.outlets[index].tile;
   } else if constexpr (Store == formula::Store::temporary) {
     return frame.temporaries + index;
   } else if constexpr (Store == formula::Store::small) {
     return frame.small_buffers + index;
-  } else if constexpr (Store == formula::Store::exported) {
-    return frame.exports[index];
+  } else if constexpr (Store == formula::Store::staged) {
+    return frame.staged;
   } else {
     return nullptr;
   }
 }
 
 /// Unrolls the steps of `Steps::group` from `Position` on.
-template <class Steps, Phase When, int Position>
+template <class Steps, int Position>
 BRCTILE_DEVICE void run_steps([[maybe_unused]] const Frame& frame) {
   if constexpr (Position < Steps::group.length) {
     using formula::Store;
@@ -74,39 +73,35 @@ BRCTILE_DEVICE void run_steps([[maybe_unused]] const Frame& frame) {
         target = number_step<step.op, std::conditional_t<std::is_integral_v<T>, T, float>, Result>(
             numbers[first], numbers[second], numbers[step.operands[2].index]);
       }
-    } else if constexpr (When != Phase::before_broadcast ||
-                         step.sections != formula::main_section) {
+    } else {
       // A barrier may also stand between two other steps, so it stays if its own step is left out.
-      if constexpr (step.waits || When == Phase::before_broadcast) {
+      if constexpr (step.waits) {
         finish_vector_calls();
       }
-      constexpr bool always =
-          When != Phase::before_broadcast && (step.sections & formula::main_section) != 0;
-      if (always || (step.sections & frame.sections) != 0) {
-        const Local<std::uint8_t>& target =
-            *buffer_of<step.target.store, When>(frame, step.target.index);
-        // A fill that is kept has to serve tiles of any size.
-        constexpr bool is_kept = When == Phase::once && step.target.store == Store::temporary;
+      if (step.spared_by == 0 || !formula::is_spared(step.spared_by, frame.hoisted)) {
+        constexpr formula::Place a = step.operands[0];
+        constexpr formula::Place b = step.operands[1];
+        constexpr formula::Place c = step.operands[2];
         const Operands at{
-            is_kept ? static_cast<std::uint32_t>(target.GetSize() / sizeof(T)) : frame.count,
-            target,
-            {buffer_of<step.operands[0].store, When>(frame, step.operands[0].index),
-             buffer_of<step.operands[1].store, When>(frame, step.operands[1].index),
-             buffer_of<step.operands[2].store, When>(frame, step.operands[2].index)}};
+            step.target.store == Store::small ? formula::small_elems : frame.count,
+            *buffer_of<step.target.store, step.target.result>(frame, step.target.index),
+            {buffer_of<a.store, a.result>(frame, a.index),
+             buffer_of<b.store, b.result>(frame, b.index),
+             buffer_of<c.store, c.result>(frame, c.index)}};
         vector_step<step.op, T, Result, is_mask, second != 0>(at, numbers[first + second]);
       }
     }
-    run_steps<Steps, When, Position + 1>(frame);
+    run_steps<Steps, Position + 1>(frame);
   }
 }
 
-/// The steps from `First` to before `End`.
-template <class Lowered, Phase When, int First, int End>
-BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_program(const Frame& frame) {
-  using Steps = formula::GroupOf<Lowered, First, End>;
-  run_steps<Steps, When, 0>(frame);
-  if constexpr (!Steps::group.is_last) {
-    run_program<Lowered, When, First + formula::StepGroup::room, End>(frame);
+/// The steps of a stage from `First` to before `End`.
+template <class Lowered, int StageIndex, int First, int End>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_calls(const Frame& frame) {
+  using Steps = formula::GroupOf<Lowered, StageIndex, First, End>;
+  run_steps<Steps, 0>(frame);
+  if constexpr (Steps::group.end < End) {
+    run_calls<Lowered, StageIndex, Steps::group.end, End>(frame);
   }
 }
 

@@ -107,7 +107,7 @@ __simd_callee__ inline void register_call(Words& target, Words& a, [[maybe_unuse
   if constexpr (Which == Op::exact_cast || Which == Op::rounding_cast) {
     reg::Cast<Result, T, CastTraitOf<Which, T, Result>::trait>(as<Result>(target), as<T>(a),
                                                                active);
-  } else if constexpr (is_cast<Which>) {
+  } else if constexpr (formula::is_cast(Which)) {
     reg::Truncate<T, round_mode<Which>>(as<T>(target), as<T>(a), active);
   } else if constexpr (Which == Op::abs) {
     reg::Abs(as<T>(target), as<T>(a), active);

@@ -6,11 +6,11 @@
 #include "program.hpp"
 #include "register_calls.hpp"
 
-// Unrolls a formula's program as register loops, and as calls where a loop would not pay.
+// Unrolls a formula's element stage as register loops, and as calls where a loop would not pay.
 
 BRCTILE_DETAIL_BEGIN_KERNEL
 
-template <class Lowered, int First, bool Apart>
+template <class Lowered, int StageIndex, int First, bool Apart>
 BRCTILE_DEVICE void run_segments(const Frame& frame);
 
 #if BRCTILE_DETAIL_WANTS_LOOPS
@@ -106,7 +106,7 @@ BRCTILE_DEVICE void run_loop(const Frame& frame, Parameters... parameters) {
     using T = typename ElementOf<next.type.kind, next.type.bytes>::type;
     if constexpr (next.place.store != formula::Store::number) {
       const Local<std::uint8_t>* buffer =
-          buffer_of<next.place.store, Phase::tile>(frame, next.place.index);
+          buffer_of<next.place.store, next.place.result>(frame, next.place.index);
       // NOLINTNEXTLINE(performance-no-int-to-ptr): AscendC gives the address as a number.
       run_loop<Part>(frame, parameters..., reinterpret_cast<__ubuf__ T*>(buffer->GetPhyAddr()));
     } else if constexpr (next.type.kind == formula::Kind::mask) {
@@ -120,18 +120,18 @@ BRCTILE_DEVICE void run_loop(const Frame& frame, Parameters... parameters) {
 }
 
 /// The steps from `First` on.
-template <class Lowered, int First, bool Apart>
+template <class Lowered, int StageIndex, int First, bool Apart>
 BRCTILE_DEVICE void run_segments(const Frame& frame) {
   using Part = formula::SegmentOf<Lowered, First, Apart>;
   constexpr int end = Part::segment.end;
-  constexpr std::uint32_t sections = Part::segment.sections;
+  constexpr BitSet spared_by = Part::segment.spared_by;
   if constexpr (!Part::segment.is_loop) {
-    run_program<Lowered, Phase::tile, First, end>(frame);
-  } else if (!Apart || (sections & frame.sections) != 0) {
+    run_calls<Lowered, StageIndex, First, end>(frame);
+  } else if (!formula::is_spared(spared_by, frame.hoisted)) {
     run_loop<Part>(frame);
   }
-  if constexpr (end < Lowered::program.length) {
-    run_segments<Lowered, end, Apart>(frame);
+  if constexpr (end < Lowered::program.stages[StageIndex].end) {
+    run_segments<Lowered, StageIndex, end, Apart>(frame);
   }
 }
 

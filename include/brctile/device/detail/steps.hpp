@@ -355,12 +355,6 @@ inline constexpr AscendC::CMPMODE compare_mode = Which == Op::less            ? 
                                                  : Which == Op::equal         ? AscendC::CMPMODE::EQ
                                                                       : AscendC::CMPMODE::NE;
 
-/// A Cast from float32 to float32 rounds to a whole number.
-template <Op Which>
-inline constexpr bool is_cast =
-    Which == Op::exact_cast || Which == Op::rounding_cast || Which == Op::away_cast ||
-    Which == Op::round || Which == Op::floor || Which == Op::ceil || Which == Op::trunc;
-
 template <Op Which>
 inline constexpr AscendC::RoundMode round_mode =
     Which == Op::exact_cast  ? AscendC::RoundMode::CAST_NONE
@@ -393,7 +387,7 @@ template <Op Which, class T, class Result, bool OnMasks, bool WithNumber>
 BRCTILE_DEVICE void vector_step(const Operands& at,
                                 [[maybe_unused]] const formula::Number& number) {
   [[maybe_unused]] constexpr std::uint32_t bits = OnMasks ? 1 : 8 * sizeof(T);
-  if constexpr (is_cast<Which>) {
+  if constexpr (formula::is_cast(Which)) {
     AscendC::Cast(at.result<Result>(), at.source<T>(0), round_mode<Which>, at.count);
   } else if constexpr (is_comparison<Which>) {
     compare<T, WithNumber>(at, compare_mode<Which>, number);

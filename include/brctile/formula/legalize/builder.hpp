@@ -28,7 +28,7 @@ class Builder {
 
   [[nodiscard]] constexpr const Target& target() const { return target_; }
   [[nodiscard]] constexpr bool is_number(const Term& term) const {
-    return (graph_.nodes[term.id].marks & uniform) != 0;
+    return formula::is_number(graph_.nodes[term.id]);
   }
 
   /// The literal that a term is. It has `Op::none` if the term is no literal.
@@ -44,8 +44,8 @@ class Builder {
   }
 
   /// Adds a node as it is.
-  constexpr Term add(Node node, bool is_uniform) {
-    node.marks = is_uniform ? uniform : 0;
+  constexpr Term add(Node node, bool on_numbers) {
+    node.marks = on_numbers ? in_scalar_register : 0;
     return Term{graph_.add(node), node.type, node.type};
   }
 

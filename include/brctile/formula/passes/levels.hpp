@@ -1,135 +1,134 @@
 #pragma once
 
 #include "../legalize/builder.hpp"
+#include "../levels.hpp"
 
-// Takes the vector calls that depend on no tensor out of the tile loop. They run once for each core
-// on a few elements, and each result that a tile needs is read back as a number. The calls are the
-// same as before, so the bits are too.
+// Lets the vector calls that depend on no tensor run at the level of the launch. They work on small
+// buffers, and each result that a tile needs is read back as a number. The calls are the same as
+// before, so the bits are too.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
-template <int Room>
-class Hoister {
+template <int Capacity>
+class ReadBack {
  public:
-  constexpr explicit Hoister(const GraphOf<Room>& legal) : legal_(legal) {
-    for (int id = 1; id < legal.count; ++id) {
-      const Node& node = legal.nodes[id];
-      bool varies = node.op == Op::input;
-      for (const Id operand : node.operands) {
-        varies = varies || varies_[operand];
-      }
-      varies_[id] = varies;
-      has_work_ = has_work_ || (is_fixed_vector(id) && !is_fill(id));
-    }
-  }
+  constexpr explicit ReadBack(const GraphOf<Capacity>& legal) : legal_(legal), inputs_(legal) {}
 
-  [[nodiscard]] constexpr bool has_work() const { return has_work_; }
+  [[nodiscard]] constexpr bool has_work() const {
+    for (int id = 1; id < legal_.count; ++id) {
+      if (is_read_back(id)) {
+        return true;
+      }
+    }
+    return false;
+  }
 
   constexpr void run(Draft& graph, const Target& target) {
     Builder builder(graph, target);
     for (int id = 1; id < legal_.count && graph.ok(); ++id) {
-      Node node = legal_.nodes[id];
+      const Node& node = legal_.nodes[id];
       graph.origin = node.origin;
-      node.marks |= is_fixed_vector(id) ? once : 0;
       // The node is stored in a second statement, because GCC 7.3 may otherwise lose the store.
-      const Id moved = takes_number(node, varies_[id])
-                           ? with_number(graph, builder, node)
-                           : graph.add(with_operands(graph, node, varies_[id]));
+      const Id moved = inputs_[id] == 0     ? for_launch(graph, node)
+                       : takes_number(node) ? with_number(graph, builder, node)
+                                            : with_tiles(graph, node);
       moved_[id] = moved;
     }
     graph.origin = 0;
     for (int i = 0; i < legal_.outputs; ++i) {
-      const Id result = for_tile(graph, legal_.results[i]);
+      const Id result = as_tile(graph, legal_.results[i]);
       graph.results[i] = result;
     }
   }
 
  private:
-  [[nodiscard]] constexpr bool is_fixed_vector(int id) const {
-    return id != 0 && !varies_[id] && (legal_.nodes[id].marks & uniform) == 0;
+  [[nodiscard]] constexpr bool becomes_small(int id) const {
+    return id != 0 && inputs_[id] == 0 && is_tile(legal_.nodes[id]);
   }
 
-  /// A tile that is filled with a number, or a view of one.
-  [[nodiscard]] constexpr bool is_fill(int id) const {
-    const Node& node = legal_.nodes[id];
-    return node.op == Op::duplicate || (node.op == Op::bit_cast && is_fill(node.operands[0]));
+  /// A fill is not read back, because its number is already there.
+  [[nodiscard]] constexpr bool is_read_back(int id) const {
+    return becomes_small(id) && legal_.nodes[holder_of(legal_.nodes, id)].op != Op::duplicate;
   }
 
-  /// A call that computes with the value of a hoisted result may have a scalar form.
-  [[nodiscard]] constexpr bool takes_number(const Node& node, bool varies) const {
+  /// A call that computes with the value of its operands may have a scalar form.
+  [[nodiscard]] constexpr bool takes_number(const Node& node) const {
     const Typing typing = primitive_of[node.op].typing;
     const bool by_value = typing == Typing::arithmetic || typing == Typing::extreme ||
                           typing == Typing::comparison || typing == Typing::real;
-    const Id fixed = node.operands[is_fixed_vector(node.operands[0]) ? 0 : 1];
-    return varies && by_value && is_fixed_vector(fixed) && !is_fill(fixed);
+    return by_value && (is_read_back(node.operands[0]) || is_read_back(node.operands[1]));
   }
 
-  constexpr Id read_back(Draft& graph, Id id, Type type) {
-    const Id source = legal_.nodes[id].type == type
-                          ? moved_[id]
-                          : graph.add(marked(make_node(Op::bit_cast, type, moved_[id]), once));
-    return graph.add(marked(make_node(Op::first_lane, type, source), uniform));
+  constexpr Id for_launch(Draft& graph, Node node) const {
+    if (is_tile(node)) {
+      node.marks = in_small_buffer;
+    }
+    for (Id& operand : node.operands) {
+      operand = moved_[operand];
+    }
+    return graph.add(node);
   }
 
-  static constexpr Node marked(Node node, Mark mark) {
-    node.marks = mark;
-    return node;
+  constexpr Id with_tiles(Draft& graph, Node node) const {
+    for (Id& operand : node.operands) {
+      operand = as_tile(graph, operand);
+    }
+    return graph.add(node);
   }
 
-  constexpr Id with_number(Draft& graph, Builder& builder, const Node& node) {
+  constexpr Id with_number(Draft& graph, Builder& builder, const Node& node) const {
     Term terms[2]{};
     for (int i = 0; i < 2; ++i) {
       const Id id = node.operands[i];
       const Type type = legal_.nodes[id].type;
-      terms[i] = {is_fixed_vector(id) ? read_back(graph, id, type) : moved_[id], type, type};
+      terms[i] = {becomes_small(id) ? as_number(graph, id, type) : moved_[id], type, type};
     }
     return builder.apply(node.op, node.type, terms[0], terms[1]).id;
   }
 
-  /// An operand as a whole tile. A hoisted result travels as an integer, which keeps all its bits.
-  constexpr Id for_tile(Draft& graph, Id id) {
-    const Node& node = legal_.nodes[id];
-    if (!is_fixed_vector(id)) {
-      return moved_[id];
+  constexpr Id as_number(Draft& graph, Id id, Type type) const {
+    Node read = make_node(Op::first_lane, type, moved_[id]);
+    read.marks = in_scalar_register;
+    if (legal_.nodes[id].type != type) {
+      read.operands[0] = for_launch(graph, make_node(Op::bit_cast, type, id));
     }
-    if (is_fill(id)) {
-      return graph.add(with_operands(graph, node, true));
+    return graph.add(read);
+  }
+
+  /// A result that is read back travels as an integer, which keeps all its bits.
+  constexpr Id as_tile(Draft& graph, Id id) const {
+    const Node& node = legal_.nodes[id];
+    if (!is_read_back(id)) {
+      return becomes_small(id) ? with_tiles(graph, node) : moved_[id];
     }
     const Type bits =
         is_float(node.type) ? Type{Kind::unsigned_integer, node.type.bytes} : node.type;
-    const Id fill = graph.add(make_node(Op::duplicate, bits, read_back(graph, id, bits)));
+    const Id fill = graph.add(make_node(Op::duplicate, bits, as_number(graph, id, bits)));
     return bits == node.type ? fill : graph.add(make_node(Op::bit_cast, node.type, fill));
   }
 
-  constexpr Node with_operands(Draft& graph, Node node, bool as_tiles) {
-    for (Id& operand : node.operands) {
-      operand = as_tiles ? for_tile(graph, operand) : moved_[operand];
-    }
-    return node;
-  }
-
-  const GraphOf<Room>& legal_;
-  bool varies_[Room]{};  ///< From element to element.
-  Id moved_[Room]{};
-  bool has_work_ = false;
+  const GraphOf<Capacity>& legal_;
+  InputsBehind<Capacity> inputs_;
+  Id moved_[Capacity]{};  ///< For each node of `legal_`, the one in the new graph.
 };
 
-template <int Room>
-constexpr GraphOf<Room> assign_levels(const GraphOf<Room>& legal, const Target& target) {
-  Hoister<Room> hoister(legal);
-  if (!legal.ok() || legal.saving != Saving::none || !hoister.has_work()) {
+template <int Capacity>
+constexpr GraphOf<Capacity> assign_levels(const GraphOf<Capacity>& legal, const Target& target) {
+  ReadBack<Capacity> pass(legal);
+  if (!legal.ok() || legal.saving != Saving::none || !pass.has_work()) {
     return legal;
   }
-  GraphOf<Room> hoisted;
-  Draft graph(legal, hoisted.nodes, Room);
-  hoister.run(graph, target);
-  hoisted.finish(graph);
-  // Reading numbers back adds nodes. With less than the full room, the host tries again instead.
-  if (Room == max_nodes && !hoisted.ok()) {
+  GraphOf<Capacity> made;
+  Draft graph(legal, made.nodes, Capacity);
+  pass.run(graph, target);
+  made.finish(graph);
+  // Reading numbers back adds nodes. With less than the full capacity, the host tries again
+  // instead.
+  if (Capacity == max_nodes && !made.ok()) {
     return legal;
   }
-  return hoisted;
+  return made;
 }
 
 }  // namespace detail::formula

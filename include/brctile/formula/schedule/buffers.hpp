@@ -34,7 +34,7 @@ class BankPhases {
   /// Outputs have the first phase.
   constexpr BankPhases() {
     for (const int i : below(max_outputs)) {
-      placed_ |= buffer_bit({Store::output, static_cast<std::uint16_t>(i)});
+      placed_ |= buffer_bit(place_in(Store::output, i));
     }
   }
 
@@ -44,7 +44,8 @@ class BankPhases {
 
   /// Those of the first `count` buffers of a kind that have the second phase.
   [[nodiscard]] constexpr std::uint32_t second_of(Store store, int count) const {
-    return static_cast<std::uint32_t>(second_ >> buffer_number({store, 0})) & first_bits(count);
+    return static_cast<std::uint32_t>(second_ >> buffer_number(place_in(store, 0))) &
+           first_bits(count);
   }
 
   [[nodiscard]] constexpr bool collide(Place a, Place b) const {
@@ -68,7 +69,8 @@ class BankPhases {
 
 /// The buffers that will be read together with a result, and that are known when it is made.
 struct Partners {
-  Place places[4]{};
+  static constexpr int capacity = 4;
+  Place places[capacity]{};
   int count = 0;
 };
 
@@ -85,41 +87,57 @@ class Pool {
   /// free one is widened, or one is added. It has `Store::none` if there is no room.
   constexpr Place take(const Step& step, int position, const Partners& partners,
                        const BankPhases& phases) {
-    // And or Or of a mask with one truth value often leaves the mask unchanged. If the result takes
-    // the mask's own buffer, that case needs no call.
-    const Place first = step.operands[0];
-    const bool stays = step.type == mask && step.operands[1].store == Store::number &&
-                       first.store == store_ && busy_until_[first.index] == position;
-    const int needed = step.result.bytes;
-    int best = stays ? first.index : count_;
-    int least = stays ? 0 : 1000;
-    for (const int i : below(count_)) {
-      if (busy_until_[i] < position || (busy_until_[i] == position && may_overwrite(step, i))) {
-        int penalty = 8 * (bytes_[i] >= needed ? bytes_[i] - needed : 8 + needed - bytes_[i]);
-        for (const int k : below(partners.count)) {
-          penalty += phases.collide(place_of(i), partners.places[k]) ? 1 : 0;
-        }
-        best = penalty < least ? i : best;
-        least = penalty < least ? penalty : least;
-      }
-    }
+    const int best = best_for(step, position, partners, phases);
     if (best == max_temporaries) {
       return {};
     }
-    count_ += best == count_ ? 1 : 0;
-    bytes_[best] = bytes_[best] > needed ? bytes_[best] : step.result.bytes;
+    if (best == count_) {
+      ++count_;
+    }
+    if (bytes_[best] < step.result.bytes) {
+      bytes_[best] = step.result.bytes;
+    }
     busy_until_[best] = step.last_use;
-    return place_of(best);
+    return place_in(store_, best);
   }
 
  private:
-  [[nodiscard]] constexpr Place place_of(int index) const {
-    return {store_, static_cast<std::uint16_t>(index)};
+  /// `count_` if no buffer is free.
+  [[nodiscard]] constexpr int best_for(const Step& step, int position, const Partners& partners,
+                                       const BankPhases& phases) const {
+    // And or Or of a mask with one truth value often leaves the mask unchanged. If the result takes
+    // the mask's own buffer, that case needs no call.
+    const Place first = step.operands[0];
+    if (step.type == mask && step.operands[1].store == Store::number && first.store == store_ &&
+        busy_until_[first.index] == position) {
+      return first.index;
+    }
+    int best = count_;
+    int least = 0;
+    for (const int i : below(count_)) {
+      if (busy_until_[i] < position || (busy_until_[i] == position && may_overwrite(step, i))) {
+        // One byte of misfit weighs more than a collision with every partner.
+        int penalty = misfit(bytes_[i], step.result.bytes) * (Partners::capacity + 1);
+        for (const int k : below(partners.count)) {
+          penalty += phases.collide(place_in(store_, i), partners.places[k]) ? 1 : 0;
+        }
+        if (best == count_ || penalty < least) {
+          best = i;
+          least = penalty;
+        }
+      }
+    }
+    return best;
+  }
+
+  /// A buffer that has to be widened fits worse than any that is too wide.
+  static constexpr int misfit(int bytes, int needed) {
+    return bytes >= needed ? bytes - needed : int64.bytes + needed - bytes;
   }
 
   /// An operand that this step is the last to read may be overwritten, element for element.
   [[nodiscard]] constexpr bool may_overwrite(const Step& step, int index) const {
-    const bool is_selector = buffer_bit(step.operands[2]) == buffer_bit(place_of(index));
+    const bool is_selector = buffer_bit(step.operands[2]) == buffer_bit(place_in(store_, index));
     return primitive_of[step.op].typing != Typing::comparison &&
            step.type.bytes == step.result.bytes && !is_selector;
   }

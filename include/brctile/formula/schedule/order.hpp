@@ -2,80 +2,65 @@
 
 #include <cstdint>
 
-#include "../../base/ranges.hpp"
-#include "../graph.hpp"
+#include "../levels.hpp"
 
-// Puts the nodes of a legal graph in the order in which the kernel runs them.
+// Puts the nodes of a legal graph in the order of a program's steps: those of the launch, the
+// inputs that their own stages hand on, and then those of a tile.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
-/// A tile that is filled with a number may be kept from tile to tile. That saves a call, but takes
-/// a temporary. So tiles get smaller, and the fixed parts of all calls weigh more. At the chips'
-/// rates, the two balance at about this many calls.
-inline constexpr int most_calls_to_keep_fills = 40;
-
-/// When a node is computed. The steps of a program have this order.
-enum class When : std::uint8_t { once, kept_fill, each_tile };
-
-template <int Room>
+template <int Capacity>
 class Order {
  public:
   struct Facts {
-    Id holder;               ///< The node itself, or for a view the node whose bits it shows.
     Id sources[3];           ///< The holders of its operands, in the order of a step.
     std::uint16_t depth;     ///< The longest chain of vector calls that ends in this node.
     std::uint16_t last_use;  ///< A position in the order.
-    std::uint8_t output;     ///< The output that it is, plus 1.
-    When when;
     bool is_ordered;
   };
 
-  constexpr explicit Order(const GraphOf<Room>& legal) : graph_(legal) {
-    for (int id = 1; id < graph_.count; ++id) {
-      describe(static_cast<Id>(id));
+  constexpr Order(const GraphOf<Capacity>& legal, const Levels<Capacity>& levels) {
+    for (int id = 1; id < legal.count; ++id) {
+      describe(facts_[id], legal.nodes[id], levels);
     }
-    Id by_need[Room]{};
-    for (const int i : below(graph_.outputs)) {
-      const Id result = facts_[graph_.results[i]].holder;
-      add_in_order(by_need, result);
-      facts_[result].output = static_cast<std::uint8_t>(i + 1);
+    for (const int i : below(legal.outputs)) {
+      add_in_order(levels.holder(legal.results[i]));
     }
-    choose_kept_fills(by_need);
-    sort_by_time(by_need);
+    sort_by_stage(legal, levels);
+    // An output is needed after the last step.
+    for (const int i : below(legal.outputs)) {
+      facts_[levels.holder(legal.results[i])].last_use = static_cast<std::uint16_t>(length_);
+    }
   }
 
   [[nodiscard]] constexpr int length() const { return length_; }
-  /// The position of the first node that is computed for each tile.
-  [[nodiscard]] constexpr int tile_start() const { return tile_start_; }
+  [[nodiscard]] constexpr int launch_end() const { return launch_end_; }
+  [[nodiscard]] constexpr int first_of_tile() const { return first_of_tile_; }
   [[nodiscard]] constexpr Id at(int position) const { return order_[position]; }
-  [[nodiscard]] constexpr const Node& node(Id id) const { return graph_.nodes[id]; }
   constexpr const Facts& operator[](Id id) const { return facts_[id]; }
-  [[nodiscard]] constexpr bool is_number(Id id) const { return (node(id).marks & uniform) != 0; }
 
  private:
-  constexpr void describe(Id id) {
-    const Node& made = node(id);
-    Facts& facts = facts_[id];
-    // On the scalar unit, every float is a float32.
-    const bool is_view = made.op == Op::bit_cast ||
-                         (made.op == Op::convert && is_float(node(made.operands[0]).type));
-    facts.holder = is_view ? facts_[made.operands[0]].holder : id;
-    facts.when = (made.marks & (uniform | once)) != 0 ? When::once : When::each_tile;
-    facts.is_ordered = made.op == Op::input;
-    int deepest = 0;
-    for (int i = 0; i < 3; ++i) {
-      facts.sources[i] = facts_[made.operands[made.op == Op::where ? (i + 1) % 3 : i]].holder;
-      deepest = facts_[facts.sources[i]].depth > deepest ? facts_[facts.sources[i]].depth : deepest;
+  constexpr void describe(Facts& facts, const Node& node, const Levels<Capacity>& levels) {
+    if (node.op == Op::input) {
+      return;
     }
-    facts.depth = static_cast<std::uint16_t>(is_number(id) || facts.is_ordered ? 0 : deepest + 1);
+    for (int i = 0; i < 3; ++i) {
+      facts.sources[i] = levels.holder(node.operands[node.op == Op::where ? (i + 1) % 3 : i]);
+      if (!is_number(node) && facts_[facts.sources[i]].depth >= facts.depth) {
+        facts.depth = facts_[facts.sources[i]].depth + 1;
+      }
+    }
   }
 
   /// Adds a node after all that it needs. Deeper operands go first, so that fewer results wait in
   /// buffers. A constant expression may not recurse as deep as a formula is long.
-  constexpr void add_in_order(Id* order, Id root) {
-    Id path[Room]{root};
-    for (int size = facts_[root].is_ordered ? 0 : 1; size > 0;) {
+  constexpr void add_in_order(Id root) {
+    if (facts_[root].is_ordered) {
+      return;
+    }
+    Id path[Capacity]{root};
+    for (int size = 1; size > 0;) {
       Facts& facts = facts_[path[size - 1]];
       Id next = 0;
       for (const Id source : facts.sources) {
@@ -88,57 +73,51 @@ class Order {
         path[size++] = next;
       } else {
         facts.is_ordered = true;
-        order[length_++] = path[--size];
+        by_need_[needed_++] = path[--size];
       }
     }
   }
 
-  constexpr void choose_kept_fills(const Id* nodes) {
-    int calls = 0;
-    for (const int position : below(length_)) {
-      const Id id = nodes[position];
-      calls += facts_[id].when == When::each_tile && node(id).op != Op::duplicate ? 1 : 0;
+  constexpr void sort_by_stage(const GraphOf<Capacity>& legal, const Levels<Capacity>& levels) {
+    for (int i = 0; i < needed_; ++i) {
+      if (levels[by_need_[i]] == Level::launch) {
+        append(by_need_[i]);
+      }
     }
-    const bool keeps = graph_.saving == Saving::none && calls <= most_calls_to_keep_fills;
-    for (const int position : below(keeps ? length_ : 0)) {
-      Facts& facts = facts_[nodes[position]];
-      if (node(nodes[position]).op == Op::duplicate && facts.output == 0) {
-        facts.when = facts.when == When::each_tile ? When::kept_fill : facts.when;
+    launch_end_ = length_;
+    for (int i = 0; i < needed_; ++i) {
+      if (legal.nodes[by_need_[i]].op == Op::input && levels.is_result(by_need_[i])) {
+        append(by_need_[i]);
+      }
+    }
+    first_of_tile_ = length_;
+    for (int i = 0; i < needed_; ++i) {
+      if (legal.nodes[by_need_[i]].op != Op::input && levels[by_need_[i]] != Level::launch) {
+        append(by_need_[i]);
+      }
+    }
+    // The next tile needs the launch's fills again.
+    for (const int position : below(launch_end_)) {
+      if (is_tile(legal.nodes[order_[position]])) {
+        facts_[order_[position]].last_use = static_cast<std::uint16_t>(length_);
       }
     }
   }
 
-  constexpr void sort_by_time(const Id* nodes) {
-    int position = 0;
-    const When times[] = {When::once, When::kept_fill, When::each_tile};
-    for (const When when : times) {
-      tile_start_ = position;
-      for (const int i : below(length_)) {
-        if (facts_[nodes[i]].when == when) {
-          add_at(position++, nodes[i]);
-        }
-      }
-    }
-  }
-
-  /// An output and a kept fill are needed after the last step.
-  constexpr void add_at(int position, Id id) {
-    order_[position] = id;
+  constexpr void append(Id id) {
     for (const Id source : facts_[id].sources) {
-      Facts& facts = facts_[source];
-      facts.last_use =
-          facts.last_use > position ? facts.last_use : static_cast<std::uint16_t>(position);
+      facts_[source].last_use = static_cast<std::uint16_t>(length_);
     }
-    if (facts_[id].output != 0 || facts_[id].when == When::kept_fill) {
-      facts_[id].last_use = static_cast<std::uint16_t>(length_);
-    }
+    order_[length_++] = id;
   }
 
-  const GraphOf<Room>& graph_;
-  Facts facts_[Room]{};
-  Id order_[Room]{};
+  Facts facts_[Capacity]{};
+  Id by_need_[Capacity]{};
+  Id order_[Capacity]{};
+  int needed_ = 0;
   int length_ = 0;
-  int tile_start_ = 0;
+  int launch_end_ = 0;
+  int first_of_tile_ = 0;
 };
 
 }  // namespace detail::formula

@@ -20,7 +20,7 @@ constexpr Number relaxed(Number x, Number y) {
   return x;
 }
 
-/// Each round is three calls, and hoisting would add a fourth node to read the root back.
+/// Each round is three calls, and it would take a fourth node to read the root back as a number.
 Value series(Value x, Scalar start) {
   Value sum = x;
   Value root = start;
@@ -33,7 +33,8 @@ Value series(Value x, Scalar start) {
 
 }  // namespace
 
-TEST_CASE("A formula that hoisting would make too long is planned without it", "[long_formula]") {
+TEST_CASE("A formula is planned without reading numbers back if that would make it too long",
+          "[long_formula]") {
   // At run time, because a formula of this length passes Clang's default limit.
   namespace formula = detail::formula;
   const formula::Graph graph = formula::Recorder<decltype(&series)>::record(series);

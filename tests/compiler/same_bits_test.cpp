@@ -1,4 +1,4 @@
-// Hoisting and register loops never change a result's bits.
+// Neither the level at which a call runs nor a register loop changes a result's bits.
 
 #include <cstdlib>
 

@@ -4,6 +4,22 @@
 
 using namespace test;
 
+namespace {
+
+/// For float32 inputs on DAV_3510, with every input hoisted that has a stage.
+template <class Lambda>
+std::string hoisted_listing(Lambda lambda) {
+  const compiler::Graph graph = compiler::Recorder<decltype(+lambda)>::record(lambda);
+  const compiler::Written written{graph, graph.nodes};
+  compiler::ElementTypes types;
+  std::fill_n(types.inputs, written.inputs, compiler::float32);
+  std::fill_n(types.outputs, written.outputs, compiler::float32);
+  const compiler::Program program = lower(written, types, Arch::dav_3510).program;
+  return "\n" + program_text(program, program.work.hoistable);
+}
+
+}  // namespace
+
 TEST_CASE("A chain of calls stays in one temporary, with a barrier before each link",
           "[schedule]") {
   const TypedFormula chain([](Value x) { return exp(x * 2) + 1; }, {DType::float32});
@@ -102,6 +118,57 @@ TEST_CASE("Literals are folded, equal terms are shared, and numbers take no vect
   CHECK(TypedFormula([](Value x) { return exp(x) * exp(x); }, {DType::float32})
             .listing_on(Arch::dav_3510)
             .find("\n  tmp0 = Exp(in0), float32\n  out0 = Mul(tmp0, tmp0)") == 0);
+}
+
+TEST_CASE("Each call runs at the lowest level that its inputs allow", "[schedule]") {
+  CHECK(hoisted_listing([](Value x, Value y, Scalar s) { return x * (exp(y) + sqrt(s)); }) == R"(
+ Once for each core
+  small0 = Duplicate(in2), float32
+  small0 = Sqrt(small0), float32
+  number2 = the first element of small0
+ Before in1 is broadcast
+  tmp0 = Exp(in1), float32
+  in1.result0 = Adds(tmp0, number2), float32
+ For each tile
+  out0 = Mul(in0, in1.result0), float32
+  tmp0 has 4 B for each element
+)");
+}
+
+TEST_CASE("A stage hands on its input too if a tile reads that", "[schedule]") {
+  CHECK(hoisted_listing([](Value x, Value y) { return x * exp(y) + y; }) == R"(
+ Before in1 is broadcast
+  in1.result0 = Or(in1), float32
+  in1.result1 = Exp(in1), float32
+ For each tile
+  tmp0 = Mul(in0, in1.result1), float32
+  out0 = Add(tmp0, in1.result0), float32
+  tmp0 has 4 B for each element
+)");
+}
+
+TEST_CASE("A mask is not broadcast, but computed again from a result", "[schedule]") {
+  CHECK(hoisted_listing([](Value x, Value y) { return where(exp(y) < 2, x, 0); }) == R"(
+ Before in1 is broadcast
+  in1.result0 = Exp(in1), float32
+ For each tile
+  tmp1 = Compares(in1.result0, 2, LT), float32
+  out0 = Select(in0, 0, tmp1), float32
+  tmp0 has 4 B for each element
+  tmp1 has 1 B for each element
+)");
+}
+
+TEST_CASE("An input has no stage if its work is an output, or gives more than 4 results",
+          "[schedule]") {
+  const auto as_output = [](Value x, Value y) { return Values<2>{exp(y), x * sqrt(exp(y))}; };
+  CHECK_FALSE(contains(hoisted_listing(as_output), "Before"));
+  const auto four = [](Value x, Value y) { return ((x * (y + 1) + (y + 2)) * (y + 3)) + (y + 4); };
+  CHECK(contains(hoisted_listing(four), "in1.result3 = Adds(in1, 4)"));
+  const auto five = [](Value x, Value y) {
+    return (((x * (y + 1) + (y + 2)) * (y + 3)) + (y + 4)) * (y + 5);
+  };
+  CHECK_FALSE(contains(hoisted_listing(five), "Before"));
 }
 
 TEST_CASE("A formula that needs too many temporaries or steps is refused", "[schedule]") {

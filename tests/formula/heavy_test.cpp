@@ -1,4 +1,4 @@
-// Work that is hoisted out of the tiles, and the cycles of heavy formulas.
+// Work that runs less often than once for each element, and the cycles of heavy formulas.
 
 #include "../support/heavy_checks.hpp"
 

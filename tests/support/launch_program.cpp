@@ -218,49 +218,36 @@ void run_loop(const Frame& frame, const RegisterLoop& loop) {
   }
 }
 
-/// Does at run time what the kernel's `FormulaStep` unrolls at compile time.
-class Interpreter : public kernel::ProgramStep {
+/// The most that any program needs.
+struct Sizes {
+  static constexpr int attributes = 0;
+  static constexpr int registers = max_nodes;
+  static constexpr int temporaries = max_temporaries;
+  static constexpr int small_buffers = max_temporaries;
+  static constexpr int last_result = max_inputs * max_results;
+};
+
+/// Does at run time what the kernel's `ChipProgram` unrolls at compile time.
+class Interpreter {
  public:
-  Interpreter(const Program& program, const ProgramLaunch& launch)
-      : program_(program), launch_(launch) {}
-
-  void start(const kernel::TileState& state) {
-    space_.start(state, program_);
-    const sim::ComputeStep uncounted;
-    run_stage(space_.launch_frame(), stage_of(program_, Level::launch));
-    kernel::finish_vector_calls();
+  void load(const Program& program, const ProgramLaunch& launch) {
+    program_ = &program;
+    launch_ = &launch;
   }
 
-  std::uint32_t run_section(const kernel::Job& job, const detail::LoadData& load,
-                            std::uint32_t input) {
-    const Stage stage = stage_of(program_, Level::input, input);
-    space_.hoist(job, load, stage, *this);
-    return stage.results;
+  [[nodiscard]] Buffers buffers() const { return *program_; }
+  [[nodiscard]] Stage input_stage(std::uint32_t input) const {
+    return stage_of(*program_, Level::input, input);
   }
 
-  void run_input(const Frame& frame, std::uint32_t input) const {
-    run_stage(frame, stage_of(program_, Level::input, input));
-  }
-
-  void compute(const device::Tile& tile) {
-    run_stage(space_.frame(tile.internal().count), stage_of(program_, Level::element));
-  }
-
- private:
-  struct Sizes {
-    static constexpr int attributes = 0;
-    static constexpr int registers = max_nodes;
-    static constexpr int temporaries = max_temporaries;
-    static constexpr int small_buffers = max_temporaries;
-    static constexpr int last_result = max_inputs * max_results;
-  };
-
-  void run_stage(const Frame& frame, const Stage& stage) const {
-    if (!launch_.with_loops || stage.level != Level::element) {
+  template <Level Wanted>
+  void run(const Frame& frame, std::uint32_t input) const {
+    const Stage stage = stage_of(*program_, Wanted, input);
+    if (!launch_->with_loops || stage.level != Level::element) {
       return run_calls(frame, stage, stage.first, stage.end);
     }
     for (int first = stage.first; first < stage.end;) {
-      const Segment segment = segment_from(program_, first, frame.hoisted != 0);
+      const Segment segment = segment_from(*program_, first, frame.hoisted != 0);
       if (!segment.is_loop) {
         run_calls(frame, stage, first, segment.end);
       } else if (!is_spared(segment.spared_by, frame.hoisted)) {
@@ -270,9 +257,10 @@ class Interpreter : public kernel::ProgramStep {
     }
   }
 
+ private:
   void run_calls(const Frame& frame, const Stage& stage, int first, int end) const {
     while (first < end) {
-      const StepGroup group = program_.group_from(stage, first, end);
+      const StepGroup group = program_->group_from(stage, first, end);
       for (int i = 0; i < group.length; ++i) {
         run_step(frame, group.steps[i]);
       }
@@ -316,7 +304,7 @@ class Interpreter : public kernel::ProgramStep {
                           : kernel::first_lane<T, is_mask>(*buffer_of(frame, step.operands[0]));
       });
     } else if (step.op == Op::attribute || step.op == Op::integer_attribute) {
-      const detail::Exact given = launch_.attributes[step.number.integer];
+      const detail::Exact given = launch_->attributes[step.number.integer];
       *job.target = {static_cast<float>(given),
                      static_cast<std::int64_t>(detail::low_bits_of(given))};
     } else {
@@ -324,9 +312,8 @@ class Interpreter : public kernel::ProgramStep {
     }
   }
 
-  const Program& program_;
-  const ProgramLaunch& launch_;
-  kernel::Workspace<Sizes> space_;
+  const Program* program_ = nullptr;
+  const ProgramLaunch* launch_ = nullptr;
 };
 
 }  // namespace
@@ -341,8 +328,9 @@ sim::Report launch_program(sim::Device& chip, const Plan& plan, const ProgramLau
       return;
     }
     AscendC::TPipe pipe;
-    device::for_each_tile(pipe, tiling, launch.inputs, launch.outputs,
-                          Interpreter(lowered.program, launch));
+    kernel::StageRunner<Interpreter, Sizes> step;
+    step.load(lowered.program, launch);
+    device::for_each_tile(pipe, tiling, launch.inputs, launch.outputs, step);
   });
 }
 

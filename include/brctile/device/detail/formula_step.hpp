@@ -7,9 +7,11 @@
 #include "register_loop.hpp"
 #include "walker.hpp"
 
-// The compute step of a formula.
+// The compute step of a formula. It runs each stage of the program when its level is due.
 
 BRCTILE_DETAIL_BEGIN_KERNEL
+
+using formula::Level;
 
 /// Another release may have planned the formula for other calls. Its plan runs only if it has the
 /// buffers and the free UB that this program needs.
@@ -50,16 +52,59 @@ BRCTILE_DEVICE void require_ranges([[maybe_unused]] First attribute,
   }
 }
 
-/// The numbers and the buffers of a program. `Sizes` has the most of each kind that it may have.
-template <class Sizes>
-class Workspace {
+/// `Program` has `buffers()`, `input_stage(input)`, and `run<Level>(frame, input)` for the steps.
+/// `Sizes` has the most numbers and buffers of each kind that it may need.
+template <class Program, class Sizes>
+class StageRunner : public ProgramStep, public Program {
  public:
   template <class... Attributes>
-  BRCTILE_DEVICE explicit Workspace(Attributes... attributes)
+  BRCTILE_DEVICE explicit StageRunner(Attributes... attributes)
       : attributes_{both_ways(attributes)...} {}
 
-  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(const TileState& state,
-                                                   const formula::Buffers& needed) {
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(const TileState& state) {
+    place_buffers(state, Program::buffers());
+    BRCTILE_DETAIL_COMPUTE_STEP();
+    // The fills of the launch have to serve tiles of any size.
+    Program::template run<Level::launch>(frame_for(capacity_), 0);
+    if constexpr (Sizes::temporaries + Sizes::small_buffers != 0) {
+      finish_vector_calls();
+    }
+  }
+
+  /// Turns an input's staged elements into the results of its stage, and gives their number.
+  /// Padding can make those elements more than a temporary holds, so they are taken in stretches.
+  BRCTILE_DEVICE std::uint32_t run_section(const Job& job, const LoadData& load,
+                                           std::uint32_t input) {
+    if (Sizes::last_result == 0) {  // So a formula without such stages has none of the code below.
+      require_room(false);
+      return 0;
+    }
+    const formula::Stage stage = Program::input_stage(input);
+    const std::uint32_t elems = job.axes.staged_elems;
+    require_room(stage.results != 0 && load.tile_bytes == stage.result_bytes &&
+                 holds(load.areas[Area::prepared], stage, elems) &&
+                 holds(tiles_of(load), stage, job.axes.elems));
+    hoisted_ |= 1U << input;
+    const std::uint32_t stretch = capacity_ & ~std::uint32_t{block_bytes - 1};
+    for (std::uint32_t first = 0; first < elems; first += stretch) {
+      const Local<std::uint8_t> staged = job.staged<std::uint8_t>()[first * load.source_bytes];
+      point_results(stage, load.areas[Area::prepared], first);
+      Frame frame = frame_for(at_most(elems - first, stretch));
+      frame.staged = &staged;
+      finish_vector_calls();
+      Program::template run<Level::input>(frame, input);
+    }
+    point_results(stage, tiles_of(load), 0);
+    return stage.results;
+  }
+
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void compute(const device::Tile& tile) {
+    Program::template run<Level::element>(frame_for(tile.internal().count), 0);
+  }
+
+ private:
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void place_buffers(const TileState& state,
+                                                           const formula::Buffers& needed) {
     const LayoutData& layout = *state.layout;
     const int small_blocks = needed.small_buffers * repeat_blocks;
     require_room(
@@ -82,40 +127,12 @@ class Workspace {
     }
   }
 
-  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Frame frame(std::uint32_t count) {
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Frame frame_for(std::uint32_t count) {
     require_room(count <= capacity_);
     return {*state_,  count,   hoisted_, temporaries_, small_buffers_,
             results_, nullptr, numbers_, attributes_};
   }
 
-  /// The fills of the launch have to serve tiles of any size.
-  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Frame launch_frame() {
-    return frame(capacity_);
-  }
-
-  /// Calls `program.run_input(frame, input)` to turn an input's staged elements into the results of
-  /// its stage. Padding can make those more than a temporary holds, so they are taken in stretches.
-  template <class Program>
-  BRCTILE_DEVICE void hoist(const Job& job, const LoadData& load, const formula::Stage& stage,
-                            const Program& program) {
-    const std::uint32_t elems = job.axes.staged_elems;
-    require_room(stage.results != 0 && load.tile_bytes == stage.result_bytes &&
-                 holds(load.areas[Area::prepared], stage, elems) &&
-                 holds(tiles_of(load), stage, job.axes.elems));
-    hoisted_ |= 1U << stage.input;
-    const std::uint32_t stretch = capacity_ & ~std::uint32_t{block_bytes - 1};
-    for (std::uint32_t first = 0; first < elems; first += stretch) {
-      const Local<std::uint8_t> staged = job.staged<std::uint8_t>()[first * load.source_bytes];
-      point_results(stage, load.areas[Area::prepared], first);
-      Frame at = frame(at_most(elems - first, stretch));
-      at.staged = &staged;
-      finish_vector_calls();
-      program.run_input(at, stage.input);
-    }
-    point_results(stage, tiles_of(load), 0);
-  }
-
- private:
   static BRCTILE_DEVICE bool holds(Span pieces, const formula::Stage& stage, std::uint32_t elems) {
     return piece_of(pieces, 0, stage.results).blocks * std::uint32_t{block_bytes} >=
            round_up(elems * stage.result_bytes, repeat_bytes);
@@ -140,106 +157,70 @@ class Workspace {
   BitSet hoisted_ = 0;
 };
 
-/// Runs the stages of one chip's program.
-template <class Lowered, bool WithLoops>
-struct Runner {
-  using Level = formula::Level;
-  static constexpr int stage_count = Lowered::program.stage_count;
-  static constexpr bool may_hoist = Lowered::program.last_result != 0;
+template <class Lowered, bool WithLoops, int Index>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void unroll_stage(const Frame& frame) {
+  constexpr formula::Stage stage = Lowered::program.stages[Index];
+  if constexpr (WithLoops && stage.level == Level::element) {
+    // If nothing is hoisted, no step is left out, and so the loops can be longer.
+    constexpr bool may_hoist = Lowered::program.last_result != 0;
+    if (may_hoist && frame.hoisted != 0) {
+      return run_segments<Lowered, Index, stage.first, may_hoist>(frame);
+    }
+    run_segments<Lowered, Index, stage.first, false>(frame);
+  } else {
+    run_calls<Lowered, Index, stage.first, stage.end>(frame);
+  }
+}
 
-  /// The stages of one level, from `Index` on. Of the inputs' stages, it runs that of `input`.
-  template <Level Wanted, int Index = 0>
-  static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run([[maybe_unused]] const Frame& frame,
-                                                        [[maybe_unused]] std::uint32_t input = 0) {
-    if constexpr (Index < stage_count) {
-      constexpr formula::Stage stage = Lowered::program.stages[Index];
-      if constexpr (stage.level == Wanted && Wanted == Level::element && WithLoops) {
-        // If nothing is hoisted, no step is left out, and so the loops can be longer.
-        if (may_hoist && frame.hoisted != 0) {
-          run_segments<Lowered, Index, stage.first, may_hoist>(frame);
-        } else {
-          run_segments<Lowered, Index, stage.first, false>(frame);
-        }
-      } else if constexpr (stage.level == Wanted) {
-        if (stage.input == input) {
-          run_calls<Lowered, Index, stage.first, stage.end>(frame);
-        }
+/// The stages of one level, from `Index` on. Of the inputs' stages, only that of `input` runs.
+template <class Lowered, bool WithLoops, Level Wanted, int Index = 0>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void unroll_stages([[maybe_unused]] const Frame& frame,
+                                                         [[maybe_unused]] std::uint32_t input) {
+  if constexpr (Index < Lowered::program.stage_count) {
+    constexpr formula::Stage stage = Lowered::program.stages[Index];
+    if constexpr (stage.level == Wanted) {
+      if (stage.input == input) {
+        unroll_stage<Lowered, WithLoops, Index>(frame);
       }
-      run<Wanted, Index + 1>(frame, input);
     }
+    unroll_stages<Lowered, WithLoops, Wanted, Index + 1>(frame, input);
   }
+}
 
-  template <class Space>
-  static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(Space& space, const TileState& state) {
-    constexpr formula::Buffers buffers = Lowered::program;
-    space.start(state, buffers);
-    BRCTILE_DETAIL_COMPUTE_STEP();
-    run<Level::launch>(space.launch_frame());
-    if constexpr (buffers.temporaries + buffers.small_buffers != 0) {
-      finish_vector_calls();
-    }
-  }
-
-  /// Gives the number of results.
-  template <class Space>
-  static BRCTILE_DEVICE std::uint32_t hoist([[maybe_unused]] Space& space,
-                                            [[maybe_unused]] const Job& job,
-                                            [[maybe_unused]] const LoadData& load,
-                                            [[maybe_unused]] std::uint32_t input) {
-    require_room(may_hoist);
-    if constexpr (may_hoist) {
-      constexpr formula::Stages stages = Lowered::program;
-      const formula::Stage stage = stage_of(stages, Level::input, input);
-      space.hoist(job, load, stage, Runner{});
-      return stage.results;
-    }
-    return 0;
-  }
-
-  static BRCTILE_DEVICE void run_input(const Frame& frame, std::uint32_t input) {
-    run<Level::input>(frame, input);
-  }
-};
-
-/// `Kernel` has a program for each architecture, and `Sizes` suits both.
-template <class Kernel, class Sizes>
-class FormulaStep : public ProgramStep {
+/// `Kernel` has a program for each architecture. This is the one for the chip that runs.
+template <class Kernel>
+class ChipProgram {
  public:
-  template <class... Attributes>
-  BRCTILE_DEVICE explicit FormulaStep(Attributes... attributes) : space_(attributes...) {}
-
-  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(const TileState& state) {
-    if (BRCTILE_DETAIL_USES_3510) {
-      return On3510::start(space_, state);
-    }
-    On2201::start(space_, state);
+  static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE formula::Buffers buffers() {
+    constexpr formula::Buffers on_3510 = On3510::program;
+    constexpr formula::Buffers on_2201 = On2201::program;
+    return BRCTILE_DETAIL_USES_3510 ? on_3510 : on_2201;
   }
 
-  BRCTILE_DEVICE std::uint32_t run_section(const Job& job, const LoadData& load,
-                                           std::uint32_t input) {
-    if (BRCTILE_DETAIL_USES_3510) {
-      return On3510::hoist(space_, job, load, input);
-    }
-    return On2201::hoist(space_, job, load, input);
+  static BRCTILE_DEVICE formula::Stage input_stage(std::uint32_t input) {
+    constexpr formula::Stages on_3510 = On3510::program;
+    constexpr formula::Stages on_2201 = On2201::program;
+    return stage_of(BRCTILE_DETAIL_USES_3510 ? on_3510 : on_2201, Level::input, input);
   }
 
-  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void compute(const device::Tile& tile) {
-    const Frame frame = space_.frame(tile.internal().count);
+  template <Level Wanted>
+  static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run(const Frame& frame, std::uint32_t input) {
+    constexpr bool with_loops = BRCTILE_DETAIL_WANTS_LOOPS;
     if (BRCTILE_DETAIL_USES_3510) {
-      return On3510::template run<formula::Level::element>(frame);
+      return unroll_stages<On3510, with_loops, Wanted>(frame, input);
     }
-    On2201::template run<formula::Level::element>(frame);
+    unroll_stages<On2201, with_loops && !BRCTILE_DETAIL_HAS_2201, Wanted>(frame, input);
   }
 
  private:
-  /// In a build for one architecture, both names stand for that one.
-  template <bool Is3510>
-  using On = Runner<typename Kernel::template For<Is3510 ? Arch::dav_3510 : Arch::dav_2201>,
-                    Is3510 && BRCTILE_DETAIL_WANTS_LOOPS>;
-  using On3510 = On<BRCTILE_DETAIL_HAS_3510>;
-  using On2201 = On<!BRCTILE_DETAIL_HAS_2201>;
-
-  Workspace<Sizes> space_;
+  // In a build for one architecture, both names stand for that one.
+  using On3510 =
+      typename Kernel::template For<BRCTILE_DETAIL_HAS_3510 ? Arch::dav_3510 : Arch::dav_2201>;
+  using On2201 =
+      typename Kernel::template For<BRCTILE_DETAIL_HAS_2201 ? Arch::dav_2201 : Arch::dav_3510>;
 };
+
+template <class Kernel, class Sizes>
+using FormulaStep = StageRunner<ChipProgram<Kernel>, Sizes>;
 
 BRCTILE_DETAIL_END_KERNEL

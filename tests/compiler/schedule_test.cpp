@@ -120,7 +120,7 @@ TEST_CASE("Literals are folded, equal terms are shared, and numbers take no vect
             .find("\n  tmp0 = Exp(in0), float32\n  out0 = Mul(tmp0, tmp0)") == 0);
 }
 
-TEST_CASE("Each call runs at the lowest level that its inputs allow", "[schedule]") {
+TEST_CASE("Each call runs as seldom as its inputs allow", "[schedule]") {
   CHECK(hoisted_listing([](Value x, Value y, Scalar s) { return x * (exp(y) + sqrt(s)); }) == R"(
  Once for each core
   small0 = Duplicate(in2), float32

@@ -5,7 +5,7 @@
 #include "../base/ranges.hpp"
 #include "graph.hpp"
 
-// Decides how often each node of a legal graph is computed. A node gets the lowest level that the
+// Decides how often each node of a legal graph is computed. A node is computed as seldom as the
 // inputs behind it allow, if its value can be handed on from there to the nodes that read it.
 //
 // - The launch hands on numbers, and tiles that are filled with a number.

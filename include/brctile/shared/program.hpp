@@ -4,8 +4,8 @@
 #include <type_traits>
 
 #include "../base/annotation.hpp"
-#include "../base/limits.hpp"
 #include "../base/ranges.hpp"
+#include "format/one_axis.hpp"
 #include "type_lists.hpp"
 
 // A formula after lowering: a list of stages, whose steps the kernel unrolls. formula/ makes
@@ -199,16 +199,16 @@ enum class Level : std::uint8_t {
   element,  ///< Once for each element of the outputs.
 };
 
-/// The steps that run together at one level. A kernel is compiled before anyone knows which inputs
-/// are broadcast. So the element stage has the steps of the inputs' stages too, and leaves out
-/// those of the inputs that the plan *hoists*: whose stage it runs before their broadcast.
+/// The steps that run together at one level. To *hoist* an input is to run its stage before its
+/// broadcast, and the plan decides that after the kernel was compiled. So the element stage has the
+/// steps of the inputs' stages too, and leaves out those of the hoisted inputs.
 struct Stage {
   Level level;
-  // For an input's stage. Of its steps, it runs those that name the input.
+  // For an input's stage, which runs only the steps that have this input in `Step::inputs`.
   std::uint8_t input;
   std::uint8_t results;
   std::uint8_t result_bytes;  ///< Of an element.
-  // Its steps.
+  // Its range of the program's steps.
   int first;
   int end;
 };
@@ -222,7 +222,7 @@ struct Stages {
 /// It has no steps and no results if the program has no such stage.
 BRCTILE_DETAIL_SHARED Stage stage_of(const Stages& program, Level level, std::uint32_t input = 0) {
   for (int i = 0; i < program.stage_count; ++i) {
-    if (program.stages[i].level == level) {
+    if (program.stages[i].level == level) {  // Not with &&, which GCC 7.3 merges wrongly.
       if (program.stages[i].input == input) {
         return program.stages[i];
       }

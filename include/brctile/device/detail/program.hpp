@@ -78,7 +78,7 @@ BRCTILE_DEVICE void run_steps([[maybe_unused]] const Frame& frame) {
       if constexpr (step.waits) {
         finish_vector_calls();
       }
-      if (step.spared_by == 0 || !formula::is_spared(step.spared_by, frame.hoisted)) {
+      if (!formula::is_spared(step.spared_by, frame.hoisted)) {
         constexpr formula::Place a = step.operands[0];
         constexpr formula::Place b = step.operands[1];
         constexpr formula::Place c = step.operands[2];

@@ -124,7 +124,7 @@ template <class Lowered, int StageIndex, int First, bool Apart>
 BRCTILE_DEVICE void run_segments(const Frame& frame) {
   using Part = formula::SegmentOf<Lowered, First, Apart>;
   constexpr int end = Part::segment.end;
-  constexpr BitSet spared_by = Part::segment.spared_by;
+  [[maybe_unused]] constexpr BitSet spared_by = Part::segment.spared_by;
   if constexpr (!Part::segment.is_loop) {
     run_calls<Lowered, StageIndex, First, end>(frame);
   } else if (!formula::is_spared(spared_by, frame.hoisted)) {

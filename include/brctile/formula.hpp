@@ -6,6 +6,7 @@
 #include "formula/math/types.hpp"
 #include "formula/value.hpp"
 #include "shared/format/general.hpp"
+#include "shared/format/one_axis.hpp"
 
 // Opt-in: an operator as one constexpr function, which host and kernel both include. Calling the
 // function on placeholders records a graph, from which the library derives the rest.

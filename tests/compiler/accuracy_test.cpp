@@ -356,8 +356,8 @@ TEST_CASE("The C++ compiler's programs are those that the host works out", "[acc
   for (const Built& row : built_rows) {
     const auto types = with_own_outputs(*row.written, compiler::all_inputs(DType::float32));
     CAPTURE(row.call);
-    CHECK(brctile::detail::program_text(*row.programs[0]) ==
-          brctile::detail::program_text(lower(*row.written, types, Arch::dav_2201).program));
+    CHECK(test::program_text(*row.programs[0]) ==
+          test::program_text(lower(*row.written, types, Arch::dav_2201).program));
   }
 }
 

@@ -145,7 +145,7 @@ class Trial {
     }
     ++tally_.on_chips;
     compare("legalize for " + chip, legal);
-    compare("hoist for " + chip, assign_levels(legal, target_of(arch)));
+    compare("read back for " + chip, read_back(legal, target_of(arch)));
     const Simulated simulated = run_program(formula_.written, formula_.types, {arch}, elements_);
     const bool is_long_power = arch == Arch::dav_2201 && simulated.fault.rfind("pow on ", 0) == 0;
     if (contains(simulated.fault, "temporaries") || is_long_power) {

@@ -118,9 +118,3 @@ inline Simulated run_program(const compiler::Written& formula, const compiler::E
 }
 
 }  // namespace test
-
-BRCTILE_BEGIN_NAMESPACE
-namespace detail {
-using test::program_text;
-}
-BRCTILE_END_NAMESPACE

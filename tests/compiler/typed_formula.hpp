@@ -66,8 +66,7 @@ class TypedFormula {
   /// The calls and the buffers as `explain` lists them, or the refusal.
   [[nodiscard]] std::string listing_on(Arch arch) const {
     const auto lowered = lower(written_, types_, arch);
-    return lowered.error.ok() ? "\n" + brctile::detail::program_text(lowered.program)
-                              : text_of(lowered.error);
+    return lowered.error.ok() ? "\n" + test::program_text(lowered.program) : text_of(lowered.error);
   }
 
  private:

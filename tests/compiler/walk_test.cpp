@@ -48,7 +48,7 @@ TEST_CASE("The manual shows what each pass makes of one formula", "[walk]") {
   for (const std::string& shown :
        {term_text(written.nodes, written.results[0]), term_text(typed.nodes, typed.results[0]),
         term_text(simplified.nodes, simplified.results[0]),
-        brctile::detail::program_text(lower(written, types, Arch::dav_2201).program)}) {
+        test::program_text(lower(written, types, Arch::dav_2201).program)}) {
     CAPTURE(shown);
     CHECK(contains(page, shown));
   }

@@ -319,9 +319,8 @@ class Interpreter {
 }  // namespace
 
 sim::Report launch_program(sim::Device& chip, const Plan& plan, const ProgramLaunch& launch) {
-  const detail::Signature& signature = plan.internal.signature;
-  const auto lowered =
-      lower(*signature.formula, types_in(*signature.formula, signature, false), plan.soc.arch);
+  const auto& graph = *static_cast<const Written*>(plan.internal.signature.formula);
+  const auto lowered = lower(graph, element_types(graph, detail::types_of(plan)), plan.soc.arch);
   const auto tiling = *make_view_tiling_data<max_inputs, max_outputs>(plan);
   return chip.launch(plan.used_cores(), [&] {
     if (AscendC::GetBlockIdx() >= launch.cores) {

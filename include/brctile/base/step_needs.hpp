@@ -22,6 +22,19 @@ struct CallTypes {
   Arch arch = Arch::dav_2201;
 };
 
+/// Takes a text piece by piece. Each function gets `text` as its first argument.
+struct TextSink {
+  void* text = nullptr;
+  void (*add_words)(void*, const char*) = nullptr;
+  void (*add_integer)(void*, std::int64_t) = nullptr;
+  void (*add_real)(void*, float) = nullptr;
+};
+
+/// Writes a formula's calls and buffers, so that `explain` needs no compiler. It gives the cycles
+/// that a tile takes with register loops, or 0 on a chip that has no such loops.
+using ListFormula = Cycles (*)(const void* formula, const CallTypes&, BitSet hoisted,
+                               const TextSink&);
+
 /// What a compute step asks of a plan. For a hand-written step, it comes from the `Problem`.
 struct StepNeeds {
   FixedList<DType, max_outputs> outputs{};
@@ -35,6 +48,7 @@ struct StepNeeds {
   /// A plan only carries these, for `make_tiling_for` and for `explain`.
   std::uint64_t formula_identity = 0;
   const void* formula = nullptr;
+  ListFormula list_formula = nullptr;
 };
 
 }  // namespace detail

@@ -24,7 +24,7 @@ struct Cycles {
 };
 
 /// The calls that depend on one input alone, and so may run before that input is broadcast.
-struct SectionWork {
+struct StageWork {
   Cycles cycles{};
   std::uint8_t results = 0;  ///< Each is broadcast to a tile of its own.
   std::uint8_t bytes = 0;    ///< Of an element of a result.
@@ -35,17 +35,17 @@ struct SectionWork {
 /// first.
 struct Phases {
   BitSet inputs = 0;
-  BitSet hoisted_inputs = 0;  ///< The same for the results of an input's section.
+  BitSet hoisted_inputs = 0;  ///< The same for the results of an input's stage.
   std::uint32_t temporaries = 0;
 };
 
 struct StepWork {
-  Cycles each_tile{};  ///< If no section is hoisted.
+  Cycles each_tile{};  ///< If no input is hoisted.
   Phases phases{};
   /// The size of one more temporary, for the calls that run once. It does not grow with the tile.
   std::uint32_t small_bytes = 0;
   BitSet hoistable = 0;
-  SectionWork sections[max_inputs]{};
+  StageWork input_stages[max_inputs]{};
 };
 
 }  // namespace detail

@@ -3,13 +3,16 @@
 #include <cstdint>
 
 #include "../base/step_needs.hpp"
-#include "lower.hpp"
+#include "listing.hpp"
 
 // What a formula asks of the planner. A kernel includes this file, so it includes no planner.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
+// Only a host calls these functions. They are templates, so that a kernel does not compile them.
+
+template <int Capacity = max_nodes>
 constexpr Result<StepNeeds> needs_of(const Written& graph, const ElementTypes& types,
                                      const Resources& program, const Error& error) {
   Result<StepNeeds> needs = error;
@@ -29,6 +32,7 @@ constexpr Result<StepNeeds> needs_of(const Written& graph, const ElementTypes& t
   needs->work = program.work;
   needs->formula_identity = graph.hash;
   needs->formula = &graph;
+  needs->list_formula = list_formula<Capacity>;
   return needs;
 }
 
@@ -36,27 +40,17 @@ constexpr Result<StepNeeds> needs_of(const Written& graph, const ElementTypes& t
 inline constexpr int usual_nodes = 128;
 
 /// Lowers the formula at run time. `types` has a type for each output.
-template <int Room = usual_nodes>
+template <int Capacity = usual_nodes>
 constexpr Result<StepNeeds> needs_on(Arch arch, const Written& graph, const ElementTypes& types) {
-  const LoweredOf<Room> lowered = lower<Room>(graph, types, arch);
-  if (Room < max_nodes && lowered.error.code == Errc::formula_too_large) {
+  const LoweredOf<Capacity> lowered = lower<Capacity>(graph, types, arch);
+  if (Capacity < max_nodes && lowered.error.code == Errc::formula_too_large) {
     return needs_on<max_nodes>(arch, graph, types);
   }
   return needs_of(graph, types, lowered.program, lowered.error);
 }
 
-constexpr ElementTypes element_types(const Written& graph, const CallTypes& call) {
-  ElementTypes types;
-  for (const int i : below(graph.inputs)) {
-    types.inputs[i] = type_for(call.inputs[i]);
-  }
-  for (const int i : below(graph.outputs)) {
-    types.outputs[i] = type_for(call.outputs[i]);
-  }
-  return types;
-}
-
 /// The same for the types that a caller has given.
+template <int Capacity = usual_nodes>
 constexpr Result<StepNeeds> needs_for(const Written& graph, const CallTypes& call) {
   const ElementTypes given = element_types(graph, call);
   for (const int i : below(graph.inputs)) {
@@ -69,7 +63,7 @@ constexpr Result<StepNeeds> needs_for(const Written& graph, const CallTypes& cal
       return refuse(Errc::formula_dtype, static_cast<int>(call.outputs[i]));
     }
   }
-  return needs_on(call.arch, graph, with_own_outputs(graph, given, call.of_rank_0));
+  return needs_on<Capacity>(call.arch, graph, with_own_outputs(graph, given, call.of_rank_0));
 }
 
 /// Input tensors that all have one type, and outputs of the formula's own types.

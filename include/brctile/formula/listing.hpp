@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "../base/listing.hpp"
+#include "../base/step_needs.hpp"
 #include "loops.hpp"
 #include "lower.hpp"
 
@@ -156,22 +156,18 @@ class Listing {
   bool has_heading_ = false;
 };
 
-/// The one `ListFormula`. It lowers the formula again.
-inline Cycles list_formula(const PlannedFormula& planned, const TextSink& sink) {
-  const Written& graph = *static_cast<const Written*>(planned.graph);
-  ElementTypes types;
-  for (const int i : below(graph.inputs)) {
-    types.inputs[i] = type_for(planned.inputs[i]);
-  }
-  for (const int i : below(graph.outputs)) {
-    types.outputs[i] = type_for(planned.outputs[i]);
-  }
-  const auto lowered = lower(graph, types, planned.arch);
-  Listing(lowered.program, planned.hoisted, sink).run();
-  if (!chip_of(planned.arch).has_3510_calls) {
+/// The one `ListFormula`. It lowers the formula again. It is a template, so that a kernel does not
+/// compile it.
+template <int Capacity = max_nodes>
+Cycles list_formula(const void* formula, const CallTypes& call, BitSet hoisted,
+                    const TextSink& sink) {
+  const Written& graph = *static_cast<const Written*>(formula);
+  const auto lowered = lower<Capacity>(graph, element_types(graph, call), call.arch);
+  Listing(lowered.program, hoisted, sink).run();
+  if (!chip_of(call.arch).has_3510_calls) {
     return {};
   }
-  return cycles_with_loops(lowered.program, planned.hoisted);
+  return cycles_with_loops(lowered.program, hoisted);
 }
 
 }  // namespace detail::formula

@@ -3,8 +3,9 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "../base/step_needs.hpp"
 #include "passes/legalize.hpp"
-#include "passes/levels.hpp"
+#include "passes/read_back.hpp"
 #include "passes/simplify.hpp"
 #include "passes/split_int64.hpp"
 #include "passes/type.hpp"
@@ -108,27 +109,36 @@ constexpr Saving after(Saving saving) {
   return saving == Saving::none ? Saving::keeps_nothing : Saving::repeats_work;
 }
 
-template <int Room>
+template <int Capacity>
 struct LoweredOf {
-  ProgramOf<Room> program;
+  ProgramOf<Capacity> program;
   Error error;
 };
 
-using Lowered = LoweredOf<max_nodes>;
-
 /// `types` has a type for each output. If the temporaries do not suffice, it tries again and saves
 /// more.
-template <int Room = max_nodes>
-constexpr LoweredOf<Room> lower(const Written& graph, const ElementTypes& types, Arch arch) {
+template <int Capacity = max_nodes>
+constexpr LoweredOf<Capacity> lower(const Written& graph, const ElementTypes& types, Arch arch) {
   const Target& target = target_of(arch);
-  const GraphOf<Room> legal = assign_levels(
-      legalize(split_int64(simplify(type_pass<Room>(graph, types)), target), target), target);
-  LoweredOf<Room> lowered{schedule(legal, target), {}};
+  const GraphOf<Capacity> legal = read_back(
+      legalize(split_int64(simplify(type_pass<Capacity>(graph, types)), target), target), target);
+  LoweredOf<Capacity> lowered{schedule(legal, target), {}};
   lowered.error = error_of(graph, types, arch, legal.refusal, lowered.program);
   if (!lowered.program.has_room && graph.saving != Saving::repeats_work) {
-    lowered = lower<Room>(with_saving(graph, after(graph.saving)), types, arch);
+    lowered = lower<Capacity>(with_saving(graph, after(graph.saving)), types, arch);
   }
   return lowered;
+}
+
+constexpr ElementTypes element_types(const Written& graph, const CallTypes& call) {
+  ElementTypes types;
+  for (const int i : below(graph.inputs)) {
+    types.inputs[i] = type_for(call.inputs[i]);
+  }
+  for (const int i : below(graph.outputs)) {
+    types.outputs[i] = type_for(call.outputs[i]);
+  }
+  return types;
 }
 
 /// The view lives as long as `graph` does.
@@ -149,9 +159,9 @@ struct Compiled {
   struct Attempt {
     static constexpr Graph split = split_int64(own_copy(simplified), target_of(Chip));
     static constexpr Graph legal = legalize(own_copy(split), own_copy(target_of(Chip)));
-    static constexpr Graph hoisted = assign_levels(own_copy(legal), own_copy(target_of(Chip)));
-    static constexpr Program program = schedule(own_copy(hoisted), own_copy(target_of(Chip)));
-    static constexpr Error error = error_of(written, types, Chip, hoisted.refusal, program);
+    static constexpr Graph final_graph = read_back(own_copy(legal), own_copy(target_of(Chip)));
+    static constexpr Program program = schedule(own_copy(final_graph), own_copy(target_of(Chip)));
+    static constexpr Error error = error_of(written, types, Chip, final_graph.refusal, program);
   };
 
   /// The first attempt that has room, or else the last.

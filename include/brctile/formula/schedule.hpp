@@ -125,7 +125,7 @@ class Scheduler {
 
   constexpr void add_result(Id id) {
     const int input = lowest(levels_.stages_of(id));
-    SectionWork& stage = program_.work.sections[input];
+    StageWork& stage = program_.work.input_stages[input];
     if (phase_givers_[input].store != Store::input) {
       phase_givers_[input] = places_[id];
     }
@@ -153,7 +153,7 @@ class Scheduler {
     program_.work.each_tile += cycles;
     // The planner prices each input by itself, so a step that two inputs share counts for neither.
     if (step.spared_by != 0 && step.spared_by == only(lowest(step.spared_by))) {
-      program_.work.sections[lowest(step.spared_by)].cycles += cycles;
+      program_.work.input_stages[lowest(step.spared_by)].cycles += cycles;
     }
   }
 
@@ -164,7 +164,7 @@ class Scheduler {
       add_stage({Level::launch, 0, 0, 0, 0, launch_end});
     }
     for (const int input : Members(levels_.hoistable())) {
-      const SectionWork& work = program_.work.sections[input];
+      const StageWork& work = program_.work.input_stages[input];
       const auto index = static_cast<std::uint8_t>(input);
       add_stage({Level::input, index, work.results, work.bytes, launch_end, end});
       program_.last_result = result_number(input, work.results - 1);

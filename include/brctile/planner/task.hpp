@@ -49,7 +49,7 @@ struct Task {
   std::int64_t cores = 1;         ///< Those that are worth launching, for the search.
   Streams streams{};
   BitSet pairs = 0;      ///< The even parts that travel together with their odd parts.
-  BitSet hoisted = 0;    ///< The inputs whose section of the formula runs before the broadcast.
+  BitSet hoisted = 0;    ///< The inputs whose stage of the formula runs before the broadcast.
   Cycles step_cycles{};  ///< Of a formula's other calls, for one tile.
 
   /// The inputs that have an intermediate result.
@@ -58,7 +58,7 @@ struct Task {
   [[nodiscard]] constexpr BitSet computed() const { return prepared() | signature.roles.indices; }
   /// Of an element of an input's tile.
   [[nodiscard]] constexpr int tile_bytes(int input) const {
-    return contains(hoisted, input) ? signature.work.sections[input].bytes
+    return contains(hoisted, input) ? signature.work.input_stages[input].bytes
                                     : size_of(signature.in_tile[input]);
   }
   /// The inputs that `Attempt::hoisting` would hoist.
@@ -111,8 +111,8 @@ constexpr Task make_task(const Collapsed& shape, const Signature& signature, con
   }
   task.step_cycles = signature.work.each_tile;
   for (const int i : Members(task.hoisted)) {
-    task.step_cycles.fixed -= signature.work.sections[i].cycles.fixed;
-    task.step_cycles.slope -= signature.work.sections[i].cycles.slope;
+    task.step_cycles.fixed -= signature.work.input_stages[i].cycles.fixed;
+    task.step_cycles.slope -= signature.work.input_stages[i].cycles.slope;
   }
   task.reason = find_reason(shape, signature, soc, options.force, task.computed());
   task.branch = branch_for(task.reason, options.force);

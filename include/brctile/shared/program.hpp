@@ -4,8 +4,8 @@
 #include <type_traits>
 
 #include "../base/annotation.hpp"
+#include "../base/limits.hpp"
 #include "../base/ranges.hpp"
-#include "format/one_axis.hpp"
 #include "type_lists.hpp"
 
 // A formula after lowering: a list of stages, whose steps the kernel unrolls. formula/ makes

@@ -3,8 +3,6 @@
 #include <cstdint>
 #include <string>
 
-#include "../base/listing.hpp"
-#include "../formula/listing.hpp"
 #include "explain.hpp"
 
 // A formula's vector calls and buffers, and their cycles.
@@ -26,15 +24,9 @@ struct FormulaText {
 
 inline FormulaText formula_text(const Plan& plan) {
   const Signature& signature = plan.internal.signature;
-  const ListFormula list = formula::list_formula;
-  PlannedFormula planned;
-  planned.graph = signature.formula;
-  planned.inputs = signature.inputs;
-  planned.outputs = signature.outputs.begin();
-  planned.arch = plan.soc.arch;
-  planned.hoisted = task_of(plan).hoisted;
   FormulaText text;
-  text.with_loops = list(planned, sink_into(text.calls));
+  text.with_loops = signature.list_formula(signature.formula, types_of(plan), task_of(plan).hoisted,
+                                           sink_into(text.calls));
   return text;
 }
 

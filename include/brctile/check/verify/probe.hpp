@@ -115,8 +115,8 @@ class Probe : public kernel::ProgramStep {
 
   void start(const kernel::TileState& /*state*/) const {}
 
-  std::uint32_t run_section(const kernel::Job& job, const LoadData& load,
-                            std::uint32_t input) const {
+  std::uint32_t run_input_stage(const kernel::Job& job, const LoadData& load,
+                                std::uint32_t input) const {
     const TileForm form = form_.inputs[input];
     for (std::uint32_t result = 0; result < form.results; ++result) {
       const Span piece = piece_of(load.areas[Area::prepared], result, form.results);

@@ -28,7 +28,7 @@ class Trial {
     }
     for (const int i : below(task.shape.input_count)) {
       const std::uint32_t results = contains(task.hoisted, i)
-                                        ? task.signature.work.sections[i].results
+                                        ? task.signature.work.input_stages[i].results
                                     : contains(task.prepared(), i) ? 1U
                                                                    : 0U;
       form_.inputs.push_back({task.tile_bytes(i), results});

@@ -73,8 +73,8 @@ class StageRunner : public ProgramStep, public Program {
 
   /// Turns an input's staged elements into the results of its stage, and gives their number.
   /// Padding can make those elements more than a temporary holds, so they are taken in stretches.
-  BRCTILE_DEVICE std::uint32_t run_section(const Job& job, const LoadData& load,
-                                           std::uint32_t input) {
+  BRCTILE_DEVICE std::uint32_t run_input_stage(const Job& job, const LoadData& load,
+                                               std::uint32_t input) {
     if (Sizes::last_result == 0) {  // So a formula without such stages has none of the code below.
       require_room(false);
       return 0;

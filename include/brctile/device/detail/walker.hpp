@@ -12,7 +12,8 @@ BRCTILE_DETAIL_BEGIN_KERNEL
 
 /// The base of a compute step that runs a formula's program. Such a step has three members:
 /// - `start(state)` is called once for each core.
-/// - `run_section(job, load, input)` takes the place of `prepare`, and gives its number of results.
+/// - `run_input_stage(job, load, input)` takes the place of `prepare`, and gives its number of
+/// results.
 /// - `compute(tile)` is called for each tile, as for any step.
 struct ProgramStep {};
 
@@ -196,7 +197,7 @@ class Walker {
       BRCTILE_DETAIL_COMPUTE_STEP();
       AscendC::ResetMask();
       if constexpr (std::is_base_of_v<ProgramStep, Operator>) {
-        results = op.run_section(job, tiling_.operands[index].steps, index);
+        results = op.run_input_stage(job, tiling_.operands[index].steps, index);
       } else {
         op.prepare(device::Intermediate(*ub_, job.load, job.stage, static_cast<int>(index),
                                         job.axes.staged_elems));

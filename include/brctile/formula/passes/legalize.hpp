@@ -62,10 +62,10 @@ inline constexpr ByOp<RecipeRow> recipes_for{recipe_rows};
 constexpr Type in_ub(Type type) { return type == boolean ? mask : type; }
 constexpr Type in_memory(Type type) { return type == boolean ? uint8 : type; }
 
-template <int Room>
+template <int Capacity>
 class Legalizer {
  public:
-  constexpr Legalizer(const GraphOf<Room>& typed, Draft& legal, const Target& target)
+  constexpr Legalizer(const GraphOf<Capacity>& typed, Draft& legal, const Target& target)
       : typed_(typed), legal_(legal), builder_(legal, target) {}
 
   constexpr void run() {
@@ -181,17 +181,17 @@ class Legalizer {
     return convert(value, to);
   }
 
-  const GraphOf<Room>& typed_;
+  const GraphOf<Capacity>& typed_;
   Draft& legal_;
   Builder builder_;
-  Term terms_[Room]{};  ///< For each node of the typed graph.
+  Term terms_[Capacity]{};  ///< For each node of the typed graph.
 };
 
-template <int Room>
-constexpr GraphOf<Room> legalize(const GraphOf<Room>& typed, const Target& target) {
-  GraphOf<Room> legal;
-  Draft graph(typed, legal.nodes, Room);
-  Legalizer<Room>(typed, graph, target).run();
+template <int Capacity>
+constexpr GraphOf<Capacity> legalize(const GraphOf<Capacity>& typed, const Target& target) {
+  GraphOf<Capacity> legal;
+  Draft graph(typed, legal.nodes, Capacity);
+  Legalizer<Capacity>(typed, graph, target).run();
   legal.finish(graph);
   return legal;
 }

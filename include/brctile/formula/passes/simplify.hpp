@@ -162,8 +162,8 @@ constexpr Id add_simplified(Draft& graph, const Node& node) {
 /// The `widened` nodes of which only the low 32 bits reach an output. DAV_2201 can compute those.
 class Narrowable {
  public:
-  template <int Room>
-  constexpr Narrowable(const GraphOf<Room>& graph, const Live& live) : nodes_(graph.nodes) {
+  template <int Capacity>
+  constexpr Narrowable(const GraphOf<Capacity>& graph, const Live& live) : nodes_(graph.nodes) {
     for (int i = 0; i < graph.outputs; ++i) {
       needs_all_bits_[graph.results[i]] = true;
     }
@@ -187,13 +187,13 @@ class Narrowable {
   bool needs_all_bits_[max_nodes]{};
 };
 
-template <int Room>
-constexpr GraphOf<Room> simplify(const GraphOf<Room>& typed) {
-  GraphOf<Room> simplified;
-  Draft graph(typed, simplified.nodes, Room);
+template <int Capacity>
+constexpr GraphOf<Capacity> simplify(const GraphOf<Capacity>& typed) {
+  GraphOf<Capacity> simplified;
+  Draft graph(typed, simplified.nodes, Capacity);
   const Live live(typed);
   const Narrowable narrowable(typed, live);
-  Id moved[Room]{};
+  Id moved[Capacity]{};
   for (int id = 1; id < typed.count && graph.ok(); ++id) {
     if (live[id]) {
       Node node = typed.nodes[id];

@@ -12,10 +12,10 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
-template <int Room>
+template <int Capacity>
 class Splitter {
  public:
-  constexpr Splitter(const GraphOf<Room>& typed, Draft& graph) : typed_(typed), graph_(graph) {}
+  constexpr Splitter(const GraphOf<Capacity>& typed, Draft& graph) : typed_(typed), graph_(graph) {}
 
   constexpr void run() {
     const Live live(typed_);
@@ -144,13 +144,13 @@ class Splitter {
     return {number, low.id, (is_signed(from) ? low >> 31 : low.number(0)).id, false};
   }
 
-  const GraphOf<Room>& typed_;
+  const GraphOf<Capacity>& typed_;
   Draft& graph_;
-  Forms forms_[Room]{};
+  Forms forms_[Capacity]{};
 };
 
-template <int Room>
-constexpr bool has_int64(const GraphOf<Room>& typed) {
+template <int Capacity>
+constexpr bool has_int64(const GraphOf<Capacity>& typed) {
   for (int id = 1; id < typed.count; ++id) {
     if (typed.nodes[id].type.bytes == 8) {
       return true;
@@ -159,14 +159,14 @@ constexpr bool has_int64(const GraphOf<Room>& typed) {
   return false;
 }
 
-template <int Room>
-constexpr GraphOf<Room> split_int64(const GraphOf<Room>& typed, const Target& target) {
+template <int Capacity>
+constexpr GraphOf<Capacity> split_int64(const GraphOf<Capacity>& typed, const Target& target) {
   if (!target.quirks.lacks_int64 || !typed.ok() || !has_int64(typed)) {
     return typed;
   }
-  GraphOf<Room> split;
-  Draft graph(typed, split.nodes, Room);
-  Splitter<Room>(typed, graph).run();
+  GraphOf<Capacity> split;
+  Draft graph(typed, split.nodes, Capacity);
+  Splitter<Capacity>(typed, graph).run();
   split.finish(graph);
   return split;
 }

@@ -289,15 +289,15 @@ class Typer {
 };
 
 /// `types` has a type for each output.
-template <int Room = max_nodes>
-constexpr GraphOf<Room> type_pass(const Written& written, const ElementTypes& types,
-                                  FloatTerms float_terms = FloatTerms::as_computed) {
-  GraphOf<Room> typed;
-  Draft graph(written, typed.nodes, Room);
-  Typed terms[Room]{};
-  Node body_nodes[Room]{};
+template <int Capacity = max_nodes>
+constexpr GraphOf<Capacity> type_pass(const Written& written, const ElementTypes& types,
+                                      FloatTerms float_terms = FloatTerms::as_computed) {
+  GraphOf<Capacity> typed;
+  Draft graph(written, typed.nodes, Capacity);
+  Typed terms[Capacity]{};
+  Node body_nodes[Capacity]{};
   const OwnTypes own(written, types);
-  Typer(graph, own, float_terms, terms, body_nodes, Room).run(written, types);
+  Typer(graph, own, float_terms, terms, body_nodes, Capacity).run(written, types);
   typed.finish(graph);
   return typed;
 }

@@ -44,11 +44,11 @@ inline constexpr LoadKind load_kinds[] = {
 
 static_assert(sizeof load_kinds / sizeof load_kinds[0] == load_count, "each load has one row");
 
-/// The load expands each result of a hoisted section in turn, so the intermediate result and the
+/// The load expands each result of a hoisted stage in turn, so the intermediate result and the
 /// tile have one piece for each. Compare may read up to a repeat past the staged elements.
-constexpr LoadPlan with_section(LoadPlan plan, const SectionWork& section) {
+constexpr LoadPlan with_stage(LoadPlan plan, const StageWork& stage) {
   const auto pieces = [&](Count bytes) {
-    return section.results * whole_units(bytes, bank_period_bytes);
+    return stage.results * whole_units(bytes, bank_period_bytes);
   };
   const Count tile_bytes = Count{plan.elems} * plan.tile_bytes;
   plan.bytes[Area::stage] += repeat_bytes;
@@ -57,16 +57,16 @@ constexpr LoadPlan with_section(LoadPlan plan, const SectionWork& section) {
     plan.bytes[Area::tile] =
         pieces(plan.bytes[Area::tile] > tile_bytes ? plan.bytes[Area::tile] : tile_bytes);
   }
-  plan.each_load.calls *= section.results;
-  plan.each_load.cycles = plan.each_load.cycles * section.results + section.cycles.fixed +
-                          plan.staging.elems() * section.cycles.slope / slope_elems;
+  plan.each_load.calls *= stage.results;
+  plan.each_load.cycles = plan.each_load.cycles * stage.results + stage.cycles.fixed +
+                          plan.staging.elems() * stage.cycles.slope / slope_elems;
   return plan;
 }
 
 constexpr LoadPlan plan_load(const LoadSite& site, const LoadKind& kind) {
   return contains(site.task.hoisted, site.operand)
-             ? with_section(kind.plan(site, kind.load),
-                            site.task.signature.work.sections[site.operand])
+             ? with_stage(kind.plan(site, kind.load),
+                          site.task.signature.work.input_stages[site.operand])
              : kind.plan(site, kind.load);
 }
 

@@ -114,7 +114,7 @@ class ReadBack {
 };
 
 template <int Capacity>
-constexpr GraphOf<Capacity> assign_levels(const GraphOf<Capacity>& legal, const Target& target) {
+constexpr GraphOf<Capacity> read_back(const GraphOf<Capacity>& legal, const Target& target) {
   ReadBack<Capacity> pass(legal);
   if (!legal.ok() || legal.saving != Saving::none || !pass.has_work()) {
     return legal;

@@ -36,9 +36,8 @@ inline std::vector<CopyAxis> broadcast_axes(const Call& call, const std::uint32_
   return axes;
 }
 
-template <class T>
-void broadcast(const Call& call, Region dst, Region src, const std::vector<CopyAxis>& axes) {
-  constexpr std::int64_t width = sizeof(T);
+inline void broadcast(const Call& call, Region dst, Region src, const std::vector<CopyAxis>& axes,
+                      std::int64_t width) {
   std::int64_t source_elems = 1;
   for (const CopyAxis& axis : axes) {
     source_elems *= axis.source_extent();
@@ -53,12 +52,11 @@ void broadcast(const Call& call, Region dst, Region src, const std::vector<CopyA
   const std::int64_t bytes = axes.back().extent * axes.back().target_stride * width;
   const Bytes source = call.read("src", src, 0, source_elems * width);
   const Bytes target = call.write("dst", dst, 0, round_up(bytes, block));
-  const int rank = static_cast<int>(axes.size());
-  strided_copy<sizeof(T)>(target.data, source.data, axes.data(), rank);
+  strided_copy(width, target.data, source.data, axes);
   if (source.first_undefined(source_elems * width) < 0) {
     std::fill_n(target.undefined, bytes, 0);
   } else {
-    strided_copy<sizeof(T)>(target.undefined, source.undefined, axes.data(), rank);
+    strided_copy(width, target.undefined, source.undefined, axes);
   }
   (target + bytes).spoil(round_up(bytes, block) - bytes);
   restore_mask();
@@ -121,7 +119,7 @@ void broadcast_statically(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   call.count_work({call.on_3510() ? broadcast_repeats(dst_shape, Dim, sizeof(T))
                                   : static_broadcast_on_2201(call, scratch, source_elems, rows,
                                                              columns, Axis, sizeof(T))});
-  broadcast<T>(call, dst, src, axes);
+  broadcast(call, dst, src, axes, sizeof(T));
 }
 
 }  // namespace BRCTILE_DETAIL_BUILD
@@ -175,7 +173,8 @@ void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const std::
       !std::equal(src_shape, src_shape + rank, tiling->src_shape)) {
     call.fail(model::Fault::field_range, "tiling was not made for these shapes");
   }
-  model::broadcast<T>(call, dst, src, model::broadcast_axes(call, dst_shape, src_shape, rank));
+  model::broadcast(call, dst, src, model::broadcast_axes(call, dst_shape, src_shape, rank),
+                   sizeof(T));
   call.count_work({model::broadcast_repeats(dst_shape, rank, sizeof(T))});
 }
 

@@ -82,6 +82,38 @@ inline void count_nddma(const Call& call, GlobalPlace source, const std::vector<
   call.count_transfer(source, elems * width, elems / run);
 }
 
+inline void copy_by_nddma(const Call& call, Region dst, GlobalPlace src, std::vector<CopyAxis> axes,
+                          std::int64_t width) {
+  const int doubled = width == 8 ? 1 : 0;  // 8-byte elements move as two words.
+  std::int64_t source_reach = 1;
+  for (const CopyAxis& axis : axes) {
+    call.range("loopSize", axis.extent, 1, below_power_of_two(20));
+    call.range("loopSrcStride", axis.source_stride, 0, below_power_of_two(40 - doubled));
+    call.range("loopDstStride", axis.target_stride, 0, below_power_of_two(20 - doubled));
+    source_reach += (axis.extent - 1) * axis.source_stride;
+  }
+  call.range("the source's span in elements", source_reach, 1, below_power_of_two(40) / width);
+  const std::int64_t target_reach = nddma_target_reach(call, axes);
+  const Bytes target = call.write("dst", dst, 0, target_reach * width);
+  strided_copy(width, target.data, call.global_span(src, source_reach * width), axes);
+  if (src.buffer->output_index >= 0) {  // Only an output has a history.
+    read_runs(call, src, axes.data(), static_cast<int>(axes.size()), width);
+  }
+  count_nddma(call, src, axes, width);
+
+  std::int64_t elems = 1;
+  for (CopyAxis& axis : axes) {
+    elems *= axis.extent;
+    axis.source_stride = 0;
+  }
+  if (elems == target_reach) {
+    std::fill_n(target.undefined, elems * width, 0);
+  } else {
+    constexpr std::uint8_t defined[8] = {};
+    strided_copy(width, target.undefined, defined, axes);
+  }
+}
+
 }  // namespace sim::detail
 BRCTILE_END_NAMESPACE
 
@@ -96,8 +128,6 @@ template <class T, std::uint8_t Dim, const NdDmaConfig& Config = kDefaultNdDmaCo
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
               const NdDmaParams<T, Dim>& params) {
   static_assert(Dim >= 1 && Dim <= 5, "NDDMA has 1 to 5 axes");
-  constexpr std::int64_t width = sizeof(T);
-  constexpr int doubled = width == 8 ? 1 : 0;  // 8-byte elements move as two words.
   const model::Call call("DataCopy (NDDMA)", model::load_pipe);
   call.types<T>(model::rules::NdDma.support);
   if (!call.state().nddma_cache_fresh) {
@@ -107,14 +137,10 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
     call.fail(model::Fault::unsupported, "dst is not in VECIN");
   }
   std::vector<model::CopyAxis> axes;
-  std::int64_t source_reach = 1;
+  const NdDmaLoopInfo<Dim>& loops = params.loopInfo;
   for (int i = 0; i < Dim; ++i) {
-    const NdDmaLoopInfo<Dim>& loops = params.loopInfo;
-    const model::CopyAxis axis{loops.loopSize[i], static_cast<std::int64_t>(loops.loopSrcStride[i]),
-                               loops.loopDstStride[i]};
-    call.range("loopSize", axis.extent, 1, model::below_power_of_two(20));
-    call.range("loopSrcStride", axis.source_stride, 0, model::below_power_of_two(40 - doubled));
-    call.range("loopDstStride", axis.target_stride, 0, model::below_power_of_two(20 - doubled));
+    axes.push_back({loops.loopSize[i], static_cast<std::int64_t>(loops.loopSrcStride[i]),
+                    loops.loopDstStride[i]});
     const int left =
         Config.loopLpSize == NdDmaConfig::unsetPad ? loops.loopLpSize[i] : Config.loopLpSize;
     const int right =
@@ -122,35 +148,12 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
     if (left != 0 || right != 0) {
       call.fail(model::Fault::not_modelled, "loopLpSize and loopRpSize are not modelled");
     }
-    source_reach += (axis.extent - 1) * axis.source_stride;
-    axes.push_back(axis);
   }
-  call.range("the source's span in elements", source_reach, 1,
-             model::below_power_of_two(40) / width);
-  const std::int64_t target_reach = model::nddma_target_reach(call, axes);
-  const model::Bytes target = call.write("dst", dst, 0, target_reach * width);
-  model::strided_copy<sizeof(T)>(target.data, call.global_span(src, source_reach * width),
-                                 axes.data(), Dim);
-  if (model::GlobalPlace(src).buffer->output_index >= 0) {  // Only an output has a history.
-    model::read_runs(call, src, axes.data(), Dim, width);
-  }
-  model::count_nddma(call, src, axes, width);
+  model::copy_by_nddma(call, dst, src, axes, sizeof(T));
   // The two words of an element need an axis of their own, or else a pass each.
   const bool frees_last_axis = Config.loopLpSize == 0 && Config.loopRpSize == 0 &&
                                !Config.ascOptimize && axes.back().extent == 1;
-  call.state().counters->calls += width == 8 && Dim == 5 && !frees_last_axis ? 1 : 0;
-
-  std::int64_t elems = 1;
-  for (model::CopyAxis& axis : axes) {
-    elems *= axis.extent;
-    axis.source_stride = 0;
-  }
-  if (elems == target_reach) {
-    std::fill_n(target.undefined, elems * width, 0);
-  } else {
-    constexpr std::uint8_t defined[sizeof(T)] = {};
-    model::strided_copy<sizeof(T)>(target.undefined, defined, axes.data(), Dim);
-  }
+  call.state().counters->calls += sizeof(T) == 8 && Dim == 5 && !frees_last_axis ? 1 : 0;
 }
 
 BRCTILE_SIM_END_ASCENDC

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <vector>
 
 #include "../../../version.hpp"
 
@@ -20,14 +21,14 @@ struct CopyAxis {
 
 /// Copies elements of `Width` bytes along `rank` axes, innermost first.
 template <std::size_t Width>
-void strided_copy(std::uint8_t* target, const std::uint8_t* source, const CopyAxis* axes,
-                  int rank) {
+void copy_elements(std::uint8_t* target, const std::uint8_t* source, const CopyAxis* axes,
+                   int rank) {
   const CopyAxis outer = axes[rank - 1];
   constexpr std::int64_t width = Width;
   if (rank > 1) {
     for (std::int64_t i = 0; i < outer.extent; ++i) {
-      strided_copy<Width>(target + i * outer.target_stride * width,
-                          source + i * outer.source_stride * width, axes, rank - 1);
+      copy_elements<Width>(target + i * outer.target_stride * width,
+                           source + i * outer.source_stride * width, axes, rank - 1);
     }
   } else if (outer.source_stride == 1 && outer.target_stride == 1) {
     std::memcpy(target, source, static_cast<std::size_t>(outer.extent * width));
@@ -37,6 +38,16 @@ void strided_copy(std::uint8_t* target, const std::uint8_t* source, const CopyAx
                   source + i * outer.source_stride * width, Width);
     }
   }
+}
+
+/// The same for elements of 1, 2, 4 or 8 bytes, so that a caller is compiled once for all types.
+inline void strided_copy(std::int64_t width, std::uint8_t* target, const std::uint8_t* source,
+                         const std::vector<CopyAxis>& axes) {
+  const auto copy = width == 1   ? copy_elements<1>
+                    : width == 2 ? copy_elements<2>
+                    : width == 4 ? copy_elements<4>
+                                 : copy_elements<8>;
+  copy(target, source, axes.data(), static_cast<int>(axes.size()));
 }
 
 }  // namespace sim::detail

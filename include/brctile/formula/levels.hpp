@@ -71,7 +71,7 @@ class Levels {
     }
     for (const int input : below(legal.inputs)) {
       const InputStage& stage = stages_[input];
-      if (stage.computes && stage.is_possible && stage.results <= max_results) {
+      if (stage.computes && !stage.is_impossible && stage.results <= max_results) {
         hoistable_ |= only(input);
       }
     }
@@ -119,7 +119,7 @@ class Levels {
     int result_bytes = 0;  ///< 4 if any of its nodes has that width, and else the widest.
     int results = 0;
     bool computes = false;  ///< It has more than casts, which cost no more than a wider broadcast.
-    bool is_possible = true;
+    bool is_impossible = false;
   };
 
   constexpr void describe(Id id, BitSet inputs) {
@@ -173,7 +173,7 @@ class Levels {
       facts.is_result = true;
       ++stage.results;
     } else if (!suits && node.op == Op::input) {  // The input itself cannot be computed again.
-      stage.is_possible = false;
+      stage.is_impossible = true;
     }
     return suits;
   }

@@ -180,6 +180,9 @@ class SplitCost {
   }
 
   [[nodiscard]] constexpr double loads_per_core(int input, const Cut& cut) const {
+    if (!contains(task_.stretched(), input)) {
+      return real(cut.tiles);
+    }
     return detail::loads_per_core(cut, readers_[input].sharing.group(cut.pieces),
                                   cuts_.before * cut.pieces);
   }

@@ -71,7 +71,7 @@ constexpr LoopOrder order_loop(const Task& task, const AxisCuts& cuts, const Cut
 
 /// Which tiles in a row use the same tile of an input, for any number of pieces of the split axis.
 struct Sharing {
-  Count before_split = 1;  ///< Along the axes that run faster than the split axis.
+  Count before_split = 0;  ///< Along the axes that run faster than the split axis.
   Count after_split = 0;   ///< Along the slower ones; 0 if the input has moved by then.
   bool varies = false;     ///< Along the split axis.
 
@@ -83,6 +83,7 @@ struct Sharing {
 
 constexpr Sharing sharing_of(const Task& task, const LoopOrder& order, int split_axis, int input) {
   Sharing sharing;
+  sharing.before_split = 1;
   sharing.varies = !task.is_broadcast(input, split_axis);
   if (!task.strategy.balanced) {
     return sharing;

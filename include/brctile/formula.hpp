@@ -25,6 +25,9 @@ class Parameter : public Value {
 
 template <>
 inline constexpr Op source_of<Value> = Op::input;
+/// So that a function such as `sigmoid` is a formula too.
+template <>
+inline constexpr Op source_of<AnyValue> = Op::input;
 template <Op Source>
 inline constexpr Op source_of<Parameter<Source>> = Source;
 

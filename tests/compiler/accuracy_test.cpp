@@ -268,11 +268,12 @@ std::string line_of(const Built& row) {
           : fmt::format("{}{}", row.accuracy.ulps, row.least_size >= tails ? " \\*" : "");
   std::string line = fmt::format("| `{}` | {} | {} |", row.call, range, error);
   for (const compiler::Program* program : row.programs) {
-    line +=
-        fmt::format(" {} |", std::count_if(program->steps, program->steps + program->length,
-                                           [](const compiler::Step& step) {
-                                             return step.target.store != compiler::Store::number;
-                                           }));
+    line += fmt::format(
+        " {} |", std::count_if(program->steps,
+                               program->steps + stage_of(*program, compiler::Level::element).end,
+                               [](const compiler::Step& step) {
+                                 return step.target.store != compiler::Store::number;
+                               }));
   }
   return line;
 }

@@ -58,7 +58,7 @@ inline brctile::Result<brctile::Plan> plan_for(const compiler::Written& formula,
                            [&](const CallTypes& types) { return needs_for(formula, types); });
   if (plan.ok() && task_of(*plan).hoistable() != 0) {
     const Attempt attempt = way.hoists ? Attempt::hoisting : Attempt::plain;
-    static_cast<void>(try_instead(*plan, attempting(task_of(*plan), attempt), no_score));
+    try_instead(*plan, attempting(task_of(*plan), attempt), no_score);
   }
   return plan;
 }

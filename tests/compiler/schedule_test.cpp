@@ -208,6 +208,6 @@ TEST_CASE("A formula's needs do not depend on the room in which the host lowers 
     const auto needs = needs_on(Arch::dav_2201, written, types);
     CAPTURE(length);
     REQUIRE(needs.ok());
-    CHECK(needs->temporary_count == lower(written, types, Arch::dav_2201).program.temporaries);
+    CHECK(needs->temporaries.size() == lower(written, types, Arch::dav_2201).program.temporaries);
   }
 }

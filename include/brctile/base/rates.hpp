@@ -35,12 +35,19 @@ struct Rates {
   static constexpr std::uint32_t burst_bytes = 128;
   /// Div, Exp, Ln and Sqrt, for a half as for a float.
   static constexpr std::uint32_t slow_slope = 2 * unit_slope;
+  static constexpr std::uint32_t mask_slope =
+      1;  ///< A call on masks, which have a bit for each element.
   static constexpr std::uint32_t gather_mask_bytes_per_cycle = 128;
   static constexpr std::uint32_t gather_lanes_per_cycle = 5;
   /// A register loop takes this many cycles to start, and then issues 1.2 calls in a cycle.
   static constexpr std::uint32_t loop_cycles = 35;
   static constexpr std::uint32_t loop_calls_in_10_cycles = 12;
-  /// How long a register-level call keeps one of the two arithmetic units busy, if not one cycle.
+  /// It has this many arithmetic units, and UB serves as many transfers in a cycle.
+  static constexpr std::uint32_t loop_units = 2;
+  /// The vendor's exact Div is a register loop. These are its calls, without those that fill a
+  /// register with a constant.
+  static constexpr std::uint32_t exact_divide_calls = 112;
+  /// How long a register-level call keeps a unit busy, if not one cycle.
   static constexpr std::uint32_t slow_half_unit_cycles = 8;
   static constexpr std::uint32_t slow_unit_cycles = 4;
   static constexpr std::uint32_t integer_unit_cycles = 2;

@@ -18,21 +18,19 @@ constexpr bool is_vector(Place place) {
   return place.store != Store::none && place.store != Store::number;
 }
 
-/// A turn issues its calls on two arithmetic units, and UB serves two transfers in a cycle.
+/// A turn takes as long as the slowest of its issue, its arithmetic and its transfers.
 constexpr Cycles loop_cycles(std::uint32_t calls, std::uint32_t busy, std::uint32_t transfers) {
   const std::uint32_t issue = calls * unit_slope * 10 / Rates::loop_calls_in_10_cycles;
-  const std::uint32_t halved = (busy > transfers ? busy : transfers) * unit_slope / 2;
+  const std::uint32_t halved =
+      (busy > transfers ? busy : transfers) * unit_slope / Rates::loop_units;
   return {Rates::loop_cycles, issue > halved ? issue : halved};
 }
 
-/// The vendor's exact Div is a register loop. These are its calls, without those that fill a
-/// register with a constant.
-inline constexpr std::uint32_t exact_divide_calls = 112;
-
 /// As a call on buffers in UB, whose sources do not collide.
 constexpr Cycles cycles_of(const Step& step, const Rates& rates) {
-  if (step.op == Op::exact_divide) {
-    return loop_cycles(exact_divide_calls, exact_divide_calls + 3, 3);
+  if (step.op == Op::exact_divide) {  // One of its calls is a Div, and it moves three tensors.
+    return loop_cycles(Rates::exact_divide_calls,
+                       Rates::exact_divide_calls + Rates::slow_unit_cycles - 1, 3);
   }
   const std::uint32_t widest =
       step.type.bytes > step.result.bytes ? step.type.bytes : step.result.bytes;
@@ -41,7 +39,7 @@ constexpr Cycles cycles_of(const Step& step, const Rates& rates) {
     return {fixed, Rates::slow_slope * (widest > 4 ? 2 : 1)};
   }
   if (step.type == mask) {
-    return {fixed, 1};
+    return {fixed, Rates::mask_slope};
   }
   const bool has_two_sources = is_vector(step.operands[1]) || step.op == Op::copy;
   return {fixed, (has_two_sources ? rates.two_source_slope : unit_slope) * widest / 4};

@@ -107,15 +107,6 @@ constexpr DType dtype_for(Type type) {
   return DType::none;
 }
 
-/// The narrowest integer type that holds both. It is of kind `other` for uint64 with a signed type.
-constexpr Type common_integer(Type a, Type b) {
-  if (holds(a, b) || holds(b, a)) {
-    return holds(a, b) ? a : b;
-  }
-  const int bytes = 2 * (is_unsigned(a) ? a.bytes : b.bytes);
-  return bytes > 8 ? Type{} : Type{Kind::signed_integer, static_cast<std::uint8_t>(bytes)};
-}
-
 /// Whether every value of `from` is a value of `to`.
 constexpr bool is_lossless(Type from, Type to) {
   if (is_truth(from) || is_truth(to)) {

@@ -58,15 +58,14 @@ constexpr void store_tiling(Plan& plan, const Task& task, const Tiling& tiling) 
   plan.internal.complete = true;
 }
 
-/// Stores the tiles of `task` in the plan, if they fit UB and cost less than `to_beat`.
-constexpr Error try_instead(Plan& plan, const Task& task, double to_beat) {
+/// Replaces the plan's tiles with those of `task`, if these fit UB and cost less than `to_beat`.
+constexpr void try_instead(Plan& plan, const Task& task, double to_beat) {
   Layout layout;
   const Result<Tiling> tiling = fit_tiles(layout, task);
-  if (tiling.ok() && tiling->cost < to_beat && (layout.fits() || !plan.internal.complete)) {
+  if (tiling.ok() && layout.fits() && tiling->cost < to_beat) {
     plan.internal.layout = layout;
     store_tiling(plan, task, *tiling);
   }
-  return tiling.error();
 }
 
 /// The stages after collapse, for a plan that has its shapes, its signature, its chip and its
@@ -78,22 +77,26 @@ constexpr Error split_and_load(Plan& plan) {
     return refuse(Errc::nddma_unavailable, static_cast<int>(task.soc.arch),
                   static_cast<int>(Arch::dav_3510));
   }
-  const Result<Tiling> tiling = fit_tiles(plan.internal.layout, task);
-  if (tiling.ok()) {
-    store_tiling(plan, task, *tiling);
+  Layout& layout = plan.internal.layout;
+  const Result<Tiling> tiling = fit_tiles(layout, task);
+  if (!tiling.ok()) {
+    // The search may have stepped over the only tiles that fit, or have chosen loads that need much
+    // UB.
+    const Task saving = attempting(task, Attempt::saving_ub);
+    const Result<Tiling> least = fit_tiles(layout, saving);
+    if (!least.ok()) {
+      return with_policy_hint(least.error(), task);
+    }
+    store_tiling(plan, saving, *least);
+    return {};
   }
-  if (tiling.ok() && plan.internal.layout.fits()) {
+  store_tiling(plan, task, *tiling);
+  if (task.hoistable() != 0) {
     // Hoisting saves calls but takes UB, so both ways are priced.
-    if (task.hoistable() != 0) {
-      static_cast<void>(try_instead(plan, attempting(task, Attempt::hoisting), tiling->cost));
-    }
-  } else if (tiling->tile.elems <= max_tile_elems(task)) {
-    // The search may have stepped over the only tiles that fit, or have chosen a load that needs
-    // much UB.
-    const Error error = try_instead(plan, attempting(task, Attempt::saving_ub), no_score);
-    if (!tiling.ok()) {
-      return with_policy_hint(error, task);
-    }
+    try_instead(plan, attempting(task, Attempt::hoisting), tiling->cost);
+  } else if (!layout.fits() && tiling->tile.elems <= max_tile_elems(task)) {
+    // A given `buffer_num` fixes the tile, but other loads may leave room for brctile's kernel.
+    try_instead(plan, attempting(task, Attempt::saving_ub), no_score);
   }
   return {};
 }

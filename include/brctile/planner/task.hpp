@@ -85,12 +85,16 @@ struct Task {
 
 /// A core is worth launching for this much output.
 inline constexpr std::int64_t bytes_per_core = 4096;
-/// Or for this many cycles of a formula, which is how long an Add takes to move that much output.
-inline constexpr Count cycles_per_core = 680;
 
+/// A heavy formula also gets a core for the cycles in which an Add moves its three tensors of that
+/// size.
 constexpr std::int64_t worthwhile_cores(const Task& task) {
-  const auto by_cycles = static_cast<std::int64_t>(cycles_per_core * slope_elems /
-                                                   (Count{task.step_cycles.slope} + 1));
+  const Count cycles_per_core = 3 * bytes_per_core / task.bytes_per_cycle;
+  // A plan of one axis may go into the one-axis form, whose kernel hoists nothing.
+  const Cycles cycles =
+      task.shape.dims.size() == 1 ? task.signature.work.each_tile : task.step_cycles;
+  const auto by_cycles =
+      static_cast<std::int64_t>(cycles_per_core * slope_elems / (Count{cycles.slope} + 1));
   const std::int64_t elems = larger(smaller(bytes_per_core / task.widest_bytes, by_cycles), 64);
   return larger(1, smaller(task.shape.elems / elems, task.soc.cores));
 }

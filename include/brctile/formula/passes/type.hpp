@@ -30,6 +30,10 @@ class OwnTypes {
 
   constexpr const OwnType& operator[](Id id) const { return own_[id]; }
 
+  [[nodiscard]] constexpr Type of_output(const Interface& graph, int output) const {
+    return own_output_type(graph, output, own_);
+  }
+
   [[nodiscard]] constexpr Id chosen(const Node& node) const {
     return chosen_operand(node, own_, first_output_);
   }
@@ -59,9 +63,7 @@ constexpr ElementTypes with_own_outputs(const Written& graph, ElementTypes types
   const OwnTypes own(graph, types, of_rank_0);
   for (int i = 0; i < graph.outputs; ++i) {
     if (types.outputs[i].kind == Kind::other) {
-      types.outputs[i] =
-          as_output(graph.results_are_parts ? promote(own[graph.results[0]], own[graph.results[1]])
-                                            : own[graph.results[i]]);
+      types.outputs[i] = own.of_output(graph, i);
     }
   }
   return types;
@@ -155,11 +157,11 @@ class Typer {
     if (node.op == Op::real) {
       return builder_.real(is_as_written_ ? node.real : to_float(node.real));
     }
-    if (node.op == Op::attribute) {
-      return builder_.make(make_leaf(node.op, float32, node.integer), Priority::literal);
+    Typed term =
+        builder_.make(make_leaf(node.op, type_of_number(node.op), node.integer), Priority::literal);
+    if (node.op == Op::integer_attribute) {
+      term.attribute = only(static_cast<int>(node.integer));
     }
-    Typed term = builder_.make(make_leaf(node.op, int64, node.integer), Priority::literal);
-    term.attribute = only(static_cast<int>(node.integer));
     return term;
   }
 
@@ -172,11 +174,6 @@ class Typer {
     if (typing == Typing::stated) {
       return cast(node, a);
     }
-    if (typing == Typing::logical || typing == Typing::real) {
-      const Type type = typing == Typing::logical ? boolean : float32;
-      return builder_.apply(node.op, builder_.convert(a, type), builder_.convert(b, type),
-                            node.marks);
-    }
     if (typing == Typing::comparison) {
       const Typed left = compared_with(b, a);
       return builder_.by_value(node.op, left, compared_with(a, b));
@@ -184,11 +181,10 @@ class Typer {
     if (typing == Typing::extreme) {
       return builder_.by_value(node.op, a, b);
     }
-    const bool as_float = is_float(a.type) || is_float(b.type) || needs_floats(node);
-    const Typed x = as_float ? a : builder_.convert(a, tensor_type_of(a));
-    const Typed y = as_float ? b : builder_.convert(b, tensor_type_of(b));
+    const Typed x = builder_.convert(a, operand_type(node, a, b));
+    const Typed y = builder_.convert(b, operand_type(node, b, a));
     if (typing == Typing::function) {
-      return call(*node.function, x, y, as_float);
+      return call(*node.function, x, y, is_in_floats(node, a, b));
     }
     if (typing == Typing::choice) {
       return builder_.choose(builder_.convert(typed[node.operands[0]], boolean), x, y);

@@ -87,8 +87,7 @@ class TypedBuilder {
       result = comparison_with_number(op, convert(a, type_beside_number(a)), b);
     }
     if (is_integer_tensor(result)) {
-      result.widened_from = common_integer(tensor_type_of(is_integer_tensor(a) ? a : b),
-                                           tensor_type_of(is_integer_tensor(b) ? b : a));
+      result.widened_from = type_before_widening(a, b);
     }
     return result;
   }

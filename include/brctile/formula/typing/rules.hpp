@@ -30,6 +30,15 @@ struct OwnType {
   Priority priority;
 };
 
+/// The narrowest integer type that holds both. It is of kind `other` for uint64 with a signed type.
+constexpr Type common_integer(Type a, Type b) {
+  if (holds(a, b) || holds(b, a)) {
+    return holds(a, b) ? a : b;
+  }
+  const int bytes = 2 * (is_unsigned(a) ? a.bytes : b.bytes);
+  return bytes > 8 ? Type{} : Type{Kind::signed_integer, static_cast<std::uint8_t>(bytes)};
+}
+
 constexpr OwnType promote(OwnType a, OwnType b) {
   if (is_truth(a.type) || is_truth(b.type)) {
     return is_truth(a.type) ? b : a;
@@ -78,6 +87,11 @@ constexpr Id chosen_operand(const Node& node, const OwnType* earlier, Type first
   return 0;
 }
 
+/// For a literal or an attribute.
+constexpr Type type_of_number(Op op) {
+  return op == Op::real || op == Op::attribute ? float32 : int64;
+}
+
 constexpr OwnType own_type_of(const Node& node, const OwnType* earlier, const ElementTypes& types) {
   const Primitive& primitive = primitive_of[node.op];
   if (is_input_source(node.op)) {
@@ -88,7 +102,7 @@ constexpr OwnType own_type_of(const Node& node, const OwnType* earlier, const El
     return {boolean, Priority::tensor};
   }
   if (primitive.typing == Typing::leaf) {
-    return {node.op == Op::real || node.op == Op::attribute ? float32 : int64, Priority::literal};
+    return {type_of_number(node.op), Priority::literal};
   }
   if (primitive.typing == Typing::stated) {
     return {node.type, Priority::tensor};
@@ -110,6 +124,12 @@ constexpr OwnType own_type_of(const Node& node, const OwnType* earlier, const El
 /// A sum of bools counts them inside a formula. As an output it is a bool, as in PyTorch.
 constexpr Type as_output(OwnType result) {
   return result.priority == Priority::of_bools && !is_float(result.type) ? boolean : result.type;
+}
+
+/// The own type of an output. The two parts of one tensor need one type.
+constexpr Type own_output_type(const Interface& graph, int output, const OwnType* own) {
+  return as_output(graph.results_are_parts ? promote(own[graph.results[0]], own[graph.results[1]])
+                                           : own[graph.results[output]]);
 }
 
 /// The numbers of the user's that `where`, `minimum` or `maximum` may have passed on to a term.
@@ -154,6 +174,26 @@ constexpr bool is_integer_literal(const Typed& term) {
 
 constexpr Type tensor_type_of(const Typed& term) {
   return term.widened_from.kind == Kind::other ? term.type : term.widened_from;
+}
+
+constexpr bool is_in_floats(const Node& node, const Typed& a, const Typed& b) {
+  return is_float(a.type) || is_float(b.type) || needs_floats(node);
+}
+
+/// The type that an operand is converted to before the operation sees it. Arithmetic on integers
+/// takes a tensor back to its own type, and any other operand stays as it is.
+constexpr Type operand_type(const Node& node, const Typed& operand, const Typed& other) {
+  const Typing typing = primitive_of[node.op].typing;
+  if (typing == Typing::logical || typing == Typing::real) {
+    return typing == Typing::logical ? boolean : float32;
+  }
+  return is_in_floats(node, operand, other) ? operand.type : tensor_type_of(operand);
+}
+
+/// What `Typed::widened_from` is for a choice between two terms, of which one is an integer tensor.
+constexpr Type type_before_widening(const Typed& a, const Typed& b) {
+  return common_integer(tensor_type_of(is_integer_tensor(a) ? a : b),
+                        tensor_type_of(is_integer_tensor(b) ? b : a));
 }
 
 /// Whether an operation is computed in the type of an integer tensor, and wraps in it. A tensor of

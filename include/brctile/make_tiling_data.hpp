@@ -4,7 +4,7 @@
 
 #include "plan.hpp"
 #include "planner/flow.hpp"
-#include "shared/format/general.hpp"
+#include "shared/format/checksum.hpp"
 #include "shared/format/one_axis.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
@@ -100,8 +100,18 @@ constexpr Error fill_tiling(device::ViewTilingData<Inputs, Outputs>& zeros, cons
     record->has_store = contains(layout.with_stores, operand) ? 1 : 0;
     ++record;
   }
-  zeros.walk.checksum = checksum_of(view_of(zeros));
+  zeros.walk.checksum = Checksum(view_of(zeros)).value();
   return check_fits(layout);
+}
+
+/// The one-axis form has no place for a hoisted input. So it gets other tiles for the same call, on
+/// no more cores than the caller launches for `plan`.
+constexpr Result<Plan> without_hoisting(const Plan& plan) {
+  Result<Plan> plain = plan;
+  plain->soc.cores = plan.used_cores();
+  plain->internal.signature.work.hoistable = 0;
+  plain.error() = split_and_load(*plain);
+  return plain;
 }
 
 /// Has no `Input::intermediate`, and no input or output that is strided.
@@ -119,13 +129,8 @@ constexpr Error fill_tiling(device::OneAxisTilingData<Inputs>& zeros, const Plan
     return refuse(Errc::not_one_axis, plan.dims.size(), 1);
   }
   if (plan.internal.attempt == Attempt::hoisting) {
-    // This form has no intermediate results. Its plan may not need more cores than the caller
-    // launches.
-    Plan in_tiles = plan;
-    in_tiles.soc.cores = plan.used_cores();
-    in_tiles.internal.signature.work.hoistable = 0;
-    const Error error = split_and_load(in_tiles);
-    return error.ok() ? fill_tiling(zeros, in_tiles) : error;
+    const Result<Plan> plain = without_hoisting(plan);
+    return plain.ok() ? fill_tiling(zeros, *plain) : plain.error();
   }
   const std::int64_t tile_elems = smaller(plan.ub_former, plan.elems);
   zeros.format = device::one_axis_format;

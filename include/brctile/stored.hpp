@@ -56,12 +56,13 @@ device::TileWalk<Inputs> upgraded(device::TileWalk<Inputs> walk) {
   return walk;
 }
 
-/// The rules are tested afterwards, so this has to take any bytes.
+/// `old` may be damaged, so no loop here trusts its counts.
 template <int Inputs, int Outputs>
 device::ViewTilingData<Inputs, Outputs> upgraded(const Format2<Inputs, Outputs>& old) {
   const device::TileWalk<Inputs> walk = upgraded(old.tiles.walk);
   device::ViewTilingData<Inputs, Outputs> data{};
-  // A `WalkData` starts as a `TileWalk` does.
+  static_assert(offsetof(WalkData, checksum) == offsetof(device::TileWalk<Inputs>, strides),
+                "a WalkData starts with the fields of a TileWalk");
   std::memcpy(&data.walk, &walk, offsetof(device::TileWalk<Inputs>, strides));
   data.walk.has_parts = (old.indices | old.second_inputs | old.second_outputs) != 0 ? 1 : 0;
   data.walk.has_stores = old.output_views != 0 ? 1 : 0;
@@ -112,7 +113,7 @@ Result<device::ViewTilingData<Inputs, Outputs>> migrated(const Format2<Inputs, O
   if (TilingRules rules; !rules.accept(data)) {
     return error_for(rules.damage());
   }
-  data.walk.checksum = checksum_of(view_of(data));
+  data.walk.checksum = Checksum(view_of(data)).value();
   return data;
 }
 

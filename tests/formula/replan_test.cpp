@@ -54,7 +54,10 @@ void check_trap_and_mend(const Data& whole, const Plan& plan) {
   too_few.layout.temporaries = 1;
   Data too_narrow = whole;
   too_narrow.layout.temporary_bounds[2] = whole.layout.temporary_bounds[1] + 8;
-  for (const Data& stored : {too_few, too_narrow}) {
+  for (Data stored : {too_few, too_narrow}) {
+    if constexpr (!std::is_same_v<Data, device::OneAxisTilingData<2>>) {
+      stored.walk.checksum = detail::Checksum(detail::view_of(stored)).value();
+    }
     const std::string message = run_gated(stored, plan, plan.soc.ub_bytes);
     CAPTURE(message);
     CHECK(contains(message, "replan"));
@@ -81,6 +84,13 @@ TEST_CASE("A kernel traps on a plan that leaves no UB free for Select", "[replan
   const std::int64_t used = tiling.layout.total_blocks * 32;
   CHECK(run_gated(tiling, plan, used + 8192) == "2");
   CHECK(contains(run_gated(tiling, plan, used + 8192 - 32), "replan"));
+}
+
+TEST_CASE("A kernel traps at a damaged element size in the one-axis form", "[replan]") {
+  const Plan plan = *make_plan<gated>(test::problem_of({{4}, {4}}), soc::dav_3510);
+  auto tiling = *make_one_axis_data<2>(plan);
+  tiling.layout.output_bytes[0] = 8;
+  CHECK(contains(run_gated(tiling, plan, plan.soc.ub_bytes), "other element sizes"));
 }
 
 TEST_CASE("Bytes that are planned again stay the same", "[replan]") {

@@ -1,5 +1,6 @@
 // `read_tiling`, on the bytes that earlier releases stored and on today's.
 
+#include <algorithm>
 #include <array>
 #include <brctile/device/kernel.hpp>
 #include <brctile/replan.hpp>
@@ -21,6 +22,7 @@ using test::text_of;
 using Bytes = std::vector<std::uint8_t>;
 
 constexpr Pairs turned(Halves x, Index<-2> row) { return {x[0] + row, x[1] - x[0]}; }
+constexpr Value waved(Value x, Value y) { return x * exp(y); }
 constexpr Value scaled(Value x, Scalar factor) { return x * factor; }
 
 /// The last word of each line that starts with `name`.
@@ -128,6 +130,18 @@ Run run(const Tiling& tiling, std::array<int, 3> operands, Kernel kernel) {
 }
 
 template <class Tiling>
+bool has_same_tensors(const Tiling& a, const Tiling& b) {
+  bool same =
+      std::equal(a.walk.dims, a.walk.dims + a.walk.rank, b.walk.dims, b.walk.dims + b.walk.rank);
+  for (int i = 0; i < a.walk.inputs + a.layout.outputs; ++i) {
+    const std::int64_t* strides = a.operands[i].strides;
+    same = same && size_in(a, i) == size_in(b, i) &&
+           std::equal(strides, strides + a.walk.rank, b.operands[i].strides);
+  }
+  return same;
+}
+
+template <class Tiling>
 bool is_small(const Tiling& tiling) {
   bool small = tiling.walk.fused_product != 0;
   for (int i = 0; i < tiling.walk.inputs + tiling.layout.outputs; ++i) {
@@ -139,6 +153,12 @@ bool is_small(const Tiling& tiling) {
 Run run_add(const device::TilingData<2>& tiling) {
   return run(tiling, {0, 1, 2}, [&](AscendC::TPipe& pipe, auto& inputs, auto& outputs) {
     device::for_each_tile(pipe, tiling, inputs, outputs, AddWords{tiling.layout.output_bytes[0]});
+  });
+}
+
+Run run_waved(const device::TilingFor<waved>& tiling) {
+  return run(tiling, {0, 1, 2}, [&](AscendC::TPipe& pipe, auto& inputs, auto& outputs) {
+    device::run<waved, In<float, half>, Out<float>>(pipe, tiling, inputs, outputs);
   });
 }
 
@@ -164,8 +184,8 @@ TEST_CASE("Damaged bytes of format 1 are refused, or stay inside their tensors",
         CAPTURE(seed, found.report.message);
         CHECK(!contains(found.report.message, "global memory"));
         // Damage to an extent or a stride may give sound bytes for other tensors.
-        if (found.report.ok() && tiling->walk.checksum == original.walk.checksum) {
-          CHECK(found.output == expected.output);
+        if (found.report.ok() && has_same_tensors(*tiling, original)) {
+          CHECK((found.output == expected.output));
           ++ran;
         }
       }
@@ -202,34 +222,39 @@ TEST_CASE("Damaged bytes of format 2 are refused, or are planned again and run",
   CHECK(ran > 0);
 }
 
-TEST_CASE("Today's bytes never open as those of other tensors", "[stored]") {
-  using Tiling = device::TilingData<2>;
+TEST_CASE("Today's bytes are refused after any damage that matters", "[stored]") {
+  using Tiling = device::TilingFor<waved>;
+  int hoisted = 0;
   int ran = 0;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     test::Random random(seed);
     const Shape shape = test::random_shape(random, 3000);
-    Problem problem{{{shape, DType::int32, test::random_strides(random, shape)},
-                     {test::random_input(random, shape).shape, DType::int32}}};
+    Problem problem{{{shape, DType::float32, test::random_strides(random, shape)},
+                     {test::random_input(random, shape).shape, DType::float16}}};
     problem.output_strides = {test::random_output_strides(random, shape)};
-    const SocSpec spec{seed % 2 == 0 ? Arch::dav_2201 : Arch::dav_3510, 3, 16384};
-    const Tiling sound = *make_tiling_data<2>(test::planned(problem, spec, test::balanced));
+    const SocSpec spec{seed % 2 == 0 ? Arch::dav_2201 : Arch::dav_3510, 3, 32768};
+    const Tiling sound = *make_tiling_for<waved>(*make_plan<waved>(problem, spec));
     CAPTURE(seed);
     REQUIRE(bytes_of(*read<Tiling>(bytes_of(sound))) == bytes_of(sound));
     if (!is_small(sound)) {
       continue;
     }
-    const Run expected = run_add(sound);
-    for (int i = 0; i < cases / 4; ++i) {
-      if (const Result<Tiling> tiling = read<Tiling>(damaged(bytes_of(sound), random));
-          tiling.ok()) {
-        const Run found = run_add(*tiling);
-        CAPTURE(i, found.report.message);
-        CHECK(!contains(found.report.message, "global memory"));
-        CHECK((!found.report.ok() || found.output == expected.output));
+    hoisted += detail::has_intermediate(sound.operands[1].steps) ? 1 : 0;
+    const Run expected = run_waved(sound);
+    REQUIRE(expected.report.message == "");
+    for (int i = 0; i < cases; ++i) {
+      const Result<Tiling> tiling = read<Tiling>(damaged(bytes_of(sound), random));
+      // The kernel itself compares the hash.
+      if (tiling.ok() && tiling->walk.formula == sound.walk.formula) {
+        const Run found = run_waved(*tiling);
+        CAPTURE(i);
+        CHECK(found.report.message == "");
+        CHECK((found.output == expected.output));
         ++ran;
       }
     }
   }
+  CHECK(hoisted > 0);
   CHECK(ran > 0);
 }
 

@@ -15,6 +15,25 @@ inline constexpr bool is_one_axis_form = false;
 template <int Inputs>
 inline constexpr bool is_one_axis_form<device::OneAxisTilingData<Inputs>> = true;
 
+/// General tiling data has a checksum for this.
+template <class Tiling, class Inputs, class Outputs>
+BRCTILE_DEVICE void require_sizes(const Tiling& /*tiling*/, Inputs /*inputs*/,
+                                  Outputs /*outputs*/) {}
+
+/// A damaged element size would make the kernel reach outside a tensor.
+template <int Count, class... Inputs, class... Outputs>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void require_sizes(
+    const device::OneAxisTilingData<Count>& tiling, In<Inputs...> /*inputs*/,
+    Out<Outputs...> /*outputs*/) {
+  int input = 0;
+  int output = 0;
+  BRCTILE_DETAIL_REQUIRE(
+      tiling.elems == 0 || (sizeof...(Inputs) <= Count &&
+                            ((tiling.inputs[input++].bytes == sizeof(Inputs)) && ...) &&
+                            ((tiling.layout.output_bytes[output++] == sizeof(Outputs)) && ...)),
+      "the tiling data has other element sizes than this kernel");
+}
+
 // 0 where the chip is not known: on the simulator, and in the host half of a direct launch.
 #if defined(__NPU_ARCH__) || (defined(__CCE_AICORE__) && !defined(BRCTILE_SIM))
 inline constexpr int only_arch = static_cast<int>(BRCTILE_DETAIL_ARCH);
@@ -61,6 +80,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run(
         kernel::open_tiling(tiling) == Kernel::hash,
         "the host planned another formula, or other types, than this kernel runs; if "
         "another release made the plan, pass it to brctile::replan");
+    kernel::require_sizes(tiling, Inputs{}, Outputs{});
     if constexpr (sizeof...(Attributes) != 0) {
       kernel::require_ranges<Kernel>(attributes...);
     }

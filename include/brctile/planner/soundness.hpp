@@ -2,8 +2,10 @@
 
 #include <cstdint>
 
+#include "../shared/format/checksum.hpp"
 #include "../shared/format/rules.hpp"
 #include "shape/views.hpp"
+#include "strategy.hpp"
 
 // Whether stored tiling data can be trusted. It is meant for a device, where no call tests its
 // buffers as the simulator's calls do. So beyond `TilingRules`, the buffers have to lie as
@@ -29,11 +31,18 @@ class BufferRules : public Rule {
 
   template <int Inputs>
   constexpr bool accept(const device::OneAxisTilingData<Inputs>& tiling) {
-    bool sound = tiling.elems == 0 || sound_own(tiling.layout);
+    if (tiling.elems == 0) {
+      return true;
+    }
+    bool sound = pass_outputs_and_temporaries(tiling.layout, tiling.tile_elems);
     for (const OneAxisInput& input : tiling.inputs) {
       if (sound && input.bytes != 0) {
         const Count elems = input.load == Load::scalar ? 0 : tiling.tile_elems;
-        sound = holds(input.buffer, elems * input.bytes) && comes_next(input.buffer, input.slots);
+        const int least_slots =
+            input.load == Load::copy && tiling.tile_elems != tiling.elems ? 2 : 1;
+        sound = within("slots", input.slots, least_slots, input.load == Load::copy ? 2 : 1) &&
+                is_sized_for(input.buffer.blocks, elems * input.bytes) &&
+                pass(input.buffer, input.slots);
       }
     }
     return sound;
@@ -42,15 +51,15 @@ class BufferRules : public Rule {
   template <int Inputs, int Outputs>
   constexpr bool accept(const device::ViewTilingData<Inputs, Outputs>& data) {
     const TilingView tiling = view_of(data);
-    bool sound = equals("the checksum", data.walk.checksum, checksum_of(tiling)) &&
+    bool sound = equals("the checksum", data.walk.checksum, Checksum(tiling).value()) &&
                  is_unused(data.walk.room);
     if (data.walk.fused_product == 0) {
       return sound;
     }
-    sound = sound && sound_own(data.layout);
+    sound = sound && pass_outputs_and_temporaries(data.layout, tile_elems_of(data.walk));
     for (std::uint32_t i = 0; sound && i < tiling.operand_count(); ++i) {
       const bool has_steps = i < data.walk.inputs || data.operands[i].has_store != 0;
-      sound = is_unused(data.operands[i].room) && (!has_steps || sound_operand(tiling, i));
+      sound = is_unused(data.operands[i].room) && (!has_steps || pass_operand(tiling, i));
     }
     for (std::uint32_t i = 0; sound && i < tiling.operand_count(); ++i) {
       sound = sound_scratch(data.operands[i].steps);
@@ -75,7 +84,17 @@ class BufferRules : public Rule {
     return within("the size of a buffer", buffer.blocks, blocks, UINT16_MAX);
   }
 
-  constexpr bool comes_next(Span buffer, int slots) {
+  /// A buffer for one tile is rounded up to 512 B at most.
+  constexpr bool is_sized_for(int blocks, Count bytes) {
+    const auto least = static_cast<std::int64_t>(whole_units(bytes, block_bytes) / block_bytes);
+    const auto most =
+        static_cast<std::int64_t>(whole_units(bytes, bank_period_bytes) / block_bytes);
+    return within("the size of a tile's buffer", blocks, least, most);
+  }
+
+  // Each `pass` moves `end_` past some buffers. It gives false if they start before `end_`.
+
+  constexpr bool pass(Span buffer, int slots) {
     if (buffer.blocks == 0) {
       return true;
     }
@@ -84,20 +103,39 @@ class BufferRules : public Rule {
     return within("the start of a buffer", buffer.start, free, UINT16_MAX);
   }
 
-  constexpr bool sound_own(const LayoutData& layout) {
+  constexpr bool pass_outputs_and_temporaries(const LayoutData& layout, Count tile_elems) {
+    bool sound = equals("the start of the first output", layout.output_bounds[0], 0);
+    for (int i = 0; sound && i < layout.outputs; ++i) {
+      const int blocks = layout.output_bounds[i + 1] - layout.output_bounds[i];
+      sound = blocks == 0 || is_sized_for(blocks / 2, tile_elems * layout.output_bytes[i]);
+    }
     end_ = layout.temporaries == 0 ? layout.output_bounds[layout.outputs]
                                    : layout.temporary_bounds[layout.temporaries];
-    return equals("the start of the first output", layout.output_bounds[0], 0);
+    return sound;
   }
 
-  constexpr bool sound_operand(const TilingView& tiling, std::uint32_t index) {
+  /// An input with one buffer, or with none, must stay where it is from tile to tile.
+  constexpr bool may_move_as_it_does(const TilingView& tiling, const OperandData& input) {
+    const WalkData& walk = *tiling.walk;
+    bool moves = tiling.layout->keep_tiles == 0 && input.steps.load != Load::scalar;
+    for (int axis = 0; axis <= walk.ub_split_axis; ++axis) {
+      const bool is_in_loop = axis < walk.ub_split_axis || walk.ub_outer > 1;
+      moves = moves || (is_in_loop && input.strides[axis] != 0);
+    }
+    const bool may_move = input.origin == Origin::index ||
+                          (input.steps.slots == 2 && input.steps.load != Load::scalar);
+    return equals("whether an input moves without a second buffer", moves && !may_move ? 1 : 0, 0);
+  }
+
+  constexpr bool pass_operand(const TilingView& tiling, std::uint32_t index) {
     const LoadData& steps = tiling.operands[index].steps;
     const Span* areas = steps.areas;
     bool sound = true;
     for (int area = 0; sound && area < Area::first_scratch; ++area) {
-      sound = comes_next(areas[area], area == Area::stage ? steps.slots : 1);
+      sound = pass(areas[area], area == Area::stage ? steps.slots : 1);
     }
     const bool is_input = index < tiling.walk->inputs;
+    sound = sound && (!is_input || may_move_as_it_does(tiling, tiling.operands[index]));
     if (!sound || steps.load == Load::scalar || (steps.load == Load::paired && !is_input)) {
       return sound;
     }
@@ -117,7 +155,7 @@ class BufferRules : public Rule {
     const int start = end_;
     bool sound = true;
     for (int area = Area::first_scratch; sound && area < Area::count; ++area) {
-      sound = comes_next(steps.areas[area], 1);
+      sound = pass(steps.areas[area], 1);
     }
     end_ = start;
     return sound;

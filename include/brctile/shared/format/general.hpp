@@ -48,7 +48,7 @@ struct WalkData {
   std::int64_t fused_product;
   std::int64_t block_former;
   std::int64_t dims[max_collapsed_rank];
-  std::uint32_t checksum;   ///< From `checksum_of`.
+  std::uint32_t checksum;   ///< checksum.hpp says what it covers. The kernel does not read it.
   std::uint8_t has_parts;   ///< 1 if the origin of some operand is not `next_tensor`.
   std::uint8_t has_stores;  ///< 1 if some output has a store.
   std::uint8_t room[26];
@@ -106,26 +106,6 @@ struct TilingView {
 template <int Inputs, int Outputs>
 BRCTILE_DETAIL_SHARED TilingView view_of(const device::ViewTilingData<Inputs, Outputs>& tiling) {
   return {&tiling.walk, &tiling.layout, tiling.operands};
-}
-
-/// Covers the numbers that say where the elements lie in global memory. A damaged one may describe
-/// other tensors, and then no rule could tell. The kernel does not read it.
-constexpr std::uint32_t checksum_of(const TilingView& tiling) {
-  // The factor is odd, so a change to one number always changes the sum.
-  constexpr std::uint64_t factor = 0x9E3779B97F4A7C15;
-  std::uint64_t sum = tiling.walk->inputs;
-  for (std::uint32_t axis = 0; axis < tiling.walk->rank; ++axis) {
-    sum = (sum + static_cast<std::uint64_t>(tiling.walk->dims[axis])) * factor;
-  }
-  for (std::uint32_t i = 0; i < tiling.operand_count(); ++i) {
-    const OperandData& operand = tiling.operands[i];
-    sum = (sum + static_cast<std::uint64_t>(operand.start)) * factor;
-    sum = (sum + static_cast<std::uint64_t>(operand.origin)) * factor;
-    for (std::uint32_t axis = 0; axis < tiling.walk->rank; ++axis) {
-      sum = (sum + static_cast<std::uint64_t>(operand.strides[axis])) * factor;
-    }
-  }
-  return static_cast<std::uint32_t>(sum >> 32);
 }
 
 }  // namespace detail

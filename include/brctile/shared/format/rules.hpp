@@ -82,6 +82,14 @@ constexpr TileAxes full_tile(const Walk& walk) {
   return {walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, walk.ub_former};
 }
 
+constexpr std::int64_t tile_elems_of(const WalkData& walk) {
+  std::int64_t elems = walk.ub_former;
+  for (int axis = walk.ub_split_axis + 1; axis < walk.rank; ++axis) {
+    elems *= walk.dims[axis];
+  }
+  return elems;
+}
+
 /// An operand's geometry in a full tile.
 constexpr Geometry geometry_of(const TilingView& tiling, std::uint32_t index) {
   const OperandData& operand = tiling.operands[index];
@@ -151,18 +159,20 @@ class TilingRules : public Rule {
       return equals("fused_product", walk.fused_product, 0);
     }
     std::int64_t elems = 1;
-    std::int64_t outer = 1;
-    unsigned axes_in_loop = 0;
     for (int axis = 0; axis < walk.rank; ++axis) {
       if (!within("an extent", walk.dims[axis], 1, INT64_MAX / elems)) {
         return false;
       }
-      if (axis <= walk.ub_split_axis) {
-        outer = elems;
-        axes_in_loop |=
-            walk.loop_order[axis] < max_collapsed_rank ? 1U << walk.loop_order[axis] : 0;
-      }
       elems *= walk.dims[axis];
+    }
+    std::int64_t outer = 1;
+    unsigned axes_in_loop = 0;
+    for (int axis = 0; axis <= walk.ub_split_axis; ++axis) {
+      if (!within("loop_order", walk.loop_order[axis], 0, walk.ub_split_axis)) {
+        return false;
+      }
+      axes_in_loop |= 1U << walk.loop_order[axis];
+      outer *= axis < walk.ub_split_axis ? walk.dims[axis] : 1;
     }
     const std::int64_t extent = walk.dims[walk.ub_split_axis];
     return equals("the set of axes in loop_order", axes_in_loop, (2U << walk.ub_split_axis) - 1) &&
@@ -236,16 +246,12 @@ class TilingRules : public Rule {
     if (walk.fused_product == 0) {
       return true;
     }
-    std::int64_t tile_elems = walk.ub_former;
-    for (int axis = walk.ub_split_axis + 1; axis < walk.rank; ++axis) {
-      tile_elems *= walk.dims[axis];
-    }
     unsigned with_stores = 0;
     for (std::uint32_t i = 0; i < tiling.layout->outputs; ++i) {
       with_stores |= tiling.output(i).has_store != 0 ? 1U << i : 0;
     }
     bool sound = equals("has_stores", walk.has_stores, with_stores != 0 ? 1 : 0) &&
-                 sound_buffers(*tiling.layout, tile_elems, with_stores);
+                 sound_buffers(*tiling.layout, tile_elems_of(walk), with_stores);
     for (std::uint32_t i = 0; sound && i < tiling.operand_count(); ++i) {
       sound = sound_origin(tiling, i) &&
               (i < walk.inputs ? sound_input(tiling, i) : sound_output(tiling, i));

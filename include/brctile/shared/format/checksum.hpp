@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+
+#include "general.hpp"
+
+// A damaged field may agree with all the others, and then no rule can tell. So general tiling data
+// has a checksum. It leaves out only the fields that `TilingRules` works out from the others, and
+// the formula's hash, which the kernel compares.
+
+BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+class Checksum {
+ public:
+  constexpr explicit Checksum(const TilingView& tiling) {
+    add_walk(*tiling.walk);
+    add_layout(*tiling.layout);
+    for (std::uint32_t i = 0; i < tiling.operand_count(); ++i) {
+      const OperandData& operand = tiling.operands[i];
+      add(operand.start, static_cast<int>(operand.origin));
+      for (std::uint32_t axis = 0; axis < tiling.walk->rank; ++axis) {
+        add(operand.strides[axis]);
+      }
+      if (operand.steps.slots != 0) {  // A dense output has no steps.
+        add_steps(operand.steps);
+      }
+    }
+  }
+
+  [[nodiscard]] constexpr std::uint32_t value() const {
+    return static_cast<std::uint32_t>(sum_ >> 32);
+  }
+
+ private:
+  /// The factor is odd, so no number is lost.
+  template <class... Numbers>
+  constexpr void add(Numbers... numbers) {
+    ((sum_ = (sum_ + static_cast<std::uint64_t>(numbers)) * 0x9E3779B97F4A7C15), ...);
+  }
+
+  constexpr void add_walk(const WalkData& walk) {
+    add(walk.inputs, walk.has_parts, walk.ub_split_axis, walk.ub_former, walk.block_former);
+    for (std::uint32_t axis = 0; axis < walk.rank; ++axis) {
+      add(walk.dims[axis], walk.loop_order[axis]);
+    }
+  }
+
+  constexpr void add_layout(const LayoutData& layout) {
+    add(layout.total_blocks, layout.arch, layout.keep_tiles, layout.bypasses_l2,
+        layout.temporaries);
+    for (std::uint32_t i = 0; i < layout.outputs; ++i) {
+      add(layout.output_bounds[i + 1], layout.output_bytes[i]);
+    }
+    for (std::uint32_t i = 0; i <= layout.temporaries; ++i) {
+      add(layout.temporary_bounds[i]);
+    }
+  }
+
+  constexpr void add_steps(const LoadData& steps) {
+    for (std::uint32_t area = 0; area < Area::count; area += 2) {
+      const Span* two = steps.areas + area;
+      add(std::uint64_t{two[0].start} | std::uint64_t{two[0].blocks} << 16 |
+          std::uint64_t{two[1].start} << 32 | std::uint64_t{two[1].blocks} << 48);
+    }
+    add(steps.load, steps.table_rows, steps.source_bytes, steps.tile_bytes, steps.slots);
+  }
+
+  std::uint64_t sum_ = 0;
+};
+
+}  // namespace detail
+BRCTILE_END_NAMESPACE

@@ -76,8 +76,9 @@ TEST_CASE("A parameter may have a capital, or the name of a function that is not
   CHECK(test::contains(files.at("op_kernel/op_formula.h"),
                        "return cos * acos(sin) + exp(A_log) * D;"));
   CHECK(test::contains(files.at("op_kernel/op.cpp"), "DTYPE_A_LOG"));
-  CHECK_THROWS_WITH(files_for({{"inputs", "cos"}, {"formula", "cos(cos)"}}),
-                    "'cos' is also a function that this formula calls; choose another name");
+  CHECK_THROWS_WITH(
+      files_for({{"inputs", "bit_and"}, {"dtypes", "int32"}, {"formula", "bit_and & 1"}}),
+      "'bit_and' is also a function that the formula's reference calls; choose another name");
   CHECK_THROWS_AS(files_for({{"inputs", "EOF"}, {"formula", "EOF"}}), cli::BadInput);
   CHECK_THROWS_AS(files_for({{"inputs", "inf"}, {"formula", "inf"}}), cli::BadInput);
 }

@@ -80,7 +80,6 @@ TEST_CASE("A wrong call of new names its cause, and writes nothing", "[new]") {
       {{"--inputs", "class"}, "already uses the name 'class'"},
       {{"--attributes", "block_num"}, "already uses the name 'block_num'"},
       {{"--scalars", "inf"}, "'inf' already has a meaning in a formula"},
-      {{"--scalars", "bit_and"}, "'bit_and' already has a meaning in a formula"},
       {{"--scalars", "exp"}, "exp is declared as a parameter", "Op", "exp(x)"},
       {{"--outputs", "x"}, "the input 'x' and the output 'x' would get the same name"},
       {{"--inputs", "a_b,aB"}, "the input 'a_b' and the input 'aB'"},

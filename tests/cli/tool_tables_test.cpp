@@ -262,7 +262,7 @@ TEST_CASE("JSON and HTML are UTF-8, whatever bytes they quote", "[tool_tables]")
   CHECK(cli::html_text("\xE9<") == "\uFFFD&#60;");
 }
 
-TEST_CASE("--encoding converts a table, such as one in GBK", "[tool_tables]") {
+TEST_CASE("The option --encoding converts a table, such as one in GBK", "[tool_tables]") {
   CHECK(first_id("\xC6\xAB\xD6\xC3,4\241\3018", {"--encoding", "gbk"}) == "偏置 4x8");
   CHECK(first_id("pr\351cis,4\3278", {"--encoding", "latin-1"}) == "précis 4x8");
   CHECK(first_id("偏置,4×8", {"--encoding", "auto"}) == "偏置 4x8");

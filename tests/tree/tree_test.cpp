@@ -157,7 +157,7 @@ TEST_CASE("Each part depends on no more than it promises", "[tree]") {
 
 TEST_CASE("Every code sample in the docs is part of a file that the tests build", "[tree]") {
   std::string built;
-  for (const char* folder : {"examples/", "tests/"}) {
+  for (const char* folder : {"examples/", "tests/", "include/brctile/formula/"}) {
     for (const std::string& path : files_under(folder)) {
       built += without_spaces(source(path));
     }
@@ -197,8 +197,9 @@ TEST_CASE("Every command in the docs prints the lines that they show", "[tree]")
 TEST_CASE("The docs give the cause and the remedy of every error code", "[tree]") {
   const std::string header = source("include/brctile/error.hpp");
   const std::size_t start = header.find('{', header.find("enum class Errc")) + 1;
+  const std::string list = header.substr(start, header.find('}', start) - start);
   std::vector<std::string> codes =
-      test::split(without_spaces(header.substr(start, header.find('}', start) - start)), ',');
+      test::split(without_spaces(std::regex_replace(list, std::regex(" = \\d+|//.*"), "")), ',');
   codes.pop_back();
   REQUIRE(codes.size() > 50);
   for (const std::string& code : codes) {

@@ -87,7 +87,7 @@ void require_not_called(const std::string& name, const std::string& expression) 
     const char before = at == 0 ? ' ' : expression[at - 1];
     if (!is_alphanumeric(before) && before != '_') {
       throw BadInput(quote(name) +
-                     " is also a function that this formula calls; choose another name");
+                     " is also a function that the formula's reference calls; choose another name");
     }
   }
 }

@@ -95,6 +95,35 @@ inline std::int64_t broadcast_repeats(const std::uint32_t* shape, int rank, std:
   return units(std::accumulate(shape, shape + rank, width, std::multiplies<>()), repeat);
 }
 
+struct StaticBroadcast {
+  const std::uint32_t* dst_shape;
+  const std::uint32_t* src_shape;
+  int rank;
+  int axis;
+};
+
+inline void run_static_broadcast(const Call& call, Region dst, Region src,
+                                 const StaticBroadcast& form, const Region* scratch,
+                                 std::int64_t width) {
+  const auto [dst_shape, src_shape, rank, axis] = form;
+  const std::vector<CopyAxis> axes = broadcast_axes(call, dst_shape, src_shape, rank);
+  const std::int64_t rows = rank == 2 ? dst_shape[0] : 1;
+  const std::int64_t columns = dst_shape[rank - 1];
+  const std::int64_t source_elems =
+      std::int64_t{rank == 2 ? src_shape[0] : 1} * src_shape[rank - 1];
+  if (source_elems != 1 && source_elems != rows * columns) {
+    call.range("srcShape[axis]", src_shape[axis], 1, 1);
+    if (axis == 0 && columns * width % block != 0) {
+      call.fail(Fault::misaligned, "srcShape[1] is ", columns,
+                "; on axis 0 a row is a multiple of 32 bytes");
+    }
+  }
+  call.count_work({call.on_3510() ? broadcast_repeats(dst_shape, rank, width)
+                                  : static_broadcast_on_2201(call, scratch, source_elems, rows,
+                                                             columns, axis, width)});
+  broadcast(call, dst, src, axes, width);
+}
+
 inline namespace BRCTILE_DETAIL_BUILD {
 
 /// Both forms of the static Broadcast. Without `scratch`, it works in the UB that is left.
@@ -105,21 +134,7 @@ void broadcast_statically(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   static_assert((Dim == 1 || Dim == 2) && Axis >= 0 && Axis < Dim);
   const Call call("Broadcast", vector_pipe);
   call.types<T>(rules::Broadcast.support);
-  const std::vector<CopyAxis> axes = broadcast_axes(call, dst_shape, src_shape, Dim);
-  const std::int64_t rows = Dim == 2 ? dst_shape[0] : 1;
-  const std::int64_t columns = dst_shape[Dim - 1];
-  const std::int64_t source_elems = std::int64_t{Dim == 2 ? src_shape[0] : 1} * src_shape[Dim - 1];
-  if (source_elems != 1 && source_elems != rows * columns) {
-    call.range("srcShape[axis]", src_shape[Axis], 1, 1);
-    if (Axis == 0 && columns * std::int64_t{sizeof(T)} % block != 0) {
-      call.fail(Fault::misaligned, "srcShape[1] is ", columns,
-                "; on axis 0 a row is a multiple of 32 bytes");
-    }
-  }
-  call.count_work({call.on_3510() ? broadcast_repeats(dst_shape, Dim, sizeof(T))
-                                  : static_broadcast_on_2201(call, scratch, source_elems, rows,
-                                                             columns, Axis, sizeof(T))});
-  broadcast(call, dst, src, axes, sizeof(T));
+  run_static_broadcast(call, dst, src, {dst_shape, src_shape, Dim, Axis}, scratch, sizeof(T));
 }
 
 }  // namespace BRCTILE_DETAIL_BUILD

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <memory>
+#include <vector>
 
 #include "lanes.hpp"
 
@@ -70,9 +70,8 @@ std::uint64_t gather_mask(const Call& call, Region dst, Region src, const KeptLa
   // It may outgrow dst by one repeat, and the write then reports that.
   const std::int64_t capacity =
       std::min(params.repeatTimes * lanes * Width, dst.bytes + lanes * Width);
-  const std::unique_ptr<std::uint8_t[]> memory(
-      new std::uint8_t[static_cast<std::size_t>(2 * capacity)]);
-  const Bytes packed{memory.get(), memory.get() + capacity};
+  std::vector<std::uint8_t> memory(static_cast<std::size_t>(2 * capacity));
+  const Bytes packed{memory.data(), memory.data() + capacity};
   std::int64_t bytes = 0;
   for (std::int64_t index = 0; index < params.repeatTimes && bytes <= dst.bytes; ++index) {
     const Bytes row = call.read("src0", src, strides.offset(index, 0), reach);

@@ -272,7 +272,9 @@ std::string line_of(const Built& row) {
         " {} |", std::count_if(program->steps,
                                program->steps + stage_of(*program, compiler::Level::element).end,
                                [](const compiler::Step& step) {
-                                 return step.target.store != compiler::Store::number;
+                                 // An input is copied only if it is hoisted.
+                                 return step.target.store != compiler::Store::number &&
+                                        step.target.store != compiler::Store::input;
                                }));
   }
   return line;

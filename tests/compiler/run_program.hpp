@@ -54,7 +54,8 @@ inline brctile::Result<brctile::Plan> plan_for(const compiler::Written& formula,
       way.arch == brctile::Arch::dav_2201 ? brctile::soc::dav_2201 : brctile::soc::dav_3510;
   spec.ub_bytes = way.ub_bytes != 0 ? way.ub_bytes : spec.ub_bytes;
   spec.cores = 2;
-  auto plan = plan_tensors(problem, formula.outline, spec, brctile::FormulaOptions{},
+  const Outline whole_tensors{{}, formula.inputs, formula.outputs};
+  auto plan = plan_tensors(problem, whole_tensors, spec, brctile::FormulaOptions{},
                            [&](const CallTypes& types) { return needs_for(formula, types); });
   if (plan.ok() && task_of(*plan).hoistable() != 0) {
     const Attempt attempt = way.hoists ? Attempt::hoisting : Attempt::plain;

@@ -219,11 +219,12 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(
     AscendC::TPipe& pipe, const device::ViewTilingData<Inputs, Outputs>& data,
     Address const (&inputs)[GivenInputs], Address const (&outputs)[GivenOutputs], Operator& op) {
   using Tiling = device::ViewTilingData<Inputs, Outputs>;
-  constexpr int outlets = Parts ? Outputs : GivenOutputs;
+  // Without parts, each output that has a store is one of the tensors that the kernel passes.
+  using Stores = std::conditional_t<Parts, Storer<Inputs, Outputs>, Storer<Inputs, GivenOutputs>>;
   Walker<Inputs, Parts> walker;
-  Storer<Inputs, outlets> storer;
+  Stores storer;
   BroadcastSource<Tiling, Inputs, Parts> source(data, walker);
-  ViewSink<Tiling, Inputs, outlets> sink(data, storer, walker.cursor());
+  ViewSink<Tiling, Inputs, Stores> sink(data, storer, walker.cursor());
   if constexpr (!Parts) {
     BRCTILE_DETAIL_REQUIRE(data.walk.has_parts == 0,
                            "the plan has parts or an index; pass its formula to device::run");

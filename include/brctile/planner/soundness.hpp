@@ -174,9 +174,9 @@ constexpr Error check_outputs_apart(const TilingView& tiling) {
       shape.push_back(2);
       strides.push_back(output.start);
     }
-    const bool is_whole_and_dense = output.has_store == 0 && output.origin == Origin::next_tensor;
-    if (!is_whole_and_dense && (!check_view(shape, strides, DType::uint8, -1).ok() ||
-                                !check_no_overlap(shape, strides).ok())) {
+    const bool may_overlap = output.has_store != 0 || shape.size() != tiling.walk->rank;
+    if (may_overlap && (!check_view(shape, strides, DType::uint8, -1).ok() ||
+                        !check_no_overlap(shape, strides).ok())) {
       return error_for({"whether an output's elements lie apart", 0, 1, 1});
     }
   }

@@ -162,11 +162,10 @@ class Storer {
 };
 
 /// For general tiling data. A launch with dense outputs never enters the storer.
-template <class Tiling, int Inputs, int Outputs>
+template <class Tiling, int Inputs, class Stores>
 class ViewSink {
  public:
-  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE ViewSink(const Tiling& tiling,
-                                                 Storer<Inputs, Outputs>& idle_storer,
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE ViewSink(const Tiling& tiling, Stores& idle_storer,
                                                  Cursor<Inputs>& tile_cursor)
       : tiling_(tiling), storer_(idle_storer), cursor_(tile_cursor) {}
 
@@ -208,7 +207,7 @@ class ViewSink {
   }
 
   const Tiling& tiling_;
-  Storer<Inputs, Outputs>& storer_;
+  Stores& storer_;
   Cursor<Inputs>& cursor_;
 };
 

@@ -12,6 +12,12 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
 class Checksum {
+  /// The factor is odd, so no number is lost.
+  template <class... Numbers>
+  constexpr void add(Numbers... numbers) {
+    ((sum_ = (sum_ + static_cast<std::uint64_t>(numbers)) * 0x9E3779B97F4A7C15), ...);
+  }
+
  public:
   constexpr explicit Checksum(const TilingView& tiling) {
     add_walk(*tiling.walk);
@@ -33,12 +39,6 @@ class Checksum {
   }
 
  private:
-  /// The factor is odd, so no number is lost.
-  template <class... Numbers>
-  constexpr void add(Numbers... numbers) {
-    ((sum_ = (sum_ + static_cast<std::uint64_t>(numbers)) * 0x9E3779B97F4A7C15), ...);
-  }
-
   constexpr void add_walk(const WalkData& walk) {
     add(walk.inputs, walk.has_parts, walk.ub_split_axis, walk.ub_former, walk.block_former);
     for (std::uint32_t axis = 0; axis < walk.rank; ++axis) {

@@ -18,9 +18,9 @@ trap 'rm -rf "$work"' EXIT
   echo '#pragma once'
   printf '#ifndef %s\n#define %s %s\n#endif\n' __aicore__{,} '[aicore]' __host_aicore__{,} '[host, aicore]'
   grep -rhE '^#include <' include/brctile/sim | sort -u
-  printf '#include "brctile/shared/%s.hpp"\n' format/fields load/table store
+  printf '#include "brctile/shared/%s.hpp"\n' format/general format/one_axis load/table store
   printf '%s\n' '#pragma push_macro("half")' '#undef half' '#pragma clang force_cuda_host_device begin'
-  printf '#include "brctile/%s"\n' sim/kernel_operator.h sim/detail/view_tiling_data.hpp
+  echo '#include "brctile/sim/kernel_operator.h"'
   printf '%s\n' '#pragma clang force_cuda_host_device end' 'namespace built_in { using Half = half; }' \
     '#pragma pop_macro("half")'
   printf '%s\n' '#ifdef HIDE_SIMULATOR' '#undef BRCTILE_SIM' '#endif'

@@ -118,7 +118,7 @@ TEST_CASE("The adapter's plan for a launch equals make_plan's, from several thre
 }
 
 TEST_CASE("A function of the library is a formula too", "[formula_host]") {
-  CHECK(make_plan<brctile::sigmoid>(problem_of({{8}}), soc::dav_2201).ok());
+  CHECK(make_plan<brctile::sigmoid<>>(problem_of({{8}}), soc::dav_2201).ok());
 }
 
 TEST_CASE("The host names what does not suit a formula", "[formula_host]") {

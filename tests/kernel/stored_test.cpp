@@ -213,7 +213,7 @@ TEST_CASE("Damaged bytes of format 2 are refused, or are planned again and run",
           device::run<turned, In<float>, Out<float>>(pipe, mended, in, out);
         });
         CAPTURE(seed);
-        CHECK(found.report.message == "");
+        CHECK_THAT(found.report.message, test::is_empty());
         ++ran;
       }
     }
@@ -241,14 +241,14 @@ TEST_CASE("Today's bytes are refused after any damage that matters", "[stored]")
     }
     hoisted += detail::has_intermediate(sound.operands[1].steps) ? 1 : 0;
     const Run expected = run_waved(sound);
-    REQUIRE(expected.report.message == "");
+    REQUIRE_THAT(expected.report.message, test::is_empty());
     for (int i = 0; i < cases; ++i) {
       const Result<Tiling> tiling = read<Tiling>(damaged(bytes_of(sound), random));
       // The kernel itself compares the hash.
       if (tiling.ok() && tiling->walk.formula == sound.walk.formula) {
         const Run found = run_waved(*tiling);
         CAPTURE(i);
-        CHECK(found.report.message == "");
+        CHECK_THAT(found.report.message, test::is_empty());
         CHECK((found.output == expected.output));
         ++ran;
       }

@@ -106,7 +106,7 @@ struct Signature : StepNeeds {
   DType in_tile[max_inputs]{};  ///< That of the intermediate result, if there is one.
   Widths widths{};              ///< Of all the types.
   BitSet prepared = 0;          ///< The inputs with an intermediate result.
-  BitSet with_one_element = 0;  ///< The inputs that have to have one element.
+  BitSet with_one_element = 0;  ///< The inputs that must have one element.
   Roles roles{};
   BitSet adjacent_pairs = 0;  ///< The even parts whose odd parts lie right beside them.
 

@@ -17,8 +17,8 @@ bool is_only_for_tests(std::string_view path) {
                      [&](const char* start) { return starts_with(path, start); });
 }
 
-/// brctile's includes are relative. So in a header that goes into `test/brctile/`, each include of
-/// the kernel's or the host's headers gets the way from that folder to theirs.
+/// brctile's includes are relative, but a header in `test/brctile/` includes headers that lie in
+/// the kernel's folder. This inserts `way`, the path to that folder, into each such include.
 std::string with_includes_redirected(std::string_view path, std::string text,
                                      const std::string& way) {
   std::string from_top = "#include \"";

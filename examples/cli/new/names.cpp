@@ -131,8 +131,7 @@ void require_parameter_name(const std::string& name) {
       (name.size() > 1 && !has_a_small_letter(name))) {
     throw BadInput(fmt::format(
         "{} is not a name; write one like gate_2 or A_log, with a letter first, up to {} letters "
-        "and "
-        "digits, and single underscores between them. A name in capitals has only one letter",
+        "and digits, and single underscores between them. A name in capitals has only one letter",
         quote(name), longest_name));
   }
   if (is_reserved(name) || is_in(cann_parameters, name)) {

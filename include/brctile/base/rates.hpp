@@ -35,8 +35,8 @@ struct Rates {
   static constexpr std::uint32_t burst_bytes = 128;
   /// Div, Exp, Ln and Sqrt, for a half as for a float.
   static constexpr std::uint32_t slow_slope = 2 * unit_slope;
-  static constexpr std::uint32_t mask_slope =
-      1;  ///< A call on masks, which have a bit for each element.
+  /// A call on masks, which have a bit for each element.
+  static constexpr std::uint32_t mask_slope = 1;
   static constexpr std::uint32_t gather_mask_bytes_per_cycle = 128;
   static constexpr std::uint32_t gather_lanes_per_cycle = 5;
   /// A register loop takes this many cycles to start, and then issues 1.2 calls in a cycle.

@@ -18,7 +18,9 @@ namespace detail {
 struct CallTypes {
   DType inputs[max_inputs]{};
   DType outputs[max_outputs]{};  ///< `none` where the formula's own type is wanted.
-  std::uint16_t of_rank_0 = 0;   ///< A bit for each such input. It has less say in that type.
+  /// A bit for each input that has no axes. As in PyTorch, such an input has a lower priority when
+  /// the formula's own type is chosen.
+  std::uint16_t of_rank_0 = 0;
   Arch arch = Arch::dav_2201;
 };
 

@@ -45,7 +45,7 @@ BRCTILE_DEVICE const std::int64_t* strides_in(const std::int64_t* strides) { ret
 BRCTILE_DEVICE const std::int64_t* strides_in(const OperandData& input) { return input.strides; }
 
 /// A `TileCursor` that sets nothing before `start`. `Walk` is a `TileWalk` or a `WalkData`, and
-/// `Input` is what has an input's strides there.
+/// `Input` is the record in which that format stores the strides of one input.
 template <int Inputs, class Walk = WalkData, class Input = OperandData>
 class Cursor {
  public:

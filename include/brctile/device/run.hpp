@@ -15,7 +15,8 @@ inline constexpr bool is_one_axis_form = false;
 template <int Inputs>
 inline constexpr bool is_one_axis_form<device::OneAxisTilingData<Inputs>> = true;
 
-/// General tiling data has a checksum for this.
+/// This tests nothing for general tiling data. Its checksum covers the element sizes, and
+/// `read_tiling` tests that on the host when it opens stored bytes.
 template <class Tiling, class Inputs, class Outputs>
 BRCTILE_DEVICE void require_sizes(const Tiling& /*tiling*/, Inputs /*inputs*/,
                                   Outputs /*outputs*/) {}

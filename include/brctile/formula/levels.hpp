@@ -16,9 +16,9 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
-/// A tile that is filled with a number may be kept from tile to tile. That saves a call, but takes
-/// a temporary. So tiles get smaller, and the fixed parts of all calls weigh more. At the chips'
-/// rates, the two balance at about this many calls.
+/// A buffer that is filled with a number may be kept from tile to tile. That saves one call for
+/// each tile, but takes a temporary. So there are more and smaller tiles, and each call is started
+/// more often. In a formula of about this many calls, that loss is as large as the gain.
 inline constexpr int most_calls_to_keep_fills = 40;
 
 /// The input tensors that each node depends on. A `Scalar` is no tensor.
@@ -40,7 +40,8 @@ class InputsBehind {
   BitSet inputs_[Capacity]{};
 };
 
-/// The node whose bits a view shows, or else the node itself. A view takes no step.
+/// The node that holds this node's bits. A node that only reads another's bits as a new type is a
+/// view, and takes no step. Any other node holds its own bits.
 constexpr Id holder_of(const Node* nodes, Id id) {
   const Node& node = nodes[id];
   // On the scalar unit, every float is a float32.

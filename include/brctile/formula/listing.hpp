@@ -156,8 +156,8 @@ class Listing {
   bool has_heading_ = false;
 };
 
-/// The one `ListFormula`. It lowers the formula again. It is a template, so that a kernel does not
-/// compile it.
+/// `explain` calls this through a `ListFormula` pointer. A plan keeps no steps, so this lowers the
+/// formula again. It is a template, so that a kernel does not compile it.
 template <int Capacity = max_nodes>
 Cycles list_formula(const void* formula, const CallTypes& call, BitSet hoisted,
                     const TextSink& sink) {

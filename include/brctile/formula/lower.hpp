@@ -104,7 +104,7 @@ constexpr Written with_saving(Written graph, Saving saving) {
   return graph;
 }
 
-/// The last value follows itself.
+/// The `Saving` to try next. After `repeats_work` there is no other, so that is given again.
 constexpr Saving after(Saving saving) {
   return saving == Saving::none ? Saving::keeps_nothing : Saving::repeats_work;
 }

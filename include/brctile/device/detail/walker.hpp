@@ -12,8 +12,7 @@ BRCTILE_DETAIL_BEGIN_KERNEL
 
 /// The base of a compute step that runs a formula's program. Such a step has three members:
 /// - `start(state)` is called once for each core.
-/// - `run_input_stage(job, load, input)` takes the place of `prepare`, and gives its number of
-/// results.
+/// - `run_input_stage(job, load, input)` replaces `prepare`. It gives the number of results.
 /// - `compute(tile)` is called for each tile, as for any step.
 struct ProgramStep {};
 
@@ -48,8 +47,8 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool bypasses_l2(const TilingView& tiling,
          is_read_once(*tiling.walk, tiling.operands[input].strides);
 }
 
-/// What an input is. Without `Parts` these are constants, so that the compiler leaves out the code
-/// for indices and pairs.
+/// The role of an input. If `Parts` is false, the answers are constants, so the compiler leaves out
+/// the code for indices and pairs.
 template <bool Parts>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_index(const TilingView& tiling, std::uint32_t input) {
   return Parts && tiling.operands[input].origin == Origin::index;

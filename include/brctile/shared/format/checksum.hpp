@@ -12,7 +12,7 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
 class Checksum {
-  /// The factor is odd, so no number is lost.
+  /// The factor is odd, so a change of any one number changes the 64-bit sum.
   template <class... Numbers>
   constexpr void add(Numbers... numbers) {
     ((sum_ = (sum_ + static_cast<std::uint64_t>(numbers)) * 0x9E3779B97F4A7C15), ...);

@@ -67,7 +67,8 @@ struct ViewTilingData {
 
   detail::WalkData walk;
   detail::LayoutData layout;
-  /// The outputs follow the plan's last input, so no field's place depends on the two sizes.
+  /// The plan's inputs come first, and its outputs follow directly. So a record lies at the same
+  /// place, whatever `Inputs` and `Outputs` are.
   detail::OperandData operands[Inputs + Outputs];
 };
 
@@ -75,8 +76,9 @@ struct ViewTilingData {
 template <int Inputs>
 using TilingData = ViewTilingData<Inputs, max_outputs>;
 
-/// The same, with room for exactly the operands of a formula. A formula with a mistake has none,
-/// and should get no second message from here.
+/// The same, with room for exactly the operands of a formula. A formula with a mistake has no
+/// operands. It gets room for one input and one output, so that the assertions above do not add a
+/// second error to the one that names the mistake.
 template <auto Formula>
 using TilingFor = ViewTilingData<detail::larger(detail::StepOf<Formula>::outline.inputs, 1),
                                  detail::larger(detail::StepOf<Formula>::outline.outputs, 1)>;

@@ -49,7 +49,7 @@ struct FloatFormat {
   int max_exponent;  ///< Every finite number is below 2 to this power.
 };
 
-/// This one is for float and double.
+/// The standard library knows the formats of float and double.
 template <class T>
 inline constexpr FloatFormat format_of{
     std::numeric_limits<T>::digits,

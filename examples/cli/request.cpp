@@ -140,6 +140,8 @@ const std::vector<Setting>& all_settings() {
        [](Settings& s, Text t) { s.options.prefer_multi_core = parse_switch(t); }},
       {"one_dim_align", "128 (default) or 512",
        [](Settings& s, Text t) { s.options.one_dim_align = parse_integer(t); }},
+      {"row_align", "bytes that your kernel pads each row to; needs buffer_num; default 0",
+       [](Settings& s, Text t) { s.options.row_align = parse_integer(t); }},
       {"tile_cost_bytes", "a tile's fixed cost in a core's work; default 1536",
        [](Settings& s, Text t) { s.options.tile_cost_bytes = parse_integer(t); }},
   };

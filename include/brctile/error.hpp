@@ -87,6 +87,8 @@ enum class Errc : std::uint8_t {
   formula_exponent,
   declared_count,
   dense_outputs_only,
+  row_align,
+  row_align_without_buffers,
 };
 
 /// A change that would make a refused call succeed.

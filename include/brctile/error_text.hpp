@@ -140,6 +140,9 @@ inline constexpr Wording wordings[] = {
     {Errc::dense_outputs_only,
      "output {found} is a strided view, which CANN's fields cannot describe; if the kernel has a "
      "TilingData, call cann::tile or clear Problem::dense_outputs_only"},
+    {Errc::row_align, "row_align {found}; expected 0, or a power of two up to {expected} bytes"},
+    {Errc::row_align_without_buffers,
+     "row_align {found} is for a kernel that lays out UB by itself; give its buffer_num too"},
 };
 
 }  // namespace detail

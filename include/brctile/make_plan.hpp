@@ -53,7 +53,7 @@ constexpr Result<UbSplit> split_ub(const Dims& dims, std::int64_t max_elem_num) 
   if (!elems.ok()) {
     return elems.error();
   }
-  return *elems == 0 ? UbSplit{} : detail::split_ub(dims, max_elem_num);
+  return *elems == 0 ? UbSplit{} : detail::split_ub(dims, max_elem_num, dims.back());
 }
 
 /// With no tiles, one core is launched and does nothing.

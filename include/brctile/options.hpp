@@ -38,6 +38,9 @@ struct Options {
   /// A tile's fixed cost, as bytes moved. The default is fitted to the vendor's Add timings.
   std::int64_t tile_cost_bytes = 1536;
   L2Bypass l2_bypass = L2Bypass::automatic;
+  /// For a kernel of your own that pads each row in UB: the bytes that a row is rounded up to, in
+  /// the narrowest type. It needs a given `buffer_num`. 0 means that rows are not padded.
+  std::int64_t row_align = 0;
 };
 
 /// `Options` that start with the policy that a formula has by default. Use these to set a field for

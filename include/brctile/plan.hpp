@@ -164,6 +164,9 @@ struct Plan : Collapsed, UbSplit, CoreSplit {
   FixedList<Load, max_inputs> loads{};
   /// The elements that one buffer holds; no tile has more.
   std::int64_t max_elem_num = 0;
+  /// The elements that one row of the last axis takes of those: the last of `dims`, rounded up as
+  /// `Options::row_align` asks. A plan with one axis has no rows to pad.
+  std::int64_t row_pitch = 0;
 
   /// The values that were used: the caller's, or else derived.
   std::int64_t buffer_num = 0;

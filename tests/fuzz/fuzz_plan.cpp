@@ -76,6 +76,7 @@ brctile::Options read_options(Source& source) {
   options.min_dtype_bits = source.number_or(0);
   options.one_dim_align = source.number_or(source.byte() % 2 == 0 ? 128 : 512);
   options.tile_cost_bytes = source.number_or(1536);
+  options.row_align = source.number_or(0);
   return options;
 }
 

@@ -129,6 +129,12 @@ TEST_CASE("The options are checked", "[errors]") {
   CHECK(refusal<Number>(&Options::min_dtype_bits, 12) ==
         "dtype width of 12 bits; expected 8, 16, 32 or 64");
   CHECK(refusal<Number>(&Options::one_dim_align, 256) == "one_dim_align 256; expected 128 or 512");
+  CHECK(refusal<Number>(&Options::row_align, 48) ==
+        "row_align 48; expected 0, or a power of two up to 512 bytes");
+  CHECK(refusal<Number>(&Options::row_align, INT64_MIN) ==
+        "row_align -9223372036854775808; expected 0, or a power of two up to 512 bytes");
+  CHECK(refusal<Number>(&Options::row_align, 32) ==
+        "row_align 32 is for a kernel that lays out UB by itself; give its buffer_num too");
   CHECK(refusal<Number>(&Options::tile_cost_bytes, -1) ==
         "tile cost -1; expected 0 to 2147483647 bytes");
   CHECK(refusal(&Options::force, Force::nddma) ==
@@ -162,7 +168,7 @@ TEST_CASE("A plan that was refused gives no tiling data", "[errors]") {
 }
 
 TEST_CASE("Every error code has words, and they fit", "[errors]") {
-  for (int code = 0; code <= static_cast<int>(Errc::dense_outputs_only); ++code) {
+  for (int code = 0; code <= static_cast<int>(Errc::row_align_without_buffers); ++code) {
     if (code == 17) {  // No code has this number.
       continue;
     }

@@ -37,6 +37,57 @@ TEST_CASE("A bias add fills UB and uses 5 of 64 cores", "[split]") {
   STATIC_REQUIRE(plan->block_num == 5);
 }
 
+TEST_CASE("With row_align, a row of 77 halves takes the room of 80", "[split]") {
+  // 196352 / (6 * 2) = 16362, down to 128 is 16256. That holds 211 rows of 77, and 203 of 80.
+  const Problem problem = problem_of({{8192, 77}, {8192, 1}}, DType::float16);
+  Options options = buffers(6);
+  const Plan packed = test::planned(problem, soc::dav_2201, options);
+  CHECK(packed.row_pitch == 77);
+  CHECK(packed.ub_former == 211);
+  options.row_align = 32;
+  const Plan padded = test::planned(problem, soc::dav_2201, options);
+  CHECK(padded.row_pitch == 80);
+  CHECK(padded.ub_former == 203);
+  CHECK(padded.max_elem_num == 16256);
+  // The narrowest type decides: 32 B are 32 bytes, and 77 goes up to 96.
+  options.min_dtype_bits = 8;
+  CHECK(test::planned(problem, soc::dav_2201, options).row_pitch == 96);
+  CHECK(test::planned(problem_of({{77}}), soc::dav_2201, options).row_pitch == 77);
+}
+
+TEST_CASE("Padded rows fit their buffers under both policies", "[split]") {
+  int changed = 0;
+  for (std::uint64_t seed = 0; seed < 3000; ++seed) {
+    CAPTURE(seed);
+    test::Random random(seed);
+    test::Case made = test::random_dense_case(random, 2000000);
+    made.options.policy = random.pick({Policy::reference, Policy::balanced});
+    made.options.prefer_multi_core = random.one_in(2);
+    made.options.buffer_num = random.between(1, 16);
+    const Plan packed = test::planned(made.problem, made.soc, made.options);
+    made.options.row_align = random.pick({32, 32, 64, 512});
+    const Plan plan = test::planned(made.problem, made.soc, made.options);
+    changed += plan.ub_former != packed.ub_former ? 1 : 0;
+    const int last = plan.dims.size() - 1;
+    if (last == 0) {
+      REQUIRE(plan.ub_former == packed.ub_former);
+      continue;
+    }
+    const std::int64_t unit = made.options.row_align * 8 / plan.min_dtype_bits;
+    const auto padded = [&](std::int64_t elems) { return (elems + unit - 1) / unit * unit; };
+    REQUIRE(plan.row_pitch == padded(plan.dims[last]));
+    std::int64_t elems = 1;
+    for (int axis = plan.ub_split_axis; axis <= last; ++axis) {
+      const std::int64_t extent =
+          axis == plan.ub_split_axis ? std::min(plan.ub_former, plan.dims[axis]) : plan.dims[axis];
+      elems *= axis == last ? padded(extent) : extent;
+    }
+    REQUIRE(elems <= plan.max_elem_num);
+    REQUIRE(plan.max_elem_num * plan.buffer_num * plan.max_dtype_bits / 8 <= made.soc.ub_bytes);
+  }
+  CHECK(changed > 500);
+}
+
 TEST_CASE("OneDim shrinks its tiles to use half the cores", "[split]") {
   // 196352 / 6 down to 128 is 32640 B, 8160 floats: 13 tiles. 2 * 100000 / 48 * 4 B up to 128 is
   // 16768 B, 4192 floats: 100000 = 23 * 4192 + 3584.

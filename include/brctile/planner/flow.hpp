@@ -47,6 +47,7 @@ constexpr void store_tiling(Plan& plan, const Task& task, const Tiling& tiling) 
     plan.loads[i] = plan.internal.layout.steps[i].load;
   }
   plan.max_elem_num = tiling.max_elem_num;
+  plan.row_pitch = task.row_pitch();
   plan.buffer_num = tiling.buffers.count;
   plan.extra_size = tiling.buffers.extra_size;
   plan.max_dtype_bits = task.widest_bytes << 3;

@@ -40,6 +40,8 @@ struct Task {
   /// The widest and the narrowest element in the computation. The caller may give them.
   std::int64_t widest_bytes = 0;
   std::int64_t narrowest_bytes = 0;
+  /// The caller's kernel pads each row to a multiple of this many elements.
+  std::int64_t row_granule = 1;
   /// UB that is set aside, by the caller and by a formula.
   std::int64_t reserved_bytes = 0;
   /// What a cycle weighs in `Cost`: the memory's rate, as a whole number so that every compiler
@@ -52,6 +54,11 @@ struct Task {
   BitSet hoisted = 0;    ///< The inputs whose stage of the formula runs before the broadcast.
   Cycles step_cycles{};  ///< Of a formula's other calls, for one tile.
 
+  [[nodiscard]] constexpr std::int64_t row_pitch() const {
+    const std::int64_t row = shape.dims.back();
+    // A row this long is cut into pieces, so it does not matter that its pitch falls short.
+    return row > int64_max - row_granule ? row : align_up(row, row_granule);
+  }
   /// The inputs that have an intermediate result.
   [[nodiscard]] constexpr BitSet prepared() const { return signature.prepared | hoisted; }
   /// Those and the indices. No load can expand them straight from global memory.
@@ -131,6 +138,9 @@ constexpr Task make_task(const Collapsed& shape, const Signature& signature, con
   task.narrowest_bytes = options.min_dtype_bits != 0
                              ? options.min_dtype_bits / 8
                              : smaller(widths.narrowest(), task.widest_bytes);
+  if (options.row_align != 0 && shape.dims.size() > 1) {
+    task.row_granule = larger(options.row_align / task.narrowest_bytes, 1);
+  }
   task.reserved_bytes = smaller(options.extra_size + signature.reserved_bytes, soc.ub_bytes);
   task.bytes_per_cycle =
       (static_cast<std::uint32_t>(2 * task.chip.rates.memory_bytes_per_cycle) + 1) / 2;

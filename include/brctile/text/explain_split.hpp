@@ -31,6 +31,11 @@ inline std::string explain_capacity(const Plan& plan) {
     text += fmt::format("                  prefer_multi_core moves it in steps of 128 to {}\n",
                         plan.max_elem_num);
   }
+  if (task.row_granule != 1) {
+    text +=
+        fmt::format("  row_pitch     = {}, up to a multiple of {} / {} = {}\n", plan.dims.back(),
+                    plan.options.row_align, task.narrowest_bytes, plan.row_pitch);
+  }
   return text;
 }
 
@@ -55,8 +60,8 @@ inline std::string explain_one_dim_former(const Plan& plan) {
 
 inline std::string explain_reference_former(const Plan& plan) {
   const int axis = plan.ub_split_axis;
-  const std::int64_t after = elems_after(plan.dims, axis);
-  const std::int64_t from_axis = after * plan.dims[axis];
+  const std::int64_t after = padded_elems_after(task_of(plan), axis);
+  const std::int64_t from_axis = saturating_mul(after, plan.dims[axis]);
   return fmt::format("  ub_split_axis = {}: {} * {} = {} elements {}\n", axis, plan.dims[axis],
                      after, from_axis, from_axis > plan.max_elem_num ? "do not fit" : "all fit") +
          fmt::format("  ub_former     = {} / {} = {}\n", plan.max_elem_num, after, plan.ub_former);

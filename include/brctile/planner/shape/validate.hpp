@@ -57,6 +57,15 @@ constexpr Error check_options(const Options& options, std::int64_t ub_bytes) {
   if (options.one_dim_align != 128 && options.one_dim_align != 512) {
     return refuse(Errc::one_dim_align, options.one_dim_align);
   }
+  if (options.row_align != 0) {
+    const std::int64_t bytes = options.row_align;
+    if (bytes < 0 || bytes > Rates::line_bytes || (bytes & (bytes - 1)) != 0) {
+      return refuse(Errc::row_align, bytes, Rates::line_bytes);
+    }
+    if (options.buffer_num == 0) {
+      return refuse(Errc::row_align_without_buffers, bytes);
+    }
+  }
   if (options.tile_cost_bytes < 0 || options.tile_cost_bytes > max_ub_bytes) {
     return refuse(Errc::tile_cost, options.tile_cost_bytes, max_ub_bytes);
   }

@@ -85,7 +85,8 @@ constexpr TileShape lightest_split(const Task& task, Count max_elems, const Tile
   AxisCuts best_cuts;
   // No tile can cut an axis before `first`. Outer axes come first, so that ties go to tiles of
   // whole rows.
-  const int first = outermost_cut(task.shape.dims, static_cast<std::int64_t>(max_elems)).axis;
+  const int first =
+      outermost_cut(task.shape.dims, static_cast<std::int64_t>(max_elems), task.row_pitch()).axis;
   for (const int axis : starting_at(first, task.shape.dims.size())) {
     const AxisCuts cuts = cuts_of(task, axis);
     const Bound bound{real(task.shape.elems / cuts.cores) * static_cast<double>(task.widest_bytes),

@@ -26,14 +26,15 @@ constexpr Cut cut_of(const TileShape& tile) {
 struct AxisCuts {
   int axis = 0;
   Count extent = 1;
-  Count before = 1;   ///< The product of the earlier axes.
-  Count after = 1;    ///< The product of the later ones.
-  Count granule = 1;  ///< A tile's rows are a multiple of this, or the whole axis.
+  Count before = 1;        ///< The product of the earlier axes.
+  Count after = 1;         ///< The product of the later ones.
+  Count padded_after = 1;  ///< The same, with the padding of `Options::row_align`.
+  Count granule = 1;       ///< A tile's rows are a multiple of this, or the whole axis.
   Count cores = 1;
 
   /// The most rows in a tile of at most `max_elems` elements. It may be 0.
   [[nodiscard]] constexpr Count most_rows(Count max_elems) const {
-    const Count rows = max_elems / after;
+    const Count rows = max_elems / padded_after;
     return rows >= extent ? extent : rows & (0 - granule);
   }
 
@@ -66,6 +67,7 @@ constexpr AxisCuts cuts_of(const Task& task, int axis) {
   cuts.axis = axis;
   cuts.extent = task.shape.dims[axis];
   cuts.after = elems_after(task.shape.dims, axis);
+  cuts.padded_after = task.row_granule == 1 ? cuts.after : padded_elems_after(task, axis);
   cuts.before = task.shape.elems / cuts.after / cuts.extent;
   cuts.granule = cuts.after == 1 ? piece_bytes / task.widest_bytes : 1;
   cuts.cores = task.cores;

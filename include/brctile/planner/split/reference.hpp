@@ -29,8 +29,9 @@ struct SizedTile {
 
 /// `max_elem_num` starts as a multiple of this.
 constexpr std::int64_t capacity_granule(const Task& task) {
-  return task.branch == Branch::one_dim ? task.options.one_dim_align / task.widest_bytes
-                                        : repeat_bytes / task.narrowest_bytes;
+  return task.branch == Branch::one_dim
+             ? task.options.one_dim_align / task.widest_bytes
+             : larger(repeat_bytes / task.narrowest_bytes, task.row_granule);
 }
 
 /// The most elements that each buffer could hold, before alignment.
@@ -71,12 +72,13 @@ constexpr TileShape split_one_dim_512(const Task& task, std::int64_t capacity) {
 }
 
 /// The largest capacity that gives at least `tiles` tiles, or 0 if none does. `tiles` > 1.
-constexpr std::int64_t capacity_for_tiles(const Dims& dims, std::int64_t tiles) {
+constexpr std::int64_t capacity_for_tiles(const Task& task, std::int64_t tiles) {
+  const Dims& dims = task.shape.dims;
   std::int64_t outer = 1;
   for (const int axis : below(dims.size())) {
     if (outer * dims[axis] >= tiles) {
       const std::int64_t former = (dims[axis] - 1) / (ceil_div(tiles, outer) - 1);
-      return (former + 1) * elems_after(dims, axis) - 1;
+      return saturating_mul(former + 1, padded_elems_after(task, axis)) - 1;
     }
     outer *= dims[axis];
   }
@@ -88,11 +90,10 @@ constexpr std::int64_t capacity_for_tiles(const Dims& dims, std::int64_t tiles) 
 constexpr std::int64_t shrink_for_cores(const Task& task, const Buffers& buffers,
                                         std::int64_t capacity, std::int64_t block_former) {
   const std::int64_t goal = saturating_mul(block_former, task.soc.cores);
-  const std::int64_t stop =
-      larger(capacity_for_tiles(task.shape.dims, goal), multi_core_floor_elems);
+  const std::int64_t stop = larger(capacity_for_tiles(task, goal), multi_core_floor_elems);
   const std::int64_t steps = ceil_div(larger(capacity - stop, 1), multi_core_step_elems);
-  const std::int64_t shrunk =
-      align_up(capacity - (steps - 1) * multi_core_step_elems, multi_core_step_elems);
+  const std::int64_t shrunk = align_up(capacity - (steps - 1) * multi_core_step_elems,
+                                       larger(multi_core_step_elems, task.row_granule));
   // CANN keeps a capacity that was rounded up past the end of UB.
   return shrunk <= buffer_elems(task, buffers) ? shrunk : capacity;
 }
@@ -106,12 +107,15 @@ constexpr SizedTile split_reference(const Task& task, const Buffers& buffers) {
                                               : split_one_dim_512(task, capacity),
             capacity};
   }
-  const TileShape tile = tile_shape(dims, detail::split_ub(dims, capacity), task.soc.cores);
+  const auto tile_for = [&](std::int64_t elems) {
+    return tile_shape(dims, detail::split_ub(dims, elems, task.row_pitch()), task.soc.cores);
+  };
+  const TileShape tile = tile_for(capacity);
   if (!task.options.prefer_multi_core || tile.used_cores() == task.soc.cores) {
     return {tile, capacity};
   }
   const std::int64_t shrunk = shrink_for_cores(task, buffers, capacity, tile.block_former);
-  return {tile_shape(dims, detail::split_ub(dims, shrunk), task.soc.cores), shrunk};
+  return {tile_for(shrunk), shrunk};
 }
 
 }  // namespace detail

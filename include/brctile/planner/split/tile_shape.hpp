@@ -16,6 +16,16 @@ constexpr std::int64_t elems_after(const Dims& dims, int axis) {
   return static_cast<std::int64_t>(elems);
 }
 
+/// What those elements take of `max_elem_num`, if the caller's kernel pads each row.
+constexpr std::int64_t padded_elems_after(const Task& task, int axis) {
+  const Dims& dims = task.shape.dims;
+  const std::int64_t elems = elems_after(dims, axis);
+  if (task.row_granule == 1 || axis + 1 == dims.size()) {
+    return elems;
+  }
+  return saturating_mul(elems / dims.back(), task.row_pitch());
+}
+
 /// What is left for the last piece, if `count` is cut into pieces of `size`.
 constexpr std::int64_t last_piece(std::int64_t count, std::int64_t size) {
   return count % size == 0 ? size : count % size;
@@ -38,20 +48,23 @@ constexpr UbSplit split_axis(const Dims& dims, int axis, std::int64_t former) {
 /// The outermost axis that a tile of at most `max_elems` elements can cut.
 struct OutermostCut {
   int axis = 0;
-  std::int64_t row_elems = 1;  ///< In one index of that axis.
+  std::int64_t row_elems = 1;  ///< In one index of that axis, with their padding.
 };
 
-constexpr OutermostCut outermost_cut(const Dims& dims, std::int64_t max_elems) {
+/// Each row of the last axis takes `row_pitch` elements.
+constexpr OutermostCut outermost_cut(const Dims& dims, std::int64_t max_elems,
+                                     std::int64_t row_pitch) {
   OutermostCut cut{dims.size() - 1};
-  while (cut.axis > 0 && cut.row_elems * dims[cut.axis] <= max_elems) {
-    cut.row_elems *= dims[cut.axis--];
+  for (std::int64_t extent = row_pitch; cut.axis > 0 && extent <= max_elems / cut.row_elems;
+       extent = dims[--cut.axis]) {
+    cut.row_elems *= extent;
   }
   return cut;
 }
 
 /// Takes whole axes from the inside out, and cuts the first that does not fit.
-constexpr UbSplit split_ub(const Dims& dims, std::int64_t max_elems) {
-  const OutermostCut cut = outermost_cut(dims, max_elems);
+constexpr UbSplit split_ub(const Dims& dims, std::int64_t max_elems, std::int64_t row_pitch) {
+  const OutermostCut cut = outermost_cut(dims, max_elems, row_pitch);
   return split_axis(dims, cut.axis, max_elems / cut.row_elems);
 }
 

@@ -89,6 +89,7 @@ enum class Errc : std::uint8_t {
   dense_outputs_only,
   row_align,
   row_align_without_buffers,
+  reordered_walk,
 };
 
 /// A change that would make a refused call succeed.

@@ -143,6 +143,9 @@ inline constexpr Wording wordings[] = {
     {Errc::row_align, "row_align {found}; expected 0, or a power of two up to {expected} bytes"},
     {Errc::row_align_without_buffers,
      "row_align {found} is for a kernel that lays out UB by itself; give its buffer_num too"},
+    {Errc::reordered_walk,
+     "the plan follows permuted tensors in their own order, which a TileWalk cannot describe; "
+     "plan with a given buffer_num"},
 };
 
 }  // namespace detail

@@ -31,7 +31,7 @@ constexpr Result<Collapsed> collapse(const Problem& problem) {
   Result<Collapsed> collapsed = detail::record_types(signature, problem);
   if (collapsed.ok()) {
     signature.widths = detail::widths_of(signature, problem.inputs.size());
-    collapsed.error() = detail::collapse_shapes(*collapsed, problem, signature);
+    collapsed.error() = detail::collapse_shapes(*collapsed, problem, signature, false);
   }
   return collapsed;
 }

@@ -89,6 +89,7 @@ constexpr Error fill_tiling(device::ViewTilingData<Inputs, Outputs>& zeros, cons
   fill_walk(zeros.walk, plan);
   zeros.walk.has_parts = signature.roles.any() ? 1 : 0;
   zeros.walk.has_stores = layout.with_stores != 0 ? 1 : 0;
+  zeros.walk.stack = plan.internal.stack;
   zeros.layout = layout.own;
   OperandData* record = zeros.operands;
   for (const int operand : Members(operands_of(plan, signature))) {
@@ -96,6 +97,7 @@ constexpr Error fill_tiling(device::ViewTilingData<Inputs, Outputs>& zeros, cons
     fill_strides(record->strides, plan, operand);
     record->steps = layout.steps[operand];
     record->steps.source_bytes = static_cast<std::uint8_t>(signature.element_bytes(operand));
+    record->route = layout.routes[operand];
     record->origin = origin_of(signature.roles, operand);
     record->has_store = contains(layout.with_stores, operand) ? 1 : 0;
     ++record;
@@ -152,6 +154,9 @@ template <int Inputs>
 constexpr Error fill_tiling(device::TileWalk<Inputs>& zeros, const Plan& plan) {
   if (const Error error = check_whole(plan, Inputs); !error.ok()) {
     return error;
+  }
+  if (plan.sorted.is_changed || plan.internal.stack.exists()) {
+    return Error{Errc::reordered_walk};
   }
   fill_walk(zeros, plan);
   for (const int i : below(plan.input_count)) {

@@ -19,7 +19,7 @@ struct Measures {
   double imbalance = 1;
   /// What brctile's kernel needs. With a given `buffer_num` it may exceed UB.
   std::int64_t ub_bytes = 0;
-  /// The elements in a full tile.
+  /// The elements in a full tile, with the padding of a tile on two axes.
   std::int64_t tile_elems = 0;
   /// With derived buffers, `balanced` searches for a plan for which this is low.
   Cost cost{};
@@ -39,9 +39,10 @@ constexpr Measures measures_of(const Plan& plan, const Task& task) {
   const TileShape tile = tile_shape_of(plan);
   Layout layout;
   measures.cost = evaluate(layout, task, tile);
+  TileShape as_published = tile;
+  as_published.order = published_order(plan.ub_split_axis);
   measures.load_bytes =
-      work_bytes(task, elems_in_first(task, tile_shape(plan.dims, plan, plan), plan.block_former),
-                 plan.block_former);
+      work_bytes(task, elems_in_first(task, as_published, plan.block_former), plan.block_former);
   measures.busiest_core_elems = elems_in_first(task, tile, plan.block_former);
   measures.imbalance = static_cast<double>(measures.busiest_core_elems) *
                        static_cast<double>(plan.soc.cores) / static_cast<double>(plan.elems);

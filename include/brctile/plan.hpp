@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/arithmetic.hpp"
 #include "base/step_needs.hpp"
 #include "options.hpp"
 #include "problem.hpp"
@@ -36,6 +37,16 @@ struct Pattern {
   BitSet views = 0;      ///< The operands whose strides are not dense.
 };
 
+/// The output's axes in the order in which they are collapsed.
+struct AxisOrder {
+  bool is_changed = false;        ///< False for the caller's order.
+  std::uint8_t axes[max_rank]{};  ///< Read them only if the order is changed.
+
+  [[nodiscard]] constexpr int at(int position) const {
+    return is_changed ? axes[position] : position;
+  }
+};
+
 /// Each operand's stride on each collapsed axis, in elements; 0 where it is broadcast.
 struct Strides {
   std::int64_t of[max_operands][max_collapsed_rank]{};
@@ -55,12 +66,23 @@ struct Collapsed {
     return {all_strides.of[input], static_cast<std::size_t>(dims.size())};
   }
 
+  /// The axes of `output`, outermost first, in the order in which they were collapsed to `dims`.
+  [[nodiscard]] constexpr FixedList<int, max_rank> axis_order() const {
+    FixedList<int, max_rank> axes;
+    for (const int position : detail::below(output.size())) {
+      axes.push_back(sorted.at(position));
+    }
+    return axes;
+  }
+
   // Not part of the public interface.
+  detail::AxisOrder sorted{};
   detail::Pattern pattern{};
   detail::Strides all_strides{};
 };
 
-/// A tile is `ub_former` indices of one axis, by the whole of every later axis.
+/// A tile is `ub_former` indices of one axis, by the whole of every later axis. A tile on two axes
+/// also has several indices of earlier axes; see `Plan::tile_dims`.
 struct UbSplit {
   int ub_split_axis = 0;
   std::int64_t ub_former = 0;      ///< It may exceed the axis when everything fits one tile.
@@ -108,6 +130,7 @@ struct Signature : StepNeeds {
   BitSet prepared = 0;          ///< The inputs with an intermediate result.
   BitSet with_one_element = 0;  ///< The inputs that must have one element.
   Roles roles{};
+  bool any_order = false;     ///< As in `Problem`. It is always set for a formula.
   BitSet adjacent_pairs = 0;  ///< The even parts whose odd parts lie right beside them.
 
   /// In global memory.
@@ -137,6 +160,7 @@ enum class Attempt : std::uint8_t {
 struct Layout {
   LayoutData own{};
   LoadData steps[max_operands]{};
+  Route routes[max_operands]{};
   BitSet with_stores = 0;  ///< The outputs that have steps.
   /// What the buffers take and what they may take. With a given `buffer_num` they may not fit.
   std::int64_t needed_bytes = 0;
@@ -149,6 +173,7 @@ struct PlanDetails {
   Signature signature{};
   Starts starts{};
   LoopOrder order{};
+  StackData stack{};
   Layout layout{};
   Attempt attempt = Attempt::plain;
   bool complete = false;  ///< False for a default plan, and for what a refused call leaves behind.
@@ -180,6 +205,16 @@ struct Plan : Collapsed, UbSplit, CoreSplit {
 
   /// Whether brctile's kernel reads with the L2 cache off each input that is read only once.
   bool bypasses_l2 = false;
+
+  /// The indices that a full tile has of each of `dims`.
+  [[nodiscard]] constexpr Dims tile_dims() const {
+    Dims extents = dims;
+    for (const int axis : detail::below(ub_split_axis)) {
+      extents[axis] = internal.stack.extent(axis);
+    }
+    extents[ub_split_axis] = detail::smaller(ub_former, dims[ub_split_axis]);
+    return extents;
+  }
 
   /// Not part of the public interface.
   detail::PlanDetails internal{};

@@ -59,6 +59,10 @@ struct Problem {
   /// plan may go to a kernel that reads only CANN's fields, and those cannot describe such an
   /// output.
   bool dense_outputs_only = false;
+  /// Says that the compute step treats each element alike, and does not use `Tile::offset()`. The
+  /// planner may then follow the order in which permuted tensors lie in memory, and a tile may hold
+  /// padding whose results are dropped. A formula needs no such promise.
+  bool any_order = false;
 };
 
 BRCTILE_END_NAMESPACE

@@ -36,7 +36,7 @@ Verification verify_tiling(const Problem& problem, const Plan& plan, const Tilin
                            const VerifyOptions& options) {
   Verification result;
   try {
-    Trial trial(problem, task_of(plan));
+    Trial trial(problem, plan);
     const double work = static_cast<double>(plan.elems) * trial.passes();
     std::int64_t done = 0;
     const auto on_tile = [&](std::int64_t elems) {

@@ -39,6 +39,8 @@ struct Rates {
   static constexpr std::uint32_t mask_slope = 1;
   static constexpr std::uint32_t gather_mask_bytes_per_cycle = 128;
   static constexpr std::uint32_t gather_lanes_per_cycle = 5;
+  /// A repeat of TransDataTo5HD, which turns 16 blocks.
+  static constexpr std::uint32_t transpose_cycles = 2;
   /// A register loop takes this many cycles to start, and then issues 1.2 calls in a cycle.
   static constexpr std::uint32_t loop_cycles = 35;
   static constexpr std::uint32_t loop_calls_in_10_cycles = 12;

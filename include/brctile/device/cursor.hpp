@@ -44,6 +44,15 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::int64_t tiles_on_core(const Walk& wal
 BRCTILE_DEVICE const std::int64_t* strides_in(const std::int64_t* strides) { return strides; }
 BRCTILE_DEVICE const std::int64_t* strides_in(const OperandData& input) { return input.strides; }
 
+/// The indices that a full tile has of an axis of the tile loop.
+BRCTILE_DEVICE std::int64_t step_along(const WalkData& walk, int axis) {
+  return axis == walk.ub_split_axis ? walk.ub_former : walk.stack.extent(axis);
+}
+template <int Inputs>
+BRCTILE_DEVICE std::int64_t step_along(const device::TileWalk<Inputs>& walk, int axis) {
+  return axis == walk.ub_split_axis ? walk.ub_former : 1;
+}
+
 /// A `TileCursor` that sets nothing before `start`. `Walk` is a `TileWalk` or a `WalkData`, and
 /// `Input` is the record in which that format stores the strides of one input.
 template <int Inputs, class Walk = WalkData, class Input = OperandData>
@@ -85,12 +94,25 @@ class Cursor {
     return offset;
   }
 
+  /// For a tile on two axes: sets its indices of each axis of the loop. Gives a bit for each axis
+  /// on which they are fewer than in a full tile.
+  BRCTILE_DEVICE std::uint32_t measure(std::uint32_t* extents) const {
+    std::uint32_t tails = 0;
+    for (int axis = 0; axis <= walk_->ub_split_axis; ++axis) {
+      const std::int64_t step = step_along(*walk_, axis);
+      const std::int64_t left = walk_->dims[axis] - indices_[axis];
+      extents[axis] = static_cast<std::uint32_t>(left < step ? left : step);
+      tails |= left < step ? 1U << axis : 0;
+    }
+    return tails;
+  }
+
   BRCTILE_DEVICE void next() {
     if (--remaining_ == 0) {
       return;
     }
     for (const std::uint8_t axis : walk_->loop_order) {
-      const std::int64_t step = axis == walk_->ub_split_axis ? walk_->ub_former : 1;
+      const std::int64_t step = step_along(*walk_, axis);
       if (step < walk_->dims[axis] - indices_[axis]) {
         move(axis, step);
         return;
@@ -110,9 +132,9 @@ class Cursor {
     row_elems_ = output_strides_[walk_->ub_split_axis];
     for (int position = 0; position <= walk_->ub_split_axis; ++position) {
       const int axis = walk_->loop_order[position];
-      const bool is_split = axis == walk_->ub_split_axis;
-      const std::int64_t count = is_split ? walk_->ub_outer : walk_->dims[axis];
-      move(axis, tile % count * (is_split ? walk_->ub_former : 1));
+      const std::int64_t step = step_along(*walk_, axis);
+      const std::int64_t count = (walk_->dims[axis] - 1) / step + 1;
+      move(axis, tile % count * step);
       tile /= count;
     }
   }

@@ -20,7 +20,8 @@ class Tile {
     return static_cast<std::int32_t>(state_.count);
   }
   /// The position of the tile's first element among the output's elements, in row-major order.
-  /// For a dense output, that is also its offset in memory.
+  /// For a dense output, that is also its offset in memory. It has no meaning for a step that has
+  /// set `Problem::any_order`.
   [[nodiscard]] BRCTILE_DEVICE std::int64_t offset() const { return state_.offset; }
 
   /// Whether the input is kept as one value. An input with `Input::scalar` always is.

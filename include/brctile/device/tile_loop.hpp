@@ -224,7 +224,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(
   Walker<Inputs, Parts> walker;
   Stores storer;
   BroadcastSource<Tiling, Inputs, Parts> source(data, walker);
-  ViewSink<Tiling, Inputs, Stores> sink(data, storer, walker.cursor());
+  ViewSink<Tiling, Inputs, Stores> sink(data, storer, walker.position());
   if constexpr (!Parts) {
     BRCTILE_DETAIL_REQUIRE(data.walk.has_parts == 0,
                            "the plan has parts or an index; pass its formula to device::run");

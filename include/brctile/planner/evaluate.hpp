@@ -1,6 +1,7 @@
 #pragma once
 
 #include "layout.hpp"
+#include "split/stack.hpp"
 
 // All that follows from a tile shape: its loads and stores, their cost, and their buffers. A layout
 // is large, so each tile that is tried overwrites the same one.
@@ -13,14 +14,16 @@ struct Evaluation {
   std::int64_t gap_bytes = 0;
 };
 
-/// `split` is for the tile's axis and order.
+/// `split` is the `SplitCost` of the tile's axis and order, or its `StackCost`.
+template <class Split>
 constexpr Evaluation place_steps(Layout& layout, const Task& task, const TileShape& tile,
-                                 const SplitCost& split, bool staggers) {
+                                 const Split& split, bool staggers) {
   Evaluation result;
   Placer placer(layout, task, tile, staggers);
   for (const int i : below(task.shape.input_count)) {
     // The call that loads a dense stream is part of the tile's fixed cost.
     const bool is_stream =
+        !task.stacks &&
         !contains(task.shape.pattern.views | task.stretched() | task.signature.roles.indices, i);
     const double loads = is_stream ? 0 : split.loads_per_core(i, cut_of(tile));
     const LoadPlan plan = choose_load(load_site(task, tile, i, loads));
@@ -40,6 +43,10 @@ constexpr Evaluation place_steps(Layout& layout, const Task& task, const TileSha
 
 /// Sets the layout of a tile, and gives the tile's whole cost.
 constexpr Cost evaluate(Layout& layout, const Task& task, const TileShape& tile) {
+  if (task.stacks) {
+    const StackCost stack(task, tile);
+    return sum_of(place_steps(layout, task, tile, stack, true).cost, stack.at(cut_of(tile)));
+  }
   const SplitCost split(task, cuts_of(task, tile.ub_split_axis), tile.order);
   const Evaluation steps = place_steps(layout, task, tile, split, !task.strategy.saves_ub);
   // A tile cannot shrink under a given `buffer_num`, so there gaps are left only if there is room.
@@ -48,6 +55,14 @@ constexpr Cost evaluate(Layout& layout, const Task& task, const TileShape& tile)
     place_steps(layout, task, tile, split, false);
   }
   return sum_of(steps.cost, split.at(cut_of(tile)));
+}
+
+/// The next tile size to try, after a tile needed more than `budget`. Fixed costs make a step in
+/// proportion too short, so each attempt steps a little further.
+constexpr std::int64_t smaller_tile(std::int64_t elems, std::int64_t needed, std::int64_t budget,
+                                    std::int64_t attempt) {
+  const std::int64_t in_proportion = elems * budget / needed;
+  return in_proportion - in_proportion * smaller(2 * attempt + 1, 32) / 64;
 }
 
 }  // namespace detail

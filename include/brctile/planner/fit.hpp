@@ -5,6 +5,7 @@
 #include "evaluate.hpp"
 #include "split/balanced.hpp"
 #include "split/reference.hpp"
+#include "stack_search.hpp"
 
 // A load depends on the tile, and its buffers take UB, so the split and the loads are settled
 // together. Each `fit_` function leaves the layout of the tile that it chooses in `layout`.
@@ -44,14 +45,6 @@ constexpr Buffers first_buffers(const Task& task) {
 constexpr Error too_small_for(const Task& task, const Buffers& buffers) {
   return refuse(Errc::ub_too_small, task.soc.ub_bytes - buffers.extra_size,
                 saturating_mul(buffers.count, capacity_granule(task) * task.widest_bytes));
-}
-
-/// The next tile size to try, after a tile needed more than `budget`. Fixed costs make a step in
-/// proportion too short, so each attempt steps a little further.
-constexpr std::int64_t smaller_tile(std::int64_t elems, std::int64_t needed, std::int64_t budget,
-                                    std::int64_t attempt) {
-  const std::int64_t in_proportion = elems * budget / needed;
-  return in_proportion - in_proportion * smaller(2 * attempt + 1, 32) / 64;
 }
 
 /// CANN's formulas, or the lightest split that fits the same buffers.
@@ -98,6 +91,23 @@ constexpr Result<Tiling> fit_reference(Layout& layout, const Task& task) {
   }
 }
 
+/// Each buffer is as large as what it holds. `buffer_num` and `extra_size` describe their total.
+constexpr Tiling searched_tiling(const Layout& layout, const Task& task, const ScoredTile& best) {
+  const std::int64_t buffer_bytes = best.tile.elems * task.widest_bytes;
+  Buffers buffers = first_buffers(task);
+  buffers.count = larger(1, smaller(buffers.count, layout.needed_bytes / buffer_bytes));
+  buffers.extra_size += larger(0, layout.needed_bytes - buffers.count * buffer_bytes);
+  return Tiling{best.tile, buffers, best.tile.elems, best.cost};
+}
+
+constexpr Result<Tiling> fit_stack(Layout& layout, const Task& task) {
+  const ScoredTile best = StackSearch(layout, task).run();
+  if (best.cost >= no_score) {
+    return refuse(Errc::ub_too_small, task.usable_bytes, layout.needed_bytes);
+  }
+  return searched_tiling(layout, task, best);
+}
+
 /// The search for the cheapest tile that fits UB, over all axes.
 class TileSearch {
  public:
@@ -110,7 +120,6 @@ class TileSearch {
                            static_cast<double>(task.cores),
                        cost_of_one_tile(task)} {}
 
-  /// Each buffer is as large as what it holds. `buffer_num` and `extra_size` describe their total.
   constexpr Result<Tiling> run() {
     // Outer axes come first, so that ties go to tiles of whole rows.
     for (const int axis : below(task_.shape.dims.size())) {
@@ -122,11 +131,7 @@ class TileSearch {
     if (!layout_is_of_best_) {
       evaluate(layout_, task_, best_);
     }
-    const std::int64_t buffer_bytes = best_.elems * task_.widest_bytes;
-    Buffers buffers = first_buffers(task_);
-    buffers.count = larger(1, smaller(buffers.count, layout_.needed_bytes / buffer_bytes));
-    buffers.extra_size += larger(0, layout_.needed_bytes - buffers.count * buffer_bytes);
-    return Tiling{best_, buffers, best_.elems, least_cost_};
+    return searched_tiling(layout_, task_, {best_, least_cost_});
   }
 
  private:
@@ -178,6 +183,9 @@ constexpr Result<Tiling> fit_tiles(Layout& layout, const Task& task) {
   if (task.shape.elems == 0) {  // It has no tiles, and its operands have no buffers.
     Placer(layout, task, {}, false).finish();
     return Tiling{{}, first_buffers(task)};
+  }
+  if (task.stacks) {
+    return fit_stack(layout, task);
   }
   if (!task.strategy.derived) {
     return fit_given_buffers(layout, task);

@@ -54,19 +54,29 @@ constexpr void store_tiling(Plan& plan, const Task& task, const Tiling& tiling) 
   plan.min_dtype_bits = task.narrowest_bytes << 3;
   plan.bypasses_l2 = bypasses_l2(task);
   plan.internal.order = tile.order;
+  plan.internal.stack = tile.stack;
   plan.internal.layout.own.bypasses_l2 = plan.bypasses_l2 ? 1 : 0;
   plan.internal.attempt = task.attempt;
   plan.internal.complete = true;
 }
 
 /// Replaces the plan's tiles with those of `task`, if these fit UB and cost less than `to_beat`.
-constexpr void try_instead(Plan& plan, const Task& task, double to_beat) {
+/// Gives the cost of the tiles that the plan then has.
+constexpr double try_instead(Plan& plan, const Task& task, double to_beat) {
   Layout layout;
   const Result<Tiling> tiling = fit_tiles(layout, task);
   if (tiling.ok() && layout.fits() && tiling->cost < to_beat) {
     plan.internal.layout = layout;
     store_tiling(plan, task, *tiling);
+    return tiling->cost;
   }
+  return to_beat;
+}
+
+/// A tile on two axes has loads of its own, so it is left out where the caller has forced a branch.
+constexpr bool may_stack(const Task& task) {
+  return task.shape.pattern.views != 0 && may_reorder(task.options, task.signature) &&
+         task.options.force == Force::automatic && rival_of(task) >= 0;
 }
 
 /// The stages after collapse, for a plan that has its shapes, its signature, its chip and its
@@ -92,9 +102,13 @@ constexpr Error split_and_load(Plan& plan) {
     return {};
   }
   store_tiling(plan, task, *tiling);
+  double cost = tiling->cost;
+  if (may_stack(task)) {
+    cost = try_instead(plan, attempting(task, Attempt::plain, true), cost);
+  }
   if (task.hoistable() != 0) {
     // Hoisting saves calls but takes UB, so both ways are priced.
-    try_instead(plan, attempting(task, Attempt::hoisting), tiling->cost);
+    try_instead(plan, attempting(task, Attempt::hoisting, plan.internal.stack.exists()), cost);
   } else if (!layout.fits() && tiling->tile.elems <= max_tile_elems(task)) {
     // A given `buffer_num` fixes the tile, but other loads may leave room for brctile's kernel.
     try_instead(plan, attempting(task, Attempt::saving_ub), no_score);
@@ -122,7 +136,9 @@ constexpr Error run_stages(Plan& plan, const Problem& problem, const SocSpec& so
     return error;
   }
   signature.widths = widths_of(signature, problem.inputs.size());
-  if (const Error error = collapse_shapes(plan, problem, signature); !error.ok()) {
+  if (const Error error =
+          collapse_shapes(plan, problem, signature, may_reorder(options, signature));
+      !error.ok()) {
     return error;
   }
   return split_and_load(plan);
@@ -168,6 +184,7 @@ constexpr Result<Plan> plan_operands(const Problem& operands, const Starts& star
     static_cast<StepNeeds&>(signature) = *needs;
     signature.with_one_element |= needs->declared_scalars;
     signature.roles = outline;
+    signature.any_order = true;
     for (const int odd : Members(outline.odd_elements)) {
       signature.adjacent_pairs |= starts.of[odd] == 1 ? only(odd - 1) : 0;
     }

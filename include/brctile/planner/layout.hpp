@@ -19,9 +19,10 @@ constexpr std::int64_t max_tile_elems(const Task& task) {
   return task.usable_bytes / larger(bytes, task.widest_bytes);
 }
 
-/// The inputs whose stage is filled once for each core, and so needs no second slot.
+/// The inputs whose stage is filled once for each core, and so needs no second slot. In a stack, an
+/// input is loaded again for each size of tile.
 constexpr BitSet resident_inputs(const Task& task, const TileShape& tile) {
-  BitSet resident = task.strategy.balanced ? first_bits(max_inputs) : 0;
+  BitSet resident = task.strategy.balanced && !task.stacks ? first_bits(max_inputs) : 0;
   for (const int axis : below(tile.ub_split_axis)) {
     resident &= task.shape.pattern.broadcast_on[axis];
   }
@@ -70,6 +71,7 @@ class Placer {
   constexpr void add(int operand, const LoadPlan& plan) {
     LoadData& load = layout_.steps[operand];
     load = stored_form(plan);
+    layout_.routes[operand] = plan.route;
     load.slots = contains(resident_, operand) ? 1 : 2;
     if (plan.load != Load::scalar) {
       add_own_buffers(operand, load, plan);

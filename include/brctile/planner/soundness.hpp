@@ -139,6 +139,9 @@ class BufferRules : public Rule {
     if (!sound || steps.load == Load::scalar || (steps.load == Load::paired && !is_input)) {
       return sound;
     }
+    if (tiling.walk->stack.exists()) {
+      return holds_stacked(tiling, index);
+    }
     const Geometry geometry = geometry_of(tiling, index);
     const Count tile_bytes = Count{geometry.elems} * steps.tile_bytes;
     if (steps.load == Load::duplicate || steps.load == Load::paired) {
@@ -148,6 +151,27 @@ class BufferRules : public Rule {
     return holds(areas[Area::stage], staged * steps.source_bytes) &&
            (!has_intermediate(steps) || holds(areas[Area::prepared], staged * steps.tile_bytes)) &&
            (areas[Area::tile].blocks == 0 || holds(areas[Area::tile], tile_bytes));
+  }
+
+  constexpr bool holds_stacked(const TilingView& tiling, std::uint32_t index) {
+    const LoadData& steps = tiling.operands[index].steps;
+    const Span* areas = steps.areas;
+    const Stack stack = full_stack(full_tile(*tiling.walk), tiling.walk->stack);
+    if (steps.load == Load::duplicate || steps.load == Load::paired) {
+      return steps.load == Load::paired ||
+             holds(areas[Area::tile], Count{stack.padded_elems()} * steps.tile_bytes);
+    }
+    const StackedSizes sizes =
+        sizes_of(stacked_operand(tiling, index, stack), index >= tiling.walk->inputs);
+    const Count parts = tiling.moves_pairs(index) ? 2 : 1;
+    return holds(areas[Area::stage], Count{sizes.stage_elems} * steps.source_bytes) &&
+           (!has_intermediate(steps) ||
+            holds(areas[Area::prepared], Count{sizes.stage_elems} * steps.tile_bytes)) &&
+           (steps.load == Load::copy ||
+            (holds(areas[Area::tile],
+                   parts * whole_units(Count{sizes.tile_elems} * steps.tile_bytes, block_bytes)) &&
+             holds(areas[Area::blocks], sizes.scratch_bytes[0]) &&
+             holds(areas[Area::padded], sizes.scratch_bytes[1])));
   }
 
   /// All operands share the scratch, which comes last.

@@ -2,6 +2,8 @@
 
 #include "../shared/store.hpp"
 #include "load/gather.hpp"
+#include "load/paired.hpp"
+#include "load/transpose.hpp"
 
 // How the tiles of an output that is a view reach global memory.
 
@@ -35,9 +37,10 @@ constexpr LoadPlan plan_gathered_store(const LoadSite& site) {
 /// runs that are not whole blocks are first spread out, and pairs are first joined.
 constexpr LoadPlan plan_store(const LoadSite& site) {
   if (contains(site.task.odd_parts(), site.operand)) {
-    LoadPlan with_even_part = without_buffers(site, Load::paired);
-    with_even_part.elems = 0;
-    return with_even_part;
+    return with_even_part(site);
+  }
+  if (site.task.stacks) {
+    return plan_transpose(site, Load::transpose);
   }
   return !site.has_pairs() && stages_densely(site.geometry) ? plan_copy(site, Load::copy)
                                                             : plan_gathered_store(site);

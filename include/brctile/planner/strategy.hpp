@@ -33,6 +33,12 @@ struct Strategy {
   std::uint32_t buffer_granule = block_bytes;
 };
 
+/// Whether the axes may be sorted, and a tile cut on two of them. With a given `buffer_num`, or
+/// under `reference`, the plan may go to a kernel that reads only CANN's fields.
+constexpr bool may_reorder(const Options& options, const Signature& signature) {
+  return signature.any_order && options.policy == Policy::balanced && options.buffer_num == 0;
+}
+
 constexpr Strategy strategy_for(const Options& options, bool has_formula, Attempt attempt) {
   Strategy strategy;
   strategy.balanced = options.policy == Policy::balanced;

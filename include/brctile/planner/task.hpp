@@ -33,6 +33,7 @@ struct Task {
   const Options& options;
   const Chip& chip;
   Attempt attempt = Attempt::plain;
+  bool stacks = false;  ///< Its tiles are cut on two axes.
   Strategy strategy{};
   Reason reason = Reason::empty_output;
   Branch branch = Branch::one_dim;
@@ -77,13 +78,21 @@ struct Task {
   [[nodiscard]] constexpr BitSet odd_parts() const { return pairs << 1; }
   /// The outputs that need more than one plain copy for each tile.
   [[nodiscard]] constexpr BitSet output_views() const {
-    return (shape.pattern.views | pairs | odd_parts()) & all_outputs;
+    const BitSet views = shape.pattern.views | pairs | odd_parts();
+    return (stacks ? operands_of(shape, signature) : views) & all_outputs;
   }
   /// The inputs that are broadcast along some axis, and still need a tile.
   [[nodiscard]] constexpr BitSet stretched() const { return shape.pattern.stretched & ~scalars; }
   /// What one element of an input takes of global memory's traffic.
   [[nodiscard]] constexpr int read_bytes(int input) const {
     return contains(signature.roles.indices, input) ? 0 : size_of(signature.inputs[input]);
+  }
+  [[nodiscard]] constexpr bool has_one_element(int input) const {
+    bool is_always_broadcast = true;
+    for (const int axis : below(shape.dims.size())) {
+      is_always_broadcast = is_always_broadcast && is_broadcast(input, axis);
+    }
+    return is_always_broadcast && !contains(pairs, input);
   }
   [[nodiscard]] constexpr bool is_broadcast(int input, int axis) const {
     return contains(shape.pattern.broadcast_on[axis], input);
@@ -107,13 +116,15 @@ constexpr std::int64_t worthwhile_cores(const Task& task) {
 }
 
 constexpr Task make_task(const Collapsed& shape, const Signature& signature, const SocSpec& soc,
-                         const Options& options, Attempt attempt = Attempt::plain) {
+                         const Options& options, Attempt attempt = Attempt::plain,
+                         bool stacks = false) {
   Task task{shape,
             signature,
             soc,
             options,
             chip_of(soc.arch),
             attempt,
+            stacks,
             strategy_for(options, signature.formula_hash != 0, attempt)};
   // The two elements of a pair become one more axis of the tile, so that axis has to be free.
   task.pairs = shape.dims.size() < max_collapsed_rank ? signature.adjacent_pairs : 0;
@@ -156,8 +167,8 @@ constexpr Task make_task(const Collapsed& shape, const Signature& signature, con
   return task;
 }
 
-constexpr Task attempting(const Task& task, Attempt attempt) {
-  return make_task(task.shape, task.signature, task.soc, task.options, attempt);
+constexpr Task attempting(const Task& task, Attempt attempt, bool stacks = false) {
+  return make_task(task.shape, task.signature, task.soc, task.options, attempt, stacks);
 }
 
 /// The types that a plan was made for, with those of all outputs.
@@ -176,7 +187,8 @@ constexpr CallTypes types_of(const Plan& plan) {
 
 /// The task that a plan was made for.
 constexpr Task task_of(const Plan& plan) {
-  return make_task(plan, plan.internal.signature, plan.soc, plan.options, plan.internal.attempt);
+  return make_task(plan, plan.internal.signature, plan.soc, plan.options, plan.internal.attempt,
+                   plan.internal.stack.exists());
 }
 
 }  // namespace detail

@@ -60,6 +60,12 @@ struct TileAxes {
   std::int64_t rows;       ///< The same in this tile.
 };
 
+/// `Walk` is a `TileWalk` or a `WalkData`.
+template <class Walk>
+BRCTILE_DETAIL_SHARED TileAxes full_tile(const Walk& walk) {
+  return {walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, walk.ub_former};
+}
+
 /// FuseAxis: an axis joins its inner neighbour when one stride serves both. A tail has the same
 /// axes as a full tile. This sets all of `fused` but the axes that it does not have. It fills a
 /// given struct, because a kernel would otherwise clear and copy one for each input.

@@ -19,6 +19,7 @@
 #include "detail/calls/register_arithmetic.hpp"
 #include "detail/calls/select.hpp"
 #include "detail/calls/surroundings.hpp"
+#include "detail/calls/transpose.hpp"
 #include "detail/tiling_data.hpp"
 
 #define BRCTILE_SIM 1

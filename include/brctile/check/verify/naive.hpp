@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "../../base/roles.hpp"
@@ -45,20 +46,31 @@ inline std::string position_text(const std::vector<std::int64_t>& shape, std::in
   return "[" + text + "]";
 }
 
+/// The output's axes in the order in which its elements are counted, outermost first. Empty means
+/// the order that the shape has.
+using CountingOrder = std::vector<int>;
+
 /// One input laid over the output, as an extent and a stride for each axis, innermost first.
 class NaiveInput {
  public:
-  NaiveInput(const Input& input, const std::vector<std::int64_t>& output) {
+  NaiveInput(const Input& input, const std::vector<std::int64_t>& output,
+             const CountingOrder& order = {}) {
+    std::vector<std::int64_t> strides(output.size());
     std::int64_t dense = 1;
     int axis = input.first_axis >= 0 ? static_cast<int>(output.size()) - 1 - input.first_axis
                                      : input.shape.size() - 1;
-    for (auto extent = output.rbegin(); extent != output.rend(); ++extent, --axis) {
-      const bool varies = axis >= 0 && axis < input.shape.size() && input.shape[axis] != 1;
-      if (*extent != 1) {
-        extents_.push_back(*extent);
-        strides_.push_back(!varies ? 0 : input.strides.empty() ? dense : input.strides[axis]);
+    for (std::size_t at = output.size(); at-- > 0; --axis) {
+      if (axis >= 0 && axis < input.shape.size() && input.shape[axis] != 1) {
+        strides[at] = input.strides.empty() ? dense : input.strides[axis];
+        dense *= output[at];
       }
-      dense *= varies ? *extent : 1;
+    }
+    for (std::size_t position = output.size(); position-- > 0;) {
+      const std::size_t at = order.empty() ? position : order[position];
+      if (output[at] != 1) {
+        extents_.push_back(output[at]);
+        strides_.push_back(strides[at]);
+      }
     }
     if (extents_.empty()) {
       extents_.push_back(1);
@@ -142,13 +154,16 @@ struct NaiveOperand {
 /// How the operands of one call lie in its tensors.
 struct NaiveCall {
   std::vector<std::int64_t> shape;  ///< What the operands broadcast to.
+  CountingOrder order;
   /// The caller's outputs, each with its whole shape and its strides.
   std::vector<Input> output_tensors{};
   std::vector<NaiveOperand> inputs{};
   std::vector<NaiveOperand> outputs{};
 
   /// `problem` is valid, and has `output_count` output tensors.
-  NaiveCall(const Problem& problem, const Roles& roles, int output_count) {
+  NaiveCall(const Problem& problem, const Roles& roles, int output_count,
+            CountingOrder counting = {})
+      : order(std::move(counting)) {
     const bool has_output_parts = contains(roles.parts(), output_operand(0));
     Problem parts = problem;
     for (int operand = 0; operand < max_inputs; ++operand) {
@@ -177,6 +192,15 @@ struct NaiveCall {
 
   [[nodiscard]] bool is_empty() const { return std::count(shape.begin(), shape.end(), 0) != 0; }
 
+  /// Such as "element [1,0,2]", for the element that is counted as number `index`.
+  [[nodiscard]] std::string name_of_element(std::int64_t index) const {
+    std::int64_t in_shape = 0;
+    walk_of({Shape(shape)}).for_each_run(index, 1, [&](auto, std::int64_t offset, auto, auto) {
+      in_shape = offset;
+    });
+    return "element " + position_text(shape, in_shape);
+  }
+
  private:
   void add_operands(std::vector<NaiveOperand>& operands, const std::vector<Input>& tensors,
                     const Roles& roles, int first, int end) const {
@@ -191,7 +215,7 @@ struct NaiveCall {
 
   /// An empty output may have extents of any size, and addresses nothing.
   [[nodiscard]] NaiveInput walk_of(const Input& input) const {
-    return is_empty() ? NaiveInput({}, {}) : NaiveInput(input, shape);
+    return is_empty() ? NaiveInput({}, {}) : NaiveInput(input, shape, order);
   }
 
   [[nodiscard]] NaiveOperand index_on(int axis) const {

@@ -97,7 +97,44 @@ struct TileForm {
 struct StepForm {
   std::vector<TileForm> inputs;
   int temporaries;
+  Dims dims;
+  Dims tile_dims;
+  int row_axes;  ///< As in `StackData`. It is 0 if a tile is one stretch of the output.
 };
+
+/// Elements that follow each other both in a tile and in the order in which they are counted.
+struct Stretch {
+  std::int64_t in_tile;
+  std::int64_t first;
+  std::int64_t count;
+};
+
+/// A tile on two axes has its rows in their order, at equal distances.
+inline std::vector<Stretch> stretches_of(const device::Tile& tile, const StepForm& form) {
+  if (form.row_axes == 0) {
+    return {{0, tile.offset(), tile.count()}};
+  }
+  std::vector<Stretch> rows = {{0, tile.offset(), 1}};
+  std::int64_t step = 1;
+  for (int axis = form.dims.size() - 1; axis >= 0; step *= form.dims[axis--]) {
+    const std::int64_t left = form.dims[axis] - tile.offset() / step % form.dims[axis];
+    const std::int64_t extent = std::min(form.tile_dims[axis], left);
+    if (axis >= form.dims.size() - form.row_axes) {
+      rows[0].count *= extent;
+      continue;
+    }
+    const std::vector<Stretch> inner = rows;
+    for (std::int64_t index = 1; index < extent; ++index) {
+      for (const Stretch& row : inner) {
+        rows.push_back({0, row.first + index * step, row.count});
+      }
+    }
+  }
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    rows[row].in_tile = static_cast<std::int64_t>(tile.count() / rows.size() * row);
+  }
+  return rows;
+}
 
 /// Thrown through the launch at the first wrong element.
 struct Mismatch {
@@ -140,18 +177,16 @@ class Probe : public kernel::ProgramStep {
       const sim::detail::Region region = tile.temporary<std::uint8_t>(i);
       call.write("a temporary", region, 0, region.bytes).spoil(region.bytes);
     }
+    const std::vector<Stretch> stretches = stretches_of(tile, form_);
     for (int i = 0; i < static_cast<int>(call_.outputs.size()); ++i) {
       with_unsigned(outputs_[call_.outputs[i].tensor].bytes,
-                    [&](auto lane) { write_output(call, tile, i, lane); });
+                    [&](auto lane) { write_output(call, tile, stretches, i, lane); });
     }
     for (int i = 0; i < static_cast<int>(call_.inputs.size()); ++i) {
-      with_unsigned(form_.inputs[i].bytes, [&](auto lane) { check_input(call, tile, i, lane); });
+      with_unsigned(form_.inputs[i].bytes,
+                    [&](auto lane) { check_input(call, tile, stretches, i, lane); });
     }
-    on_tile_(tile.count());
-  }
-
-  [[nodiscard]] std::string position(std::int64_t index) const {
-    return "element " + position_text(call_.shape, index);
+    on_tile_(static_cast<std::int64_t>(stretches.size()) * stretches[0].count);
   }
 
  private:
@@ -163,55 +198,67 @@ class Probe : public kernel::ProgramStep {
     return tensor < 0 ? 4 : inputs_[tensor].bytes;
   }
 
+  /// The padding between the stretches becomes undefined, so that a store of it shows.
   template <class T>
-  void write_output(const sim::detail::Call& call, const device::Tile& tile, int index,
-                    T /*lane*/) const {
-    const std::int64_t count = tile.count();
+  void write_output(const sim::detail::Call& call, const device::Tile& tile,
+                    const std::vector<Stretch>& stretches, int index, T /*lane*/) const {
+    constexpr std::int64_t width = sizeof(T);
     const NaiveOperand& output = call_.outputs[index];
     const Marks marks = outputs_[output.tensor].marks;
-    const sim::detail::Bytes target =
-        call.write("an output", tile.output<T>(index), 0, count * std::int64_t{sizeof(T)});
-    output.walk.for_each_run(
-        tile.offset(), count,
-        [&](std::int64_t start, std::int64_t offset, std::int64_t stride, std::int64_t run) {
-          const std::int64_t first = output.start + offset;
-          for (std::int64_t i = 0; i < run; ++i) {
-            target.put_data(start + i, static_cast<T>(marks(first + i * stride)));
-          }
-        });
-    std::fill_n(target.undefined, count * sizeof(T), 0);
+    const sim::detail::Bytes all =
+        call.write("an output", tile.output<T>(index), 0, tile.count() * width);
+    if (form_.row_axes != 0) {
+      all.spoil(tile.count() * width);
+    }
+    for (const Stretch& stretch : stretches) {
+      const sim::detail::Bytes target = all + stretch.in_tile * width;
+      output.walk.for_each_run(
+          stretch.first, stretch.count,
+          [&](std::int64_t start, std::int64_t offset, std::int64_t stride, std::int64_t run) {
+            const std::int64_t first = output.start + offset;
+            for (std::int64_t i = 0; i < run; ++i) {
+              target.put_data(start + i, static_cast<T>(marks(first + i * stride)));
+            }
+          });
+      std::fill_n(target.undefined, stretch.count * width, 0);
+    }
   }
 
   template <class T>
-  void check_input(const sim::detail::Call& call, const device::Tile& tile, int index,
-                   T /*lane*/) const {
+  void check_input(const sim::detail::Call& call, const device::Tile& tile,
+                   const std::vector<Stretch>& stretches, int index, T /*lane*/) const {
     if (tile.is_scalar(index)) {
       const T value = tile.scalar<T>(index);
-      compare<T>(tile, index, 0, [value](std::int64_t /*position*/) { return value; });
+      for (const Stretch& stretch : stretches) {
+        compare<T>(stretch, index, 0, [value](std::int64_t /*position*/) { return value; });
+      }
       return;
     }
-    const std::int64_t bytes = tile.count() * std::int64_t{sizeof(T)};
+    constexpr std::int64_t width = sizeof(T);
     const std::uint32_t results = form_.inputs[index].results;
     const sim::detail::Region all = tile.input<T>(index);
     for (std::uint32_t result = 0; result == 0 || result < results; ++result) {
       const std::int64_t start = result == 0 ? 0 : all.bytes / results * result;
-      const sim::detail::Bytes source = call.read("an input", all, start, bytes);
-      if (const std::int64_t at = source.first_undefined(bytes); at >= 0) {
-        throw Mismatch{position(tile.offset() + at / std::int64_t{sizeof(T)}) + ": " +
-                       name_of_input(index) + " is undefined in UB"};
+      const sim::detail::Bytes loaded = call.read("an input", all, start, tile.count() * width);
+      for (const Stretch& stretch : stretches) {
+        const sim::detail::Bytes source = loaded + stretch.in_tile * width;
+        if (const std::int64_t at = source.first_undefined(stretch.count * width); at >= 0) {
+          throw Mismatch{call_.name_of_element(stretch.first + at / width) + ": " +
+                         name_of_input(index) + " is undefined in UB"};
+        }
+        compare<T>(stretch, index, results == 0 ? 0 : flipped_in(result),
+                   [source](std::int64_t at) { return source.get<T>(at); });
       }
-      compare<T>(tile, index, results == 0 ? 0 : flipped_in(result),
-                 [source](std::int64_t at) { return source.get<T>(at); });
     }
   }
 
   template <class T, class Loaded>
-  void compare(const device::Tile& tile, int index, std::uint64_t flip, Loaded loaded) const {
+  void compare(const Stretch& stretch, int index, std::uint64_t flip, Loaded loaded) const {
     const NaiveOperand& operand = call_.inputs[index];
     const Marks marks = operand.tensor < 0 ? Marks{0, 0, 1} : inputs_[operand.tensor].marks;
     const std::uint64_t stored = ~std::uint64_t{0} >> (64 - 8 * source_bytes(index));
     operand.walk.for_each_run(
-        tile.offset(), tile.count(),
+        stretch.first, stretch.count,
         [&](std::int64_t start, std::int64_t in_part, std::int64_t stride, std::int64_t count) {
           const std::int64_t offset = operand.start + in_part;
           const auto expected = [&](std::int64_t i) {
@@ -230,7 +277,7 @@ class Probe : public kernel::ProgramStep {
           }
           for (std::int64_t i = 0; difference != 0 && i < count; ++i) {
             if (loaded(start + i) != expected(i)) {
-              wrong(tile.offset() + start + i, index, offset + i * stride, loaded(start + i),
+              wrong(stretch.first + start + i, index, offset + i * stride, loaded(start + i),
                     expected(i));
             }
           }
@@ -244,7 +291,7 @@ class Probe : public kernel::ProgramStep {
 
   [[noreturn]] void wrong(std::int64_t element, int input, std::int64_t offset, std::uint64_t found,
                           std::uint64_t expected) const {
-    throw Mismatch{position(element) + ": " + name_of_input(input) + " gave " +
+    throw Mismatch{call_.name_of_element(element) + ": " + name_of_input(input) + " gave " +
                    std::to_string(found) + "; expected " + std::to_string(expected) +
                    ", from its offset " + std::to_string(offset)};
   }

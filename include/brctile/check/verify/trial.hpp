@@ -17,12 +17,17 @@ inline namespace BRCTILE_DETAIL_BUILD {
 /// Runs the shipped kernel on one problem's data, with any tiling data, right or wrong.
 class Trial {
  public:
-  /// The outputs and the temporaries come from `task`, because a formula may have added them.
-  Trial(const Problem& problem, const Task& task)
-      : call_(
-            problem, task.signature.roles,
-            task.signature.roles.tensor_of(output_operand(task.signature.outputs.size() - 1)) + 1),
-        form_{{}, temporary_count(task.signature)} {
+  /// The outputs and the temporaries come from `plan`, because a formula may have added them. The
+  /// plan also says which elements a tile should have. If it is wrong about that, then some element
+  /// of an output does not get its own mark.
+  Trial(const Problem& problem, const Plan& plan)
+      : call_(call_for(problem, plan)),
+        form_{{},
+              temporary_count(plan.internal.signature),
+              plan.dims,
+              plan.tile_dims(),
+              plan.internal.stack.row_axes} {
+    const Task task = task_of(plan);
     for (const Input& input : problem.inputs) {
       inputs_.emplace_back(input, call_);
     }
@@ -80,12 +85,20 @@ class Trial {
       device::for_each_tile(pipe, tiling, sources, targets, probe);
     });
     if (report) {
-      check_outputs(probe, report.counters);
+      check_outputs(report.counters);
     }
     return report;
   }
 
  private:
+  static NaiveCall call_for(const Problem& problem, const Plan& plan) {
+    const Signature& signature = plan.internal.signature;
+    const int outputs = signature.roles.tensor_of(output_operand(signature.outputs.size() - 1)) + 1;
+    const FixedList<int, max_rank> axes = plan.axis_order();
+    return {problem, signature.roles, outputs,
+            plan.sorted.is_changed ? CountingOrder(axes.begin(), axes.end()) : CountingOrder{}};
+  }
+
   template <class T>
   void fill(int tensor) const {
     const Tensor& input = inputs_[tensor];
@@ -105,12 +118,13 @@ class Trial {
   }
 
   template <class T>
-  void check_output(const Probe& probe, const NaiveOperand& operand) const {
+  void check_output(const NaiveOperand& operand) const {
     const Tensor& output = outputs_[operand.tensor];
     const T* data = output.memory.as<T>();
     operand.for_each_element(elems_, [&](std::int64_t position, std::int64_t offset) {
       if (data[offset] != static_cast<T>(output.marks(offset))) {
-        throw Mismatch{probe.position(position) + ": output " + std::to_string(operand.tensor) +
+        throw Mismatch{call_.name_of_element(position) + ": output " +
+                       std::to_string(operand.tensor) +
                        " holds what was computed for another element"};
       }
     });
@@ -118,11 +132,11 @@ class Trial {
 
   /// A sparse output may be too large to search. But no byte is written twice, so any that is
   /// written beyond the elements' own lies in a gap.
-  void check_outputs(const Probe& probe, const sim::Counters& counters) const {
+  void check_outputs(const sim::Counters& counters) const {
     std::int64_t own_bytes = 0;
     for (const NaiveOperand& operand : call_.outputs) {
       const int bytes = outputs_[operand.tensor].bytes;
-      with_unsigned(bytes, [&](auto lane) { check_output<decltype(lane)>(probe, operand); });
+      with_unsigned(bytes, [&](auto lane) { check_output<decltype(lane)>(operand); });
       own_bytes += elems_ * bytes;
     }
     if (counters.gm_write_bytes != own_bytes) {

@@ -71,8 +71,8 @@ class BroadcastSource {
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void fetch(TileState& state, Streamer& streamer) {
     if (walks_) {
       walker_.fetch(streamer, state.is_first);
-      state.offset = walker_.cursor().output_offset();
-      state.count = static_cast<std::uint32_t>(walker_.cursor().elems());
+      state.offset = walker_.position().cursor.output_offset();
+      state.count = walker_.tile_elems();
     } else {
       fetch_along_one_axis<Feeds>(state, streamer, tiling_.walk.dims[0], tiling_.walk.ub_former);
     }
@@ -91,7 +91,7 @@ class BroadcastSource {
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_one_stretch(
       std::uint32_t index) const {
     const std::uint32_t axis_starts = tiling_.operands[index].steps.axis_starts;
-    return walks_ ? (axis_starts & (axis_starts - 1)) == 0
+    return walks_ ? (axis_starts & (axis_starts - 1)) == 0 && !tiling_.walk.stack.exists()
                   : tiling_.operands[index].strides[0] == 1;
   }
 

@@ -71,8 +71,8 @@ class Nest {
 
  private:
   // `add` sets the first `depth_` of these.
-  Loop loops_[max_collapsed_rank];
-  std::uint32_t indices_[max_collapsed_rank];
+  Loop loops_[max_box_rank];
+  std::uint32_t indices_[max_box_rank];
   int depth_ = 0;
   std::int64_t source_ = 0;
   std::uint32_t target_ = 0;

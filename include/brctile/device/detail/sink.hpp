@@ -3,9 +3,10 @@
 #include <cstdint>
 
 #include "../../shared/store.hpp"
-#include "../cursor.hpp"
 #include "feed.hpp"
 #include "load/gather.hpp"
+#include "load/transpose.hpp"
+#include "position.hpp"
 
 // A sink takes the computed tiles to global memory.
 
@@ -44,12 +45,12 @@ class Storer {
     views_[output].address = address;
   }
 
-  /// The cursor has been started.
+  /// The walk has been started.
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void start(TilingView tiling,
-                                                       const Cursor<Inputs>& cursor,
+                                                       const Position<Inputs>& position,
                                                        TileState& state) {
     tiling_ = tiling;
-    cursor_ = &cursor;
+    at_ = &position;
     for (std::uint32_t output = 0; output < state.outputs; ++output) {
       if (has_steps(output)) {
         start_view(state, output);
@@ -82,7 +83,8 @@ class Storer {
     Jobs* jobs;  ///< Those for the current tile.
     Address address;
     DoubleBuffer stage;
-    bool has_tail;
+    /// What `tail` is for: the axes on which its tile is short, or 0 if it is not set.
+    std::uint32_t tails;
     Jobs full;
     Jobs tail;
   };
@@ -96,14 +98,16 @@ class Storer {
   BRCTILE_DEVICE void start_view(TileState& state, std::uint32_t output) {
     const LoadData& steps = tiling_.output(output).steps;
     View& view = views_[output];
-    view.has_tail = false;
+    view.tails = 0;
     view.stage.start(steps.areas[Area::stage], steps.slots);
     describe(view.full, *state.ub, output, tiling_.walk->ub_former);
     if (steps.load == Load::copy) {
       state.outlets[output].buffers = view.stage;
       return;
     }
-    GatherLoader::set_up(view.full.gather);
+    if (steps.load == Load::gather) {
+      GatherLoader::set_up(view.full.gather);
+    }
     const Span tile = steps.areas[Area::tile];
     if (tiling_.moves_pairs(tiling_.walk->inputs + output)) {
       state.outlets[output].buffers.start(part_of(tile, 0), 1);
@@ -115,18 +119,23 @@ class Storer {
 
   BRCTILE_DEVICE void fill_stage(const TileState& state, std::uint32_t output) {
     View& view = views_[output];
-    const bool is_tail = cursor_->rows() != tiling_.walk->ub_former;
-    if (is_tail && !view.has_tail) {
-      view.has_tail = true;
-      describe(view.tail, *state.ub, output, cursor_->rows());
+    const WalkData& walk = *tiling_.walk;
+    const std::uint32_t tails = walk.stack.exists()                    ? at_->tails
+                                : at_->cursor.rows() != walk.ub_former ? 1U << walk.ub_split_axis
+                                                                       : 0;
+    if (tails != 0 && tails != view.tails) {
+      view.tails = tails;
+      describe(view.tail, *state.ub, output, at_->cursor.rows());
     }
-    view.jobs = is_tail ? &view.tail : &view.full;
+    view.jobs = tails != 0 ? &view.tail : &view.full;
     Job& write = view.jobs->write;
-    write.offset = cursor_->offset_in(tiling_.output(output).strides);
+    write.offset = at_->cursor.offset_in(tiling_.output(output).strides);
     write.stage = view.stage.turn();
     if (write.load.load == Load::gather) {
       view.jobs->gather.load.areas[Area::tile] = write.stage;
       GatherLoader::expand(view.jobs->gather);
+    } else if (write.load.load == Load::transpose) {
+      transpose(write, true, write.load.areas[Area::tile], write.stage);
     }
   }
 
@@ -140,6 +149,9 @@ class Storer {
     write.load = store.steps;
     write.address = views_[output].address;
     write.bypass_l2 = false;
+    if (walk.stack.exists()) {
+      return set_stacked_axes(write, at_->stack, store, has_pairs);
+    }
     set_axes(write, {walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, rows}, store.strides,
              has_pairs);
     if (store.steps.load == Load::gather) {
@@ -157,7 +169,7 @@ class Storer {
   }
 
   TilingView tiling_;
-  const Cursor<Inputs>* cursor_;
+  const Position<Inputs>* at_;
   View views_[Outputs];
 };
 
@@ -166,8 +178,8 @@ template <class Tiling, int Inputs, class Stores>
 class ViewSink {
  public:
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE ViewSink(const Tiling& tiling, Stores& idle_storer,
-                                                 Cursor<Inputs>& tile_cursor)
-      : tiling_(tiling), storer_(idle_storer), cursor_(tile_cursor) {}
+                                                 const Position<Inputs>& position)
+      : tiling_(tiling), storer_(idle_storer), position_(position) {}
 
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Footprint start_outlet(Address address,
                                                                              std::uint32_t width,
@@ -182,7 +194,7 @@ class ViewSink {
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& state) {
     if (tiling_.walk.has_stores != 0) {
-      storer_.start(view_of(tiling_), cursor_, state);
+      storer_.start(view_of(tiling_), position_, state);
     }
   }
 
@@ -208,7 +220,7 @@ class ViewSink {
 
   const Tiling& tiling_;
   Stores& storer_;
-  Cursor<Inputs>& cursor_;
+  const Position<Inputs>& position_;
 };
 
 BRCTILE_DETAIL_END_KERNEL

@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "../cursor.hpp"
 #include "../tile.hpp"
 #include "load/parts.hpp"
 #include "load/table.hpp"
+#include "position.hpp"
 
 BRCTILE_DETAIL_BEGIN_KERNEL
 
@@ -71,7 +71,10 @@ class Walker {
     feeds_ = feeds;
     ub_ = &ub;
     fetched_ = 0;
-    cursor_.start(*tiling_.walk, tiling_.operands, core, tiles);
+    at_.cursor.start(*tiling_.walk, tiling_.operands, core, tiles);
+    if (is_stacked()) {
+      at_.stack = full_stack(full_tile(*tiling_.walk), tiling_.walk->stack);
+    }
     BRCTILE_DETAIL_UNROLL
     for (std::uint32_t index = 0; index < Inputs; ++index) {
       if (index < tiling_.walk->inputs && feeds[index].supply == Supply::loader) {
@@ -80,25 +83,33 @@ class Walker {
     }
   }
 
-  [[nodiscard]] BRCTILE_DEVICE Cursor<Inputs>& cursor() { return cursor_; }
+  [[nodiscard]] BRCTILE_DEVICE const Position<Inputs>& position() const { return at_; }
+  /// What the compute step gets of the current tile.
+  [[nodiscard]] BRCTILE_DEVICE std::uint32_t tile_elems() const {
+    return is_stacked() ? at_.stack.padded_elems() : static_cast<std::uint32_t>(at_.cursor.elems());
+  }
   [[nodiscard]] BRCTILE_DEVICE bool has_fetched() const { return fetched_ != 0; }
 
   /// Moves on, unless this is the core's first tile, and fetches each input that has moved.
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void fetch(Streamer& streamer, bool is_first) {
     if (!is_first) {
-      cursor_.next();
+      at_.cursor.next();
+    }
+    if (is_stacked()) {
+      return fetch_stack(is_first);
     }
     const bool keeps = !is_first && tiling_.layout->keep_tiles != 0;
     BRCTILE_DETAIL_UNROLL
     for (std::uint32_t index = 0; index < Inputs; ++index) {
       State& state = states_[index];
-      const std::int64_t offset = cursor_.input_offset(static_cast<int>(index));
+      const std::int64_t offset = at_.cursor.input_offset(static_cast<int>(index));
       if (index < tiling_.walk->inputs &&
-          !(keeps && state.held_offset == offset && cursor_.rows() <= state.held_rows)) {
+          !(keeps && state.held_offset == offset && at_.cursor.rows() <= state.held_rows)) {
         state.held_offset = offset;
-        state.held_rows = cursor_.rows();
+        state.held_rows = at_.cursor.rows();
         if (feeds_[index].supply == Supply::stream) {
-          streamer.fetch(feeds_[index], *ub_, offset, static_cast<std::uint32_t>(cursor_.elems()));
+          streamer.fetch(feeds_[index], *ub_, offset,
+                         static_cast<std::uint32_t>(at_.cursor.elems()));
         } else if (feeds_[index].supply == Supply::loader) {
           run_fetch(index);
         }
@@ -118,7 +129,9 @@ class Walker {
         }
         const Span tile =
             has_intermediate(job.load) ? prepare(job, index, op) : AllLoaders::expand(job);
-        if (brings_pairs<Parts>(tiling_, index)) {
+        if (brings_pairs<Parts>(tiling_, index) && is_stacked()) {
+          point_at_parts(index, tile);
+        } else if (brings_pairs<Parts>(tiling_, index)) {
           part_pairs(*ub_, tiling_.operands[index + 1].steps, tile, job.axes.elems / 2);
         } else {
           feeds_[index].tile = tensor_at<std::uint8_t>(*ub_, tile);
@@ -139,6 +152,10 @@ class Walker {
     Job tail;
   };
 
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_stacked() const {
+    return tiling_.walk->stack.exists();
+  }
+
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start_loader(std::uint32_t index) {
     Job& job = states_[index].full;
     describe(job, index, tiling_.walk->ub_former);
@@ -148,11 +165,35 @@ class Walker {
     if (is_index<Parts>(tiling_, index)) {
       start_index(job);
       states_[index].counted_from = 0;
-    } else if (brings_pairs<Parts>(tiling_, index)) {
+    } else if (brings_pairs<Parts>(tiling_, index) && !is_stacked()) {
       const LoadData& odd = tiling_.operands[index + 1].steps;
       start_pairs(*ub_, odd);
-      feeds_[index].tile = tensor_at<std::uint8_t>(*ub_, part_of(odd.areas[Area::tile], 0));
-      feeds_[index + 1].tile = tensor_at<std::uint8_t>(*ub_, part_of(odd.areas[Area::tile], 1));
+      point_at_parts(index, odd.areas[Area::tile]);
+    }
+  }
+
+  BRCTILE_DEVICE void point_at_parts(std::uint32_t even, Span both) {
+    feeds_[even].tile = tensor_at<std::uint8_t>(*ub_, part_of(both, 0));
+    feeds_[even + 1].tile = tensor_at<std::uint8_t>(*ub_, part_of(both, 1));
+  }
+
+  /// The pitch of a stack depends on its size, so no input is kept when the size changes. Stacks
+  /// come in up to four sizes, and the job for tails serves whichever is current.
+  BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void fetch_stack(bool is_first) {
+    const std::uint32_t tails = at_.cursor.measure(at_.stack.extents);
+    const bool is_resized = is_first || tails != at_.tails;
+    at_.tails = tails;
+    for (std::uint32_t index = 0; index < Inputs && index < tiling_.walk->inputs; ++index) {
+      State& state = states_[index];
+      const std::int64_t offset = at_.cursor.input_offset(static_cast<int>(index));
+      if (feeds_[index].supply == Supply::loader && (is_resized || state.held_offset != offset)) {
+        if (is_resized) {
+          describe(state.tail, index, at_.cursor.rows());
+        }
+        state.held_offset = offset;
+        state.job = &state.tail;
+        run_job(index);
+      }
     }
   }
 
@@ -163,6 +204,11 @@ class Walker {
     if (state.held_rows != walk.ub_former) {
       use_tail(index);
     }
+    run_job(index);
+  }
+
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_job(std::uint32_t index) {
+    State& state = states_[index];
     state.job->offset = state.held_offset;
     state.job->stage = feeds_[index].buffers.turn();
     if (!is_index<Parts>(tiling_, index)) {
@@ -221,14 +267,19 @@ class Walker {
     job.load = tiling_.operands[index].steps;
     job.address = feeds_[index].address;
     job.bypass_l2 = bypasses_l2(tiling_, index);
-    set_axes(job, {walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, rows},
-             tiling_.operands[index].strides, brings_pairs<Parts>(tiling_, index));
+    const bool has_pairs = brings_pairs<Parts>(tiling_, index);
+    if (is_stacked()) {
+      set_stacked_axes(job, at_.stack, tiling_.operands[index], has_pairs);
+    } else {
+      set_axes(job, {walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, rows},
+               tiling_.operands[index].strides, has_pairs);
+    }
   }
 
   TilingView tiling_;
   Feed* feeds_;
   Ub* ub_;
-  Cursor<Inputs> cursor_;
+  Position<Inputs> at_;
   /// A bit for each input that a loader has fetched and not yet expanded.
   std::uint32_t fetched_;
   State states_[Inputs];

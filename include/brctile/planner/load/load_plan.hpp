@@ -12,12 +12,12 @@ namespace detail {
 /// One operand in a full tile: all that the choice of its load depends on.
 struct LoadSite {
   const Task& task;
-  Geometry geometry;
+  const TileShape& tile;
+  Geometry geometry;  ///< For a stack it has only the sizes of the tile and of an element.
   int operand = 0;
   bool is_scalar = false;
   bool is_computed = false;  ///< As in `Task::computed`.
   double loads_per_core = 1;
-  std::int64_t tiles_per_core = 1;
 
   [[nodiscard]] constexpr std::uint64_t bytes_of_tile() const {
     return std::uint64_t{geometry.elems} * geometry.tile_bytes;
@@ -29,24 +29,37 @@ struct LoadSite {
 
 constexpr LoadSite load_site(const Task& task, const TileShape& tile, int operand,
                              double loads_per_core = 1) {
-  const TileAxes axes{task.shape.dims.begin(), static_cast<std::uint32_t>(task.shape.dims.size()),
-                      static_cast<std::uint32_t>(tile.ub_split_axis), tile.rows, tile.rows};
+  const TileAxes axes = axes_of(task.shape.dims, tile);
   LoadSite site{task,
+                tile,
                 {},
                 operand,
                 contains(task.scalars, operand),
                 contains(task.computed(), operand),
-                loads_per_core,
-                tile.block_former};
+                loads_per_core};
   const int bytes = task.signature.element_bytes(operand);
   const std::int64_t* strides = task.shape.all_strides.of[operand];
-  if (site.has_pairs()) {
+  const int tile_bytes = site.is_prepared() ? task.tile_bytes(operand) : bytes;
+  if (task.stacks) {
+    site.geometry.elems = static_cast<std::uint32_t>(tile.elems);
+    site.geometry.source_bytes = bytes;
+    site.geometry.tile_bytes = tile_bytes;
+  } else if (site.has_pairs()) {
     fuse_pairs_into(site.geometry, axes, strides, bytes);
   } else {
-    fuse_axes_into(site.geometry, axes, strides, bytes,
-                   site.is_prepared() ? task.tile_bytes(operand) : bytes);
+    fuse_axes_into(site.geometry, axes, strides, bytes, tile_bytes);
   }
   return site;
+}
+
+/// `stack` is that of the site's tile. The route is for the caller to set.
+constexpr StackedOperand stacked_operand(const LoadSite& site, const Stack& stack) {
+  return {&stack,
+          site.task.shape.all_strides.of[site.operand],
+          {},
+          static_cast<std::uint8_t>(site.geometry.source_bytes),
+          static_cast<std::uint8_t>(site.geometry.tile_bytes),
+          site.has_pairs()};
 }
 
 /// Whether a load suits a site.
@@ -62,7 +75,8 @@ constexpr Fit possible_if(bool condition) { return condition ? Fit::possible : F
 /// One input's load, or one output's store, for one tile shape.
 struct LoadPlan {
   Load load = Load::copy;
-  Staging staging{};
+  Staging staging{};  ///< A stack's pitch differs from tile to tile, so a stack does not use this.
+  Count staged_elems = 0;
   // These four are as in `Geometry`.
   std::uint32_t axis_starts = 0;
   std::uint32_t elems = 0;
@@ -70,6 +84,7 @@ struct LoadPlan {
   std::uint32_t tile_bytes = 0;
   std::uint32_t lane_bytes = 0;
   std::uint32_t table_rows = 0;
+  Route route{};
   Area::Index result = Area::tile;  ///< The buffer that the compute step reads or writes.
   std::uint64_t bytes[Area::count]{};
   std::uint32_t spare_bytes = 0;  ///< UB that has to stay unallocated.
@@ -127,13 +142,18 @@ constexpr LoadPlan without_buffers(const LoadSite& site, Load load) {
   return plan;
 }
 
+constexpr void size_stage(LoadPlan& plan, const LoadSite& site, Count elems) {
+  plan.staged_elems = elems;
+  plan.bytes[Area::stage] = whole_blocks(elems * site.geometry.source_bytes);
+  plan.bytes[Area::prepared] =
+      site.is_prepared() ? whole_blocks(elems * site.geometry.tile_bytes) : 0;
+}
+
 /// The start of every load that goes through a stage: DMA fills it, and `prepare` may follow.
 constexpr LoadPlan staged(const LoadSite& site, Load load) {
   LoadPlan plan = without_buffers(site, load);
   plan.staging = staging_of(site.geometry, load);
-  plan.bytes[Area::stage] = whole_blocks(plan.staging.elems() * site.geometry.source_bytes);
-  plan.bytes[Area::prepared] =
-      site.is_prepared() ? whole_blocks(plan.staging.elems() * site.geometry.tile_bytes) : 0;
+  size_stage(plan, site, plan.staging.elems());
   plan.each_load = fetch_effort(site.geometry);
   return plan;
 }

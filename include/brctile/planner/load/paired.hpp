@@ -12,8 +12,18 @@ constexpr Fit paired_fits(const LoadSite& site) {
   return certain_if(contains(site.task.odd_parts(), site.operand));
 }
 
+/// For an odd part that needs no steps and no buffers, because the even part's do all the work.
+constexpr LoadPlan with_even_part(const LoadSite& site) {
+  LoadPlan plan = without_buffers(site, Load::paired);
+  plan.elems = 0;
+  return plan;
+}
+
 /// Its tile holds both parts, and its table a block of GatherMask's pattern for each.
 constexpr LoadPlan plan_paired(const LoadSite& site, Load load) {
+  if (site.task.stacks) {
+    return with_even_part(site);
+  }
   LoadPlan plan = without_buffers(site, load);
   const bool as_half = plan.tile_bytes == 1;
   const Count part_lane_bytes = site.bytes_of_tile() * (as_half ? 2 : 1);

@@ -7,6 +7,7 @@
 #include "gather.hpp"
 #include "nddma.hpp"
 #include "paired.hpp"
+#include "transpose.hpp"
 #include "weave.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
@@ -23,6 +24,7 @@ struct LoadKind {
 inline constexpr LoadKind load_kinds[] = {
     {Load::scalar, scalar_fits, without_buffers, "kept as one value"},
     {Load::paired, paired_fits, plan_paired, "GatherMask parts the pairs of the load above"},
+    {Load::transpose, transpose_fits, plan_transpose, "DataCopyPad, then TransDataTo5HD and Copy"},
     {Load::copy, copy_fits, plan_copy, "DataCopyPad"},
     {Load::broadcast_api, broadcast_api_fits, plan_broadcast_api,
      "DataCopyPad, then the static Broadcast; the source fills whole 32 B blocks"},
@@ -59,7 +61,7 @@ constexpr LoadPlan with_stage(LoadPlan plan, const StageWork& stage) {
   }
   plan.each_load.calls *= stage.results;
   plan.each_load.cycles = plan.each_load.cycles * stage.results + stage.cycles.fixed +
-                          plan.staging.elems() * stage.cycles.slope / slope_elems;
+                          plan.staged_elems * stage.cycles.slope / slope_elems;
   return plan;
 }
 
@@ -83,7 +85,8 @@ constexpr double price(const LoadSite& site, const LoadPlan& plan) {
   }
   Cost cost = plan.cost(site.task, site.loads_per_core);
   if (site.task.strategy.derived) {
-    const double all_tiles = cost_of_one_tile(site.task) * static_cast<double>(site.tiles_per_core);
+    const double all_tiles =
+        cost_of_one_tile(site.task) * static_cast<double>(site.tile.block_former);
     cost.tiles = all_tiles * real(bytes) / static_cast<double>(site.task.chip.usual_ub_bytes);
   }
   return cost.total();

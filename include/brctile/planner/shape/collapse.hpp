@@ -3,19 +3,33 @@
 #include <cstdint>
 
 #include "broadcast.hpp"
+#include "order.hpp"
 #include "views.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// A view's stride along an output axis on which its extent is not 1.
+/// Elements in one index of `axis`.
+template <class Extents>
+constexpr std::int64_t elems_after(const Extents& extents, int axis) {
+  Count elems = 1;
+  for (const int later : starting_at(axis + 1U, extents.size())) {
+    elems *= extents[later];
+  }
+  return static_cast<std::int64_t>(elems);
+}
+
+/// An operand's stride along an output axis on which its extent is not 1.
 constexpr std::int64_t view_stride(const Problem& problem, int operand, const Shape& output,
                                    int axis) {
-  if (operand >= max_inputs) {
-    return problem.output_strides[operand - max_inputs][axis];
-  }
-  const Input& view = problem.inputs[operand];
-  return view.strides[axis - start_axis(view.first_axis, view.shape.size(), output.size())];
+  const bool is_input = operand < max_inputs;
+  const Shape& shape = is_input ? problem.inputs[operand].shape : output;
+  const Shape& strides =
+      is_input ? problem.inputs[operand].strides : problem.output_strides[operand - max_inputs];
+  const int own_axis =
+      is_input ? axis - start_axis(problem.inputs[operand].first_axis, shape.size(), output.size())
+               : axis;
+  return strides.empty() ? elems_after(shape, own_axis) : strides[own_axis];
 }
 
 /// The inputs that do not vary along an output axis. A view with stride 0 is one of them.
@@ -49,7 +63,6 @@ constexpr bool views_continue(const Problem& problem, const Shape& output, BitSe
 constexpr Error merge_axes(Collapsed& merged, const Problem& problem, const Broadcast& shapes) {
   merged.output = shapes.output;
   merged.elems = shapes.elems;
-  merged.input_count = problem.inputs.size();
   Dims& dims = merged.dims;
   Pattern& pattern = merged.pattern;
   pattern.views = shapes.views;
@@ -59,7 +72,8 @@ constexpr Error merge_axes(Collapsed& merged, const Problem& problem, const Broa
   }
   int last = -1;
   int previous = 0;  // The last output axis whose extent is not 1.
-  for (const int axis : below(shapes.output.size())) {
+  for (const int position : below(shapes.output.size())) {
+    const int axis = merged.sorted.at(position);
     const std::int64_t extent = shapes.output[axis];
     if (extent != 1) {
       const BitSet broadcast = broadcast_along(problem, shapes, axis);
@@ -100,6 +114,19 @@ constexpr void add_dense_strides(Collapsed& merged, BitSet operands) {
   }
 }
 
+/// Those of `operands` whose strides are not the dense ones.
+constexpr BitSet views_among(const Collapsed& merged, BitSet operands) {
+  BitSet views = 0;
+  for (const int i : Members(operands)) {
+    Shape own_dims(merged.dims);
+    for (const int axis : below(own_dims.size())) {
+      own_dims[axis] = contains(merged.pattern.broadcast_on[axis], i) ? 1 : own_dims[axis];
+    }
+    views |= has_dense_strides(own_dims, Shape(merged.strides(i))) ? 0 : only(i);
+  }
+  return views;
+}
+
 /// An empty output bounds no input, so then each is counted by itself. A scalar has one element.
 constexpr Error check_input_sizes(const Problem& problem, BitSet inputs, BitSet scalars) {
   for (const int i : Members(inputs)) {
@@ -115,9 +142,10 @@ constexpr Error check_input_sizes(const Problem& problem, BitSet inputs, BitSet 
   return {};
 }
 
-/// Checks the shapes, and merges their axes into `merged`, which is empty.
+/// Checks the shapes, and merges their axes into `merged`, which is empty. With `sorts`, the axes
+/// are taken in the order in which the first output lies in memory.
 constexpr Error collapse_shapes(Collapsed& merged, const Problem& problem,
-                                const Signature& signature) {
+                                const Signature& signature, bool sorts) {
   Result<Broadcast> shapes = broadcast_shapes(problem);
   if (!shapes.ok()) {
     return with_axis_hint(shapes.error(), problem);
@@ -147,9 +175,21 @@ constexpr Error collapse_shapes(Collapsed& merged, const Problem& problem,
       return refuse(Errc::dense_outputs_only, lowest(*written) - max_inputs);
     }
     shapes->views |= *written;
+    if (sorts && contains(*written, output_operand(0))) {
+      merged.sorted = order_in_memory(shapes->output, problem.output_strides[0]);
+    }
   }
+  merged.input_count = problem.inputs.size();
+  const BitSet operands = operands_of(merged, signature);
+  if (!merged.sorted.is_changed) {
+    const Error error = merge_axes(merged, problem, *shapes);
+    add_dense_strides(merged, operands & ~shapes->views);
+    return error;
+  }
+  // In another order, a dense tensor may become a view, and a view may become dense.
+  shapes->views = operands;
   const Error error = merge_axes(merged, problem, *shapes);
-  add_dense_strides(merged, operands_of(merged, signature) & ~shapes->views);
+  merged.pattern.views = views_among(merged, operands);
   return error;
 }
 

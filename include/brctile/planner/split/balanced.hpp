@@ -21,6 +21,12 @@ struct Scored {
   double score = no_score;
 };
 
+/// The best tile that a search has found.
+struct ScoredTile {
+  TileShape tile{};
+  double cost = no_score;
+};
+
 /// What every cut of an axis scores at least, and how long to search.
 struct Bound {
   double fixed = 0;

@@ -85,11 +85,20 @@ constexpr Count tiles_on_one_piece(const Dims& dims, const LoopOrder& order, int
 
 /// Elements in the first `tiles` tiles of the loop.
 constexpr std::int64_t elems_in_first(const Task& task, const TileShape& tile, std::int64_t tiles) {
-  const AxisCuts cuts = cuts_of(task, tile.ub_split_axis);
-  return static_cast<std::int64_t>(
-      cuts.rows_in_first(cut_of(tile), tiles,
-                         tiles_on_one_piece(task.shape.dims, tile.order, cuts.axis)) *
-      cuts.after);
+  const Dims& dims = task.shape.dims;
+  // From the fastest axis on: the elements in the tiles before the last position on the axes so
+  // far, and in one whole pass over those axes.
+  std::int64_t before = 0;
+  std::int64_t whole_pass = tile.row_elems;
+  for (const int position : below(tile.ub_split_axis + 1)) {
+    const int axis = tile.order.axes[position];
+    const std::int64_t extent = tile.extent(dims, axis);
+    const std::int64_t first = tiles % tile.loop_count(dims, axis) * extent;
+    before = before * smaller(extent, dims[axis] - first) + whole_pass * first;
+    whole_pass *= dims[axis];
+    tiles /= tile.loop_count(dims, axis);
+  }
+  return tiles == 0 ? before : whole_pass;
 }
 
 /// With one tile on a core, the order makes no difference, and the published one is kept.

@@ -2,21 +2,13 @@
 
 #include <cstdint>
 
+#include "../../shared/stack.hpp"
 #include "../task.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
-/// Elements in one index of `axis`.
-constexpr std::int64_t elems_after(const Dims& dims, int axis) {
-  Count elems = 1;
-  for (const int later : starting_at(axis + 1U, dims.size())) {
-    elems *= dims[later];
-  }
-  return static_cast<std::int64_t>(elems);
-}
-
-/// What those elements take of `max_elem_num`, if the caller's kernel pads each row.
+/// What one index of `axis` takes of `max_elem_num`, if the caller's kernel pads each row.
 constexpr std::int64_t padded_elems_after(const Task& task, int axis) {
   const Dims& dims = task.shape.dims;
   const std::int64_t elems = elems_after(dims, axis);
@@ -78,12 +70,18 @@ constexpr CoreSplit split_cores(std::int64_t tiles, std::int64_t cores) {
 struct TileShape : UbSplit, CoreSplit {
   std::int64_t rows = 0;  ///< Indices of the split axis in a full tile; at most the axis's extent.
   std::int64_t row_elems = 0;  ///< Elements in one such index.
-  std::int64_t elems = 0;      ///< In a full tile.
+  std::int64_t elems = 0;      ///< In a full tile, with the padding of a stack.
   LoopOrder order{};
+  StackData stack{};
+
+  /// The indices of an axis in a full tile.
+  [[nodiscard]] constexpr std::int64_t extent(const Dims& dims, int axis) const {
+    return axis < ub_split_axis ? stack.extent(axis) : axis == ub_split_axis ? rows : dims[axis];
+  }
 
   /// How many steps the tile loop takes along an axis from 0 to `ub_split_axis`.
   [[nodiscard]] constexpr std::int64_t loop_count(const Dims& dims, int axis) const {
-    return axis == ub_split_axis ? ub_outer : dims[axis];
+    return ceil_div(dims[axis], extent(dims, axis));
   }
 };
 
@@ -110,10 +108,26 @@ constexpr TileShape tile_shape(const Dims& dims, const UbSplit& split, std::int6
   return tile_shape(dims, split, detail::split_cores(split.fused_product, cores));
 }
 
+constexpr TileAxes axes_of(const Dims& dims, const TileShape& tile) {
+  return {dims.begin(), static_cast<std::uint32_t>(dims.size()),
+          static_cast<std::uint32_t>(tile.ub_split_axis), tile.rows, tile.rows};
+}
+
+constexpr Stack stack_of(const Dims& dims, const TileShape& tile) {
+  return full_stack(axes_of(dims, tile), tile.stack);
+}
+
+/// The tile with the rows that `stack` adds to it.
+constexpr TileShape stacked(const Dims& dims, TileShape tile, const StackData& stack) {
+  tile.stack = stack;
+  tile.elems = stack_of(dims, tile).padded_elems();
+  return tile;
+}
+
 constexpr TileShape tile_shape_of(const Plan& plan) {
   TileShape tile = tile_shape(plan.dims, plan, plan);
   tile.order = plan.internal.order;
-  return tile;
+  return plan.internal.stack.exists() ? stacked(plan.dims, tile, plan.internal.stack) : tile;
 }
 
 }  // namespace detail

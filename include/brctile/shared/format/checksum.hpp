@@ -32,6 +32,9 @@ class Checksum {
         add_steps(operand.steps);
       }
     }
+    if (tiling.walk->stack.exists()) {
+      add_stack(tiling);
+    }
   }
 
   [[nodiscard]] constexpr std::uint32_t value() const {
@@ -43,6 +46,18 @@ class Checksum {
     add(walk.inputs, walk.has_parts, walk.ub_split_axis, walk.ub_former, walk.block_former);
     for (std::uint32_t axis = 0; axis < walk.rank; ++axis) {
       add(walk.dims[axis], walk.loop_order[axis]);
+    }
+  }
+
+  constexpr void add_stack(const TilingView& tiling) {
+    const StackData& stack = tiling.walk->stack;
+    add(stack.row_axes, stack.row_granule);
+    for (const std::uint16_t extent : stack.extents) {
+      add(extent);
+    }
+    for (std::uint32_t i = 0; i < tiling.operand_count(); ++i) {
+      const Route& route = tiling.operands[i].route;
+      add(route.fold_size, route.fold_axis, route.turns);
     }
   }
 

@@ -28,11 +28,12 @@ struct OperandData {
   std::int64_t strides[max_collapsed_rank];
   /// An input's load. An output that is a view has a store, which is a load run backwards: DMA
   /// reads the stage. With `Load::copy` the compute step writes the stage itself. With
-  /// `Load::gather` it writes the tile, and Gather fills the stage.
+  /// `Load::gather` or `Load::transpose` it writes the tile, and vector calls fill the stage.
   LoadData steps;
   Origin origin;
   std::uint8_t has_store;  ///< 1 for an output that has `steps`, and no buffers in `LayoutData`.
-  std::uint8_t room[22];
+  Route route;
+  std::uint8_t room[18];
 };
 
 /// Which tiles there are, and which core takes them. The fields mean what they do in `TileWalk`.
@@ -51,7 +52,8 @@ struct WalkData {
   std::uint32_t checksum;   ///< checksum.hpp says what it covers. The kernel does not read it.
   std::uint8_t has_parts;   ///< 1 if the origin of some operand is not `next_tensor`.
   std::uint8_t has_stores;  ///< 1 if some output has a store.
-  std::uint8_t room[26];
+  StackData stack;
+  std::uint8_t room[8];
 };
 
 }  // namespace detail

@@ -77,12 +77,10 @@ constexpr bool suits(const LoadData& load, const Geometry& geometry) {
   }
 }
 
-template <class Walk>
-constexpr TileAxes full_tile(const Walk& walk) {
-  return {walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, walk.ub_former};
-}
-
 constexpr std::int64_t tile_elems_of(const WalkData& walk) {
+  if (walk.stack.exists()) {
+    return full_stack(full_tile(walk), walk.stack).padded_elems();
+  }
   std::int64_t elems = walk.ub_former;
   for (int axis = walk.ub_split_axis + 1; axis < walk.rank; ++axis) {
     elems *= walk.dims[axis];
@@ -103,11 +101,40 @@ constexpr Geometry geometry_of(const TilingView& tiling, std::uint32_t index) {
   return geometry;
 }
 
+constexpr StackedOperand stacked_operand(const TilingView& tiling, std::uint32_t index,
+                                         const Stack& stack) {
+  const OperandData& operand = tiling.operands[index];
+  return {&stack,
+          operand.strides,
+          operand.route,
+          operand.steps.source_bytes,
+          operand.steps.tile_bytes,
+          tiling.moves_pairs(index)};
+}
+
+/// Whether the route leads from one side of a full tile's passage to the other.
+constexpr bool has_sound_route(const StackedOperand& operand, bool is_store) {
+  const Route& route = operand.route;
+  if (route.turns == 0) {
+    return route.fold_size == 0 && stages_rows(operand);
+  }
+  const Passage passage = unfolded_passage(operand, is_store, block_bytes);
+  if (route.turns == 1 && (passage.from.run.set & passage.to.run.set) != 0) {
+    return false;
+  }
+  if (route.fold_size == 0) {
+    return true;
+  }
+  const std::uint32_t granule = fold_granule(passage, route.fold_axis);
+  return granule != 0 && route.fold_size % granule == 0 &&
+         route.fold_size < passage.box.extents[route.fold_axis];
+}
+
 class TilingRules : public Rule {
  public:
   template <int Inputs>
   constexpr bool accept(const device::TileWalk<Inputs>& walk) {
-    bool sound = sound_tiles(walk, Inputs);
+    bool sound = sound_tiles(walk, Inputs, StackData{});
     for (int i = 0; sound && i < Inputs; ++i) {
       sound = sound_strides(walk.strides[i], full_tile(walk), 0);
     }
@@ -148,7 +175,7 @@ class TilingRules : public Rule {
  private:
   /// `Walk` is a `TileWalk` or a `WalkData`.
   template <class Walk>
-  constexpr bool sound_tiles(const Walk& walk, int most_inputs) {
+  constexpr bool sound_tiles(const Walk& walk, int most_inputs, const StackData& stack) {
     if (!equals("the format", walk.format, device::tiling_format) ||
         !within("the number of inputs", walk.inputs, 1, most_inputs) ||
         !within("rank", walk.rank, 1, max_collapsed_rank) ||
@@ -172,7 +199,7 @@ class TilingRules : public Rule {
         return false;
       }
       axes_in_loop |= 1U << walk.loop_order[axis];
-      outer *= axis < walk.ub_split_axis ? walk.dims[axis] : 1;
+      outer *= axis < walk.ub_split_axis ? (walk.dims[axis] - 1) / stack.extent(axis) + 1 : 1;
     }
     const std::int64_t extent = walk.dims[walk.ub_split_axis];
     return equals("the set of axes in loop_order", axes_in_loop, (2U << walk.ub_split_axis) - 1) &&
@@ -180,6 +207,32 @@ class TilingRules : public Rule {
            equals("ub_outer", walk.ub_outer, (extent - 1) / walk.ub_former + 1) &&
            equals("fused_product", walk.fused_product, outer * walk.ub_outer) &&
            within("block_former", walk.block_former, 1, walk.fused_product);
+  }
+
+  /// A stack is bounded by UB, so that its sizes fit 32 bits.
+  constexpr bool sound_stack(const WalkData& walk) {
+    const StackData& stack = walk.stack;
+    const bool exists = stack.exists();
+    const int most_row_axes = walk.rank > 1 ? walk.rank - walk.ub_split_axis : 0;
+    bool sound =
+        within("a stack's row_axes", stack.row_axes, 0, most_row_axes) &&
+        within("a stack's row_granule", stack.row_granule, exists ? 1 : 0,
+               exists ? block_bytes : 0) &&
+        equals("a stack's row_granule", stack.row_granule, stack.row_granule & -stack.row_granule);
+    std::int64_t room = max_kernel_ub_bytes;
+    for (int axis = 0; sound && axis < max_collapsed_rank; ++axis) {
+      if (exists && axis < walk.rank) {
+        const std::int64_t extent = axis < walk.ub_split_axis    ? stack.extents[axis]
+                                    : axis == walk.ub_split_axis ? walk.ub_former
+                                                                 : walk.dims[axis];
+        sound = within("a stack's extent", extent, 1, smaller(walk.dims[axis], room));
+        room /= larger(extent, 1);
+      }
+      if (sound && axis < max_collapsed_rank - 1 && !(exists && axis < walk.ub_split_axis)) {
+        sound = equals("a stack's extent", stack.extents[axis], 0);
+      }
+    }
+    return sound;
   }
 
   /// No offset overflows.
@@ -240,7 +293,8 @@ class TilingRules : public Rule {
 
   constexpr bool sound_general(const TilingView& tiling, int most_inputs, int most_outputs) {
     const WalkData& walk = *tiling.walk;
-    if (!sound_tiles(walk, most_inputs) || !sound_counts(*tiling.layout, most_outputs)) {
+    if (!sound_tiles(walk, most_inputs, walk.stack) || !sound_stack(walk) ||
+        !sound_counts(*tiling.layout, most_outputs)) {
       return false;
     }
     if (walk.fused_product == 0) {
@@ -253,7 +307,7 @@ class TilingRules : public Rule {
     bool sound = equals("has_stores", walk.has_stores, with_stores != 0 ? 1 : 0) &&
                  sound_buffers(*tiling.layout, tile_elems_of(walk), with_stores);
     for (std::uint32_t i = 0; sound && i < tiling.operand_count(); ++i) {
-      sound = sound_origin(tiling, i) &&
+      sound = sound_origin(tiling, i) && sound_route_fields(tiling.operands[i], walk) &&
               (i < walk.inputs ? sound_input(tiling, i) : sound_output(tiling, i));
     }
     // The cursor counts along the strides of every input that the struct has room for.
@@ -274,8 +328,8 @@ class TilingRules : public Rule {
     }
     if (operand.origin != Origin::same_tensor) {
       return equals("an operand's start", operand.start, 0) &&
-             within("load", static_cast<int>(operand.steps.load), 0,
-                    static_cast<int>(Load::paired) - 1);
+             equals("whether a first part's load is that of odd elements",
+                    operand.steps.load == Load::paired ? 1 : 0, 0);
     }
     const bool follows_first_part = index != 0 && index != tiling.walk->inputs &&
                                     tiling.operands[index - 1].origin == Origin::next_tensor;
@@ -286,6 +340,44 @@ class TilingRules : public Rule {
                      tiling.operands[index - 1].strides[axis]);
     }
     return sound;
+  }
+
+  constexpr bool sound_route_fields(const OperandData& operand, const WalkData& walk) {
+    const Route& route = operand.route;
+    const bool transposes = operand.steps.load == Load::transpose;
+    return within("whether a load transposes", transposes ? 1 : 0, 0,
+                  walk.stack.exists() ? 1 : 0) &&
+           within("a route's turns", route.turns, 0, transposes ? max_turns : 0) &&
+           within("a route's fold_size", route.fold_size, 0, transposes ? UINT16_MAX : 0) &&
+           within("a route's fold_axis", route.fold_axis, 0,
+                  route.fold_size != 0 ? walk.rank - 1 : 0);
+  }
+
+  /// An input or an output of a stack, after `sound_steps`.
+  constexpr bool sound_stacked(const TilingView& tiling, std::uint32_t index) {
+    const LoadData& steps = tiling.operands[index].steps;
+    const bool is_store = index >= tiling.walk->inputs;
+    const Stack stack = full_stack(full_tile(*tiling.walk), tiling.walk->stack);
+    const StackedOperand operand = stacked_operand(tiling, index, stack);
+    bool has_one_element = !operand.has_pairs && !is_store;
+    bool is_broadcast = false;
+    for (std::uint32_t axis = 0; axis < stack.rank; ++axis) {
+      has_one_element = has_one_element && operand.strides[axis] == 0;
+      is_broadcast = is_broadcast || (stack.extents[axis] > 1 && operand.strides[axis] == 0);
+    }
+    const bool is_value = steps.load == Load::scalar || steps.load == Load::duplicate;
+    const bool is_staged =
+        steps.load == Load::transpose || (steps.load == Load::copy && !is_broadcast);
+    const bool suits_load =
+        is_value ? has_one_element : is_staged && has_sound_route(operand, is_store);
+    return equals("the bytes by which a stack's rows miss a block",
+                  stack.row_granule * at_most(steps.source_bytes, steps.tile_bytes) % block_bytes,
+                  0) &&
+           equals("whether a load suits its operand's strides", suits_load ? 1 : 0, 1) &&
+           sound_staging(steps, Staging{}) && equals("axis_starts", steps.axis_starts, 0) &&
+           equals("lane_bytes", steps.lane_bytes, 0) &&
+           equals("the slots of a stack's operand", steps.slots,
+                  tiling.operands[index].origin == Origin::index ? 1 : 2);
   }
 
   /// What loads and stores have in common.
@@ -336,6 +428,9 @@ class TilingRules : public Rule {
     if (load.load == Load::paired) {  // The even part's load brings it.
       return true;
     }
+    if (tiling.walk->stack.exists()) {
+      return sound_stacked(tiling, index);
+    }
     const Geometry geometry = geometry_of(tiling, index);
     if (!equals("axis_starts", load.axis_starts, geometry.axis_starts) ||
         !equals("whether a load suits its input's strides", suits(load, geometry) ? 1 : 0, 1)) {
@@ -358,7 +453,8 @@ class TilingRules : public Rule {
       return false;
     }
     if (output.has_store == 0) {
-      return is_dense(output, *tiling.walk) && equals("slots", steps.slots, 0) &&
+      return equals("a stack's row_axes", tiling.walk->stack.row_axes, 0) &&
+             is_dense(output, *tiling.walk) && equals("slots", steps.slots, 0) &&
              equals("load", static_cast<int>(steps.load), 0);
     }
     if (!sound_steps(tiling, index, 1) || !equals("a store's size", steps.tile_bytes, width)) {
@@ -366,6 +462,9 @@ class TilingRules : public Rule {
     }
     if (steps.load == Load::paired) {  // The even part's store takes it.
       return true;
+    }
+    if (tiling.walk->stack.exists()) {
+      return sound_stacked(tiling, index);
     }
     const bool has_pairs = tiling.moves_pairs(index);
     const Geometry geometry = geometry_of(tiling, index);

@@ -27,6 +27,7 @@ enum class Load : std::uint8_t {
   span_gather = 11,   ///< A view whose rows overlap or nearly touch: one DataCopyPad, then Gather.
   weave = 12,         ///< Rows that repeat a short unit: Brcb, then GatherMask with a bit pattern.
   paired = 13,        ///< The odd elements of `Pairs`. They come with the even ones.
+  transpose = 14,  ///< In a tile on two axes: TransDataTo5HD turns the runs, and Copy places them.
 };
 
 namespace detail {
@@ -34,7 +35,7 @@ namespace detail {
 inline constexpr const char* load_names[] = {
     "copy",          "scalar",      "nddma",     "nddma_loop", "ub_dynamic",
     "broadcast_api", "fill_copy",   "duplicate", "row_copy",   "block_copy",
-    "gather",        "span_gather", "weave",     "paired"};
+    "gather",        "span_gather", "weave",     "paired",     "transpose"};
 inline constexpr unsigned load_count = sizeof load_names / sizeof load_names[0];
 
 }  // namespace detail
@@ -83,6 +84,28 @@ struct LoadData {
   std::uint8_t lane_bytes;    ///< The unit that vector calls move; 1 goes through half.
   std::uint8_t run_axes;      ///< Fused axes that are staged without padding.
   std::uint8_t slots;
+};
+
+/// How `Load::transpose` gets from one order of the axes to the other. load/transpose.hpp has the
+/// terms.
+struct Route {
+  std::uint16_t fold_size;  ///< Indices in one piece of `fold_axis`; 0 if no axis is folded.
+  std::uint8_t fold_axis;
+  std::uint8_t turns;
+};
+
+/// What a tile on two axes holds besides `ub_former` and the later axes. stack.hpp has the terms.
+/// It is all zeros for any other tile.
+struct StackData {
+  std::uint16_t extents[max_collapsed_rank - 1];  ///< On the axes before `ub_split_axis`.
+  std::uint8_t row_axes;                          ///< This many of the last axes make a row.
+  std::uint8_t row_granule;                       ///< A row is padded to a multiple of this.
+
+  [[nodiscard]] BRCTILE_DETAIL_SHARED bool exists() const { return row_axes != 0; }
+  /// The indices that any tile has of an axis before `ub_split_axis`.
+  [[nodiscard]] BRCTILE_DETAIL_SHARED std::int64_t extent(int axis) const {
+    return extents[axis] == 0 ? 1 : extents[axis];
+  }
 };
 
 BRCTILE_DETAIL_SHARED bool has_intermediate(const LoadData& load) {

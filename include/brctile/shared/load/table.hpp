@@ -3,6 +3,7 @@
 #include "block_copy.hpp"
 #include "gather.hpp"
 #include "nddma.hpp"
+#include "transpose.hpp"
 #include "weave.hpp"
 
 // Finds the geometry for a value of `Load`. A kernel has no pointers to functions, so these are

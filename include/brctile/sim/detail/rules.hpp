@@ -54,6 +54,8 @@ inline constexpr Rule Gather{"Gather", {vector_types, vector_types | byte_intege
 inline constexpr Rule GatherMask{"GatherMask", Gather.support};
 inline constexpr Rule NdDma{"DataCopy (NDDMA)", {0, any_type}};
 inline constexpr Rule Select{"Select", {floats, numbers}};
+inline constexpr Rule TransDataTo5HD{
+    "TransDataTo5HD", {(vector_types & ~brain) | byte_integers, vector_types | byte_integers}};
 inline constexpr Rule Truncate{"Truncate", {0, floats | brain}};
 
 }  // namespace rules

@@ -43,6 +43,7 @@ struct Job {
   Ub* ub;
   LoadData load;
   Axes axes;
+  StackedOperand stacked;  ///< For a tile on two axes only.
   Address address;
   std::int64_t offset;  ///< Of the tile's first element in the input.
   bool bypass_l2;
@@ -74,6 +75,17 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void set_axes(Job& job, const TileAxes& ti
     fuse_axes_into(job.axes, tile, strides, job.load.source_bytes, job.load.tile_bytes);
   }
   place_in_stage(job.axes, job.load);
+}
+
+/// The same for a tile on two axes. The job follows `stack`, which has to outlive it.
+BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void set_stacked_axes(Job& job, const Stack& stack,
+                                                                const OperandData& operand,
+                                                                bool has_pairs) {
+  job.stacked = {
+      &stack,   operand.strides, operand.route, job.load.source_bytes, job.load.tile_bytes,
+      has_pairs};
+  job.axes.staged_elems = describe_bursts(job.axes, job.axes.stage_strides, job.stacked);
+  job.axes.staged_run_elems = job.axes.run_elems;
 }
 
 /// Calls `Step::run<T>(job)` with the unsigned type of `width` bytes.

@@ -5,6 +5,7 @@
 #include "duplicate.hpp"
 #include "gather.hpp"
 #include "nddma.hpp"
+#include "transpose.hpp"
 #include "weave.hpp"
 
 // Runs the loader that the plan names.
@@ -39,6 +40,6 @@ using AllLoaders = LoaderTable<
 #if BRCTILE_DETAIL_HAS_3510
     DynamicBroadcastLoader, NddmaLoader,
 #endif
-    CopyLoader, DuplicateLoader, GatherLoader>;
+    CopyLoader, DuplicateLoader, GatherLoader, TransposeLoader>;
 
 BRCTILE_DETAIL_END_KERNEL

@@ -60,7 +60,7 @@ class LocalTensor {
     return static_cast<std::uint32_t>(region_.bytes / std::int64_t{sizeof(T)});
   }
 
-  /// For the loads and stores of a vector function.
+  /// For TransDataTo5HD, and for the loads and stores of a vector function.
   [[nodiscard]] std::uint64_t GetPhyAddr(std::uint32_t offset = 0) const {
     std::vector<model::Region>& addressed = model::core().addressed;
     const auto is_same = [&](const model::Region& old) { return old.address == region_.address; };

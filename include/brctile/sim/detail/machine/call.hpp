@@ -12,6 +12,12 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace sim::detail {
 
+/// A byte of a tensor in UB.
+struct Pointee {
+  Region tensor;
+  std::int64_t offset;
+};
+
 /// One AscendC call. All UB and global memory is reached through it, so every call gets the same
 /// checks: alignment, bounds, overlap and order between pipes.
 class Call {
@@ -63,6 +69,17 @@ class Call {
       fail(Fault::out_of_bounds, argument, " reaches byte ", offset + bytes, " of a ", tensor.bytes,
            "-byte tensor");
     }
+  }
+
+  /// A pointer belongs to the last tensor that contains it and whose address the kernel has taken.
+  [[nodiscard]] Pointee pointee(std::uintptr_t pointer) const {
+    const auto address = static_cast<std::int64_t>(pointer - core_.ub_start());
+    for (auto tensor = core_.addressed.rbegin(); tensor != core_.addressed.rend(); ++tensor) {
+      if (address >= tensor->address && address < tensor->address + tensor->bytes) {
+        return {*tensor, address - tensor->address};
+      }
+    }
+    fail(Fault::out_of_bounds, "the address is in no tensor that GetPhyAddr was called on");
   }
 
   /// Counts one DMA call or scalar read that starts at `place`.

@@ -115,23 +115,14 @@ class VectorFunction {
     std::uint64_t loads = 0;
   };
 
-  /// A pointer belongs to the last tensor that contains it and whose address the kernel has taken.
   static Place locate(const Call& call, const void* pointer, std::int64_t alignment) {
-    const Core& state = call.state();
-    const auto address =
-        static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(pointer) - state.ub_start());
-    for (auto tensor = state.addressed.rbegin(); tensor != state.addressed.rend(); ++tensor) {
-      if (address >= tensor->address && address < tensor->address + tensor->bytes) {
-        if (address % alignment != 0) {
-          call.fail(Fault::misaligned, "the address is UB byte ", address,
-                    "; expected a multiple of ", alignment);
-        }
-        const std::int64_t before = tensor->address % block;
-        return {{tensor->address - before, tensor->bytes + before, tensor->read_only},
-                address - tensor->address + before};
-      }
+    const auto [tensor, offset] = call.pointee(reinterpret_cast<std::uintptr_t>(pointer));
+    if ((tensor.address + offset) % alignment != 0) {
+      call.fail(Fault::misaligned, "the address is UB byte ", tensor.address + offset,
+                "; expected a multiple of ", alignment);
     }
-    call.fail(Fault::out_of_bounds, "the address is in no tensor that GetPhyAddr was called on");
+    const std::int64_t before = tensor.address % block;
+    return {{tensor.address - before, tensor.bytes + before, tensor.read_only}, offset + before};
   }
 
   static void require_order(const Call& call, bool may_overtake, std::int64_t index,

@@ -58,6 +58,22 @@ inline brctile::Shape random_shape(Random& random, std::int64_t max_elems) {
   return shape;
 }
 
+/// The strides of a tensor that has no gaps, and whose axes lie in any order.
+inline brctile::Shape random_permutation(Random& random, const brctile::Shape& shape) {
+  int order[brctile::max_rank] = {};
+  for (int i = 0; i < shape.size(); ++i) {
+    order[i] = i;
+    std::swap(order[i], order[random.between(0, i)]);
+  }
+  brctile::Shape strides = shape;
+  std::int64_t stride = 1;
+  for (int i = 0; i < shape.size(); ++i) {
+    strides[order[i]] = stride;
+    stride *= shape[order[i]];
+  }
+  return strides;
+}
+
 /// Slices, expands, overlaps and transposes.
 inline brctile::Shape random_strides(Random& random, const brctile::Shape& shape) {
   const bool strided_last = random.one_in(2);

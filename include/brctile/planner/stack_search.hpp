@@ -105,9 +105,9 @@ class StackSearch {
     }
     const Count burst = Rates::burst_bytes / task_.signature.element_bytes(output_operand(0));
     Count tried = 0;
-    for (const Count bursts : {1, 2, 4}) {
+    for (const Count halves : {2, 3, 4, 8}) {
       // The row is longer still, if the whole of the other axis leaves room for that.
-      const Count indices = at_least((bursts * burst + row.inner - 1) / row.inner,
+      const Count indices = at_least((halves * burst / 2 + row.inner - 1) / row.inner,
                                      most_elems_ / whole_elems / column.extent);
       if (indices != tried && tried < row.extent) {
         try_proportion(whole, row, column, indices);
@@ -139,27 +139,37 @@ class StackSearch {
         extents[column.axis] = static_cast<std::int64_t>(across);
       }
       extents[row.axis] = static_cast<std::int64_t>(row.piece_within(room / across));
-      const TileShape tile = stacked_tile(task_, extents);
-      if (try_tile(tile, column)) {
+      const std::int64_t needed_bytes = try_rows(extents, column);
+      if (needed_bytes <= task_.usable_bytes) {
         return;
       }
       most_elems =
           smaller_tile(static_cast<std::int64_t>(elems_of(whole) * across) * extents[row.axis],
-                       layout_.needed_bytes, layout_.usable_bytes, attempt);
+                       needed_bytes, task_.usable_bytes, attempt);
     }
   }
 
-  /// False if the tile does not fit UB.
-  constexpr bool try_tile(const TileShape& tile, const Reach& column) {
-    if (StackCost(task_, tile).at(cut_of(tile)).total() >= best_.cost) {
-      return true;
+  /// A shorter row has fewer axes in common with the rival's runs, so each row is tried that fills
+  /// a burst. Gives the least UB that one of them needs.
+  constexpr std::int64_t try_rows(const Dims& extents, const Reach& column) {
+    const std::int64_t burst =
+        Rates::burst_bytes / task_.signature.element_bytes(output_operand(0));
+    const int most = most_row_axes(task_, extents);
+    std::int64_t least_bytes = int64_max;
+    for (int axes = most; axes == most || elems_after(extents, extents.size() - axes - 1) >= burst;
+         --axes) {
+      const TileShape tile = stacked_tile(task_, extents, axes);
+      if (StackCost(task_, tile).at(cut_of(tile)).total() >= best_.cost) {
+        return 0;  // The loads can only add to that, and smaller tiles are no cheaper.
+      }
+      const double cost = evaluate(layout_, task_, tile).total();
+      if (layout_.fits() && cost < best_.cost) {
+        best_ = {tile, cost};
+        best_column_ = column;
+      }
+      least_bytes = smaller(least_bytes, layout_.needed_bytes);
     }
-    const double cost = evaluate(layout_, task_, tile).total();
-    if (layout_.fits() && cost < best_.cost) {
-      best_ = {tile, cost};
-      best_column_ = column;
-    }
-    return layout_.fits();
+    return least_bytes;
   }
 
   /// Tries the smallest tiles that leave the busiest core as many tiles as it has, or one more.
@@ -176,7 +186,7 @@ class StackSearch {
       const auto size = static_cast<std::int64_t>(column.piece_for(pieces, column.granule));
       if (size < extents[column.axis]) {
         extents[column.axis] = size;
-        try_tile(stacked_tile(task_, extents), column);
+        try_rows(extents, column);
       }
     }
   }

@@ -77,6 +77,13 @@ struct Run {
   [[nodiscard]] BRCTILE_DETAIL_SHARED bool has(std::uint32_t axis) const {
     return (set >> axis & 1) != 0;
   }
+  [[nodiscard]] BRCTILE_DETAIL_SHARED Run innermost(std::uint32_t most_axes) const {
+    Run start{};
+    while (start.count < at_most(count, most_axes)) {
+      start.add(axes[start.count]);
+    }
+    return start;
+  }
   /// The run is not empty.
   [[nodiscard]] BRCTILE_DETAIL_SHARED std::uint32_t outermost() const { return axes[count - 1]; }
 };
@@ -176,19 +183,9 @@ struct StackedOperand {
     return run;
   }
 
-  /// What one burst of DMA moves. If the route has no turns, a burst ends where it leaves the row.
+  /// What one burst of DMA moves.
   [[nodiscard]] BRCTILE_DETAIL_SHARED Run burst() const {
-    const Run longest = longest_run();
-    if (route.turns != 0) {
-      return longest;
-    }
-    const Run whole_row = row();
-    Run common{};
-    while (common.count < at_most(longest.count, whole_row.count) &&
-           longest.axes[common.count] == whole_row.axes[common.count]) {
-      common.add(longest.axes[common.count]);
-    }
-    return common;
+    return longest_run().innermost(route.burst_axes);
   }
 
   /// Where the compute step has the elements. The two parts of pairs lie `part_elems` apart.
@@ -206,7 +203,7 @@ struct StackedOperand {
   /// Where DMA has them. If the route has no turns, the stage has the rows of the tile.
   [[nodiscard]] BRCTILE_DETAIL_SHARED Placement in_stage() const {
     const Box whole = box();
-    Placement stage = placement_of(route.turns == 0 ? row() : longest_run(), whole);
+    Placement stage = placement_of(route.turns == 0 ? row() : burst(), whole);
     stage.size = route.turns == 0
                      ? stack->pitch()
                      : odd_pitch(stage.size, block_bytes / at_most(source_bytes, tile_bytes));

@@ -103,6 +103,26 @@ struct LoadPlan {
   }
 };
 
+/// What a load is compared by. Where tiles shrink to fit, a load that takes a share of UB makes the
+/// tiles smaller, so it also pays that share of the tiles' cost. The share is of the chip's usual
+/// UB, so that a tile has the same loads, and the same needs, however much UB there is.
+constexpr double price(const LoadSite& site, const LoadPlan& plan) {
+  Count bytes = 0;
+  for (const Count area : plan.bytes) {
+    bytes += area;
+  }
+  if (site.task.strategy.saves_ub) {
+    return real(bytes + plan.bytes[Area::stage] + plan.spare_bytes);  // The stage has two slots.
+  }
+  Cost cost = plan.cost(site.task, site.loads_per_core);
+  if (site.task.strategy.derived) {
+    const double all_tiles =
+        cost_of_one_tile(site.task) * static_cast<double>(site.tile.block_former);
+    cost.tiles = all_tiles * real(bytes) / static_cast<double>(site.task.chip.usual_ub_bytes);
+  }
+  return cost.total();
+}
+
 constexpr std::uint64_t whole_blocks(std::uint64_t bytes) {
   return whole_units(bytes, block_bytes);
 }

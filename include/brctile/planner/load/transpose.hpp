@@ -66,7 +66,9 @@ struct PricedRoute {
 /// a byte of `Cost`. The figure is our own tuning.
 inline constexpr Count scratch_bytes_per_cost = 8;
 
-constexpr PricedRoute priced(const Task& task, Passage unfolded, Route route) {
+constexpr PricedRoute priced(const Task& task, Passage unfolded, std::uint8_t turns,
+                             std::uint16_t fold_size = 0, std::uint8_t fold_axis = 0) {
+  const Route route{fold_size, fold_axis, turns, unfolded.route.burst_axes};
   unfolded.route = route;
   const Passage passage = folded(unfolded);
   Count cycles = placing_cycles(task, passage);
@@ -101,43 +103,61 @@ constexpr std::uint16_t fold_size_for(const Passage& unfolded, std::uint32_t axi
 constexpr PricedRoute cheapest_route(const Task& task, const Passage& unfolded) {
   const Run runs[] = {unfolded.to.run, unfolded.from.run};
   const std::uint8_t fewest = (runs[0].set & runs[1].set) == 0 ? 1 : 2;
-  PricedRoute best = priced(task, unfolded, {0, 0, fewest});
-  const auto consider = [&](Route route) {
-    const PricedRoute other = priced(task, unfolded, route);
+  PricedRoute best = priced(task, unfolded, fewest);
+  const auto consider = [&](const PricedRoute& other) {
     if (other.price < best.price) {
       best = other;
     }
   };
   if (fewest == 2) {
-    consider({0, 0, max_turns});
+    consider(priced(task, unfolded, max_turns));
   }
   for (const Run& run : runs) {
     const std::uint16_t size = run.count == 0 ? 0 : fold_size_for(unfolded, run.outermost());
     if (size != 0) {
       const auto axis = static_cast<std::uint8_t>(run.outermost());
       // Pieces of an axis that varies are of use only as the run between two turns.
-      consider({size, axis, unfolded.from.steps[axis] == 0 ? fewest : std::uint8_t{2}});
+      consider(priced(task, unfolded, unfolded.from.steps[axis] == 0 ? fewest : 2, size, axis));
     }
   }
   return best;
 }
 
-/// With `turns` false, the stage has the rows of the tile.
-constexpr LoadPlan plan_route(const LoadSite& site, StackedOperand operand, bool turns) {
+/// The elements in a burst, as a mean over full tiles and tails.
+constexpr std::uint32_t mean_burst_elems(const StackedOperand& operand) {
+  const Run burst = operand.burst();
+  const std::uint32_t elems = operand.box().size_of(burst);
+  if (burst.count == 0 || burst.outermost() == pair_axis) {
+    return elems;
+  }
+  const std::int64_t extent = operand.stack->dims[burst.outermost()];
+  const std::uint32_t piece = operand.stack->extents[burst.outermost()];
+  return elems / piece * static_cast<std::uint32_t>(extent / ceil_div(extent, piece));
+}
+
+/// For bursts of the operand's `burst_axes` innermost axes.
+constexpr LoadPlan plan_bursts(const LoadSite& site, StackedOperand operand,
+                               std::uint32_t burst_axes) {
   const bool is_store = site.operand >= max_inputs;
+  operand.route.burst_axes = static_cast<std::uint16_t>(burst_axes);
+  const bool turns = !stages_rows(operand);
   operand.route.turns = turns ? 1 : 0;
   Geometry bursts{};
   std::uint32_t stage_strides[max_collapsed_rank] = {};
   Count stage_elems = describe_bursts(bursts, stage_strides, operand);
   const bool is_plain_copy = !turns && !bursts.is_broadcast;
   LoadPlan plan = without_buffers(site, is_plain_copy ? Load::copy : Load::transpose);
+  plan.route = operand.route;
   plan.each_load = fetch_effort(bursts);
+  if (mean_burst_elems(operand) * plan.source_bytes < Rates::burst_bytes) {
+    plan.each_load.bursts = bursts.source_elems / bursts.run_elems - 1;
+  }
   if (is_plain_copy) {
     plan.result = site.is_prepared() ? Area::prepared : Area::stage;
   } else {
     const Passage passage = unfolded_passage(operand, is_store, block_bytes);
     const PricedRoute chosen =
-        turns ? cheapest_route(site.task, passage) : priced(site.task, passage, {});
+        turns ? cheapest_route(site.task, passage) : priced(site.task, passage, 0);
     plan.route = operand.route = chosen.route;
     plan.each_load.cycles = chosen.cycles;
     const StackedSizes sizes = sizes_of(operand, is_store);
@@ -151,7 +171,8 @@ constexpr LoadPlan plan_route(const LoadSite& site, StackedOperand operand, bool
   return plan;
 }
 
-/// The first choice is a stage that has the rows of the tile, unless that makes the bursts short.
+/// The longest bursts are not always best: shorter ones may follow the rows of the tile, or have
+/// fewer axes in common with them. So each length is tried, down to the first that is short.
 constexpr LoadPlan plan_transpose(const LoadSite& site, Load /*load*/) {
   const Task& task = site.task;
   if (site.operand < max_inputs && !site.is_computed && task.has_one_element(site.operand)) {
@@ -159,15 +180,18 @@ constexpr LoadPlan plan_transpose(const LoadSite& site, Load /*load*/) {
   }
   const Stack stack = stack_of(task.shape.dims, site.tile);
   const StackedOperand operand = stacked_operand(site, stack);
-  if (!stages_rows(operand)) {
-    return plan_route(site, operand, true);
+  const Run longest = operand.longest_run();
+  LoadPlan best = plan_bursts(site, operand, longest.count);
+  for (std::uint32_t axes = longest.count; axes-- > 1 && best.load != Load::copy;) {
+    const LoadPlan shorter = plan_bursts(site, operand, axes);
+    if (price(site, shorter) < price(site, best)) {
+      best = shorter;
+    }
+    if (shorter.each_load.bursts != 0) {
+      break;
+    }
   }
-  const LoadPlan direct = plan_route(site, operand, false);
-  if (direct.each_load.bursts == 0 || operand.burst().count == operand.longest_run().count) {
-    return direct;
-  }
-  const LoadPlan turned = plan_route(site, operand, true);
-  return turned.cost(task, 1).total() < direct.cost(task, 1).total() ? turned : direct;
+  return best;
 }
 
 }  // namespace detail

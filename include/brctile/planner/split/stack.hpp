@@ -61,22 +61,33 @@ constexpr std::uint8_t stack_row_granule(const Task& task) {
   return static_cast<std::uint8_t>(block_bytes / narrowest);
 }
 
-/// The tile that has `extents` indices of each axis. Its rows are as long as the first output has
-/// them together.
-constexpr TileShape stacked_tile(const Task& task, const Dims& extents) {
-  const Dims& dims = task.shape.dims;
-  const std::int64_t* strides = task.shape.all_strides.of[output_operand(0)];
+/// The outermost axis of which a tile with these extents has the whole of each later axis.
+constexpr int split_axis_of(const Dims& dims, const Dims& extents) {
   int axis = dims.size() - 1;
   while (axis > 0 && extents[axis] == dims[axis]) {
     --axis;
   }
-  StackData stack{};
-  stack.row_granule = stack_row_granule(task);
-  stack.row_axes = 1;
-  for (int inner = dims.size() - 1;
-       inner > axis && strides[inner - 1] == strides[inner] * dims[inner]; --inner) {
-    ++stack.row_axes;
+  return axis;
+}
+
+/// How many of the last axes of such a tile lie together in the first output.
+constexpr int most_row_axes(const Task& task, const Dims& extents) {
+  const Dims& dims = task.shape.dims;
+  const std::int64_t* strides = task.shape.all_strides.of[output_operand(0)];
+  const int split = split_axis_of(dims, extents);
+  int first = dims.size() - 1;
+  while (first > split && extents[first - 1] > 1 &&
+         strides[first - 1] == strides[first] * dims[first]) {
+    --first;
   }
+  return dims.size() - first;
+}
+
+/// The tile that has `extents` indices of each axis, and rows of the last `row_axes` axes.
+constexpr TileShape stacked_tile(const Task& task, const Dims& extents, int row_axes) {
+  const Dims& dims = task.shape.dims;
+  const int axis = split_axis_of(dims, extents);
+  StackData stack{{}, static_cast<std::uint8_t>(row_axes), stack_row_granule(task)};
   UbSplit split = split_axis(dims, axis, extents[axis]);
   split.fused_product = split.ub_outer;
   for (const int earlier : below(axis)) {

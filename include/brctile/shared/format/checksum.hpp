@@ -57,7 +57,7 @@ class Checksum {
     }
     for (std::uint32_t i = 0; i < tiling.operand_count(); ++i) {
       const Route& route = tiling.operands[i].route;
-      add(route.fold_size, route.fold_axis, route.turns);
+      add(route.fold_size, route.fold_axis, route.turns, route.burst_axes);
     }
   }
 

@@ -33,7 +33,7 @@ struct OperandData {
   Origin origin;
   std::uint8_t has_store;  ///< 1 for an output that has `steps`, and no buffers in `LayoutData`.
   Route route;
-  std::uint8_t room[18];
+  std::uint8_t room[16];
 };
 
 /// Which tiles there are, and which core takes them. The fields mean what they do in `TileWalk`.

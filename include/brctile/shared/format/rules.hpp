@@ -350,7 +350,9 @@ class TilingRules : public Rule {
            within("a route's turns", route.turns, 0, transposes ? max_turns : 0) &&
            within("a route's fold_size", route.fold_size, 0, transposes ? UINT16_MAX : 0) &&
            within("a route's fold_axis", route.fold_axis, 0,
-                  route.fold_size != 0 ? walk.rank - 1 : 0);
+                  route.fold_size != 0 ? walk.rank - 1 : 0) &&
+           within("a route's burst_axes", route.burst_axes, 0,
+                  walk.stack.exists() ? max_box_rank : 0);
   }
 
   /// An input or an output of a stack, after `sound_steps`.

@@ -92,6 +92,7 @@ struct Route {
   std::uint16_t fold_size;  ///< Indices in one piece of `fold_axis`; 0 if no axis is folded.
   std::uint8_t fold_axis;
   std::uint8_t turns;
+  std::uint16_t burst_axes;  ///< One burst of DMA covers this many axes.
 };
 
 /// What a tile on two axes holds besides `ub_former` and the later axes. stack.hpp has the terms.

@@ -112,6 +112,21 @@ BRCTILE_DETAIL_SHARED Placement in_words(const Placement& elements) {
   return words;
 }
 
+/// If the inner axes of a run fill whole blocks, they can count as a run by themselves. This gives
+/// up the outer axes that the run shares with `other`, as long as `least_lanes` are left.
+BRCTILE_DETAIL_SHARED Run without_shared_axes(const Passage& passage, const Placement& own,
+                                              const Run& other, std::uint32_t least_lanes) {
+  Run run = own.run;
+  for (std::uint32_t count = run.count; count-- > 0;) {
+    const std::uint32_t inner_lanes = own.steps[own.run.axes[count]];
+    if (other.has(own.run.axes[count]) && inner_lanes % passage.per_block() == 0 &&
+        inner_lanes >= least_lanes) {
+      run = own.run.innermost(count);
+    }
+  }
+  return run;
+}
+
 /// From an input's stage to its tile, or from an output's tile to its stage, before any fold.
 BRCTILE_DETAIL_SHARED Passage unfolded_passage(const StackedOperand& operand, bool is_store,
                                                std::uint32_t part_elems) {
@@ -123,6 +138,12 @@ BRCTILE_DETAIL_SHARED Passage unfolded_passage(const StackedOperand& operand, bo
     passage.box.extents[word_axis] = 2;
     passage.from = in_words(passage.from);
     passage.to = in_words(passage.to);
+  }
+  if (passage.route.turns != 0) {
+    // Copy takes a cycle for each run, so it gets no runs of less than half a repeat.
+    passage.to.run = without_shared_axes(passage, passage.to, passage.from.run,
+                                         repeat_bytes / 2 / passage.lane_bytes);
+    passage.from.run = without_shared_axes(passage, passage.from, passage.to.run, 0);
   }
   return passage;
 }
@@ -185,19 +206,16 @@ BRCTILE_DETAIL_SHARED std::uint32_t fold_granule(const Passage& unfolded, std::u
   return steps_to_fill(unfolded.from.steps[axis] | unfolded.to.steps[axis], unfolded.per_block());
 }
 
-/// Whether DMA alone can give an operand's stage the rows of the tile.
-BRCTILE_DETAIL_SHARED bool stages_rows(StackedOperand operand) {
-  operand.route = {};
+/// Whether DMA alone can give an operand's stage the rows of the tile, with bursts of its route.
+BRCTILE_DETAIL_SHARED bool stages_rows(const StackedOperand& operand) {
   const Run row = operand.row();
   const Run burst = operand.burst();
-  for (std::uint32_t i = 0; i < row.count; ++i) {
-    if (!operand.varies_on(row.axes[i])) {
-      return false;
-    }
+  bool follows_row = !operand.has_pairs && burst.count <= row.count;
+  for (std::uint32_t i = 0; follows_row && i < row.count; ++i) {
+    follows_row = i < burst.count ? burst.axes[i] == row.axes[i] : operand.varies_on(row.axes[i]);
   }
-  return !operand.has_pairs &&
-         (burst.count == row.count ||
-          operand.box().size_of(burst) * operand.source_bytes % block_bytes == 0);
+  return follows_row && (burst.count == row.count ||
+                         operand.box().size_of(burst) * operand.source_bytes % block_bytes == 0);
 }
 
 /// The calls of one turn read the same 16 offsets again after `indices` indices of the new run's

@@ -13,6 +13,7 @@
 
 namespace test {
 
+constexpr brctile::Value copied(brctile::Value x) { return x; }
 constexpr brctile::Value doubled(brctile::Value x) { return x + x; }
 
 /// It has 2 to 5 axes, about half of which are short, and each tensor has 1 to 8 MiB.
@@ -47,12 +48,12 @@ struct LayoutCounts {
   }
 };
 
-/// Launches `doubled` on the simulator. `T` is the type of the problem's elements.
-template <class T>
+/// Launches a formula on the simulator. `T` is the type of the problem's elements.
+template <auto Formula, class T>
 LayoutCounts count_layout_change(const brctile::Problem& problem, const brctile::SocSpec& spec) {
   using namespace brctile;
-  const Plan plan = *make_plan<doubled>(problem, spec);
-  const device::TilingFor<doubled> tiling = *make_tiling_for<doubled>(plan);
+  const Plan plan = *make_plan<Formula>(problem, spec);
+  const device::TilingFor<Formula> tiling = *make_tiling_for<Formula>(plan);
   const std::vector<T> x(plan.elems);
   std::vector<T> y(plan.elems);
   sim::Device chip(spec.arch, spec.ub_bytes);
@@ -60,7 +61,7 @@ LayoutCounts count_layout_change(const brctile::Problem& problem, const brctile:
   GM_ADDR output = chip.output(y.data(), y.size());
   const sim::Report report = chip.launch(plan.used_cores(), [&] {
     AscendC::TPipe pipe;
-    device::run<doubled, In<T>, Out<T>>(pipe, tiling, {input}, {output});
+    device::run<Formula, In<T>, Out<T>>(pipe, tiling, {input}, {output});
   });
   if (!report.ok()) {
     throw std::runtime_error(report.message);

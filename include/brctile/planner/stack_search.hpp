@@ -149,18 +149,14 @@ class StackSearch {
     }
   }
 
-  /// A shorter row has fewer axes in common with the rival's runs, so each row is tried that fills
-  /// a burst. Gives the least UB that one of them needs.
+  /// A shorter row has fewer axes in common with the rival's runs, and so may need fewer turns.
+  /// Gives the least UB that one of the rows needs.
   constexpr std::int64_t try_rows(const Dims& extents, const Reach& column) {
-    const std::int64_t burst =
-        Rates::burst_bytes / task_.signature.element_bytes(output_operand(0));
-    const int most = most_row_axes(task_, extents);
     std::int64_t least_bytes = int64_max;
-    for (int axes = most; axes == most || elems_after(extents, extents.size() - axes - 1) >= burst;
-         --axes) {
+    for (int axes = most_row_axes(task_, extents);; --axes) {
       const TileShape tile = stacked_tile(task_, extents, axes);
-      if (StackCost(task_, tile).at(cut_of(tile)).total() >= best_.cost) {
-        return 0;  // The loads can only add to that, and smaller tiles are no cheaper.
+      if (least_cost(tile) >= best_.cost * (1 - tie)) {
+        return 0;  // Smaller tiles are no cheaper.
       }
       const double cost = evaluate(layout_, task_, tile).total();
       if (layout_.fits() && cost < best_.cost) {
@@ -168,8 +164,22 @@ class StackSearch {
         best_column_ = column;
       }
       least_bytes = smaller(least_bytes, layout_.needed_bytes);
+      const std::int64_t shorter_bytes = elems_after(extents, extents.size() - axes) *
+                                         task_.signature.element_bytes(output_operand(0));
+      if (layout_.routes[rival_].turns < 2 || 2 * shorter_bytes < Rates::burst_bytes) {
+        return least_bytes;
+      }
     }
-    return least_bytes;
+  }
+
+  /// The cost without the loads, but with about the least that the rival's turn and its Copy take.
+  [[nodiscard]] constexpr double least_cost(const TileShape& tile) const {
+    const int last = task_.shape.dims.size() - 1;
+    const bool turns =
+        task_.shape.all_strides.of[rival_][last] > 1 && !contains(task_.stretched(), rival_);
+    const Count bytes = tile.elems * tile.block_former * task_.signature.element_bytes(rival_);
+    const Count cycles = turns ? 3 * repeats_for(bytes) : 0;
+    return StackCost(task_, tile).at(cut_of(tile)).total() + real(cycles * task_.bytes_per_cycle);
   }
 
   /// Tries the smallest tiles that leave the busiest core as many tiles as it has, or one more.

@@ -133,10 +133,12 @@ BRCTILE_DETAIL_SHARED std::uint32_t odd_pitch(std::uint32_t size, std::uint32_t 
 struct StackedOperand {
   const Stack* stack;
   const std::int64_t* strides;
-  Route route;
   std::uint8_t source_bytes;
   std::uint8_t tile_bytes;
   bool has_pairs;
+  // `set_route` sets these.
+  Route route;
+  Run burst;  ///< What DMA moves without a gap.
 
   /// Whether the tile holds several of its elements along an axis.
   [[nodiscard]] BRCTILE_DETAIL_SHARED bool varies_on(std::uint32_t axis) const {
@@ -183,9 +185,9 @@ struct StackedOperand {
     return run;
   }
 
-  /// What one burst of DMA moves.
-  [[nodiscard]] BRCTILE_DETAIL_SHARED Run burst() const {
-    return longest_run().innermost(route.burst_axes);
+  BRCTILE_DETAIL_SHARED void set_route(const Route& chosen) {
+    route = chosen;
+    burst = longest_run().innermost(chosen.burst_axes);
   }
 
   /// Where the compute step has the elements. The two parts of pairs lie `part_elems` apart.
@@ -203,7 +205,7 @@ struct StackedOperand {
   /// Where DMA has them. If the route has no turns, the stage has the rows of the tile.
   [[nodiscard]] BRCTILE_DETAIL_SHARED Placement in_stage() const {
     const Box whole = box();
-    Placement stage = placement_of(route.turns == 0 ? row() : burst(), whole);
+    Placement stage = placement_of(route.turns == 0 ? row() : burst, whole);
     stage.size = route.turns == 0
                      ? stack->pitch()
                      : odd_pitch(stage.size, block_bytes / at_most(source_bytes, tile_bytes));
@@ -222,7 +224,7 @@ BRCTILE_DETAIL_SHARED std::uint32_t describe_bursts(Geometry& geometry,
                                                     std::uint32_t* stage_strides,
                                                     const StackedOperand& operand) {
   const Stack& stack = *operand.stack;
-  const Run burst = operand.burst();
+  const Run& burst = operand.burst;
   const Placement stage = operand.in_stage();
   geometry.rank = geometry.run_axes = geometry.axis_starts = 0;
   geometry.run_elems = geometry.source_elems = operand.box().size_of(burst);

@@ -56,10 +56,11 @@ constexpr LoadSite load_site(const Task& task, const TileShape& tile, int operan
 constexpr StackedOperand stacked_operand(const LoadSite& site, const Stack& stack) {
   return {&stack,
           site.task.shape.all_strides.of[site.operand],
-          {},
           static_cast<std::uint8_t>(site.geometry.source_bytes),
           static_cast<std::uint8_t>(site.geometry.tile_bytes),
-          site.has_pairs()};
+          site.has_pairs(),
+          {},
+          {}};
 }
 
 /// Whether a load suits a site.

@@ -39,9 +39,8 @@ constexpr Count turn_cycles(const Task& task, const Passage& passage, const Plac
   const Periods periods = periods_of(passage, run);
   Repeats periodic = rest;
   periodic.add(periods.count);
-  // Single bytes take a call for each half of a block.
-  const Count calls = passage.lane_bytes == 1 ? 2 : 1;
-  const Count each_repeat = Rates::transpose_cycles / calls;
+  const Count calls = passage.reads_high_halves(before.run) ? 2 : 1;
+  const Count each_repeat = Rates::transpose_cycles / (passage.lane_bytes == 1 ? 2 : 1);
   return calls * (periods.lanes / turn_runs * periodic.cycles(task, each_repeat) +
                   units_for(periods.rest, turn_runs) * rest.cycles(task, each_repeat));
 }
@@ -109,6 +108,10 @@ constexpr PricedRoute cheapest_route(const Task& task, const Passage& unfolded) 
       best = other;
     }
   };
+  if (fewest == 1 && unfolded.box.size_of(runs[0]) >= turn_runs &&
+      unfolded.box.size_of(runs[1]) >= turn_runs) {
+    return best;
+  }
   if (fewest == 2) {
     consider(priced(task, unfolded, max_turns));
   }
@@ -125,7 +128,7 @@ constexpr PricedRoute cheapest_route(const Task& task, const Passage& unfolded) 
 
 /// The elements in a burst, as a mean over full tiles and tails.
 constexpr std::uint32_t mean_burst_elems(const StackedOperand& operand) {
-  const Run burst = operand.burst();
+  const Run& burst = operand.burst;
   const std::uint32_t elems = operand.box().size_of(burst);
   if (burst.count == 0 || burst.outermost() == pair_axis) {
     return elems;
@@ -135,11 +138,23 @@ constexpr std::uint32_t mean_burst_elems(const StackedOperand& operand) {
   return elems / piece * static_cast<std::uint32_t>(extent / ceil_div(extent, piece));
 }
 
+/// A stack can trade the length of one operand's bursts for that of another's. So a burst that is
+/// almost long enough counts for less than a very short one, but at least for half.
+constexpr Count weight_of_short_bursts(const Geometry& bursts, std::uint32_t mean_elems) {
+  const std::uint32_t bytes = mean_elems * bursts.source_bytes;
+  if (bytes >= Rates::burst_bytes) {
+    return 0;
+  }
+  const Count weight =
+      at_most(Rates::burst_bytes - bytes + Rates::burst_bytes / 2, Rates::burst_bytes);
+  return (bursts.source_elems / bursts.run_elems - 1) * weight / Rates::burst_bytes;
+}
+
 /// For bursts of the operand's `burst_axes` innermost axes.
 constexpr LoadPlan plan_bursts(const LoadSite& site, StackedOperand operand,
                                std::uint32_t burst_axes) {
   const bool is_store = site.operand >= max_inputs;
-  operand.route.burst_axes = static_cast<std::uint16_t>(burst_axes);
+  operand.set_route({0, 0, 0, static_cast<std::uint16_t>(burst_axes)});
   const bool turns = !stages_rows(operand);
   operand.route.turns = turns ? 1 : 0;
   Geometry bursts{};
@@ -149,9 +164,7 @@ constexpr LoadPlan plan_bursts(const LoadSite& site, StackedOperand operand,
   LoadPlan plan = without_buffers(site, is_plain_copy ? Load::copy : Load::transpose);
   plan.route = operand.route;
   plan.each_load = fetch_effort(bursts);
-  if (mean_burst_elems(operand) * plan.source_bytes < Rates::burst_bytes) {
-    plan.each_load.bursts = bursts.source_elems / bursts.run_elems - 1;
-  }
+  plan.each_load.bursts = weight_of_short_bursts(bursts, mean_burst_elems(operand));
   if (is_plain_copy) {
     plan.result = site.is_prepared() ? Area::prepared : Area::stage;
   } else {
@@ -182,7 +195,11 @@ constexpr LoadPlan plan_transpose(const LoadSite& site, Load /*load*/) {
   const StackedOperand operand = stacked_operand(site, stack);
   const Run longest = operand.longest_run();
   LoadPlan best = plan_bursts(site, operand, longest.count);
-  for (std::uint32_t axes = longest.count; axes-- > 1 && best.load != Load::copy;) {
+  const BitSet in_row = operand.row().set;
+  for (std::uint32_t axes = longest.count; axes-- > 1;) {
+    if (best.route.turns == 0 || (longest.innermost(axes + 1).set & in_row) == 0) {
+      break;
+    }
     const LoadPlan shorter = plan_bursts(site, operand, axes);
     if (price(site, shorter) < price(site, best)) {
       best = shorter;

@@ -104,12 +104,15 @@ constexpr Geometry geometry_of(const TilingView& tiling, std::uint32_t index) {
 constexpr StackedOperand stacked_operand(const TilingView& tiling, std::uint32_t index,
                                          const Stack& stack) {
   const OperandData& operand = tiling.operands[index];
-  return {&stack,
-          operand.strides,
-          operand.route,
-          operand.steps.source_bytes,
-          operand.steps.tile_bytes,
-          tiling.moves_pairs(index)};
+  StackedOperand stacked{&stack,
+                         operand.strides,
+                         operand.steps.source_bytes,
+                         operand.steps.tile_bytes,
+                         tiling.moves_pairs(index),
+                         {},
+                         {}};
+  stacked.set_route(operand.route);
+  return stacked;
 }
 
 /// Whether the route leads from one side of a full tile's passage to the other.

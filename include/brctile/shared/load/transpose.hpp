@@ -48,6 +48,11 @@ struct Passage {
     return block_bytes / lane_bytes;
   }
 
+  /// For single bytes, a call takes only half of each block of the old run.
+  [[nodiscard]] BRCTILE_DETAIL_SHARED bool reads_high_halves(const Run& old_run) const {
+    return lane_bytes == 1 && box.size_of(old_run) > turn_runs;
+  }
+
   /// The run that a turn makes. Turns count from 1.
   [[nodiscard]] BRCTILE_DETAIL_SHARED Run run_after(std::uint32_t turn) const {
     if (turn == route.turns) {
@@ -79,7 +84,9 @@ struct Passage {
     for (std::uint32_t i = 0; i < before.run.count; ++i) {
       after.steps[before.run.axes[i]] = pitch * before.steps[before.run.axes[i]];
     }
-    after.size = pitch * round_up(box.size_of(before.run), per_block());
+    const std::uint32_t lanes_of_call = at_most(per_block(), turn_runs);
+    after.size = pitch * round_up(box.size_of(before.run),
+                                  reads_high_halves(before.run) ? per_block() : lanes_of_call);
     for (std::uint32_t axis = max_box_rank; axis-- > 0;) {
       if (is_outside(axis, before, after.run)) {
         after.place(axis, box);
@@ -209,7 +216,7 @@ BRCTILE_DETAIL_SHARED std::uint32_t fold_granule(const Passage& unfolded, std::u
 /// Whether DMA alone can give an operand's stage the rows of the tile, with bursts of its route.
 BRCTILE_DETAIL_SHARED bool stages_rows(const StackedOperand& operand) {
   const Run row = operand.row();
-  const Run burst = operand.burst();
+  const Run& burst = operand.burst;
   bool follows_row = !operand.has_pairs && burst.count <= row.count;
   for (std::uint32_t i = 0; follows_row && i < row.count; ++i) {
     follows_row = i < burst.count ? burst.axes[i] == row.axes[i] : operand.varies_on(row.axes[i]);

@@ -81,9 +81,9 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void set_axes(Job& job, const TileAxes& ti
 BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void set_stacked_axes(Job& job, const Stack& stack,
                                                                 const OperandData& operand,
                                                                 bool has_pairs) {
-  job.stacked = {
-      &stack,   operand.strides, operand.route, job.load.source_bytes, job.load.tile_bytes,
-      has_pairs};
+  job.stacked = {&stack, operand.strides, job.load.source_bytes, job.load.tile_bytes, has_pairs, {},
+                 {}};
+  job.stacked.set_route(operand.route);
   job.axes.staged_elems = describe_bursts(job.axes, job.axes.stage_strides, job.stacked);
   job.axes.staged_run_elems = job.axes.run_elems;
 }

@@ -101,8 +101,10 @@ class Turn {
       AscendC::TransDataTo5HD<std::uint32_t>(targets, sources, params);
     } else if (width_ == 2) {
       AscendC::TransDataTo5HD<std::uint16_t>(targets, sources, params);
-    } else {  // A call takes half of each block.
+    } else {
       AscendC::TransDataTo5HD<std::uint8_t>(targets, sources, params);
+    }
+    if (passage_.reads_high_halves(before_.run)) {
       for (std::uint64_t& target : targets) {
         target += std::uint64_t{turn_runs} * pitch_;
       }

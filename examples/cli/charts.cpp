@@ -67,6 +67,8 @@ std::string tile_map(const Plan& plan) {
   const std::int64_t rows = (cells + columns - 1) / columns;
   const double width = chart_width / static_cast<double>(columns);
   const double height = std::clamp(160.0 / static_cast<double>(rows), 12.0, 36.0);
+  const brctile::Dims tile_dims = plan.tile_dims();
+  const bool on_two_axes = brctile::is_on_two_axes(plan);
   std::string shapes;
   for (std::int64_t cell = 0; cell < cells; ++cell) {
     const std::int64_t row = cell / columns;
@@ -84,9 +86,13 @@ std::string tile_map(const Plan& plan) {
     }
   }
   return fmt::format(
-      "<p>{} tiles of {} elements, {}.{}</p>{}", plan.fused_product, measure(plan).tile_elems,
+      "<p>{} tiles of {} elements, {}.{}{}</p>{}", plan.fused_product, measure(plan).tile_elems,
       wrapped ? "in the output's order"
-              : fmt::format("{} outer indices down by {} pieces across", all_rows, plan.ub_outer),
+              : fmt::format("{} outer {} down by {} pieces across", all_rows,
+                            on_two_axes ? "pieces" : "indices", plan.ub_outer),
+      on_two_axes ? fmt::format(" Each is a tile on two axes, and has {} of the dims {}.",
+                                tile_dims, plan.dims)
+                  : "",
       cells < plan.fused_product ? fmt::format(" An even sample of {} is shown.", cells) : "",
       svg(height * static_cast<double>(rows), "Tiles coloured by core", shapes));
 }

@@ -1,5 +1,6 @@
 #include "html.hpp"
 
+#include <algorithm>
 #include <brctile/format.hpp>
 
 #include "charts.hpp"
@@ -45,7 +46,14 @@ std::string shape_table(const brctile::Problem& problem, const Plan& plan) {
     rows += fmt::format("<tr><th>{}<td>{}<td>{}<td>{}<td>{}<td>{}", html_text(operand.name), given,
                         operand.dtype, collapsed, operand.strides, operand.moves);
   }
-  return "<table>" + rows + "</table>";
+  const auto axes = plan.axis_order();
+  const std::string order =
+      std::is_sorted(axes.begin(), axes.end())
+          ? ""
+          : fmt::format(
+                "<p>The axes are taken in the order {}, in which output 0 lies in memory.</p>",
+                fmt::join(axes.begin(), axes.end(), ", "));
+  return order + "<table>" + rows + "</table>";
 }
 
 struct Question {

@@ -66,6 +66,16 @@ std::vector<Field> plan_fields(const Plan& plan) {
           number("block_tail", plan.block_tail)};
 }
 
+/// These columns come last, so that the older ones keep their places.
+std::vector<Field> layout_fields(const Plan& plan) {
+  const auto axes = plan.axis_order();
+  const std::string order = fmt::format("{}", fmt::join(axes.begin(), axes.end(), ", "));
+  return {{"axis_order", fmt::format("{}", fmt::join(axes.begin(), axes.end(), ";")),
+           "[" + order + "]"},
+          shape("tile_dims", plan.tile_dims()),
+          number("row_pitch", plan.row_pitch)};
+}
+
 std::vector<Field> counter_fields(const Counters& counters) {
   return {number("gm_read_bytes", counters.gm_read_bytes),
           number("gm_write_bytes", counters.gm_write_bytes),
@@ -80,7 +90,7 @@ std::vector<Field> counter_fields(const Counters& counters) {
           number("off_line_transfers", counters.off_line_transfers)};
 }
 
-/// A counter too, but its column comes last, so that the older columns keep their places.
+/// A counter too, but its column comes late, so that the older columns keep their places.
 Field cycles_field(const Counters& counters) {
   return number("vector_cycles", counters.vector_cycles);
 }
@@ -121,6 +131,7 @@ std::vector<Field> all_fields(const Outcome& outcome, const Columns& columns) {
   if (columns.counters) {
     append({cycles_field(checked.counters)}, has_counters);
   }
+  append(layout_fields(outcome.plan.value_or(Plan{})), outcome.plan.has_value());
   return fields;
 }
 

@@ -221,6 +221,7 @@ Request Settings::request() const {
   if (output) {
     made.problem.output_shape = *output;
   }
+  made.problem.any_order = true;
   made.soc = soc;
   made.soc.ub_bytes = ub_size.value_or(soc.ub_bytes);
   made.soc.cores = core_num.value_or(soc.cores);

@@ -8,6 +8,45 @@
 // Opt-in: what a plan gives each core, and how it uses UB. It is for tools that draw plans.
 
 BRCTILE_BEGIN_NAMESPACE
+namespace detail {
+
+/// The operands of a plan that has elements, as views on the caller's axes. Each collapsed axis
+/// stands for some neighbours in the plan's order, so it can be taken apart again.
+constexpr Problem before_collapse(const Plan& plan) {
+  const Signature& signature = plan.internal.signature;
+  Shape output = plan.output;
+  if (contains(signature.roles.parts(), output_operand(0))) {
+    output.back() /= 2;
+  }
+  Problem problem;
+  problem.output_shape = output;
+  for (const int operand : Members(operands_of(plan, signature))) {
+    Input view{output, DType::uint8, output};
+    int collapsed = plan.dims.size() - 1;
+    std::int64_t inner = 1;
+    for (const int position : down_from(output.size())) {
+      const int axis = plan.sorted.at(position);
+      if (inner == plan.dims[collapsed] && collapsed > 0) {
+        --collapsed;
+        inner = 1;
+      }
+      view.strides[axis] = plan.all_strides.of[operand][collapsed] * inner;
+      view.shape[axis] = view.strides[axis] == 0 ? 1 : output[axis];
+      inner *= output[axis];
+    }
+    if (operand < max_inputs) {
+      problem.inputs.push_back(view);
+    } else {
+      problem.output_strides.push_back(view.strides);
+    }
+  }
+  return problem;
+}
+
+}  // namespace detail
+
+/// Whether the tensors lie in different orders, and the plan has tiles on two axes for that.
+constexpr bool is_on_two_axes(const Plan& plan) { return plan.internal.stack.exists(); }
 
 /// The core that takes a tile. Tiles count in the order of the output's memory. It is -1 if the
 /// plan has no such tile.
@@ -55,7 +94,17 @@ constexpr Result<Plan> with_policy(const Plan& plan, Policy policy) {
   }
   Result<Plan> other = plan;
   other->options = options;
-  other.error() = detail::split_and_load(*other);
+  // The policy also decides whether the axes of a permuted output are sorted.
+  if (plan.sorted.is_changed || detail::contains(plan.pattern.views, detail::output_operand(0))) {
+    const detail::Signature& signature = plan.internal.signature;
+    static_cast<Collapsed&>(*other) = {};
+    other.error() = detail::collapse_shapes(*other, detail::before_collapse(plan), signature,
+                                            detail::may_reorder(options, signature));
+    other->output = plan.output;
+  }
+  if (other.ok()) {
+    other.error() = detail::split_and_load(*other);
+  }
   return other;
 }
 

@@ -37,7 +37,8 @@ inline std::vector<CheckCase> check_cases() {
           {{100, 1}, {100, 3}},
           {{8, 1, 7, 1}, {9, 1, 3}},
           {{2, 1, 2, 1, 2, 1}, {2, 1, 3, 1, 2}, {}, Force::nddma},
-          {{40, 4}, {40, 4}, {1, 1}}};
+          {{40, 4}, {40, 4}, {1, 1}},
+          {{37, 21}, {37, 21}, {1, 37}}};
 }
 
 /// The shape that two shapes broadcast to, with axes of extent 1 in front if parts or indices need

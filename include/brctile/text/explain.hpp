@@ -41,7 +41,13 @@ inline std::string explain_shapes(const Problem& problem) {
 }
 
 inline std::string explain_collapse(const Plan& plan) {
-  std::string text = fmt::format("Collapse\n  output {} becomes dims {}\n", plan.output, plan.dims);
+  std::string text = "Collapse\n";
+  if (plan.sorted.is_changed) {
+    const FixedList<int, max_rank> axes = plan.axis_order();
+    text += fmt::format("  The axes are taken in the order {}, in which output 0 lies in memory\n",
+                        fmt::join(axes.begin(), axes.end(), ", "));
+  }
+  text += fmt::format("  output {} becomes dims {}\n", plan.output, plan.dims);
   const BitSet outputs = (plan.pattern.views | plan.internal.signature.roles.parts()) & all_outputs;
   for (const int i : Members(first_bits(plan.input_count) | outputs)) {
     const std::int64_t start = plan.internal.starts.of[i];
@@ -95,24 +101,64 @@ inline const char* steps_text(Load load) {
   return "unknown";
 }
 
+/// The bursts and the vector calls that move an operand of a full tile on two axes.
+inline std::string stacked_text(const Plan& plan, int operand) {
+  const Task task = task_of(plan);
+  const TileShape tile = tile_shape_of(plan);
+  const Stack stack = stack_of(plan.dims, tile);
+  const Route& route = plan.internal.layout.routes[operand];
+  StackedOperand stacked = stacked_operand(load_site(task, tile, operand), stack);
+  stacked.set_route(route);
+  Geometry bursts{};
+  std::uint32_t stage_strides[max_collapsed_rank] = {};
+  describe_bursts(bursts, stage_strides, stacked);
+  std::string calls = "DataCopyPad";
+  if (route.turns != 0) {
+    calls += fmt::format("; {} turn{} by TransDataTo5HD", route.turns, route.turns == 1 ? "" : "s");
+  }
+  if (route.fold_size != 0) {
+    calls += fmt::format(", with axis {} in pieces of {}", route.fold_axis, route.fold_size);
+  }
+  const std::uint32_t runs = bursts.source_elems / bursts.run_elems;
+  return fmt::format("{} run{} of {} B ({}{})", runs, runs == 1 ? "" : "s",
+                     bursts.run_elems * bursts.source_bytes, calls,
+                     plan.internal.layout.steps[operand].load == Load::copy ? "" : "; Copy");
+}
+
+inline std::string explain_load(const Plan& plan, int input) {
+  const Task task = task_of(plan);
+  const Load load = plan.loads[input];
+  const char* note = contains(task.signature.roles.indices, input)
+                         ? "; it is counted in UB, and not read"
+                     : contains(task.pairs, input) ? "; it brings whole pairs"
+                                                   : "";
+  if (task.stacks) {
+    const bool is_staged = load == Load::copy || load == Load::transpose;
+    return (is_staged              ? stacked_text(plan, input)
+            : load == Load::paired ? "with the even elements"
+                                   : steps_text(load)) +
+           note;
+  }
+  const TileShape tile = tile_shape_of(plan);
+  const Geometry geometry = load_site(task, tile, input).geometry;
+  Dims source;
+  Dims target;
+  for (const int axis : down_from(static_cast<int>(geometry.rank))) {
+    source.push_back(geometry.broadcast_on(axis) ? 1 : geometry.extents[axis]);
+    target.push_back(geometry.extents[axis]);
+  }
+  return fmt::format("{}{} ({}{})", source,
+                     geometry.is_broadcast ? fmt::format(" to {}", target) : "", steps_text(load),
+                     note);
+}
+
 inline std::string explain_loads(const Plan& plan) {
   const Task task = task_of(plan);
   const TileShape tile = tile_shape_of(plan);
   std::string text = "Loads, for a full tile\n";
   for (const int i : below(plan.input_count)) {
-    const Geometry geometry = load_site(task, tile, i).geometry;
-    Dims source;
-    Dims target;
-    for (const int axis : down_from(static_cast<int>(geometry.rank))) {
-      source.push_back(geometry.broadcast_on(axis) ? 1 : geometry.extents[axis]);
-      target.push_back(geometry.extents[axis]);
-    }
-    text += fmt::format(
-        "  {}: {}, {}{} ({}{})\n", operand_name(plan, i), plan.loads[i], source,
-        geometry.is_broadcast ? fmt::format(" to {}", target) : "", steps_text(plan.loads[i]),
-        contains(task.signature.roles.indices, i) ? "; it is counted in UB, and not read"
-        : contains(task.pairs, i)                 ? "; it brings whole pairs"
-                                                  : "");
+    text +=
+        fmt::format("  {}: {}, {}\n", operand_name(plan, i), plan.loads[i], explain_load(plan, i));
   }
   if (task.strategy.balanced && plan.ub_split_axis > 0 && plan.block_former > 1) {
     const std::vector<int> order(tile.order.axes, tile.order.axes + plan.ub_split_axis + 1);
@@ -124,10 +170,14 @@ inline std::string explain_loads(const Plan& plan) {
 /// The calls that store a full tile of an output that is a view.
 inline std::string store_text(const Plan& plan, int operand) {
   const Task task = task_of(plan);
-  const LoadSite site = load_site(task, tile_shape_of(plan), operand);
+  const TileShape tile = tile_shape_of(plan);
+  const LoadSite site = load_site(task, tile, operand);
   const LoadPlan store = plan_store(site);
   if (store.load == Load::paired) {
     return "with the even elements";
+  }
+  if (task.stacks) {
+    return stacked_text(plan, operand);
   }
   const char* first = store.load == Load::copy ? ""
                       : site.has_pairs()       ? "Gather joins the pairs, then "

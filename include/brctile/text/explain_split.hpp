@@ -67,6 +67,19 @@ inline std::string explain_reference_former(const Plan& plan) {
          fmt::format("  ub_former     = {} / {} = {}\n", plan.max_elem_num, after, plan.ub_former);
 }
 
+inline std::string explain_stack(const Plan& plan) {
+  const Task task = task_of(plan);
+  const Stack stack = stack_of(plan.dims, tile_shape_of(plan));
+  return fmt::format(
+      "  The tensors lie in different orders, so the search over {} cores chose a tile on two "
+      "axes\n"
+      "  tile_dims     = {}: in UB, {} row{} of {} elements, {} apart\n"
+      "  ub_split_axis = {}, ub_former = {}\n",
+      task.cores, plan.tile_dims(), stack.rows(), stack.rows() == 1 ? "" : "s",
+      stack.elems_in(stack.first_row_axis, stack.rank), stack.pitch(), plan.ub_split_axis,
+      plan.ub_former);
+}
+
 inline std::string explain_ub_split(const Plan& plan) {
   const Task task = task_of(plan);
   std::string text = explain_buffers(plan);
@@ -74,7 +87,9 @@ inline std::string explain_ub_split(const Plan& plan) {
   if (!balanced || !task.strategy.derived) {
     text += explain_capacity(plan);
   }
-  if (balanced) {
+  if (task.stacks) {
+    text += explain_stack(plan);
+  } else if (balanced) {
     text += fmt::format(
         "  The search over {} cores chose ub_split_axis = {} and ub_former = {}: tiles of {} "
         "elements\n",

@@ -27,6 +27,17 @@ target_compile_features(brctile INTERFACE cxx_std_17)
 target_include_directories(brctile INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+# brctile_planner.hpp then includes these headers, so that a file can use both in any order.
+target_compile_definitions(brctile INTERFACE BRCTILE_DETAIL_USES_FOLDER)
+
+# The planner, the adapter and the cursor as one header.
+set(single_header_dir ${PROJECT_BINARY_DIR}/single_header)
+set(single_header ${single_header_dir}/brctile_planner.hpp)
+set(single_header_script ${PROJECT_SOURCE_DIR}/examples/single_header.cmake)
+if(at_top_level OR BRCTILE_BUILD_EXAMPLES OR BRCTILE_BUILD_TESTS)
+  add_custom_target(brctile_single_header ALL BYPRODUCTS ${single_header} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${single_header} -P ${single_header_script})
+endif()
 
 # For format.hpp. CMake looks for the target of fmt only if something links this one.
 add_library(brctile_format INTERFACE)
@@ -98,6 +109,10 @@ if(BRCTILE_INSTALL)
   write_basic_package_version_file(brctileConfigVersion.cmake
     COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
   install(DIRECTORY include/brctile DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  # An installation needs no build, so it writes this file too.
+  install(CODE "execute_process(COMMAND [[${CMAKE_COMMAND}]] [[-DOUTPUT=${single_header}]]
+                                -P [[${single_header_script}]])")
+  install(FILES ${single_header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(TARGETS brctile brctile_format brctile_sim brctile_sim_2201 brctile_sim_3510
                   brctile_sim_cann EXPORT brctile_targets)
   install(EXPORT brctile_targets NAMESPACE brctile:: FILE brctileTargets.cmake

@@ -16,11 +16,16 @@ option(BRCTILE_BATCH_TESTS "Compile test files in batches; turn it off to rebuil
 
 # The example operators, as CANN's build would compile them for half.
 file(GLOB operator_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/operators/*/*/*.cpp)
-add_library(brctile_operators STATIC ${operator_sources})
+add_library(brctile_operators STATIC ${operator_sources} ../examples/own_kernel/op_host/own_add.cpp)
 target_compile_definitions(brctile_operators PRIVATE DTYPE_X=half)
-target_link_libraries(brctile_operators PUBLIC brctile::sim_cann)
+target_link_libraries(brctile_operators PUBLIC brctile::sim_cann brctile_with_single_header)
 set_target_properties(brctile_operators PROPERTIES UNITY_BUILD ${BRCTILE_BATCH_TESTS}
                       UNITY_BUILD_BATCH_SIZE 0)
+
+add_library(brctile_with_single_header INTERFACE)
+add_dependencies(brctile_with_single_header brctile_single_header)
+target_compile_features(brctile_with_single_header INTERFACE cxx_std_17)
+target_include_directories(brctile_with_single_header INTERFACE ${single_header_dir})
 
 # Catch2's main() takes long to compile, so all test programs share it.
 add_library(brctile_test_main STATIC support/catch_main.cpp)
@@ -78,7 +83,7 @@ add_test(NAME example_existing COMMAND scaled_add_test)
 brctile_add_layer_tests(cli brctile_commands)
 brctile_add_layer_tests(tree brctile_commands)
 
-foreach(example formula direct_launch own_kernel)
+foreach(example formula direct_launch)
   add_test(NAME example_${example} COMMAND brctile_${example})
 endforeach()
 add_test(NAME example_minimal COMMAND brctile_minimal)
@@ -119,6 +124,9 @@ foreach(source kernel/broken_sync.cpp packaging/cann_names.cpp compat/v1_planner
   target_link_libraries(${name} PRIVATE brctile::sim_cann brctile::format)
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/compat)
 endforeach()
+add_executable(single_header packaging/single_header.cpp)
+target_link_libraries(single_header PRIVATE brctile_with_single_header)
+add_test(NAME single_header COMMAND single_header)
 add_executable(one_architecture kernel/one_architecture.cpp)
 target_link_libraries(one_architecture PRIVATE brctile::sim_2201)
 add_test(NAME one_architecture COMMAND one_architecture)
@@ -128,10 +136,13 @@ foreach(name v1_command v1_2_command)
                    -DPROGRAM=$<TARGET_FILE:brctile_cli> -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${name} -P ${name}.cmake)
 endforeach()
 
-# This test runs a compiler itself. The other scripts of its folder build whole projects, and .ci/run calls them.
+# These tests run a compiler themselves. The other scripts of their folder build whole projects, and .ci/run calls them.
 if(UNIX AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME compile_mistakes
            COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/packaging/mistakes.sh ${CMAKE_CXX_COMPILER})
+  add_test(NAME single_header_includes
+           COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/packaging/single_header.sh ${CMAKE_CXX_COMPILER}
+                   ${single_header_dir})
 endif()
 
 # A whole build compiles them, so that they cannot rot; tests/fuzz/run.sh links and runs them.

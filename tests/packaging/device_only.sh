@@ -98,6 +98,8 @@ for layout in operator direct; do
 done
 rm -r "$work/operator/op_kernel/brctile" "$work/direct/brctile"
 
+cmake "-DOUTPUT=$work/brctile_planner.hpp" -P examples/single_header.cmake
+
 add=examples/operators/add/op_kernel/add_custom.cpp
 launch=examples/direct_launch/bias_relu.hpp
 
@@ -108,6 +110,10 @@ check_kernels() {
     clean device -D__NPU_ARCH__=2201 "$kernel"
     echo "${kernel#"$work/"} uses no host function"
   done
+  for arch in 2201 3510; do
+    clean device -D__NPU_ARCH__=$arch examples/own_kernel/op_kernel/own_add.cpp
+  done
+  echo "examples/own_kernel uses no host function"
   # A direct launch has host and device code in one file, which is compiled once for each.
   for file in $launch "$work"/direct/*.asc; do
     clean host -DHIDE_SIMULATOR "$file"

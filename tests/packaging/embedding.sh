@@ -39,6 +39,14 @@ quietly cmake --install bare --prefix installed
 mv installed moved
 consume "cmake --install without fmt, then moved" -DROUTE=package "-DCMAKE_PREFIX_PATH=$work/moved"
 
+# As the guide has it.
+mkdir one_file
+(cd one_file && cmake -P "$source_dir/examples/single_header.cmake")
+cmp one_file/brctile_planner.hpp moved/include/brctile_planner.hpp
+cp "$source_dir/tests/packaging/single_header.cpp" one_file
+(cd one_file && "$CXX" -std=c++17 single_header.cpp && ./a.out)
+echo "ok: the single header, from the script and from the installation"
+
 mkdir operator_test
 cat >operator_test/CMakeLists.txt <<'CODE'
 cmake_minimum_required(VERSION 3.16)

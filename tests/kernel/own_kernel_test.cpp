@@ -144,7 +144,9 @@ TEST_CASE("The hand-written Add adds on every branch of both chips", "[own_kerne
     for (const AddShapes& shapes : cases) {
       for (const AddShapes& ordered : {shapes, AddShapes{shapes.y, shapes.x, shapes.z}}) {
         seen.insert(require_sums<half>(ordered, chip));
-        seen.insert(require_sums<float>(ordered, chip));
+        if (!test::fewer_types) {
+          seen.insert(require_sums<float>(ordered, chip));
+        }
       }
     }
   }

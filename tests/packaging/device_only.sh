@@ -21,6 +21,9 @@ trap 'rm -rf "$work"' EXIT
   printf '#include "brctile/shared/%s.hpp"\n' format/general format/one_axis load/table store
   printf '%s\n' '#pragma push_macro("half")' '#undef half' '#pragma clang force_cuda_host_device begin'
   echo '#include "brctile/sim/kernel_operator.h"'
+  # A simulated queue holds a std::vector, so its own constructor and destructor are host functions.
+  echo 'namespace AscendC { template <TPosition P, int D> struct Que : TQue<P, D> { Que(); ~Que(); }; }'
+  echo '#define TQue Que'
   printf '%s\n' '#pragma clang force_cuda_host_device end' 'namespace built_in { using Half = half; }' \
     '#pragma pop_macro("half")'
   printf '%s\n' '#ifdef HIDE_SIMULATOR' '#undef BRCTILE_SIM' '#endif'

@@ -5,6 +5,11 @@
     "brctile needs C++17. Compile with -std=c++17. In a CANN custom-operator project, give npu_op_code_gen COMPILE_OPTIONS -std=c++17, and give the TILING and GRAPH libraries cxx_std_17."
 #endif
 
+// Unlike #error, this stops the compiler before it reports each definition as a second one.
+#ifdef BRCTILE_DETAIL_SINGLE_HEADER
+#pragma GCC dependency "brctile_planner.hpp came too early; include it after brctile's headers"
+#endif
+
 #define BRCTILE_VERSION_MAJOR 1
 #define BRCTILE_VERSION_MINOR 2
 #define BRCTILE_VERSION_PATCH 0

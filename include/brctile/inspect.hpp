@@ -94,6 +94,7 @@ constexpr Result<Plan> with_policy(const Plan& plan, Policy policy) {
   }
   Result<Plan> other = plan;
   other->options = options;
+  other->internal.layout = {};
   // The policy also decides whether the axes of a permuted output are sorted.
   if (plan.sorted.is_changed || detail::contains(plan.pattern.views, detail::output_operand(0))) {
     const detail::Signature& signature = plan.internal.signature;

@@ -185,6 +185,11 @@ def print_cycles(build: pathlib.Path) -> None:
                   for column in ("calls_2201", "calls_3510", "loops_3510")]])
 
 
+def print_layouts(build: pathlib.Path) -> None:
+    rows = read(subprocess.check_output([build / "brctile_layouts"], text=True))
+    print_table("Changes of layout", list(rows[0]), [row.values() for row in rows])
+
+
 def print_compiled(scratch: pathlib.Path) -> None:
     print_table("The kernel's code, in bytes", ["Tiling data", *CORES],
                 [[tiling, *(compiled.code_bytes(scratch, arch, tiling) for arch in (2201, 3510))]
@@ -212,6 +217,7 @@ def main() -> None:
         scratch = pathlib.Path(folder)
         print_instructions(build, workloads)
         print_cycles(build)
+        print_layouts(build)
         print_compiled(scratch)
         print_quality(build, workloads)
         # The planner is tuned on the first 400 seeds, so its quality is measured on others.

@@ -50,6 +50,7 @@ std::uint64_t case_count() {
 TEST_CASE("Random operators run right, through every load and every width", "[property]") {
   std::set<Load> loads[2];
   std::set<std::array<int, 3>> views;
+  std::set<std::pair<int, bool>> routes;
   std::uint64_t ran = 0;
   for (std::uint64_t seed = 0; ran < case_count(); ++seed) {
     CAPTURE(seed);
@@ -58,6 +59,9 @@ TEST_CASE("Random operators run right, through every load and every width", "[pr
     for (int i = seed % 8 == 1 ? std::max(made.problem.outputs.size(), 1) : 0; i > 0; --i) {
       made.problem.output_strides.push_back(
           i == 2 ? Shape{} : test::random_output_strides(random, *made.problem.output_shape));
+    }
+    if (seed % 4 == 1) {
+      test::permute(random, made);
     }
     const auto plan = make_plan(made.problem, made.soc, made.options);
     if (!plan) {
@@ -68,6 +72,9 @@ TEST_CASE("Random operators run right, through every load and every width", "[pr
     REQUIRE(counters.busiest_core_elems == measure(*plan).busiest_core_elems);
     const int operands = plan->input_count + made.problem.output_strides.size();
     REQUIRE(counters.scalar_reads <= operands * (4 * plan->fused_product + 8 * plan->block_num));
+    for (const detail::Route& route : plan->internal.layout.routes) {
+      routes.insert({route.turns, route.fold_size != 0});
+    }
     const int policy = static_cast<int>(made.options.policy);
     for (int i = 0; i < plan->input_count; ++i) {
       loads[policy].insert(plan->loads[i]);
@@ -78,9 +85,11 @@ TEST_CASE("Random operators run right, through every load and every width", "[pr
     }
     ++ran;
   }
-  CHECK(loads[0].size() == detail::load_count - 1);  // Only a formula has pairs.
-  CHECK(loads[1].size() == loads[0].size() - 3);     // Not broadcast_api, fill_copy or row_copy.
+  CHECK(loads[0].size() == detail::load_count - 2);  // Not paired or transpose.
+  CHECK(loads[1].size() ==
+        detail::load_count - 4);  // Not paired, broadcast_api, fill_copy or row_copy.
   CHECK(views.size() == 2 * 2 * 4);
+  CHECK(routes.size() == 6);  // 0 to 3 turns, and a fold with 1 or 2.
 }
 
 TEST_CASE("The worked examples run at every width", "[verify]") {

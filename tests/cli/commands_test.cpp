@@ -150,6 +150,19 @@ TEST_CASE("The page shows every part, and stays small at any size", "[cli]") {
   CHECK(contains(command({"plan", "0x4", "--format", "html"}).out, "the output is empty"));
 }
 
+TEST_CASE("Each format shows the order of the axes, and a tile on two axes", "[cli]") {
+  const auto shown_as = [](const char* format) {
+    return command({"plan", "64x128", "--out-strides", "1x64", "--core-num", "1", "--dtype",
+                    "float16", "--policy", "balanced", "--verify", "--format", format})
+        .out;
+  };
+  CHECK(contains(shown_as("text"), "The axes are taken in the order 1, 0"));
+  const std::string page = shown_as("html");
+  CHECK(contains(page, "<p>The axes are taken in the order 1, 0"));
+  CHECK(contains(page, "Each is a tile on two axes, and has 128x64 of the dims 128x64"));
+  CHECK(contains(shown_as("json"), "\"axis_order\": [1, 0],\n  \"tile_dims\": [128, 64],"));
+}
+
 TEST_CASE("Text in the page stays text", "[cli]") {
   const std::string page = cli::html_page(
       "<img src=x onerror=\"a&b\">", test::problem_of({{8}}),

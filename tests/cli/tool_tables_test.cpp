@@ -43,7 +43,7 @@ TEST_CASE("A profiler's table is read as it is", "[tool_tables]") {
   const std::vector<test::Record> rows = test::records_of(ran.out);
   REQUIRE(rows.size() == 7);
   CHECK(contains(ran.errors, "1 rows of other operators"));
-  CHECK(contains(ran.out, "block_tail\top\tmeasured_cores\tmeasured_us\tmeasured_gb_per_s\n"));
+  CHECK(contains(ran.out, "block_tail\top\tmeasured_cores\tmeasured_us\tmeasured_gb_per_s\t"));
   CHECK(rows[0].at("output") == "1x512");
   CHECK(rows[0].at("measured_cores") == "8");
   CHECK(rows[0].at("measured_gb_per_s") == "2.5");  // 3 * 2048 B in 2.5 us

@@ -161,7 +161,7 @@ TEST_CASE("Units of two lanes are woven in several batches", "[large_offsets]") 
       source.SetValue(lane, lane);
     }
     const kernel::Axes axes{};
-    const kernel::Job job{&ub, load, axes, nullptr, 0, false, {}};
+    const kernel::Job job{&ub, load, axes, {}, nullptr, 0, false, {}};
     kernel::units_to_blocks(job, source, units, 2, detail::Area::padded);
     const auto blocks = job.area<std::uint32_t>(detail::Area::blocks);
     for (std::uint32_t lane = 0; lane < 8 * units; ++lane) {

@@ -225,6 +225,7 @@ TEST_CASE("Damaged bytes of format 2 are refused, or are planned again and run",
 TEST_CASE("Today's bytes are refused after any damage that matters", "[stored]") {
   using Tiling = device::TilingFor<waved>;
   int hoisted = 0;
+  int stacked = 0;
   int ran = 0;
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     test::Random random(seed);
@@ -240,6 +241,7 @@ TEST_CASE("Today's bytes are refused after any damage that matters", "[stored]")
       continue;
     }
     hoisted += detail::has_intermediate(sound.operands[1].steps) ? 1 : 0;
+    stacked += sound.walk.stack.exists() ? 1 : 0;
     const Run expected = run_waved(sound);
     REQUIRE_THAT(expected.report.message, test::is_empty());
     for (int i = 0; i < cases; ++i) {
@@ -255,6 +257,7 @@ TEST_CASE("Today's bytes are refused after any damage that matters", "[stored]")
     }
   }
   CHECK(hoisted > 0);
+  CHECK(stacked > 0);
   CHECK(ran > 0);
 }
 

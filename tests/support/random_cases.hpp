@@ -180,4 +180,23 @@ inline Case random_case(Random& random, std::int64_t max_elems) {
   return made;
 }
 
+/// Permutes about half of the dense tensors, and lets the planner follow them.
+inline void permute(Random& random, Case& made) {
+  brctile::Problem& problem = made.problem;
+  for (brctile::Input& input : problem.inputs) {
+    if (input.strides.empty() && random.one_in(2)) {
+      input.strides = random_permutation(random, input.shape);
+    }
+  }
+  problem.output_strides.resize(problem.outputs.empty() ? 1 : problem.outputs.size());
+  for (brctile::Shape& strides : problem.output_strides) {
+    if (strides.empty() && random.one_in(2)) {
+      strides = random_permutation(random, *problem.output_shape);
+    }
+  }
+  problem.any_order = true;
+  made.options.policy = brctile::Policy::balanced;
+  made.options.force = brctile::Force::automatic;
+}
+
 }  // namespace test

@@ -1,9 +1,11 @@
-// Random launches that mix parts, indices, views, broadcasts, tails and in-place use. The expected
-// values come from plain indexing, which shares nothing with the planner or with `verify`.
+// Random launches that mix parts, indices, views, permutations, broadcasts, tails and in-place use.
+// The expected values come from plain indexing, which shares nothing with the planner or with
+// `verify`.
 
 #include <algorithm>
 #include <brctile/device/kernel.hpp>
 #include <brctile/formula.hpp>
+#include <brctile/inspect.hpp>
 #include <brctile/sim/device.hpp>
 #include <cstdlib>
 #include <cstring>
@@ -132,12 +134,15 @@ Shape with_parts(Shape shape, Cut cut) {
   return shape;
 }
 
-Tensor random_input(test::Random& random, const Shape& shape, Cut cut, int width) {
+Tensor random_input(test::Random& random, const Shape& shape, Cut cut, int width, bool permutes) {
   Tensor tensor{with_parts(random.one_in(2) ? shape : test::random_input(random, shape).shape, cut),
                 {},
                 cut,
                 width};
   tensor.strides = random.one_in(2) ? Shape{} : test::random_strides(random, tensor.shape);
+  if (permutes && random.one_in(2)) {
+    tensor.strides = test::random_permutation(random, tensor.shape);
+  }
   tensor.fill(random);
   return tensor;
 }
@@ -171,10 +176,16 @@ bool run_case(uint64_t seed, const Subject& subject, std::set<std::string>& seen
   const int width = size_of(subject.dtype);
   Tensor z{with_parts(shape, subject.result), {}, subject.result, width};
   z.strides = random.one_in(3) ? Shape{} : test::random_output_strides(random, z.shape);
+  const bool permutes = random.one_in(2);
+  if (permutes) {
+    z.strides = random.one_in(2) ? z.strides : test::random_permutation(random, z.shape);
+    made.options.policy = Policy::balanced;
+    made.options.force = Force::automatic;
+  }
   z.fill(random);
   const bool in_place = subject.x == subject.result && random.one_in(3);
-  const Tensor x = in_place ? z : random_input(random, shape, subject.x, width);
-  const Tensor y = random_input(random, shape, subject.y, width);
+  const Tensor x = in_place ? z : random_input(random, shape, subject.x, width, permutes);
+  const Tensor y = random_input(random, shape, subject.y, width, permutes);
   Problem problem{{{x.shape, subject.dtype, x.strides}, {y.shape, subject.dtype, y.strides}},
                   {subject.dtype}};
   problem.output_shape = z.shape;
@@ -204,13 +215,28 @@ bool run_case(uint64_t seed, const Subject& subject, std::set<std::string>& seen
                kind + (plan->ub_outer > 1 && plan->ub_tail != plan->ub_former ? "tail" : "even"),
                kind + (plan->used_cores() > 1 && !z.strides.empty() ? "shared gaps" : "own gaps"),
                kind + (plan->loads[1] == Load::paired ? "pairs together" : "parts alone")});
+  const Dims tile = plan->tile_dims();
+  int tails = 0;
+  for (int axis = 0; axis < tile.size(); ++axis) {
+    tails += plan->dims[axis] % tile[axis] != 0 ? 1 : 0;
+  }
+  const auto axes = plan->axis_order();
+  seen.insert({kind + (std::is_sorted(axes.begin(), axes.end()) ? "as given" : "sorted"),
+               kind + (is_on_two_axes(*plan) ? "two axes" : "one axis")});
+  if (tails == 2) {
+    seen.insert("tails on both axes");
+  }
+  if (is_on_two_axes(*plan) && plan->loads[1] == Load::paired) {
+    seen.insert("pairs on two axes");
+  }
   return true;
 }
 
 }  // namespace
 
-TEST_CASE("Parts, indices and views give what plain indexing gives, and leave the gaps alone",
-          "[property]") {
+TEST_CASE(
+    "Parts, indices and permuted views give what plain indexing gives, and leave the gaps alone",
+    "[property]") {
   std::vector<Subject> subjects;
   add_subjects<std::int8_t>(subjects, DType::int8);
   if constexpr (!test::fewer_types) {
@@ -226,7 +252,8 @@ TEST_CASE("Parts, indices and views give what plain indexing gives, and leave th
     CAPTURE(seed);
     ran += run_case(seed, subjects[(seed + seed / 100) % subjects.size()], seen) ? 1 : 0;
   }
-  CHECK(seen.size() == 2 * 8 * subjects.size() / 5);  // Two chips, eight kinds, and each width.
+  // Twelve kinds for each chip and each width, and two rare ones.
+  CHECK(seen.size() == 12 * 2 * subjects.size() / 5 + 2);
 }
 
 }  // namespace view_properties

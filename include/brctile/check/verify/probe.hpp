@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "../../device/tile_loop.hpp"
+#include "../../plan.hpp"
 #include "../../sim/device.hpp"
 #include "naive.hpp"
 

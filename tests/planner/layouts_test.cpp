@@ -134,6 +134,20 @@ TEST_CASE("A change between NHWC and NCHW costs at most twice as much as none", 
   }
 }
 
+TEST_CASE("A span of memory is not read eight times to save a transpose", "[layouts]") {
+  // A piece of one row has every eighth element of its span.
+  Problem problem{{{{448, 8, 3000}, DType::float32, {24000, 1, 8}}}};
+  problem.any_order = true;
+  const Plan plan = planned(problem, soc::dav_2201, balanced);
+  CHECK(plan.loads[0] == Load::transpose);
+  // In the caller's order, the plan's cost has at least the 8 * 4 B that each element then takes.
+  problem.any_order = false;
+  const Plan in_order = planned(problem, {Arch::dav_2201, 1, 65536}, balanced);
+  REQUIRE(in_order.loads[0] == Load::span_gather);
+  REQUIRE(in_order.ub_split_axis == 2);
+  CHECK(measure(in_order).cost.total() >= 448.0 * 8 * 3000 * (32 + 4));
+}
+
 TEST_CASE("A tile on two axes is planned at compile time", "[layouts]") {
   constexpr auto plan = make_plan(plus_transpose(4096, 4096), soc::dav_2201, {Policy::balanced});
   STATIC_REQUIRE(plan->loads[0] == Load::copy);

@@ -24,7 +24,7 @@ constexpr Cost sum_of(const Cost& a, const Cost& b) {
 /// What a load does, counted.
 struct Effort {
   std::uint64_t calls = 0;
-  std::uint64_t bursts = 0;  ///< Short ones only.
+  std::uint64_t bursts = 0;  ///< Those that move nothing that is needed, or too little.
   std::uint64_t cycles = 0;
 
   constexpr Effort& operator+=(const Effort& more) {

@@ -46,7 +46,10 @@ constexpr LoadPlan plan_gather(const LoadSite& site, Load load) {
   LoadPlan plan = staged_as_lanes(site, load);
   if (load == Load::span_gather) {
     plan.each_load.calls -= fetch_effort(geometry).calls - 1;
-    plan.each_load.bursts = 0;
+    // The bytes between the elements are read too. A store's span lies in UB, and costs nothing.
+    const Count reach = site.operand < max_inputs ? reach_of(geometry) : 0;
+    const Count unused = at_least(reach, geometry.source_elems) - geometry.source_elems;
+    plan.each_load.bursts = unused * geometry.source_bytes / Rates::burst_bytes;
   }
   const Lanes lanes = lanes_from(plan.lane_bytes, geometry.tile_bytes);
   if (lanes.bytes == 2 &&

@@ -122,6 +122,26 @@ TEST_CASE("A transposed input costs at most 1.5 times a dense one", "[layouts]")
   }
 }
 
+TEST_CASE("The tile serves the transposed input, and not one whose outer axes are swapped",
+          "[layouts]") {
+  const Input swapped{{32, 256, 256}, f16, {256, 8192, 1}};
+  const Input transposed{{32, 256, 256}, f16, {65536, 1, 256}};
+  for (const SocSpec& chip : {soc::dav_2201, soc::dav_3510}) {
+    CHECK(cost_ratio(in_any_order(swapped, transposed), chip) <= 1.5);
+    CHECK(cost_ratio(in_any_order(transposed, swapped), chip) <= 1.5);
+  }
+}
+
+TEST_CASE("With three innermost axes, no tensor moves element by element", "[layouts]") {
+  const Problem problem =
+      in_any_order({{32, 256, 256}, f16, {65536, 1, 256}}, {{32, 256, 256}, f16, {1, 8192, 32}});
+  for (const SocSpec& chip : {soc::dav_2201, soc::dav_3510}) {
+    const Dims tile = planned(problem, chip, balanced).tile_dims();
+    CHECK(*std::min_element(tile.begin(), tile.end()) >= 4);
+    CHECK(cost_ratio(problem, chip) <= 7);
+  }
+}
+
 TEST_CASE("A change between NHWC and NCHW costs at most twice as much as none", "[layouts]") {
   for (const SocSpec& chip : {soc::dav_2201, soc::dav_3510}) {
     for (const Shape& nchw : {Shape{32, 3, 224, 224}, Shape{1, 3, 1080, 1920},

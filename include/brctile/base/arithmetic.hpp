@@ -44,11 +44,6 @@ constexpr std::int64_t align_up(std::int64_t a, std::int64_t unit) {
 /// `align_up` for a `Count`.
 constexpr Count whole_units(Count size, Count unit) { return (size + unit - 1) & ~(unit - 1); }
 
-/// The fewest steps of `size` that end on a multiple of `unit`, a power of two.
-constexpr Count steps_to_align(Count size, Count unit) {
-  return size % unit == 0 ? 1 : unit / (size & (0 - size));
-}
-
 constexpr bool product_overflows(std::int64_t a, std::int64_t b) {
   return ((a | b) >> 31) != 0 && b != 0 && a > int64_max / b;
 }

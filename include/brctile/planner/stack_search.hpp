@@ -54,6 +54,9 @@ class StackSearch {
     const Dims& dims = task_.shape.dims;
     const Run own = innermost_first(task_.shape, output_operand(0));
     const Run other = innermost_first(task_.shape, rival_);
+    if (const int third = rival_of(task_, only(own.axes[0]) | only(other.axes[0])); third >= 0) {
+      third_axis_ = innermost_first(task_.shape, third).axes[0];
+    }
     Run own_whole{};
     for (const int i : below(static_cast<int>(own.count))) {
       Run other_whole{};
@@ -105,7 +108,7 @@ class StackSearch {
     }
     const Count burst = Rates::burst_bytes / task_.signature.element_bytes(output_operand(0));
     Count tried = 0;
-    for (const Count halves : {2, 3, 4, 8}) {
+    for (const Count halves : {2, 3, 4, 8}) {  // Rows of 1, 1.5, 2 and 4 bursts.
       // The row is longer still, if the whole of the other axis leaves room for that.
       const Count indices = at_least((halves * burst / 2 + row.inner - 1) / row.inner,
                                      most_elems_ / whole_elems / column.extent);
@@ -123,14 +126,16 @@ class StackSearch {
     const Dims& dims = task_.shape.dims;
     const Count fair_share = (static_cast<Count>(task_.shape.elems) - 1) / task_.cores + 1;
     Count most_elems = most_elems_ < 2 * fair_share ? most_elems_ : 2 * fair_share;
+    Dims extents = dims;
+    for (const int axis : Members(first_bits(dims.size()) & ~whole)) {
+      const bool is_third = axis == third_axis_ && axis != row.axis && axis != column.axis;
+      extents[axis] = is_third ? smaller(dims[axis], turn_runs) : 1;
+    }
+    const Count fixed_elems = extents[0] * elems_after(extents, 0);
     for (const int attempt : below(max_attempts)) {
-      const Count room = most_elems / elems_of(whole);
+      const Count room = most_elems / fixed_elems;
       if (room == 0) {
         return;
-      }
-      Dims extents = dims;
-      for (const int axis : Members(first_bits(dims.size()) & ~whole)) {
-        extents[axis] = 1;
       }
       Count across = 1;
       if (column.axis != row.axis) {
@@ -143,9 +148,8 @@ class StackSearch {
       if (needed_bytes <= task_.usable_bytes) {
         return;
       }
-      most_elems =
-          smaller_tile(static_cast<std::int64_t>(elems_of(whole) * across) * extents[row.axis],
-                       needed_bytes, task_.usable_bytes, attempt);
+      most_elems = smaller_tile(static_cast<std::int64_t>(fixed_elems * across) * extents[row.axis],
+                                needed_bytes, task_.usable_bytes, attempt);
     }
   }
 
@@ -178,7 +182,8 @@ class StackSearch {
     const bool turns =
         task_.shape.all_strides.of[rival_][last] > 1 && !contains(task_.stretched(), rival_);
     const Count bytes = tile.elems * tile.block_former * task_.signature.element_bytes(rival_);
-    const Count cycles = turns ? 3 * repeats_for(bytes) : 0;
+    constexpr Count cycles_for_repeat = 3;
+    const Count cycles = turns ? cycles_for_repeat * repeats_for(bytes) : 0;
     return StackCost(task_, tile).at(cut_of(tile)).total() + real(cycles * task_.bytes_per_cycle);
   }
 
@@ -204,6 +209,9 @@ class StackSearch {
   Layout& layout_;
   const Task& task_;
   int rival_;
+  /// The innermost axis of an operand that lies in a third order, or -1. Runs of a burst on three
+  /// axes would not fit UB, so the tile has only as many indices of it as fill a turn.
+  int third_axis_ = -1;
   Count most_elems_;
   ScoredTile best_{};
   Reach best_column_{};

@@ -22,6 +22,12 @@ BRCTILE_DETAIL_SHARED std::uint32_t units_for(std::uint32_t count, std::uint32_t
   return (count + unit - 1) / unit;
 }
 
+/// The fewest steps of `size` that end on a multiple of `unit`, a power of two.
+BRCTILE_DETAIL_SHARED std::uint32_t steps_to_align(std::uint64_t size, std::uint32_t unit) {
+  const std::uint32_t rest = static_cast<std::uint32_t>(size) & (unit - 1);
+  return rest == 0 ? 1 : unit / (rest & (~rest + 1));
+}
+
 /// One of `count` equal pieces of a buffer.
 BRCTILE_DETAIL_SHARED Span piece_of(Span whole, std::uint32_t piece, std::uint32_t count) {
   const auto blocks = static_cast<std::uint16_t>(whole.blocks / count);

@@ -41,12 +41,19 @@ struct Stack {
   }
 };
 
+/// The indices of an axis in a full tile, whether that is a stack or not.
+BRCTILE_DETAIL_SHARED std::int64_t full_extent(const TileAxes& tile, const StackData& stored,
+                                               std::uint32_t axis) {
+  if (axis < tile.split_axis) {
+    return stored.extent(static_cast<int>(axis));
+  }
+  return axis == tile.split_axis ? tile.full_rows : tile.dims[axis];
+}
+
 BRCTILE_DETAIL_SHARED Stack full_stack(const TileAxes& tile, const StackData& stored) {
   Stack stack{tile.dims, tile.rank, tile.rank - stored.row_axes, stored.row_granule, 0, 0, {}};
   for (std::uint32_t axis = 0; axis < tile.rank; ++axis) {
-    const std::int64_t extent = axis < tile.split_axis    ? stored.extents[axis]
-                                : axis == tile.split_axis ? tile.full_rows
-                                                          : tile.dims[axis];
+    const std::int64_t extent = full_extent(tile, stored, axis);
     stack.extents[axis] = static_cast<std::uint32_t>(extent);
     stack.held |= extent > 1 ? 1U << axis : 0;
     stack.cut |= extent < tile.dims[axis] ? 1U << axis : 0;
@@ -142,7 +149,7 @@ struct StackedOperand {
 
   /// Whether the tile holds several of its elements along an axis.
   [[nodiscard]] BRCTILE_DETAIL_SHARED bool varies_on(std::uint32_t axis) const {
-    return axis == pair_axis ? has_pairs : (stack->held >> axis & 1) != 0 && strides[axis] != 0;
+    return (stack->held >> axis & 1) != 0 && strides[axis] != 0;
   }
 
   [[nodiscard]] BRCTILE_DETAIL_SHARED Box box() const {
@@ -164,6 +171,16 @@ struct StackedOperand {
     return run;
   }
 
+  /// The last axis on which it varies with this stride, or else the rank.
+  [[nodiscard]] BRCTILE_DETAIL_SHARED std::uint32_t axis_with(std::int64_t stride) const {
+    for (std::uint32_t axis = stack->rank; axis-- > 0;) {
+      if (varies_on(axis) && strides[axis] == stride) {
+        return axis;
+      }
+    }
+    return stack->rank;
+  }
+
   /// The longest run in global memory. It ends with the first axis that is cut, so a tail has the
   /// same axes in its runs as a full tile.
   [[nodiscard]] BRCTILE_DETAIL_SHARED Run longest_run() const {
@@ -172,15 +189,13 @@ struct StackedOperand {
     if (has_pairs) {
       run.add(pair_axis);
     }
-    for (std::uint32_t axis = stack->rank; axis-- > 0;) {
-      if (varies_on(axis) && strides[axis] == next_stride && !run.has(axis)) {
-        run.add(axis);
-        if ((stack->cut >> axis & 1) != 0) {
-          break;
-        }
-        next_stride *= stack->dims[axis];
-        axis = stack->rank;  // Any axis may be the next one.
+    for (std::uint32_t axis = axis_with(next_stride); axis != stack->rank;
+         axis = axis_with(next_stride)) {
+      run.add(axis);
+      if ((stack->cut >> axis & 1) != 0) {
+        break;
       }
+      next_stride *= stack->dims[axis];
     }
     return run;
   }

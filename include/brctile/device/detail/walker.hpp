@@ -178,7 +178,7 @@ class Walker {
   }
 
   /// The pitch of a stack depends on its size, so no input is kept when the size changes. Stacks
-  /// come in up to four sizes, and the job for tails serves whichever is current.
+  /// come in several sizes, and the job for tails serves whichever is current.
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void fetch_stack(bool is_first) {
     const std::uint32_t tails = at_.cursor.measure(at_.stack.extents);
     const bool is_resized = is_first || tails != at_.tails;

@@ -59,7 +59,7 @@ constexpr LoadPlan plan_gather(const LoadSite& site, Load load) {
   const std::uint32_t rows = geometry.extents[geometry.outermost()];
   const std::uint32_t row_lanes = lanes.in(geometry.elems / rows);
   // Each reuse of the table has to start on a block.
-  const auto period = static_cast<std::uint32_t>(steps_to_align(row_lanes, lanes.per_block()));
+  const std::uint32_t period = steps_to_align(row_lanes, lanes.per_block());
   // Where the rest is copied, a repeat's worth is enough.
   const bool repeats = geometry.broadcast_on(geometry.outermost());
   const std::uint32_t wanted_lanes = repeats ? 8 * lanes.per_block() : gather_table_lanes;

@@ -120,7 +120,9 @@ constexpr BitSet views_among(const Collapsed& merged, BitSet operands) {
   for (const int i : Members(operands)) {
     Shape own_dims(merged.dims);
     for (const int axis : below(own_dims.size())) {
-      own_dims[axis] = contains(merged.pattern.broadcast_on[axis], i) ? 1 : own_dims[axis];
+      if (contains(merged.pattern.broadcast_on[axis], i)) {
+        own_dims[axis] = 1;
+      }
     }
     views |= has_dense_strides(own_dims, Shape(merged.strides(i))) ? 0 : only(i);
   }

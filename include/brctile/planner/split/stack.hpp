@@ -16,23 +16,11 @@ constexpr bool is_out_of_order(const Collapsed& shape, int operand) {
     if (stride > outer) {
       return true;
     }
-    outer = stride == 0 ? outer : stride;
-  }
-  return false;
-}
-
-/// The largest operand whose axes lie in another order than those of the first output, or -1.
-constexpr int rival_of(const Task& task) {
-  int rival = -1;
-  double most_bytes = 0;
-  for (const int operand : Members(task.shape.pattern.views)) {
-    const double bytes = task.signature.element_bytes(operand) / times_repeated(task, operand);
-    if (bytes > most_bytes && is_out_of_order(task.shape, operand)) {
-      rival = operand;
-      most_bytes = bytes;
+    if (stride != 0) {
+      outer = stride;
     }
   }
-  return rival;
+  return false;
 }
 
 /// The axes along which an operand varies, by rising stride.
@@ -42,7 +30,9 @@ constexpr Run innermost_first(const Collapsed& shape, int operand) {
   for (BitSet left = first_bits(shape.dims.size()); left != 0;) {
     int next = lowest(left);
     for (const int axis : Members(left)) {
-      next = strides[axis] <= strides[next] ? axis : next;
+      if (strides[axis] <= strides[next]) {
+        next = axis;
+      }
     }
     if (strides[next] != 0) {
       order.add(next);
@@ -50,6 +40,27 @@ constexpr Run innermost_first(const Collapsed& shape, int operand) {
     left &= ~only(next);
   }
   return order;
+}
+
+/// The operand that an ordinary tile serves worst, or -1 if all lie in the order of the first
+/// output. That is the one with the most bursts, since a burst of one element costs as much as a
+/// whole one. `served` has the axes that need no more help.
+constexpr int rival_of(const Task& task, BitSet served = 0) {
+  int rival = -1;
+  double most_bursts = 0;
+  for (const int operand : Members(task.shape.pattern.views)) {
+    if (is_out_of_order(task.shape, operand)) {
+      const int innermost = innermost_first(task.shape, operand).axes[0];
+      const std::int64_t burst_elems =
+          innermost + 1 == task.shape.dims.size() ? task.shape.dims[innermost] : 1;
+      const double bursts = 1 / (times_repeated(task, operand) * static_cast<double>(burst_elems));
+      if (bursts > most_bursts && !contains(served, innermost)) {
+        rival = operand;
+        most_bursts = bursts;
+      }
+    }
+  }
+  return rival;
 }
 
 /// A row starts on a block in each operand's buffers.

@@ -52,9 +52,9 @@ constexpr bool suits(const LoadData& load, const Geometry& geometry) {
     case Load::copy:
       return !geometry.is_broadcast && staging_of(geometry, load.load).is_dense();
     case Load::scalar:
-      return geometry.source_elems == 1;
+      return !has_intermediate(load) && geometry.source_elems == 1;
     case Load::duplicate:
-      return geometry.source_elems <= 2 && geometry.rank <= 2;
+      return !has_intermediate(load) && geometry.source_elems <= 2 && geometry.rank <= 2;
     case Load::nddma:
       return geometry.rank <= nddma_rank;
     case Load::nddma_loop:
@@ -225,11 +225,9 @@ class TilingRules : public Rule {
     std::int64_t room = max_kernel_ub_bytes;
     for (int axis = 0; sound && axis < max_collapsed_rank; ++axis) {
       if (exists && axis < walk.rank) {
-        const std::int64_t extent = axis < walk.ub_split_axis    ? stack.extents[axis]
-                                    : axis == walk.ub_split_axis ? walk.ub_former
-                                                                 : walk.dims[axis];
+        const std::int64_t extent = full_extent(full_tile(walk), stack, axis);
         sound = within("a stack's extent", extent, 1, smaller(walk.dims[axis], room));
-        room /= larger(extent, 1);
+        room /= extent;
       }
       if (sound && axis < max_collapsed_rank - 1 && !(exists && axis < walk.ub_split_axis)) {
         sound = equals("a stack's extent", stack.extents[axis], 0);
@@ -364,17 +362,18 @@ class TilingRules : public Rule {
     const bool is_store = index >= tiling.walk->inputs;
     const Stack stack = full_stack(full_tile(*tiling.walk), tiling.walk->stack);
     const StackedOperand operand = stacked_operand(tiling, index, stack);
-    bool has_one_element = !operand.has_pairs && !is_store;
+    bool is_one_value = !operand.has_pairs && !is_store && !has_intermediate(steps) &&
+                        tiling.operands[index].origin != Origin::index;
     bool is_broadcast = false;
     for (std::uint32_t axis = 0; axis < stack.rank; ++axis) {
-      has_one_element = has_one_element && operand.strides[axis] == 0;
+      is_one_value = is_one_value && operand.strides[axis] == 0;
       is_broadcast = is_broadcast || (stack.extents[axis] > 1 && operand.strides[axis] == 0);
     }
     const bool is_value = steps.load == Load::scalar || steps.load == Load::duplicate;
     const bool is_staged =
         steps.load == Load::transpose || (steps.load == Load::copy && !is_broadcast);
     const bool suits_load =
-        is_value ? has_one_element : is_staged && has_sound_route(operand, is_store);
+        is_value ? is_one_value : is_staged && has_sound_route(operand, is_store);
     return equals("the bytes by which a stack's rows miss a block",
                   stack.row_granule * at_most(steps.source_bytes, steps.tile_bytes) % block_bytes,
                   0) &&

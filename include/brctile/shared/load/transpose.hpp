@@ -58,12 +58,13 @@ struct Passage {
     if (turn == route.turns) {
       return to.run;
     }
+    std::uint32_t wanted = ~from.run.set & ~to.run.set;
+    if (route.turns == max_turns) {
+      wanted = turn == 1 ? ~from.run.set : from.run.set & ~to.run.set;
+    }
     Run run{};
     for (std::uint32_t axis = max_box_rank; axis-- > 0;) {
-      const bool in_old_run = from.run.has(axis);
-      const bool may_be_in_new_run = route.turns == max_turns && turn == 1;
-      if (from.steps[axis] != 0 && box.extents[axis] > 1 && in_old_run == (turn == 2) &&
-          (may_be_in_new_run || !to.run.has(axis))) {
+      if ((wanted >> axis & 1) != 0 && from.steps[axis] != 0 && box.extents[axis] > 1) {
         run.add(axis);
       }
     }
@@ -197,11 +198,6 @@ BRCTILE_DETAIL_SHARED StackedSizes sizes_of(const StackedOperand& operand, bool 
   return sizes;
 }
 
-/// The fewest steps of `size` lanes that end on a multiple of `unit`, a power of two.
-BRCTILE_DETAIL_SHARED std::uint32_t steps_to_fill(std::uint32_t size, std::uint32_t unit) {
-  return size % unit == 0 ? 1 : unit / (size & (~size + 1));
-}
-
 /// A piece has to start on a block on both sides, so its size is a multiple of this. It is 0 for an
 /// axis that cannot be folded, because it lies inside a run.
 BRCTILE_DETAIL_SHARED std::uint32_t fold_granule(const Passage& unfolded, std::uint32_t axis) {
@@ -210,7 +206,7 @@ BRCTILE_DETAIL_SHARED std::uint32_t fold_granule(const Passage& unfolded, std::u
   if ((from.has(axis) && from.outermost() != axis) || (to.has(axis) && to.outermost() != axis)) {
     return 0;
   }
-  return steps_to_fill(unfolded.from.steps[axis] | unfolded.to.steps[axis], unfolded.per_block());
+  return steps_to_align(unfolded.from.steps[axis] | unfolded.to.steps[axis], unfolded.per_block());
 }
 
 /// Whether DMA alone can give an operand's stage the rows of the tile, with bursts of its route.
@@ -238,7 +234,7 @@ BRCTILE_DETAIL_SHARED Periods periods_of(const Passage& passage, const Run& run)
   const std::uint32_t lanes = passage.box.size_of(run);
   const std::uint32_t extent = run.count == 0 ? 1 : passage.box.extents[run.outermost()];
   const std::uint32_t indices =
-      steps_to_fill(lanes / extent, round_up(turn_runs, passage.per_block()));
+      steps_to_align(lanes / extent, round_up(turn_runs, passage.per_block()));
   const std::uint32_t period = lanes / extent * indices;
   return {indices, period, extent / indices, lanes % period};
 }

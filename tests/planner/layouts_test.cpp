@@ -175,6 +175,11 @@ TEST_CASE("A tile on two axes is planned at compile time", "[layouts]") {
   // Both operands move in runs of 128 B or more.
   STATIC_REQUIRE(plan->tile_dims()[0] >= 64);
   STATIC_REQUIRE(plan->tile_dims()[1] >= 64);
+  // This one sorts the axes, folds one, and turns twice.
+  constexpr Shape nchw{8, 3, 224, 224};
+  constexpr Problem image = in_any_order({nchw, f16}, {{3, 1, 1}, f16}, channels_last(nchw));
+  constexpr auto folded = make_plan(image, soc::dav_2201, {Policy::balanced});
+  CHECK((tiling_bytes(*folded) == tiling_bytes(planned(image, soc::dav_2201, balanced))));
 }
 
 TEST_CASE("The work of the cores is that of their tiles, counted one by one", "[layouts]") {

@@ -22,9 +22,8 @@ inline brctile::Problem random_layout_change(Random& random, brctile::DType dtyp
     brctile::Shape shape;
     std::int64_t bytes = size_of(dtype);
     for (std::int64_t rank = random.between(2, 5); rank > 0; --rank) {
-      const std::int64_t short_extent =
-          random.pick<std::int64_t>({3, 8, 28, random.between(2, 32)});
-      const std::int64_t long_extent = random.pick<std::int64_t>(
+      const auto short_extent = random.pick<std::int64_t>({3, 8, 28, random.between(2, 32)});
+      const auto long_extent = random.pick<std::int64_t>(
           {random.between(33, 300), random.between(300, 3000), 64 * random.between(1, 16)});
       shape.push_back(random.one_in(2) ? short_extent : long_extent);
       bytes = std::min(bytes * shape.back(), std::int64_t{1} << 40);

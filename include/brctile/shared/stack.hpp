@@ -241,8 +241,11 @@ BRCTILE_DETAIL_SHARED std::uint32_t describe_bursts(Geometry& geometry,
   const Stack& stack = *operand.stack;
   const Run& burst = operand.burst;
   const Placement stage = operand.in_stage();
-  geometry.rank = geometry.run_axes = geometry.axis_starts = 0;
-  geometry.run_elems = geometry.source_elems = operand.box().size_of(burst);
+  geometry.rank = 0;
+  geometry.run_axes = 0;
+  geometry.axis_starts = 0;
+  geometry.run_elems = operand.box().size_of(burst);
+  geometry.source_elems = geometry.run_elems;
   geometry.elems = stack.padded_elems();
   geometry.source_bytes = operand.source_bytes;
   geometry.tile_bytes = operand.tile_bytes;

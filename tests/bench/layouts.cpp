@@ -1,5 +1,6 @@
 // brctile_layouts: what the simulator counts for large random tensors whose input and output lie in
-// different orders. It prints a row for each formula, type and chip.
+// different orders. It prints a row for each formula, type and chip. With any argument it only
+// plans the problems, and prints their number.
 
 #include "../support/layouts.hpp"
 
@@ -43,9 +44,27 @@ void print_rows(const char* formula, DType dtype) {
   }
 }
 
+/// Out of line, so that callgrind can count it by name.
+[[gnu::noinline]] bool counted_plan(const brctile::Problem& problem) {
+  return brctile::make_plan<test::doubled>(problem, brctile::soc::dav_2201).ok();
+}
+
+int plan_all() {
+  int planned = 0;
+  for (std::uint64_t seed = first_seed; seed < first_seed + problems; ++seed) {
+    test::Random random(seed);
+    planned += counted_plan(test::random_layout_change(random, DType::float16)) ? 1 : 0;
+  }
+  return planned;
+}
+
 }  // namespace
 
-int main() try {
+int main(int argc, char** /*argv*/) try {
+  if (argc > 1) {
+    fmt::print("{}\n", plan_all());
+    return 0;
+  }
   fmt::print(
       "Formula\tType\tSoC\tProblems\tEfficient\tShort bursts\tBound by the vector unit\t"
       "Worst traffic\tCost over dense\n");

@@ -188,6 +188,8 @@ def print_cycles(build: pathlib.Path) -> None:
 def print_layouts(build: pathlib.Path) -> None:
     rows = read(subprocess.check_output([build / "brctile_layouts"], text=True))
     print_table("Changes of layout", list(rows[0]), [row.values() for row in rows])
+    planned, counts = instructions.callgrind(build / "brctile_layouts", "plans")
+    print(f"\nmake_plan takes {sum(counts.values()) // int(planned)} instructions for one of those.")
 
 
 def print_compiled(scratch: pathlib.Path) -> None:

@@ -82,9 +82,10 @@ constexpr PricedRoute priced(const Task& task, Passage unfolded, std::uint8_t tu
   return {route, cycles, cycles * task.bytes_per_cycle + scratch_bytes / scratch_bytes_per_cost};
 }
 
-/// A size for the pieces of `axis`, or 0 if it cannot be folded. Sixteen pieces fill a turn. Where
+/// A size that cuts `axis` into at most `pieces`, or 0 if it cannot be folded. Where
 /// the source is broadcast, only one piece is turned, and one repeat of Copy is enough for it.
-constexpr std::uint16_t fold_size_for(const Passage& unfolded, std::uint32_t axis) {
+constexpr std::uint16_t fold_size_for(const Passage& unfolded, std::uint32_t axis,
+                                      std::uint32_t pieces) {
   const std::uint32_t granule = axis < max_collapsed_rank ? fold_granule(unfolded, axis) : 0;
   if (granule == 0) {
     return 0;
@@ -93,7 +94,7 @@ constexpr std::uint16_t fold_size_for(const Passage& unfolded, std::uint32_t axi
   const std::uint32_t wanted =
       unfolded.from.steps[axis] == 0
           ? units_for(repeat_bytes / unfolded.lane_bytes, unfolded.to.steps[axis])
-          : units_for(extent, round_up(turn_runs, unfolded.per_block()));
+          : units_for(extent, pieces);
   const std::uint32_t size = odd_pitch(wanted, granule);
   return static_cast<std::uint16_t>(size < extent ? size : 0);
 }
@@ -115,12 +116,16 @@ constexpr PricedRoute cheapest_route(const Task& task, const Passage& unfolded) 
   if (fewest == 2) {
     consider(priced(task, unfolded, max_turns));
   }
+  // Sixteen pieces fill a call. Single bytes need twice as many to fill the blocks of the scratch.
+  const std::uint32_t most_pieces = round_up(turn_runs, unfolded.per_block());
   for (const Run& run : runs) {
-    const std::uint16_t size = run.count == 0 ? 0 : fold_size_for(unfolded, run.outermost());
-    if (size != 0) {
+    for (std::uint32_t pieces = turn_runs; run.count != 0 && pieces <= most_pieces; pieces *= 2) {
       const auto axis = static_cast<std::uint8_t>(run.outermost());
       // Pieces of an axis that varies are of use only as the run between two turns.
-      consider(priced(task, unfolded, unfolded.from.steps[axis] == 0 ? fewest : 2, size, axis));
+      const std::uint8_t turns = unfolded.from.steps[axis] == 0 ? fewest : 2;
+      if (const std::uint16_t size = fold_size_for(unfolded, axis, pieces); size != 0) {
+        consider(priced(task, unfolded, turns, size, axis));
+      }
     }
   }
   return best;

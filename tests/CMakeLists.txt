@@ -114,6 +114,7 @@ endforeach()
 if(NOT MSVC)
   # As CANN builds host files and kernels.
   target_compile_options(brctile_host_call PRIVATE "$<$<CONFIG:Release>:-O2;-ftrapv>")
+  target_compile_options(brctile_layouts PRIVATE "$<$<CONFIG:Release>:-O2;-ftrapv>")
   target_compile_options(brctile_kernel_work PRIVATE "$<$<CONFIG:Release>:-O2;-g1>")
 endif()
 

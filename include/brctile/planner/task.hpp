@@ -56,9 +56,9 @@ struct Task {
   Cycles step_cycles{};  ///< Of a formula's other calls, for one tile.
 
   [[nodiscard]] constexpr std::int64_t row_pitch() const {
-    const std::int64_t row = shape.dims.back();
-    // A row this long is cut into pieces, so it does not matter that its pitch falls short.
-    return row > int64_max - row_granule ? row : align_up(row, row_granule);
+    const Count padded = whole_units(shape.dims.back(), row_granule);
+    // A row that is too long for this is cut into pieces, so its pitch is never used.
+    return padded > int64_max ? int64_max : static_cast<std::int64_t>(padded);
   }
   /// The inputs that have an intermediate result.
   [[nodiscard]] constexpr BitSet prepared() const { return signature.prepared | hoisted; }

@@ -43,8 +43,8 @@ says "in the definition of ScaledAdd, the tensor x has 1 in Format, but x has 2 
   "scaled_add TYPES float32"
 cp "$source_dir/examples/existing/$definition" $definition
 
-sed -i 's/AscendC::Add(/AscendC::ReduceSum<T>(/' $kernel
-says "this kernel calls ReduceSum, but brctile's simulator has no reductions" "scaled_add TYPES float32"
+sed -i 's/AscendC::Add(/AscendC::CumSum<T>(/' $kernel
+says "this kernel calls CumSum, but brctile's simulator has no scans" "scaled_add TYPES float32"
 
 # The host chooses one buffer, and that kernel is no longer selected. A hidden launch does no harm.
 cp "$source_dir/examples/existing/$kernel" $kernel

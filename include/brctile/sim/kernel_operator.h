@@ -16,6 +16,7 @@
 #include "detail/calls/maths.hpp"
 #include "detail/calls/nddma.hpp"
 #include "detail/calls/outside.hpp"
+#include "detail/calls/reduce_all.hpp"
 #include "detail/calls/register_arithmetic.hpp"
 #include "detail/calls/select.hpp"
 #include "detail/calls/surroundings.hpp"

@@ -58,6 +58,22 @@ inline constexpr Rule TransDataTo5HD{
     "TransDataTo5HD", {(vector_types & ~brain) | byte_integers, vector_types | byte_integers}};
 inline constexpr Rule Truncate{"Truncate", {0, floats | brain}};
 
+inline constexpr Rule ReduceRepeat{"ReduceRepeat",
+                                   {floats, floats | short_integers | word_integers}};
+inline constexpr Rule WholeReduceSum{"WholeReduceSum", ReduceRepeat.support};
+inline constexpr Rule WholeReduceMax{"WholeReduceMax", ReduceRepeat.support};
+inline constexpr Rule WholeReduceMin{"WholeReduceMin", ReduceRepeat.support};
+inline constexpr Rule RepeatReduceSum{"RepeatReduceSum", ReduceRepeat.support};
+inline constexpr Rule ReduceDataBlock{"ReduceDataBlock", {floats, floats}};
+inline constexpr Rule BlockReduceSum{"BlockReduceSum", ReduceDataBlock.support};
+inline constexpr Rule BlockReduceMax{"BlockReduceMax", ReduceDataBlock.support};
+inline constexpr Rule BlockReduceMin{"BlockReduceMin", ReduceDataBlock.support};
+inline constexpr Rule ReducePairElem{"ReducePairElem", {floats, floats}};
+inline constexpr Rule PairReduceSum{"PairReduceSum", ReducePairElem.support};
+inline constexpr Rule ReduceSum{"ReduceSum", {floats, floats | word_integers | long_integers}};
+inline constexpr Rule ReduceMax{"ReduceMax", {floats, floats | (integers & ~byte_integers)}};
+inline constexpr Rule ReduceMin{"ReduceMin", ReduceMax.support};
+
 }  // namespace rules
 
 /// Sets of rounding modes, with a bit for each in the order of `RoundMode`.

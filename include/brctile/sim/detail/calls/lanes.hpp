@@ -74,7 +74,7 @@ inline Lanes by_count(const Call& call, std::int64_t count) {
 /// `width` is that of the widest operand. In counter mode the mask is the total, and `repeats` is
 /// ignored.
 inline Lanes by_repeats(const Call& call, bool sets_mask, Mask mask, std::int64_t repeats,
-                        std::int64_t width) {
+                        std::int64_t width, std::int64_t most_repeats = 255) {
   if (width == 1 || width == 8) {
     call.fail(Fault::not_modelled,
               "a mask and repeats are modelled for lanes of 2 and 4 bytes only; pass a count");
@@ -88,7 +88,7 @@ inline Lanes by_repeats(const Call& call, bool sets_mask, Mask mask, std::int64_
   if (call.state().counter_mode) {
     call.range("the counter mask", total, 1, call.state().ub_bytes);
   } else {
-    call.size("repeatTime", repeats, 255);
+    call.size("repeatTime", repeats, most_repeats);
     total = repeats * lanes.per_repeat;
   }
   for (std::int64_t at = 0; at < total; ++at) {

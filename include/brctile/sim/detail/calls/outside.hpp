@@ -2,7 +2,7 @@
 
 #include "tensors.hpp"
 
-// Calls that are not element-wise. They are declared only so that the compiler's error says why a
+// Calls that the simulator lacks. They are declared only so that the compiler's error says why a
 // kernel that uses one cannot be simulated.
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a function's name.
@@ -28,23 +28,15 @@ BRCTILE_END_NAMESPACE
 #ifdef BRCTILE_DETAIL_OPERATOR_BUILD
 BRCTILE_SIM_BEGIN_ASCENDC
 
-BRCTILE_DETAIL_OUTSIDE(ReduceSum, "reductions")
-BRCTILE_DETAIL_OUTSIDE(ReduceMax, "reductions")
-BRCTILE_DETAIL_OUTSIDE(ReduceMin, "reductions")
-BRCTILE_DETAIL_OUTSIDE(ReduceMean, "reductions")
-BRCTILE_DETAIL_OUTSIDE(ReduceProd, "reductions")
-BRCTILE_DETAIL_OUTSIDE(ReduceAny, "reductions")
-BRCTILE_DETAIL_OUTSIDE(ReduceAll, "reductions")
-BRCTILE_DETAIL_OUTSIDE(WholeReduceSum, "reductions")
-BRCTILE_DETAIL_OUTSIDE(WholeReduceMax, "reductions")
-BRCTILE_DETAIL_OUTSIDE(WholeReduceMin, "reductions")
-BRCTILE_DETAIL_OUTSIDE(BlockReduceSum, "reductions")
-BRCTILE_DETAIL_OUTSIDE(BlockReduceMax, "reductions")
-BRCTILE_DETAIL_OUTSIDE(BlockReduceMin, "reductions")
-BRCTILE_DETAIL_OUTSIDE(PairReduceSum, "reductions")
-BRCTILE_DETAIL_OUTSIDE(RepeatReduceSum, "reductions")
-BRCTILE_DETAIL_OUTSIDE(CumSum, "reductions")
-BRCTILE_DETAIL_OUTSIDE(SoftMax, "reductions")
+BRCTILE_DETAIL_REFUSED(ReduceSum, "high-level reductions", class T, class Pattern, auto... Values)
+BRCTILE_DETAIL_REFUSED(ReduceMax, "high-level reductions", class T, class Pattern, auto... Values)
+BRCTILE_DETAIL_REFUSED(ReduceMin, "high-level reductions", class T, class Pattern, auto... Values)
+BRCTILE_DETAIL_OUTSIDE(ReduceMean, "high-level reductions")
+BRCTILE_DETAIL_OUTSIDE(ReduceProd, "high-level reductions")
+BRCTILE_DETAIL_OUTSIDE(ReduceAny, "high-level reductions")
+BRCTILE_DETAIL_OUTSIDE(ReduceAll, "high-level reductions")
+BRCTILE_DETAIL_OUTSIDE(CumSum, "scans")
+BRCTILE_DETAIL_OUTSIDE(SoftMax, "high-level reductions")
 BRCTILE_DETAIL_OUTSIDE(Sort, "sorting")
 BRCTILE_DETAIL_OUTSIDE(Sort32, "sorting")
 BRCTILE_DETAIL_OUTSIDE(MrgSort, "sorting")

@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <type_traits>
+#include <vector>
 
 #include "arithmetic.hpp"
 #include "cast.hpp"
 #include "registers.hpp"
 #include "select.hpp"
+#include "summation.hpp"
 
 // The register-level calls that compute. Each has the function of the call by count, so both give
 // the same bits.
@@ -135,6 +137,40 @@ BRCTILE_DETAIL_REGISTER_UNARY(Neg, floats | signed_integers, fast)
 BRCTILE_DETAIL_REGISTER_UNARY(Exp, floats, slow)
 BRCTILE_DETAIL_REGISTER_UNARY(Ln, floats, slow)
 BRCTILE_DETAIL_REGISTER_UNARY(Sqrt, floats, slow)
+
+using AscendC::ReduceType;
+
+/// The result lands in lane 0, and the index of a maximum or a minimum in lane 1.
+template <ReduceType Type = ReduceType::SUM, class GivenResult = DefaultType,
+          class Given = DefaultType, MaskMergeMode Mode = MaskMergeMode::ZEROING, class Result,
+          class T>
+void Reduce(RegTensor<Result>& dst, RegTensor<T> src, MaskReg mask) {
+  using namespace model;
+  static_assert(((floats | (integers & ~byte_integers)) & set_of<T>) != 0,
+                "this call does not take this element type");
+  static_assert(std::is_same_v<Result, std::conditional_t<Type == ReduceType::SUM, SumOf<T>, T>>,
+                "dst has the type of src, but a sum of 16-bit integers has 32 bits");
+  static_assert(Mode == MaskMergeMode::ZEROING, "this call takes MaskMergeMode::ZEROING only");
+  constexpr std::int64_t width = sizeof(T);
+  // Only one of the two units can reduce, which counts as much as keeping both busy.
+  VectorFunction::around("Reduce").count_arithmetic(2);
+  std::vector<Partial<Result>> lanes(repeat / width, left_out<Result>(Type));
+  for (std::int64_t i = 0; i < repeat / width; ++i) {
+    const Lane<std::uint8_t> active = lane_of<std::uint8_t>(mask, i * width);
+    if (active.value != 0) {
+      const Lane<T> lane = lane_of<T>(src, i);
+      lanes[i] = {static_cast<Result>(lane.value), i, true, lane.is_defined && active.is_defined};
+    }
+  }
+  const Partial<Result> result = as_tree(Type, lanes, 0, repeat / width);
+  const std::uint8_t zeros[repeat]{};
+  dst.loads = src.loads | mask.loads;
+  dst.bytes().set(zeros, repeat);
+  dst.bytes().put(0, result.value, result.is_defined);
+  if (Type != ReduceType::SUM) {
+    put_index(dst.bytes() + width, width, result.index, result.is_defined);
+  }
+}
 
 template <class T>
 inline constexpr std::int64_t lane_bytes = 1;

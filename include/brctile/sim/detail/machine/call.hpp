@@ -111,7 +111,8 @@ class Call {
   /// Once for each vector call. `expand_cycles` has no fixed parts, and its own rounding.
   void count_work(VectorWork work, std::int64_t expand_cycles) const {
     work.pieces = pieces_;
-    core_.vector_cycles += cycles_of(name_, work, on_3510());
+    core_.vector_cycles +=
+        cycles_of(work.timed_as.empty() ? name_ : work.timed_as, work, on_3510());
     core_.counters->expand_cycles += core_.compute_depth == 0 && !on_3510() ? expand_cycles : 0;
   }
   void count_work(const VectorWork& work) const { count_work(work, work.repeats); }

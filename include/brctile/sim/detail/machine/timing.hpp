@@ -18,8 +18,9 @@ struct VectorWork {
   std::int64_t repeats = 0;
   std::int64_t width = 4;  ///< Of the widest operand's elements.
   std::size_t sources = 1;
-  bool collides = false;    ///< Two sources lie in the same banks of UB.
-  std::int64_t pieces = 1;  ///< A high-level call with little scratch works in several.
+  bool collides = false;        ///< Two sources lie in the same banks of UB.
+  std::int64_t pieces = 1;      ///< A high-level call with little scratch works in several.
+  std::string_view timed_as{};  ///< The call whose timing it has, if that is not its own.
 };
 
 struct Timing {
@@ -31,17 +32,30 @@ struct Timing {
 };
 
 /// The calls whose timing on DAV_2201 is not that of plain arithmetic.
-inline constexpr Timing timings_of_2201[] = {
-    {"And", 18, 1, 1, 2},           {"Or", 18, 1, 1, 2},
-    {"Cast", 20, 1, 1, 1},          {"Compare", 22, 1, 1, 2},
-    {"Select", 45, 1, 1, 2},        {"Duplicate", 17, 1, 1, 1},
-    {"Copy", 13, 1, 1, 1},          {"Brcb", 13, 1, 1, 1},
-    {"Exp", 29, 2, 4, 2},           {"Ln", 29, 2, 4, 2},
-    {"Sqrt", 29, 2, 4, 2},          {"Div", 29, 2, 4, 4},
-    {"FusedMulAdd", 24, 1, 1, 6},   {"MulAddDst", 24, 2, 2, 6},
-    {"GatherMask", 14, 2, 2, 2},    {"Gather", 16, 12, 24, 12},
-    {"Sigmoid", 116, 8, 8, 8},      {"Tanh", 154, 10, 10, 10},
-    {"Erf", 458, 38.6, 38.6, 38.6}, {"Power", 730, 39.7, 79.4, 39.7}};
+inline constexpr Timing timings_of_2201[] = {{"And", 18, 1, 1, 2},
+                                             {"Or", 18, 1, 1, 2},
+                                             {"Cast", 20, 1, 1, 1},
+                                             {"Compare", 22, 1, 1, 2},
+                                             {"Select", 45, 1, 1, 2},
+                                             {"Duplicate", 17, 1, 1, 1},
+                                             {"Copy", 13, 1, 1, 1},
+                                             {"Brcb", 13, 1, 1, 1},
+                                             {"Exp", 29, 2, 4, 2},
+                                             {"Ln", 29, 2, 4, 2},
+                                             {"Sqrt", 29, 2, 4, 2},
+                                             {"Div", 29, 2, 4, 4},
+                                             {"FusedMulAdd", 24, 1, 1, 6},
+                                             {"MulAddDst", 24, 2, 2, 6},
+                                             {"GatherMask", 14, 2, 2, 2},
+                                             {"Gather", 16, 12, 24, 12},
+                                             {"WholeReduceSum", 32, 7, 7, 7},
+                                             {"WholeReduceMax", 20, 7, 7, 7},
+                                             {"BlockReduceSum", 38, 1, 7, 1},
+                                             {"BlockReduceMax", 17, 1, 7, 1},
+                                             {"Sigmoid", 116, 8, 8, 8},
+                                             {"Tanh", 154, 10, 10, 10},
+                                             {"Erf", 458, 38.6, 38.6, 38.6},
+                                             {"Power", 730, 39.7, 79.4, 39.7}};
 
 inline Timing timing_on_2201(std::string_view call, std::size_t sources) {
   for (const Timing& timing : timings_of_2201) {

@@ -255,10 +255,9 @@ TEST_CASE("Positions, mask modes and stray tensors are checked in every call", "
     DataCopy<float, 1>(calculation_buffer(b), Bench::global(b.input), {{{1}, {1}, {1}}, 0});
   });
   trips(Fault::unsupported, "NdDmaDci", [](Bench&) { NdDmaDci(); });
-  const std::uint64_t bits[2] = {1, 0};
   const Kernel masked_calls[] = {
-      [&](Bench& b) {
-        Copy(b.ub(0), b.ub(1), bits, 1, {1, 1, 8, 8});
+      [](Bench& b) {
+        Copy(b.ub(0), b.ub(1), 8, 1, {1, 1, 8, 8});
       },
       [](Bench& b) { Gather(b.ub(0), b.ub(1), b.ub<std::uint32_t>(2), 0, 8); }};
   for (const Kernel& call : masked_calls) {

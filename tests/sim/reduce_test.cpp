@@ -149,6 +149,58 @@ TEST_CASE("A maximum comes with the index of its first lane", "[sim_reduce]") {
   }
 }
 
+TEST_CASE("An index counts the elements that the stride passes over", "[sim_reduce]") {
+  Floats values(200);
+  values[133] = 1;
+  for (const Arch arch : both_chips) {
+    CHECK(reduced<std::uint32_t>(arch, values, 2, [](auto& dst, auto& src, auto& scratch) {
+            ReduceMax(dst, src, scratch, 64, 2, 16, true);
+          })[1] == 133);
+  }
+}
+
+TEST_CASE("On DAV_3510, ReduceMax is never below the lowest finite number", "[sim_reduce]") {
+  const Floats masked(100, -INFINITY);
+  const auto largest = [](auto& dst, auto& src, auto& scratch) {
+    ReduceMax(dst, src, scratch, 100);
+  };
+  CHECK(reduced(Arch::dav_2201, masked, 1, largest) == Floats{-INFINITY});
+  CHECK(reduced(Arch::dav_3510, masked, 1, largest) == Floats{-3.40282347e38F});
+}
+
+TEST_CASE("On DAV_2201, ReduceMax waits for its result, and leaves a partial mask",
+          "[sim_reduce]") {
+  CHECK(reduced(Arch::dav_2201, counting(300), 9, [](auto& dst, auto& src, auto& scratch) {
+          // Four whole repeats and a tail need only one block of scratch.
+          ReduceMax(dst, src, scratch[1016], 300);
+          CHECK(dst.GetValue(0) > 298);
+          Bench::settle();
+          WholeReduceSum<float, false>(dst[8], src[8], MASK_PLACEHOLDER, 1, 1, 1, 8);
+        })[8] < 64 * 8);
+}
+
+TEST_CASE("On DAV_2201, a reduction with an empty mask does nothing", "[sim_reduce]") {
+  CHECK(reduced(Arch::dav_2201, counting(64), 1, [](auto& dst, auto& src, auto& scratch) {
+          WholeReduceSum(dst, src, 0, 1, 1, 1, 8);
+          ReduceMax(dst, src, scratch, 0, 1, 8);
+        }) == Floats{-1});
+}
+
+TEST_CASE("In counter mode, a call takes its count from the first word of an array",
+          "[sim_reduce]") {
+  CHECK(reduced(Arch::dav_2201, counting(100), 3, [](auto& dst, auto& src, auto&) {
+          const std::uint64_t count[] = {66, 0};
+          SetMaskCount();
+          WholeReduceSum(dst, src, count, 1, 1, 1, 8);
+          SetMaskNorm();
+        }) == Floats{63 * 32, 64 + 65, -1});
+  refused(Fault::mask_mode, "does not take the mask 66 as a count",
+          [](auto& dst, auto& src, auto&) {
+            SetMaskCount();
+            Adds(dst, src, 1.0F, 66, 1, {1, 1, 8, 8});
+          });
+}
+
 TEST_CASE("A NaN in any lane gives a NaN", "[sim_reduce]") {
   Floats values = counting(100);
   values[77] = NAN;
@@ -248,6 +300,8 @@ TEST_CASE("Reductions keep the vendor's rules", "[sim_reduce]") {
   // Sixteen maxima with their indices take 128 B.
   refused(Fault::resources, "sharedTmpBuffer has 96 bytes; expected 128",
           [](auto& dst, auto& src, auto& scratch) { ReduceMax(dst, src, scratch[1000], 1024); });
+  refused(Fault::overlap, "sharedTmpBuffer overlaps src",
+          [](auto& dst, auto& src, auto&) { ReduceMax(dst, src, src[64], 100); });
   refused(Fault::undefined_data, "undefined data",
           [](auto& dst, auto&, auto& unset) { WholeReduceSum(dst, unset, 3, 1, 1, 1, 8); });
   refused(Fault::unsupported, "int32_t", [](auto& dst, auto& src, auto&) {

@@ -52,9 +52,21 @@ class Mask {
   Mask(Count lane_count) : lanes_(static_cast<std::int64_t>(lane_count)) {}
   Mask(const std::uint64_t* lane_bits) : bits_(lane_bits) {}
 
+  [[nodiscard]] bool is_empty() const {
+    return bits_ != nullptr ? (bits_[0] | bits_[1]) == 0 : lanes_ == 0;
+  }
+
+  /// In counter mode the first word is the count. DAV_2201 turns a number into that many bits even
+  /// then, and so would work on another count.
   void set(const char* call, std::int64_t width) const {
-    if (bits_ != nullptr) {
+    const Core& state = core();
+    if (bits_ != nullptr && state.counter_mode) {
+      set_mask(call, static_cast<std::int64_t>(bits_[0]), width);
+    } else if (bits_ != nullptr) {
       set_mask(call, bits_, width);
+    } else if (state.counter_mode && !follows_3510(state.arch)) {
+      stop(Fault::mask_mode, call, "in counter mode, DAV_2201 does not take the mask ", lanes_,
+           " as a count; pass the array {", lanes_, ", 0}, or call SetVectorMask");
     } else {
       set_mask(call, lanes_, width);
     }

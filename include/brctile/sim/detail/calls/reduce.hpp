@@ -128,6 +128,9 @@ void reduce_groups(Call call, ReduceType type, Group group, Region dst, Region s
   call.range("dstRepStride", form.dst_repeat_stride, 0, 65535);
   call.range("srcBlkStride", form.src.of_block, 0, 65535);
   call.range("srcRepStride", form.src.of_repeat, 0, 65535);
+  if (form.sets_mask && form.mask.is_empty() && !call.on_3510()) {
+    return;
+  }
   constexpr std::int64_t width = sizeof(T);
   const Lanes lanes = by_repeats(call, form.sets_mask, form.mask, form.repeats, width);
   const Operand source{src, form.src, width};

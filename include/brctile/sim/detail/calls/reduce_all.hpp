@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "reduce.hpp"
@@ -92,40 +94,112 @@ Partial<T> reduce_lanes(const Call& call, ReduceType type, Summation order,
   return result;
 }
 
-/// The scratch may be src or dst itself.
+/// DAV_3510 starts a maximum from the lowest finite number, and a minimum from the highest.
 template <class T>
+Partial<T> with_start_of_3510(ReduceType type, Partial<T> result) {
+  if constexpr (!std::is_integral_v<T>) {
+    const float highest = sizeof(T) == 2 ? 65504.0F : std::numeric_limits<float>::max();
+    const bool is_max = type == ReduceType::MAX;
+    result.value = static_cast<T>(
+        extreme(static_cast<float>(result.value), is_max ? -highest : highest, is_max));
+  }
+  return result;
+}
+
+/// The scratch may be dst, or start where src does. The passes write it while they still read src.
+inline void use_scratch_of_passes(const Call& call, Region scratch, std::int64_t needed,
+                                  const WholeForm& form, const Operand& src) {
+  for (const Run& run : form.lanes.runs) {
+    const std::int64_t start = src.region.address + run.offset_in(src);
+    if (scratch.address != src.region.address && start < scratch.address + needed &&
+        scratch.address < start + run.count * src.width && needed != 0) {
+      call.fail(Fault::overlap, "sharedTmpBuffer overlaps src without starting where it does");
+    }
+  }
+  scratch.bytes = std::min(scratch.bytes, needed);
+  use_scratch(call, &scratch, needed);
+}
+
+/// The waits between pipes that the vendor's code has, on which a kernel may rely.
+inline void wait_after(const Call& call, ReduceType type, const WholeForm& form,
+                       std::int64_t repeats, std::int64_t width, bool is_float) {
+  Pipes& pipes = call.state().pipes;
+  if (call.on_3510()) {
+    if (type == ReduceType::SUM && form.by_count && is_float) {
+      pipes.order(vector_pipe, scalar_pipe);
+    }
+    return;
+  }
+  const bool ends_on_scalar_pipe = type == ReduceType::SUM
+                                       ? form.by_count || repeats <= repeat / width
+                                       : !form.with_index || repeats > 1;
+  if (ends_on_scalar_pipe) {
+    pipes.order(vector_pipe, scalar_pipe);
+    pipes.order(scalar_pipe, vector_pipe);
+    pipes.order(scalar_pipe, store_pipe);
+  }
+}
+
+/// `lanes_of()` reads the call's count, or its mask and its repeats.
+template <class T, class LanesOf>
 void reduce_whole(Call& call, ReduceType type, Region dst, Region src, Region scratch,
-                  const WholeForm& form) {
+                  WholeForm form, LanesOf lanes_of) {
   constexpr std::int64_t width = sizeof(T);
+  Core& state = call.state();
+  if (type != ReduceType::SUM && !call.on_3510()) {
+    require_normal_mask(call);
+  }
+  const bool was_counting = state.counter_mode;
+  const std::uint64_t old_mask[] = {state.mask[0], state.mask[1]};
+  form.lanes = lanes_of();
   const std::int64_t repeats = units(form.lanes.end() * width, repeat);
   if (repeats == 0) {
     return;
   }
-  if (form.with_index && width == 2) {
-    call.range("the number of lanes, for an index of 16 bits", form.lanes.end(), 1, 65536);
-  }
+  const Operand source{src, form.src, width};
   const Summation order = summation_for(call, type, form, repeats);
-  const Partial<T> result = reduce_lanes(
-      call, type, order, read_lanes<T, T>(call, type, form.lanes, {src, form.src, width}));
+  const Partial<T> found =
+      reduce_lanes(call, type, order, read_lanes<T, T>(call, type, form.lanes, source));
+  const bool is_bounded = type != ReduceType::SUM && call.on_3510();
+  const Partial<T> result = is_bounded ? with_start_of_3510(type, found) : found;
   call.allow_in_place();
   // Integers of 64 bits are added in registers.
   if (order == Summation::by_passes && width != 8) {
-    const std::int64_t needed = scratch_of_passes(call, type, form.with_index, repeats, width);
-    scratch.bytes = std::min(scratch.bytes, needed);
-    use_scratch(call, &scratch, needed);
+    // DAV_2201 takes the tail of a count apart from the whole repeats.
+    const bool has_tail_apart = form.by_count && !call.on_3510() && repeats > 1;
+    const std::int64_t in_scratch = has_tail_apart ? form.lanes.end() * width / repeat : repeats;
+    use_scratch_of_passes(call, scratch,
+                          scratch_of_passes(call, type, form.with_index, in_scratch, width), form,
+                          source);
   }
+
   const ReduceOrder layout =
       form.with_index ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE;
   const std::int64_t bytes = result_bytes(layout, width);
-  put_result(write_result(call, dst, bytes, 0, bytes), layout, result, result.index);
-  // A sum of floats by count makes the scalar pipe wait, and on DAV_2201 that pipe writes dst.
-  Pipes& pipes = call.state().pipes;
-  if (type == ReduceType::SUM && form.by_count && !std::is_integral_v<T>) {
-    pipes.order(vector_pipe, scalar_pipe);
-    if (!call.on_3510()) {
-      pipes.order(scalar_pipe, vector_pipe);
-      pipes.order(scalar_pipe, store_pipe);
+  const Bytes target = write_result(call, dst, bytes, 0, bytes);
+  // The index counts the elements of src, also those that the stride passes over.
+  const std::int64_t index =
+      form.src.offset(found.index * width / repeat, found.index * width % repeat) / width;
+  put_result(target, layout, result, index);
+  if (form.with_index) {
+    call.range("the index, which has the size of an element", index, 0,
+               width == 2 ? 65535 : INT32_MAX);
+    // DAV_3510 looks for a lane that equals the result.
+    if (is_bounded &&
+        !equal(static_cast<Computed<T>>(found.value), static_cast<Computed<T>>(result.value))) {
+      (target + width).spoil(width);
     }
+  }
+
+  wait_after(call, type, form, repeats, width, !std::is_integral_v<T>);
+  // DAV_3510 does not use the mask register. DAV_2201 leaves the mask of its last pass, of which
+  // only the first lane is certain.
+  if (call.on_3510()) {
+    state.counter_mode = was_counting;
+    std::copy_n(old_mask, 2, state.mask);
+  } else if (order == Summation::by_passes && (form.by_count || repeats > 1)) {
+    state.mask[0] = 1;
+    state.mask[1] = 0;
   }
 }
 
@@ -135,7 +209,8 @@ template <const Rule& Row, class T>
 void reduce_by_count(ReduceType type, Region dst, Region src, Region scratch, std::int64_t count,
                      bool with_index) {
   Call call = start_vector_call<Row, T>();
-  reduce_whole<T>(call, type, dst, src, scratch, {by_count(call, count), {}, true, with_index});
+  reduce_whole<T>(call, type, dst, src, scratch, {{}, {}, true, with_index},
+                  [&] { return by_count(call, count); });
 }
 
 /// Unlike other calls, it takes more than 255 repeats.
@@ -144,8 +219,12 @@ void reduce_by_repeats(ReduceType type, Region dst, Region src, Region scratch, 
                        std::int64_t repeats, std::int64_t repeat_stride, bool with_index) {
   Call call = start_vector_call<Row, T>();
   call.range("srcRepStride", repeat_stride, 0, 65535);
-  const Lanes lanes = by_repeats(call, true, mask, repeats, sizeof(T), call.state().ub_bytes);
-  reduce_whole<T>(call, type, dst, src, scratch, {lanes, {1, repeat_stride}, false, with_index});
+  if (mask.is_empty() && !call.on_3510()) {
+    return;
+  }
+  reduce_whole<T>(call, type, dst, src, scratch, {{}, {1, repeat_stride}, false, with_index}, [&] {
+    return by_repeats(call, true, mask, repeats, sizeof(T), call.state().ub_bytes);
+  });
 }
 
 }  // namespace BRCTILE_DETAIL_BUILD

@@ -186,6 +186,9 @@ TEST_CASE("Every command in the docs prints the lines that they show", "[tree]")
     const std::vector<std::string> lines = test::split(sample, '\n');
     std::vector<std::string> words = test::split(lines[0], ' ');
     words.erase(words.begin(), words.begin() + 2);  // The prompt and the program.
+    for (std::string& word : words) {               // A shell would remove the quotes.
+      word.erase(std::remove(word.begin(), word.end(), '\''), word.end());
+    }
     const test::Ran ran = test::command(words);
     for (std::size_t i = 1; i + 1 < lines.size(); ++i) {
       CAPTURE(lines[0], lines[i]);

@@ -57,7 +57,7 @@ function(brctile_add_layer_tests layer)
   list(FILTER sources EXCLUDE REGEX "${BRCTILE_TESTS_LEFT_OUT}")
   add_executable(brctile_${layer}_tests ${sources})
   set_target_properties(brctile_${layer}_tests PROPERTIES UNITY_BUILD ${BRCTILE_BATCH_TESTS}
-                        UNITY_BUILD_BATCH_SIZE 6)
+                        UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(brctile_${layer}_tests PRIVATE brctile_test_main ${ARGN})
   catch_discover_tests(brctile_${layer}_tests TEST_PREFIX ${layer}: PROPERTIES LABELS ${layer}
                        SKIP_REGULAR_EXPRESSION "is.not.in.BRCTILE_DATA_DIR"

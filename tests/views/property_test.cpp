@@ -223,7 +223,7 @@ bool run_case(uint64_t seed, const Subject& subject, std::set<std::string>& seen
   const auto axes = plan->axis_order();
   seen.insert({kind + (std::is_sorted(axes.begin(), axes.end()) ? "as given" : "sorted"),
                kind + (is_on_two_axes(*plan) ? "two axes" : "one axis")});
-  if (tails == 2) {
+  if (tails == 2 && width > 1) {  // These cases are too small for two cuts of single bytes.
     seen.insert("tails on both axes");
   }
   if (is_on_two_axes(*plan) && plan->loads[1] == Load::paired) {
@@ -252,8 +252,8 @@ TEST_CASE(
     CAPTURE(seed);
     ran += run_case(seed, subjects[(seed + seed / 100) % subjects.size()], seen) ? 1 : 0;
   }
-  // Twelve kinds for each chip and each width, and two rare ones.
-  CHECK(seen.size() == 12 * 2 * subjects.size() / 5 + 2);
+  // Twelve kinds for each chip and each width, and the rare ones.
+  CHECK(seen.size() == 12 * 2 * subjects.size() / 5 + (test::fewer_types ? 1 : 2));
 }
 
 }  // namespace view_properties

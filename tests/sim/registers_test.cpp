@@ -1,5 +1,7 @@
 // DAV_3510's register-level calls. The expected values follow the vendor's pages, by hand.
 
+#include <array>
+
 #include "../support/sim_faults.hpp"
 
 namespace registers {
@@ -59,6 +61,16 @@ Bytes stored(std::int64_t bytes) {
 
 constexpr CastTrait odd_lanes{RegLayout::ONE, SatMode::SAT, MaskMergeMode::ZEROING,
                               RoundMode::UNKNOWN};
+constexpr CastTrait round_to_odd{RegLayout::ZERO, SatMode::NO_SAT, MaskMergeMode::ZEROING,
+                                 RoundMode::CAST_ODD};
+
+/// Copies one float, through every lane of a register, under a mask with no active lane.
+void copy_one(float* target, float* source) {
+  RegTensor<float> lanes;
+  MaskReg none = CreateMask<float, MaskPattern::ALLF>();
+  LoadAlign<float, LoadDist::DIST_BRC_B32>(lanes, source);
+  StoreAlign<float, StoreDist::DIST_FIRST_ELEMENT_B32>(target, lanes, none);
+}
 
 }  // namespace
 
@@ -68,11 +80,70 @@ TEST_CASE("A register's loads spread elements, and its stores pack them", "[regi
   CHECK(loaded<LoadDist::DIST_UNPACK_B16>(32, 6) == Bytes{32, 33, 0, 0, 34, 35});
   CHECK(loaded<LoadDist::DIST_UNPACK4_B8>(32, 5) == Bytes{32, 0, 0, 0, 33});
   CHECK(loaded<LoadDist::DIST_BRC_B16>(6, 4) == Bytes{6, 7, 6, 7});
+  CHECK(loaded<LoadDist::DIST_BRC_B32>(12, 8) == Bytes{12, 13, 14, 15, 12, 13, 14, 15});
+  CHECK(loaded<LoadDist::DIST_BRC_B32>(12, 256)[255] == 15);
   CHECK(loaded<LoadDist::DIST_BLK>(32, 34)[33] == 33);
   CHECK(loaded<LoadDist::DIST_E2B_B16>(16, 36)[34] == 18);
   CHECK(stored<StoreDist::DIST_PACK_B16>(3) == Bytes{0, 2, 4});
   CHECK(stored<StoreDist::DIST_PACK_B32>(4) == Bytes{0, 1, 4, 5});
   CHECK(stored<StoreDist::DIST_PACK4_B32>(3) == Bytes{0, 4, 8});
+}
+
+TEST_CASE("A store of the first element writes that alone, at any element's address",
+          "[registers]") {
+  CHECK(result_of(8, [](Bench& b) {
+          RegTensor<std::uint8_t> lanes;
+          MaskReg all = CreateMask<std::uint8_t>();
+          std::uint8_t* target = address_of(b, 1);
+          LoadAlign(lanes, address_of(b, 0) + 32);
+          StoreAlign<std::uint8_t, StoreDist::DIST_FIRST_ELEMENT_B32>(target + 4, lanes, all);
+          StoreAlign<std::uint8_t, StoreDist::DIST_FIRST_ELEMENT_B16>(target + 2, lanes, all);
+          StoreAlign<std::uint8_t, StoreDist::DIST_FIRST_ELEMENT_B8>(target + 1, lanes, all);
+          StoreAlign<std::uint8_t, StoreDist::DIST_FIRST_ELEMENT_B8>(target, lanes, all);
+        }) == Bytes{32, 32, 32, 33, 32, 33, 34, 35});
+  const Kernel between_floats = [](Bench& b) {
+    copy_one(reinterpret_cast<float*>(address_of(b, 1) + 2), address_of<float>(b, 0));
+  };
+  trips_on_3510(Fault::misaligned, "UB byte 4098; expected a multiple of 4",
+                in_function(between_floats, 64));
+}
+
+TEST_CASE("Different elements of one block need no barrier, but the same element does",
+          "[registers]") {
+  // Each step names the buffer and the element of its target, and then those of its source.
+  const auto copies = [](const std::vector<std::array<int, 4>>& steps) -> Kernel {
+    return [=](Bench& b) {
+      for (const auto& step : steps) {
+        copy_one(address_of<float>(b, step[0]) + step[1], address_of<float>(b, step[2]) + step[3]);
+      }
+    };
+  };
+  CHECK(result_of(8, copies({{1, 0, 0, 3}, {1, 1, 0, 2}, {0, 0, 0, 0}, {0, 1, 0, 1}})) ==
+        Bytes{12, 13, 14, 15, 8, 9, 10, 11});
+  trips_on_3510(Fault::missing_sync, "byte 4100 too; expected LocalMemBar<VEC_STORE, VEC_STORE>",
+                in_function(copies({{1, 1, 0, 0}, {1, 1, 0, 1}}), 64));
+  trips_on_3510(Fault::missing_sync, "byte 4100 too; expected LocalMemBar<VEC_STORE, VEC_LOAD>",
+                in_function(copies({{1, 1, 0, 0}, {2, 0, 1, 1}}), 64));
+  trips_on_3510(Fault::missing_sync, "byte 8 too; expected LocalMemBar<VEC_LOAD, VEC_STORE>",
+                in_function(copies({{1, 0, 0, 2}, {0, 2, 0, 3}}), 64));
+}
+
+TEST_CASE("A register's Cast to half can round to odd", "[registers]") {
+  const auto cast = [](float value) {
+    return result_of(2, [=](Bench& b) {
+      RegTensor<float> wide;
+      RegTensor<half> narrow;
+      MaskReg all = CreateMask<float>();
+      Duplicate(wide, value);
+      Cast<half, float, round_to_odd>(narrow, wide, all);
+      store_all(b, narrow);
+    });
+  };
+  // From 2048 (0x6800) on, halves are 2 apart.
+  CHECK(cast(2048.0F) == Bytes{0, 0x68});
+  CHECK(cast(2048.25F) == Bytes{1, 0x68});
+  CHECK(cast(2051.75F) == Bytes{1, 0x68});
+  CHECK(cast(-2052.25F) == Bytes{3, 0xE8});
 }
 
 TEST_CASE("A mask has a bit for each byte, and inactive lanes become 0", "[registers]") {

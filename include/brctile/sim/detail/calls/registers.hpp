@@ -36,7 +36,8 @@ enum class LoadDist : std::uint8_t {
 };
 enum class StoreDist : std::uint8_t {
   DIST_NORM, DIST_NORM_B8, DIST_NORM_B16, DIST_NORM_B32, DIST_PACK_B16, DIST_PACK_B32,
-  DIST_PACK_B64, DIST_PACK4_B32
+  DIST_PACK_B64, DIST_PACK4_B32, DIST_FIRST_ELEMENT_B8, DIST_FIRST_ELEMENT_B16,
+  DIST_FIRST_ELEMENT_B32
 };
 // clang-format on
 enum class MemType : std::uint8_t { VEC_STORE, VEC_LOAD, VEC_ALL };
@@ -113,7 +114,7 @@ inline void store_packed(void* dst, model::Register& src, MaskReg& mask, std::in
     --lanes;
   }
   const model::Bytes target =
-      model::VectorFunction::around("StoreAlign").store(dst, lanes * kept, src);
+      model::VectorFunction::around("StoreAlign").store(dst, lanes * kept, model::block, src);
   for (std::int64_t lane = 0; lane < lanes; ++lane) {
     if (!bits.is_defined<bool>(lane * width)) {
       (target + lane * kept).spoil(kept);
@@ -123,11 +124,23 @@ inline void store_packed(void* dst, model::Register& src, MaskReg& mask, std::in
   }
 }
 
+/// The address need only be a multiple of `width`.
+inline void store_first(void* dst, model::Register& src, std::int64_t width) {
+  model::VectorFunction::around("StoreAlign")
+      .store(dst, width, width, src)
+      .copy_from(src.bytes(), width);
+}
+
 template <class T = DefaultType, StoreDist Dist = StoreDist::DIST_NORM, class U>
 void StoreAlign(T* dst, RegTensor<U>& src, MaskReg& mask) {
-  constexpr std::int64_t widths[] = {sizeof(T), 1, 2, 4, 2, 4, 8, 4};
-  constexpr std::int64_t kept[] = {sizeof(T), 1, 2, 4, 1, 2, 4, 1};
-  store_packed(dst, src, mask, widths[static_cast<int>(Dist)], kept[static_cast<int>(Dist)]);
+  constexpr std::int64_t widths[] = {sizeof(T), 1, 2, 4, 2, 4, 8, 4, 1, 2, 4};
+  constexpr std::int64_t kept[] = {sizeof(T), 1, 2, 4, 1, 2, 4, 1, 1, 2, 4};
+  constexpr int form = static_cast<int>(Dist);
+  if (Dist >= StoreDist::DIST_FIRST_ELEMENT_B8) {  // These forms ignore the mask.
+    store_first(dst, src, widths[form]);
+  } else {
+    store_packed(dst, src, mask, widths[form], kept[form]);
+  }
 }
 
 /// The older spellings.

@@ -30,7 +30,6 @@ class Call {
 
   [[nodiscard]] bool on_3510() const { return follows_3510(core_.arch); }
   [[nodiscard]] const char* name() const { return name_; }
-  [[nodiscard]] std::uint32_t number() const { return number_; }
   [[nodiscard]] Core& state() const { return core_; }
 
   template <class... Parts>

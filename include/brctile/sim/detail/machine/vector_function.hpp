@@ -71,26 +71,31 @@ class VectorFunction {
     target.bytes().spoil(repeat);
     target.bytes().copy_from(call.read("src", place.tensor, place.offset, inside), inside);
     for (std::int64_t index = address / block; index < units(address + inside, block); ++index) {
-      Accesses& past = accesses_[index];
-      require_order(call, past.stored > fences_[1][0], index, "VEC_STORE, VEC_LOAD");
-      past.loads = target.loads | (past.loaded > fences_[0][1] ? past.loads : 0);
-      past.loaded = call.number();
+      const BlockBytes touched = part_of_block(index, address, inside);
+      require_order(call, stored_before_loads_[index] & touched, index, "VEC_STORE, VEC_LOAD");
+      loaded_[index][touched] |= target.loads;
     }
     ++work_.transfers;
   }
 
   /// Where a store of `source` may write `bytes` bytes.
-  Bytes store(const void* target, std::int64_t bytes, const Register& source) {
+  Bytes store(const void* target, std::int64_t bytes, std::int64_t alignment,
+              const Register& source) {
     const Call call("StoreAlign", vector_pipe);
-    const Place place = locate(call, target, block);
+    const Place place = locate(call, target, alignment);
     const Bytes written = call.write("dst", place.tensor, place.offset, bytes);
     const std::int64_t address = place.tensor.address + place.offset;
     for (std::int64_t index = address / block; index < units(address + bytes, block); ++index) {
-      Accesses& past = accesses_[index];
-      require_order(call, past.stored > fences_[1][1], index, "VEC_STORE, VEC_STORE");
-      require_order(call, past.loaded > fences_[0][1] && (past.loads & ~source.loads) != 0, index,
-                    "VEC_LOAD, VEC_STORE");
-      past.stored = call.number();
+      const BlockBytes touched = part_of_block(index, address, bytes);
+      require_order(call, stored_before_stores_[index] & touched, index, "VEC_STORE, VEC_STORE");
+      for (const auto& [read, loads] : loaded_[index]) {
+        // A store stays behind the loads that its value depends on.
+        if ((loads & ~source.loads) != 0) {
+          require_order(call, read & touched, index, "VEC_LOAD, VEC_STORE");
+        }
+      }
+      stored_before_loads_[index] |= touched;
+      stored_before_stores_[index] |= touched;
     }
     ++work_.transfers;
     return written;
@@ -98,7 +103,13 @@ class VectorFunction {
 
   /// Orders the loads or stores so far before the loads or stores that follow.
   void fence(bool earlier_store, bool later_store) {
-    fences_[earlier_store ? 1 : 0][later_store ? 1 : 0] = Call("LocalMemBar", vector_pipe).number();
+    if (!earlier_store) {
+      loaded_.clear();
+    } else if (later_store) {
+      stored_before_stores_.clear();
+    } else {
+      stored_before_loads_.clear();
+    }
   }
 
  private:
@@ -107,13 +118,15 @@ class VectorFunction {
     std::int64_t offset;
   };
 
-  /// The last calls that touched one block of UB.
-  struct Accesses {
-    std::uint32_t loaded = 0;
-    std::uint32_t stored = 0;
-    /// As in `Register`. A store stays behind the loads that its value depends on.
-    std::uint64_t loads = 0;
-  };
+  /// A bit for each byte of a block. Accesses to different bytes of one block need no barrier: the
+  /// vendor's kernels store neighbouring elements one by one.
+  using BlockBytes = std::uint32_t;
+
+  static BlockBytes part_of_block(std::int64_t index, std::int64_t address, std::int64_t bytes) {
+    const std::int64_t first = std::max<std::int64_t>(address - index * block, 0);
+    const std::int64_t end = std::min(address + bytes - index * block, block);
+    return static_cast<BlockBytes>((std::uint64_t{1} << end) - (std::uint64_t{1} << first));
+  }
 
   static Place locate(const Call& call, const void* pointer, std::int64_t alignment) {
     const auto [tensor, offset] = call.pointee(reinterpret_cast<std::uintptr_t>(pointer));
@@ -125,19 +138,24 @@ class VectorFunction {
     return {{tensor.address - before, tensor.bytes + before, tensor.read_only}, offset + before};
   }
 
-  static void require_order(const Call& call, bool may_overtake, std::int64_t index,
+  static void require_order(const Call& call, BlockBytes shared, std::int64_t index,
                             const char* barrier) {
-    if (may_overtake) {
-      call.fail(Fault::missing_sync, "an earlier load or store touches UB byte ", index * block,
-                " too; expected LocalMemBar<", barrier, "> between them");
+    for (std::int64_t at = index * block; shared != 0; ++at, shared >>= 1) {
+      if ((shared & 1) != 0) {
+        call.fail(Fault::missing_sync, "an earlier load or store touches UB byte ", at,
+                  " too; expected LocalMemBar<", barrier, "> between them");
+      }
     }
   }
 
   Call call_;
   ComputeStep parts_are_not_calls_;
   RegisterWork work_;
-  std::map<std::int64_t, Accesses> accesses_;
-  std::uint32_t fences_[2][2]{};
+  // For each block, the accesses that no barrier has yet ordered before later ones.
+  std::map<std::int64_t, BlockBytes> stored_before_loads_;
+  std::map<std::int64_t, BlockBytes> stored_before_stores_;
+  /// The bytes that were read, each with its loads as in `Register`.
+  std::map<std::int64_t, std::map<BlockBytes, std::uint64_t>> loaded_;
 };
 
 }  // namespace sim::detail

@@ -90,6 +90,11 @@ enum class Errc : std::uint8_t {
   row_align,
   row_align_without_buffers,
   reordered_walk,
+  empty_row,
+  row_too_long,
+  rows_with_buffers,
+  formula_reduction,
+  per_row_shape,
 };
 
 /// A change that would make a refused call succeed.

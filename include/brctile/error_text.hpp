@@ -144,8 +144,18 @@ inline constexpr Wording wordings[] = {
     {Errc::row_align_without_buffers,
      "row_align {found} is for a kernel that lays out UB by itself; give its buffer_num too"},
     {Errc::reordered_walk,
-     "the plan follows permuted tensors in their own order, which a TileWalk cannot describe; "
-     "plan with a given buffer_num"},
+     "the plan has whole rows, or follows permuted tensors in their own order, which a TileWalk "
+     "cannot describe; plan with a given buffer_num"},
+    {Errc::empty_row, "a row has {found} elements; a reduction needs at least {expected}"},
+    {Errc::row_too_long,
+     "a row of {found} elements does not fit UB, which holds about {expected}; only a formula "
+     "can take a row in several passes"},
+    {Errc::rows_with_buffers,
+     "buffer_num {found}; whole rows need brctile's own buffers, so leave it 0"},
+    {Errc::formula_reduction,
+     "{operation} takes floats, and gets {dtype} from {dtypes}; cast its operand to float32"},
+    {Errc::per_row_shape,
+     "extent {found}; expected {expected}, because this output has one element for each row"},
 };
 
 }  // namespace detail

@@ -46,7 +46,9 @@ constexpr Problem before_collapse(const Plan& plan) {
 }  // namespace detail
 
 /// Whether the tensors lie in different orders, and the plan has tiles on two axes for that.
-constexpr bool is_on_two_axes(const Plan& plan) { return plan.internal.stack.exists(); }
+constexpr bool is_on_two_axes(const Plan& plan) {
+  return plan.internal.stack.exists() && plan.reason != Reason::whole_rows;
+}
 
 /// The core that takes a tile. Tiles count in the order of the output's memory. It is -1 if the
 /// plan has no such tile.
@@ -96,8 +98,10 @@ constexpr Result<Plan> with_policy(const Plan& plan, Policy policy) {
   other->options = options;
   other->internal.layout = {};
   // The policy also decides whether the axes of a permuted output are sorted.
-  if (plan.sorted.is_changed || detail::contains(plan.pattern.views, detail::output_operand(0))) {
-    const detail::Signature& signature = plan.internal.signature;
+  const detail::Signature& signature = plan.internal.signature;
+  const bool may_be_permuted =
+      plan.sorted.is_changed || detail::contains(plan.pattern.views, detail::output_operand(0));
+  if (may_be_permuted && !signature.roles.whole_rows) {
     static_cast<Collapsed&>(*other) = {};
     other.error() = detail::collapse_shapes(*other, detail::before_collapse(plan), signature,
                                             detail::may_reorder(options, signature));

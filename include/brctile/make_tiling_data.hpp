@@ -35,6 +35,11 @@ constexpr Error check_whole(const Plan& plan, int inputs = max_inputs) {
     error.operation = roles.type_name(operand);
     return in_tensor_of(error, roles, operand);
   }
+  if (roles.whole_rows && plan.internal.signature.formula_hash != 0) {
+    Error error{Errc::needs_view_format};
+    error.operation = "a reduction";
+    return error;
+  }
   if (const BitSet views = plan.pattern.views & all_outputs; views != 0) {
     return refuse(Errc::output_view, lowest(views) - max_inputs);
   }
@@ -90,6 +95,7 @@ constexpr Error fill_tiling(device::ViewTilingData<Inputs, Outputs>& zeros, cons
   zeros.walk.has_parts = signature.roles.any() ? 1 : 0;
   zeros.walk.has_stores = layout.with_stores != 0 ? 1 : 0;
   zeros.walk.stack = plan.internal.stack;
+  zeros.walk.row_passes = static_cast<std::uint8_t>(signature.roles.whole_rows ? plan.passes : 0);
   zeros.layout = layout.own;
   OperandData* record = zeros.operands;
   for (const int operand : Members(operands_of(plan, signature))) {
@@ -100,6 +106,7 @@ constexpr Error fill_tiling(device::ViewTilingData<Inputs, Outputs>& zeros, cons
     record->route = layout.routes[operand];
     record->origin = origin_of(signature.roles, operand);
     record->has_store = contains(layout.with_stores, operand) ? 1 : 0;
+    record->is_per_row = contains(signature.roles.per_row, operand) ? 1 : 0;
     ++record;
   }
   zeros.walk.checksum = Checksum(view_of(zeros)).value();

@@ -24,6 +24,7 @@ enum class Reason : std::uint8_t {
   long_last_axis,
   narrow_aligned,
   otherwise,
+  whole_rows,  ///< It is tried before all others but `empty_output`.
 };
 
 using Dims = FixedList<std::int64_t, max_collapsed_rank>;
@@ -154,6 +155,7 @@ enum class Attempt : std::uint8_t {
   plain,
   hoisting,   ///< A formula's work on one input runs before that input is broadcast.
   saving_ub,  ///< For when no tile fits with its cheapest loads.
+  in_pieces,  ///< For when a formula's row does not fit UB.
 };
 
 /// Every buffer's place in UB, in the form in which tiling data stores it.
@@ -189,10 +191,12 @@ struct Plan : Collapsed, UbSplit, CoreSplit {
   FixedList<Load, max_inputs> loads{};
   /// The elements that one buffer holds; no tile has more.
   std::int64_t max_elem_num = 0;
-  /// The elements that one row of the last axis takes of those: the last of `dims`, rounded up as
-  /// `Options::row_align` asks. A plan with one axis has no rows to pad.
+  /// The last of `dims`, with the padding that `Options::row_align` or whole rows add to it. A plan
+  /// with one axis has no rows to pad.
   std::int64_t row_pitch = 0;
 
+  /// How often a row is read. It is more than 1 only if a formula's row is too long for UB.
+  int passes = 1;
   /// The values that were used: the caller's, or else derived.
   std::int64_t buffer_num = 0;
   std::int64_t extra_size = 0;
@@ -223,9 +227,9 @@ struct Plan : Collapsed, UbSplit, CoreSplit {
 namespace detail {
 
 inline constexpr const char* branch_names[] = {"onedim", "ub", "nddma"};
-inline constexpr const char* reason_names[] = {"empty_output",   "one_axis", "no_nddma",
-                                               "intermediate",   "forced",   "long_last_axis",
-                                               "narrow_aligned", "otherwise"};
+inline constexpr const char* reason_names[] = {"empty_output",   "one_axis",  "no_nddma",
+                                               "intermediate",   "forced",    "long_last_axis",
+                                               "narrow_aligned", "otherwise", "whole_rows"};
 
 template <class Enum, int Count>
 constexpr const char* name_in(const char* const (&names)[Count], Enum value) {

@@ -63,6 +63,9 @@ struct Problem {
   /// planner may then follow the order in which permuted tensors lie in memory, and a tile may hold
   /// padding whose results are dropped. A formula needs no such promise.
   bool any_order = false;
+  /// Gives the compute step tiles of whole rows, each of which starts on a block. A row is the last
+  /// axis of the broadcast shape. A formula with a reduction gets this unasked.
+  bool whole_rows = false;
 };
 
 BRCTILE_END_NAMESPACE

@@ -18,20 +18,25 @@ struct StoredCall {
   Origin origins[max_operands]{};
   std::uint8_t bytes[max_operands]{};  ///< Of an element; 0 if the data does not say.
   int outputs = 0;
+  bool whole_rows = false;
+  BitSet per_row = 0;
 };
 
 template <int Inputs, int Outputs>
 constexpr StoredCall stored_call(const device::ViewTilingData<Inputs, Outputs>& stored,
                                  int /*formula_inputs*/) {
   const WalkData& walk = stored.walk;
-  const Shape output(walk.dims, walk.rank);
   StoredCall call;
+  call.whole_rows = walk.row_passes != 0;
+  // A call without rows is empty, but one with an empty row would be refused.
+  const bool has_no_rows = call.whole_rows && walk.fused_product == 0;
+  const Shape output = has_no_rows ? Shape{0, 1} : Shape(walk.dims, walk.rank);
   Problem& problem = call.operands.problem;
   problem.output_shape = output;
   call.outputs = stored.layout.outputs;
   const OperandData* record = stored.operands;
   for (const int operand : Members(Outline{{}, walk.inputs, call.outputs}.operands())) {
-    const Shape strides(record->strides, walk.rank);
+    const Shape strides(record->strides, output.size());
     if (operand >= max_inputs) {
       problem.output_strides.push_back(strides);
     } else if (walk.fused_product == 0) {
@@ -48,6 +53,7 @@ constexpr StoredCall stored_call(const device::ViewTilingData<Inputs, Outputs>& 
     call.operands.starts.of[operand] = record->start;
     call.origins[operand] = record->origin;
     call.bytes[operand] = record->steps.source_bytes;
+    call.per_row |= record->is_per_row != 0 ? only(operand) : 0;
     ++record;
   }
   return call;
@@ -92,6 +98,10 @@ constexpr Result<Operands> typed_operands(const StoredCall& call, const Outline&
   if (call.outputs != outline.outputs) {
     return other_operands("the number of outputs", call.outputs, outline.outputs);
   }
+  if (call.whole_rows != outline.whole_rows) {
+    return other_operands("whether it has whole rows", call.whole_rows ? 1 : 0,
+                          outline.whole_rows ? 1 : 0);
+  }
   for (const int operand : Members(outline.operands())) {
     const bool is_input = operand < max_inputs;
     const formula::Type type =
@@ -101,6 +111,11 @@ constexpr Result<Operands> typed_operands(const StoredCall& call, const Outline&
     if (stored_origin != origin) {
       return other_operands("an operand's kind (0 a tensor, 1 a second part, 2 an Index)",
                             stored_origin, origin);
+    }
+    if (contains(call.per_row ^ outline.per_row, operand)) {
+      return in_tensor_of(other_operands("whether it is per row", call.per_row >> operand & 1,
+                                         outline.per_row >> operand & 1),
+                          outline, operand);
     }
     if (call.bytes[operand] != 0 && call.bytes[operand] != type.bytes) {
       return in_tensor_of(other_operands("the element size", call.bytes[operand], type.bytes),
@@ -130,7 +145,7 @@ constexpr Result<Plan> replan(const Stored& stored, const SocSpec& spec,
   static_assert(formula::has_known_types<InputTypes, OutputTypes>(),
                 "brctile: a formula takes bool, the integers, and floats of up to 32 bits; for "
                 "the vendor's own floats, include brctile/device/kernel.hpp first");
-  constexpr detail::Outline outline = formula::outline_of<Formula>();
+  constexpr detail::Outline outline = formula::Recorded<Formula>::outline;
   if constexpr (InputTypes::count != outline.input_tensors()) {
     return detail::refuse(Errc::formula_inputs, InputTypes::count, outline.input_tensors());
   } else if constexpr (OutputTypes::count != outline.output_tensors()) {

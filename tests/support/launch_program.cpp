@@ -142,8 +142,10 @@ void run_typed(const RegisterJob& job) {
 
 template <Op Which, class AnyJob>
 void run_op(const AnyJob& job) {
-  if (job.step.op == Which) {
-    with_type(job.step.type, [&](auto index) { run_typed<Which, decltype(index)::value>(job); });
+  if constexpr (!is_reduction(Which)) {
+    if (job.step.op == Which) {
+      with_type(job.step.type, [&](auto index) { run_typed<Which, decltype(index)::value>(job); });
+    }
   }
 }
 
@@ -172,6 +174,8 @@ const kernel::Local<std::uint8_t>* buffer_of(const Frame& frame, Place place) {
       return frame.small_buffers + index;
     case Store::staged:
       return frame.staged;
+    case Store::partial:
+      return frame.rows->scratch;
     default:
       return nullptr;
   }
@@ -181,18 +185,55 @@ Number* number_of(const Frame& frame, Place place) {
   return frame.numbers + (place.store == Store::number ? place.index : 0);
 }
 
-void run_register_step(const Frame& frame, const RegisterLoop& loop, RegisterJob job,
-                       std::uint32_t first) {
+/// Calls `visit` with a reduction as a constant.
+template <class Visit>
+void with_reduction(Op op, Visit visit) {
+  if (op == Op::row_sum) {
+    visit(std::integral_constant<Op, Op::row_sum>{});
+  } else if (op == Op::row_max) {
+    visit(std::integral_constant<Op, Op::row_max>{});
+  } else if (op == Op::row_min) {
+    visit(std::integral_constant<Op, Op::row_min>{});
+  }
+}
+
+/// A turn of a loop over rows of `turns` turns.
+struct Turn {
+  std::uint32_t row;
+  std::uint32_t turn;
+  std::uint32_t turns;
+};
+
+template <class T>
+T* address_of(const Frame& frame, Place place) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the vendor's way to an address.
+  return reinterpret_cast<T*>(buffer_of(frame, place)->GetPhyAddr());
+}
+
+void run_register_step(const Frame& frame, const RegisterLoop& loop, RegisterJob job, Turn at) {
   const RegisterStep& step = job.step;
   const Place place = step.parameter < 0 ? Place{} : loop.parameters[step.parameter].place;
   if (step.action == Action::call) {
     job.number = step.parameter < 0 ? step.literal : *number_of(frame, place);
     return run_any(job, all_rows);
   }
+  const std::uint32_t spread = at.row * at.turns * 8;
+  const std::uint32_t partial = at.row * detail::round_up(at.turns, 8) + at.turn;
+  const std::uint32_t first = (at.row * at.turns + at.turn) * turn_elems;
+  if (step.action == Action::load_spread) {
+    return kernel::load_spread(job.words[step.target],
+                               address_of<std::uint32_t>(frame, place) + spread);
+  }
+  if (step.action == Action::reduce) {
+    return with_reduction(step.op, [&](auto op) {
+      kernel::reduce_lanes<decltype(op)::value>(address_of<std::uint32_t>(frame, place) + partial,
+                                                job.words[step.target], job.words[step.operands[0]],
+                                                job.active);
+    });
+  }
   detail::with_unsigned(step.type.bytes, [&](auto lane) {
     if constexpr (sizeof lane <= 4) {
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): the vendor's way to an address.
-      auto* address = reinterpret_cast<decltype(lane)*>(buffer_of(frame, place)->GetPhyAddr());
+      auto* address = address_of<decltype(lane)>(frame, place);
       step.action == Action::load
           ? kernel::load_lanes(job.words[step.target], address + first)
           : kernel::store_lanes(address + first, job.words[step.target], job.active);
@@ -206,21 +247,35 @@ void run_loop(const Frame& frame, const RegisterLoop& loop) {
     kernel::reg::MaskReg masks[RegisterLoop::max_masks];
     kernel::reg::MaskReg active;
     for (int i = 0; i < loop.set_up_count; ++i) {
-      run_register_step(frame, loop, {loop.set_up[i], words, masks, active, {}}, 0);
+      run_register_step(frame, loop, {loop.set_up[i], words, masks, active, {}}, {});
     }
-    for (std::uint32_t left = frame.count; left != 0;) {
-      const std::uint32_t first = frame.count - left;
-      active = kernel::reg::UpdateMask<float>(left);
-      for (int i = 0; i < loop.turn_count; ++i) {
-        run_register_step(frame, loop, {loop.turn[i], words, masks, active, {}}, first);
+    const kernel::LoopExtent extent = kernel::extent_of(frame, loop.is_per_row, loop.goes_by_rows);
+    for (Turn at{0, 0, extent.turns}; at.row < extent.rows; ++at.row) {
+      at.turn = 0;
+      for (std::uint32_t left = extent.count; left != 0; ++at.turn) {
+        active = kernel::reg::UpdateMask<float>(left);
+        for (int i = 0; i < loop.turn_count; ++i) {
+          run_register_step(frame, loop, {loop.turn[i], words, masks, active, {}}, at);
+        }
       }
     }
+  }
+}
+
+template <Op Which, Op... Others>
+void run_row_step(const kernel::RowFrame& rows, const Step& step, const kernel::Operands& at) {
+  if (step.op == Which) {
+    (step.spread == 1 ? kernel::row_step<Which, 1> : kernel::row_step<Which, 0>)(rows, at,
+                                                                                 step.target.index);
+  } else if constexpr (sizeof...(Others) != 0) {
+    run_row_step<Others...>(rows, step, at);
   }
 }
 
 /// The most that any program needs.
 struct Sizes {
   static constexpr int attributes = 0;
+  static constexpr bool has_rows = true;
   static constexpr int registers = max_nodes;
   static constexpr int temporaries = max_temporaries;
   static constexpr int small_buffers = max_temporaries;
@@ -236,6 +291,7 @@ class Interpreter {
   }
 
   [[nodiscard]] Buffers buffers() const { return *program_; }
+  [[nodiscard]] LongRows long_rows() const { return *program_; }
   [[nodiscard]] Stage input_stage(std::uint32_t input) const {
     return stage_of(*program_, Level::input, input);
   }
@@ -250,8 +306,14 @@ class Interpreter {
       const Segment segment = segment_from(*program_, first, frame.hoisted != 0);
       if (!segment.is_loop) {
         run_calls(frame, stage, first, segment.end);
-      } else if (!is_spared(segment.spared_by, frame.hoisted)) {
+      } else if (!is_spared(segment.spared_by, frame.hoisted) &&
+                 !frame.skips(segment.idle_passes)) {
         run_loop(frame, segment.loop);
+        if (!frame.skips(segment.reduction.idle_passes)) {
+          with_reduction(segment.reduction.op, [&](auto op) {
+            kernel::finish_reduction<decltype(op)::value>(frame, segment.reduction.target.index);
+          });
+        }
       }
       first = segment.end;
     }
@@ -280,13 +342,19 @@ class Interpreter {
     if (step.waits) {
       kernel::finish_vector_calls();
     }
-    if (!is_spared(step.spared_by, frame.hoisted)) {
+    if (!is_spared(step.spared_by, frame.hoisted) && !frame.skips(step.idle_passes)) {
       const kernel::Operands at{
-          step.target.store == Store::small ? small_elems : frame.count,
+          frame.count_for(step.target.store, step.is_per_row),
           *buffer_of(frame, step.target),
           {buffer_of(frame, from[0]), buffer_of(frame, from[1]), buffer_of(frame, from[2])}};
       job.at = &at;
-      run_any(job, all_rows);
+      if (is_row_step(step.op, step.spread)) {
+        run_row_step<Op::row_sum, Op::row_max, Op::row_min, Op::spread, Op::copy, Op::add,
+                     Op::subtract, Op::multiply, Op::divide, Op::maximum, Op::minimum>(*frame.rows,
+                                                                                       step, at);
+      } else {
+        run_any(job, all_rows);
+      }
     }
   }
 
@@ -303,6 +371,8 @@ class Interpreter {
                                 kernel::from_bits<T>(frame.state.feeds[step.number.integer].value))
                           : kernel::first_lane<T, is_mask>(*buffer_of(frame, step.operands[0]));
       });
+    } else if (step.op == Op::row_length) {
+      *job.target = frame.row_length();
     } else if (step.op == Op::attribute || step.op == Op::integer_attribute) {
       const detail::Exact given = launch_->attributes[step.number.integer];
       *job.target = {static_cast<float>(given),

@@ -24,6 +24,7 @@ struct Rates {
   /// The cycles that start a call, however few elements it has.
   std::uint32_t call_cycles = 0;
   std::uint32_t select_cycles = 0;  ///< The same for Select.
+  std::uint32_t sum_cycles = 0;     ///< And for BlockReduceSum.
   /// The slope of a call on two tensors of floats. That on one tensor is `unit_slope`.
   std::uint32_t two_source_slope = unit_slope;
 
@@ -39,6 +40,11 @@ struct Rates {
   static constexpr std::uint32_t mask_slope = 1;
   static constexpr std::uint32_t gather_mask_bytes_per_cycle = 128;
   static constexpr std::uint32_t gather_lanes_per_cycle = 5;
+  /// A reduction is usually three calls, each on an eighth of what the call before it had. To
+  /// spread its result takes Brcb and Copy, which write an eighth of a tile.
+  static constexpr std::uint32_t reduction_calls = 3;
+  static constexpr std::uint32_t reduction_slope = unit_slope + unit_slope / 8 + unit_slope / 32;
+  static constexpr std::uint32_t spread_slope = unit_slope / 8;
   /// A repeat of TransDataTo5HD, which turns 16 blocks.
   static constexpr std::uint32_t transpose_cycles = 2;
   /// A register loop takes this many cycles to start, and then issues 1.2 calls in a cycle.
@@ -66,6 +72,7 @@ constexpr Rates rates_2201() {
   rates.off_line_bytes = off_line_bytes_at(78);
   rates.call_cycles = 23;
   rates.select_cycles = 45;
+  rates.sum_cycles = 38;
   return rates;
 }
 
@@ -75,6 +82,7 @@ constexpr Rates rates_3510() {
   rates.off_line_bytes = off_line_bytes_at(98);
   rates.call_cycles = 29;
   rates.select_cycles = 29;
+  rates.sum_cycles = 29;
   rates.two_source_slope = 84;
   return rates;
 }

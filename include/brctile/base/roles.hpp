@@ -17,12 +17,16 @@ inline constexpr BitSet all_outputs = first_bits(max_outputs) << max_inputs;
 
 constexpr int output_operand(int output) { return static_cast<int>(unsigned{max_inputs} + output); }
 
-/// The operands that are not whole tensors. A second part follows its first part directly.
+/// The operands that are not whole tensors of the broadcast shape. A second part follows its first
+/// part directly.
 struct Roles {
   BitSet second_halves = 0;
   BitSet odd_elements = 0;
   BitSet indices = 0;
   std::int8_t axes[max_inputs]{};  ///< For each index, as the user wrote it.
+  /// The compute step needs the last axis of the broadcast shape in one piece, as a reduction does.
+  bool whole_rows = false;
+  BitSet per_row = 0;  ///< The outputs that have one element for each row.
 
   [[nodiscard]] constexpr BitSet seconds() const { return second_halves | odd_elements; }
   [[nodiscard]] constexpr BitSet parts() const { return seconds() | seconds() >> 1; }

@@ -39,13 +39,23 @@ struct Phases {
   std::uint32_t temporaries = 0;
 };
 
+/// For a row that is longer than UB, and so is read in several passes.
+struct PassWork {
+  Cycles each_piece{};  ///< In all passes together.
+  std::uint8_t passes = 1;
+  std::uint8_t reductions = 0;
+  std::uint8_t reads[max_inputs]{};  ///< The passes that need each input.
+};
+
 struct StepWork {
   Cycles each_tile{};  ///< If no input is hoisted.
   Phases phases{};
-  /// The size of one more temporary, for the calls that run once. It does not grow with the tile.
+  /// The size of one more temporary, for the calls that run once. It does not grow with the tile,
+  /// except in a formula with rows, which keeps each row's values there too.
   std::uint32_t small_bytes = 0;
   BitSet hoistable = 0;
   StageWork input_stages[max_inputs]{};
+  PassWork long_rows{};
 };
 
 }  // namespace detail

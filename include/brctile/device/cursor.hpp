@@ -121,6 +121,12 @@ class Cursor {
     }
   }
 
+  /// In place of `next`, goes back to the first piece of the split axis.
+  BRCTILE_DEVICE void rewind() {
+    --remaining_;
+    move(walk_->ub_split_axis, -indices_[walk_->ub_split_axis]);
+  }
+
  private:
   BRCTILE_DEVICE void go_to(std::int64_t tile) {
     std::int64_t stride = 1;

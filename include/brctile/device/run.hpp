@@ -76,6 +76,8 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run(
   static_cast<void>(sizeof(typename Call::Report));
   static_assert(!Kernel::has_parts || !kernel::is_one_axis_form<Tiling>,
                 "brctile: a formula with Halves, Pairs or an Index needs device::TilingFor<F>");
+  static_assert(!Kernel::has_rows || !kernel::is_one_axis_form<Tiling>,
+                "brctile: a formula with a reduction needs device::TilingFor<F>");
   if constexpr (Call::is_valid) {
     BRCTILE_DETAIL_REQUIRE(
         kernel::open_tiling(tiling) == Kernel::hash,
@@ -86,7 +88,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run(
       kernel::require_ranges<Kernel>(attributes...);
     }
     kernel::FormulaStep<Kernel, Call> step(attributes...);
-    kernel::run_plan<Kernel::has_parts>(pipe, tiling, inputs, outputs, step);
+    kernel::run_plan<Kernel::has_parts, Kernel::has_rows>(pipe, tiling, inputs, outputs, step);
   }
 }
 

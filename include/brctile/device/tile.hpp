@@ -24,6 +24,19 @@ class Tile {
   /// set `Problem::any_order`.
   [[nodiscard]] BRCTILE_DEVICE std::int64_t offset() const { return state_.offset; }
 
+  // With `Problem::whole_rows`, a tile is `rows()` rows of `row_length()` elements. Each row starts
+  // on a block, `row_pitch()` elements after the one before it. So `count()` includes padding.
+
+  [[nodiscard]] BRCTILE_DEVICE std::int32_t rows() const {
+    return static_cast<std::int32_t>(stack().rows());
+  }
+  [[nodiscard]] BRCTILE_DEVICE std::int32_t row_length() const {
+    return static_cast<std::int32_t>(stack().extents[stack().rank - 1]);
+  }
+  [[nodiscard]] BRCTILE_DEVICE std::int32_t row_pitch() const {
+    return static_cast<std::int32_t>(stack().pitch());
+  }
+
   /// Whether the input is kept as one value. An input with `Input::scalar` always is.
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_scalar(int index) const {
     BRCTILE_DETAIL_REQUIRE(static_cast<std::uint32_t>(index) < state_.inputs,
@@ -72,6 +85,12 @@ class Tile {
   [[nodiscard]] BRCTILE_DEVICE const detail::kernel::TileState& internal() const { return state_; }
 
  private:
+  [[nodiscard]] BRCTILE_DEVICE const detail::Stack& stack() const {
+    BRCTILE_DETAIL_REQUIRE(state_.rows != nullptr,
+                           "the plan cuts rows: set Problem::whole_rows on the host");
+    return state_.rows->stack;
+  }
+
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void check_input_type(int index,
                                                               std::uint64_t bytes) const {
     BRCTILE_DETAIL_REQUIRE(bytes == state_.feeds[index].width,

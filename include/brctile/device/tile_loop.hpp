@@ -124,7 +124,8 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_core(AscendC::TPipe& pipe, Source
   BRCTILE_DETAIL_LOOP_BUFFER(layout.total_blocks * block_bytes);
   Feed feeds[GivenInputs];
   Outlet outlets[GivenOutputs];
-  TileState state{&ub, &layout, feeds, outlets, source.inputs(), layout.outputs, 0, 0, true};
+  TileState state{&ub, &layout, feeds, outlets, source.inputs(), layout.outputs,
+                  0,   0,       true,  nullptr};
   BRCTILE_DETAIL_REQUIRE(state.inputs <= GivenInputs && state.outputs <= GivenOutputs,
                          "the plan has more inputs or outputs than the kernel passed");
   const Extents extents = source.extents();
@@ -202,9 +203,9 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::uint16_t open_tiling(
 }
 
 // `run_core` for each form of tiling data, after `open_tiling`. Only a kernel with `Parts` has the
-// code for parts and indices.
+// code for parts and indices, and only one with `Rows` has that for a formula's rows.
 
-template <bool Parts, int Inputs, int GivenInputs, int GivenOutputs, class Operator>
+template <bool Parts, bool Rows, int Inputs, int GivenInputs, int GivenOutputs, class Operator>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(AscendC::TPipe& pipe,
                                                     const device::OneAxisTilingData<Inputs>& tiling,
                                                     Address const (&inputs)[GivenInputs],
@@ -214,16 +215,18 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(AscendC::TPipe& pipe,
   run_core(pipe, source, DenseSink{}, tiling.layout, inputs, outputs, op);
 }
 
-template <bool Parts, int Inputs, int Outputs, int GivenInputs, int GivenOutputs, class Operator>
+template <bool Parts, bool Rows, int Inputs, int Outputs, int GivenInputs, int GivenOutputs,
+          class Operator>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(
     AscendC::TPipe& pipe, const device::ViewTilingData<Inputs, Outputs>& data,
     Address const (&inputs)[GivenInputs], Address const (&outputs)[GivenOutputs], Operator& op) {
   using Tiling = device::ViewTilingData<Inputs, Outputs>;
   // Without parts, each output that has a store is one of the tensors that the kernel passes.
-  using Stores = std::conditional_t<Parts, Storer<Inputs, Outputs>, Storer<Inputs, GivenOutputs>>;
-  Walker<Inputs, Parts> walker;
+  using Stores =
+      std::conditional_t<Parts, Storer<Inputs, Outputs, Rows>, Storer<Inputs, GivenOutputs, Rows>>;
+  Walker<Inputs, Parts, Rows> walker;
   Stores storer;
-  BroadcastSource<Tiling, Inputs, Parts> source(data, walker);
+  BroadcastSource<Tiling, Inputs, Parts, Rows> source(data, walker);
   ViewSink<Tiling, Inputs, Stores> sink(data, storer, walker.position());
   if constexpr (!Parts) {
     BRCTILE_DETAIL_REQUIRE(data.walk.has_parts == 0,
@@ -255,8 +258,8 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void for_each_tile(AscendC::TPipe& pipe, c
                                                          Operator&& op) {
   namespace kernel = detail::kernel;
   kernel::open_tiling(tiling);
-  kernel::run_plan<std::is_base_of_v<kernel::ProgramStep, std::decay_t<Operator>>>(
-      pipe, tiling, inputs, outputs, op);
+  constexpr bool is_program = std::is_base_of_v<kernel::ProgramStep, std::decay_t<Operator>>;
+  kernel::run_plan<is_program, is_program>(pipe, tiling, inputs, outputs, op);
 }
 
 }  // namespace device

@@ -81,10 +81,10 @@ constexpr Node literal_node(Literal literal) {
   }
 }
 
-template <class Literal>
-constexpr Expression literal_expression(Literal literal) {
+/// For a node without operands that is the same in every formula, such as a literal.
+constexpr Expression leaf_expression(const Node& leaf) {
   Expression expression;
-  expression.loose[1] = literal_node(literal);
+  expression.loose[1] = leaf;
   expression.node = 1;
   expression.loose_count = 2;
   return expression;

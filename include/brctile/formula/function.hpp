@@ -38,6 +38,8 @@ enum FunctionTrait : std::uint8_t {
   reads_sign = 32,
   /// Its `accuracy` holds only for results of 1e-30 or more.
   loses_tiny_results = 64,
+  /// It gives one value for each row. Its `meaning` is that for a row of one element.
+  along_rows = 128,
 };
 
 /// A function ignores the operands that it does not have.

@@ -5,6 +5,7 @@
 #include "math/hyperbolic.hpp"
 #include "math/networks.hpp"
 #include "math/power.hpp"
+#include "math/rows.hpp"
 
 // The list of the functions that a formula can call. docs/functions.md describes them.
 //
@@ -65,7 +66,11 @@
   ROW(silu, 1, x / (1 + __builtin_expl(-x)), {4}, loses_tiny_results) \
   ROW(gelu, 1, x * __builtin_erfcl(-x * root_of_half) / 2, {100}, loses_tiny_results) \
   ROW(gelu_tanh, 1, x / (1 + __builtin_expl(-gelu_slope * (x + 0.044715 * x * x * x))), {250}, loses_tiny_results) \
-  ROW(softplus, 1, exact_logaddexp(x, 0), {6}, loses_tiny_results)
+  ROW(softplus, 1, exact_logaddexp(x, 0), {6}, loses_tiny_results) \
+  ROW(row_sum, 1, x + 0, {0}, in_place | along_rows) \
+  ROW(row_mean, 1, x + 0, {0}, in_place | along_rows) \
+  ROW(row_max, 1, x, {0}, in_place | along_rows) \
+  ROW(row_min, 1, x, {0}, in_place | along_rows)
 // clang-format on
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types.

@@ -35,6 +35,8 @@ enum Mark : std::uint8_t {
   /// On a quotient that the user wrote: its last digit shows in an output. A chip that has an exact
   /// Div uses that.
   shows_last_digit = 16,
+  /// After `place_rows`: the value is one element for each row of the tile.
+  for_each_row = 32,
 };
 
 struct Node {
@@ -70,6 +72,8 @@ constexpr bool is_literal(const Node& node) {
 
 // Where a node of a legal graph holds its value.
 constexpr bool is_number(const Node& node) { return (node.marks & in_scalar_register) != 0; }
+constexpr bool is_per_row(const Node& node) { return (node.marks & for_each_row) != 0; }
+/// Also if it is per row.
 constexpr bool is_tile(const Node& node) {
   return (node.marks & (in_scalar_register | in_small_buffer)) == 0;
 }
@@ -145,6 +149,8 @@ struct Interface {
   AttributeLimits attribute_limits[max_attributes]{};
   Id results[max_outputs]{};
   bool results_are_parts = false;  ///< Of one tensor, so that they need one type.
+  bool has_rows = false;           ///< Some output contains a reduction.
+  BitSet per_row_outputs = 0;
   Saving saving = Saving::none;
   /// The first refusal. A graph that has one means nothing, and later passes leave it alone.
   Refusal refusal{};

@@ -87,7 +87,7 @@ namespace detail {
 /// Most calls have inputs of one floating type. For those, the compiler lowers the formula.
 template <auto Formula>
 struct StepOf {
-  static constexpr Outline outline = formula::outline_of<Formula>();
+  static constexpr Outline outline = formula::Recorded<Formula>::outline;
   static constexpr std::uint64_t identity = formula::Recorded<Formula>::graph.hash;
 
   static constexpr Result<StepNeeds> needs(const CallTypes& call) {

@@ -85,6 +85,7 @@ struct Kernel {
   static constexpr int attributes = Recorded<Formula>::graph.attributes;
   static constexpr bool is_recorded = Recorded<Formula>::is_valid;
   static constexpr bool has_parts = outline_of<Formula>().any();
+  static constexpr bool has_rows = Recorded<Formula>::outline.whole_rows;
   static constexpr bool counts_agree = Inputs::count == outline_of<Formula>().input_tensors() &&
                                        Outputs::count == outline_of<Formula>().output_tensors();
   static constexpr bool types_are_known = has_known_types<Inputs, Outputs>();
@@ -111,6 +112,7 @@ struct Kernel {
     using First = For<OnlyArch == 0 ? Arch::dav_3510 : static_cast<Arch>(OnlyArch)>;
     using Second = For<OnlyArch == 0 ? Arch::dav_2201 : static_cast<Arch>(OnlyArch)>;
     static constexpr int attributes = Kernel::attributes;
+    static constexpr bool has_rows = Kernel::has_rows;
     static constexpr int registers = larger(First::program.registers, Second::program.registers);
     static constexpr int temporaries =
         larger(First::program.temporaries, Second::program.temporaries);
@@ -152,6 +154,9 @@ struct Kernel {
                     "brctile: a number would wrap around in an integer type; make_plan names it");
       static_assert(error != Errc::formula_exponent,
                     "brctile: for a negative power, make the base or the exponent a float");
+      static_assert(error != Errc::formula_reduction,
+                    "brctile: row_sum, row_mean, row_max and row_min take floats; cast an integer "
+                    "or a bool first");
       static_assert(error != Errc::formula_quotient,
                     "brctile: for an integer output, divide integers with trunc_divide, "
                     "floor_divide or round(a / b)");

@@ -10,6 +10,7 @@
 //
 // - The launch hands on numbers, and tiles that are filled with a number.
 // - An input's stage hands on its results. One load broadcasts them all, so they have one width.
+// - The steps of a row hand on what passes/place_rows.hpp has made a `spread` for.
 //
 // Any other value, such as a mask, is computed again by each stage that needs it.
 
@@ -21,14 +22,17 @@ namespace detail::formula {
 /// more often. In a formula of about this many calls, that loss is as large as the gain.
 inline constexpr int most_calls_to_keep_fills = 40;
 
-/// The input tensors that each node depends on. A `Scalar` is no tensor.
+/// The input tensors that each node depends on. A `Scalar` is no tensor. A reduction goes along the
+/// broadcast shape, so it depends on them all.
 template <int Capacity>
 class InputsBehind {
  public:
   constexpr explicit InputsBehind(const GraphOf<Capacity>& graph) {
     for (int id = 1; id < graph.count; ++id) {
       const Node& node = graph.nodes[id];
-      const BitSet own = node.op == Op::input ? only(static_cast<int>(node.integer)) : 0;
+      const BitSet own = node.op == Op::input    ? only(static_cast<int>(node.integer))
+                         : is_reduction(node.op) ? first_bits(max_inputs)
+                                                 : 0;
       const Id* from = node.operands;
       inputs_[id] = own | inputs_[from[0]] | inputs_[from[1]] | inputs_[from[2]];
     }
@@ -72,7 +76,9 @@ class Levels {
     }
     for (const int input : below(legal.inputs)) {
       const InputStage& stage = stages_[input];
-      if (stage.computes && !stage.is_impossible && stage.results <= max_results) {
+      // A tile of rows is not cut along the row, so a gain's tile stays, and so may its cast.
+      const bool may_pay = stage.computes || (legal.has_rows && stage.results != 0);
+      if (may_pay && !stage.is_impossible && stage.results <= max_results) {
         hoistable_ |= only(input);
       }
     }
@@ -86,6 +92,9 @@ class Levels {
                               graph_.saving == Saving::none && calls_ <= most_calls_to_keep_fills;
     if (is_kept_fill || !is_tile(node)) {
       return Level::launch;
+    }
+    if (is_per_row(node)) {
+      return Level::row;
     }
     return facts.for_elements || (facts.for_inputs & ~hoistable_) != 0 ? Level::element
                                                                        : Level::input;

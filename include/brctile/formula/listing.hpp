@@ -105,6 +105,9 @@ class Listing {
     if (is_cast(step.op)) {
       *this << " to " << step.result;
     }
+    if (step.is_per_row) {
+      *this << ", for each row";
+    }
   }
 
   Listing& operator<<(const char* words) {
@@ -145,6 +148,8 @@ class Listing {
       case Op::attribute:
       case Op::integer_attribute:
         return *this << "attribute" << maker.number.integer;
+      case Op::row_length:
+        return *this << "the row's length";
       default:
         return *this << "number" << place.index;
     }

@@ -19,8 +19,11 @@ constexpr bool has_register_call(const Step& step) {
   const bool is_shift = step.op == Op::shift_left || step.op == Op::shift_right;
   return step.type.bytes <= 4 && step.result.bytes <= 4 && !is_float8(step.type) &&
          !is_float8(step.result) && step.op != Op::quotient && step.op != Op::exact_divide &&
-         !(is_shift && is_vector(step.operands[1]));
+         step.op != Op::spread && !(is_shift && is_vector(step.operands[1]));
 }
+
+/// A reduction gives one element for each row, but it runs over the whole tile.
+constexpr bool runs_per_row(const Step& step) { return step.is_per_row && !is_reduction(step.op); }
 
 /// Whether the register-level call takes a number as its last operand.
 constexpr bool has_scalar_form(Op op, Type type) {
@@ -42,14 +45,16 @@ class LoopBuilder {
     RegisterStep call{Action::call, step.op, step.type, step.result, 0, {}, false, -1, {}};
     const int last = step.op == Op::duplicate ? 0 : 1;
     loads_read_ = 0;
+    loop_.is_per_row = runs_per_row(step);
+    loop_.goes_by_rows = loop_.goes_by_rows || is_row_step(step.op, step.spread);
     for (int i = 0; i < 3; ++i) {
       const Place operand = step.operands[i];
       const Type type = i == 2 ? mask : step.type;
       if (operand.store == Store::number && i == last && has_scalar_form(step.op, type)) {
         take_number(call, operand);
       } else if (operand.store != Store::none) {
-        call.operands[i] =
-            operand.store == Store::number ? filled(operand, type) : read(operand, type);
+        call.operands[i] = operand.store == Store::number ? filled(operand, type)
+                                                          : read(operand, type, i == step.spread);
       }
     }
     // A mask is filled before the loop, so inside it there is only a copy to make.
@@ -57,7 +62,14 @@ class LoopBuilder {
       call.op = Op::copy;
       call.operands[1] = call.operands[0];
     }
-    call.target = written(step);
+    if (is_reduction(step.op)) {
+      call.action = Action::reduce;
+      call.target = static_cast<std::uint8_t>(loop_.registers++);
+      call.parameter = parameter_for(place_in(Store::partial, 0), uint32);
+      ++transfers_;
+    } else {
+      call.target = written(step);
+    }
     loop_.turn[loop_.turn_count++] = call;
     ++calls_;
     busy_ += unit_cycles(step.op, step.type, step.result);
@@ -77,7 +89,8 @@ class LoopBuilder {
         transfer(Action::store, buffer.place, buffer.type, buffer.value - 1);
       }
     }
-    return loop_cycles(calls_, busy_, static_cast<std::uint32_t>(loop_.turn_count) - calls_);
+    const Cycles cycles = loop_cycles(calls_, busy_, transfers_);
+    return {cycles.fixed, loop_.is_per_row ? 0 : cycles.slope};
   }
 
  private:
@@ -143,11 +156,12 @@ class LoopBuilder {
     const Type bits{Kind::unsigned_integer, type.bytes};
     const std::int8_t parameter = parameter_for(place, bits);
     loop_.turn[loop_.turn_count++] = {action, Op::none, bits, bits, in, {}, false, parameter, {}};
+    ++transfers_;
   }
 
   /// In UB a mask has a bit for each element, and in a register it has four. So no mask crosses the
   /// ends of a loop.
-  constexpr std::uint8_t read(Place place, Type type) {
+  constexpr std::uint8_t read(Place place, Type type, bool is_spread) {
     if (const Step fill = place.store == Store::temporary ? program_.maker_of(place) : Step{};
         fill.op != Op::none) {
       return filled(fill.operands[0], fill.type);
@@ -156,9 +170,9 @@ class LoopBuilder {
     const std::uint8_t index = register_in(buffer, type);
     if (!buffer.is_written && buffer.loaded_bytes == 0) {
       is_possible_ = is_possible_ && type != mask;
-      buffer.loaded_bytes = type.bytes;
+      buffer.loaded_bytes = is_spread ? std::uint8_t{block_bytes} : type.bytes;
       buffer.loads = buffer_bit(place);
-      transfer(Action::load, place, type, index);
+      transfer(is_spread ? Action::load_spread : Action::load, place, type, index);
     }
     loads_read_ |= buffer.loads;
     return index;
@@ -193,6 +207,7 @@ class LoopBuilder {
   bool is_possible_ = true;
   std::uint32_t calls_ = 0;
   std::uint32_t busy_ = 0;
+  std::uint32_t transfers_ = 0;
 };
 
 /// The end of the longest loop that can start at `first`.
@@ -204,12 +219,17 @@ constexpr int longest_loop(const AnyProgram& program, int first, bool apart) {
   int end = first;
   for (int position = first; position < stage_end; ++position) {
     const Step& step = program.steps[position];
-    if ((apart && step.spared_by != program.steps[first].spared_by) || !has_register_call(step) ||
-        !builder.add(step)) {
+    const Step& start = program.steps[first];
+    const bool belongs =
+        (!apart || step.spared_by == start.spared_by) && runs_per_row(step) == runs_per_row(start);
+    if (!belongs || !has_register_call(step) || !builder.add(step)) {
       break;
     }
     if (builder.may_end_at(position + 1)) {
       end = position + 1;
+    }
+    if (is_reduction(step.op)) {
+      break;
     }
   }
   return end;
@@ -233,11 +253,19 @@ constexpr TimedSegment loop_or_call(const AnyProgram& program, int first, bool a
   TimedSegment made{};
   LoopBuilder<AnyProgram> builder(program, made.loop);
   Cycles as_calls;
+  Cycles as_loop;
+  made.idle_passes = ~BitSet{0};
   for (const int position : starting_at(first, end)) {
-    builder.add(program.steps[position]);
-    as_calls += cycles_of(program.steps[position], target_3510.rates);
+    const Step& step = program.steps[position];
+    builder.add(step);
+    as_calls += cycles_of(step, target_3510.rates);
+    made.idle_passes &= step.idle_passes;
+    if (is_reduction(step.op)) {
+      made.reduction = step;
+      as_loop.fixed = (Rates::reduction_calls - 1) * target_3510.rates.sum_cycles;
+    }
   }
-  const Cycles as_loop = builder.finish(end);
+  as_loop += builder.finish(end);
   made.is_loop =
       as_loop.fixed < as_calls.fixed && for_usual_tile(as_loop) < for_usual_tile(as_calls);
   made.end = made.is_loop ? end : first + 1;

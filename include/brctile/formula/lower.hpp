@@ -5,6 +5,7 @@
 
 #include "../base/step_needs.hpp"
 #include "passes/legalize.hpp"
+#include "passes/place_rows.hpp"
 #include "passes/read_back.hpp"
 #include "passes/simplify.hpp"
 #include "passes/split_int64.hpp"
@@ -120,8 +121,8 @@ struct LoweredOf {
 template <int Capacity = max_nodes>
 constexpr LoweredOf<Capacity> lower(const Written& graph, const ElementTypes& types, Arch arch) {
   const Target& target = target_of(arch);
-  const GraphOf<Capacity> legal = read_back(
-      legalize(split_int64(simplify(type_pass<Capacity>(graph, types)), target), target), target);
+  const GraphOf<Capacity> legal = place_rows(read_back(
+      legalize(split_int64(simplify(type_pass<Capacity>(graph, types)), target), target), target));
   LoweredOf<Capacity> lowered{schedule(legal, target), {}};
   lowered.error = error_of(graph, types, arch, legal.refusal, lowered.program);
   if (!lowered.program.has_room && graph.saving != Saving::repeats_work) {
@@ -159,7 +160,8 @@ struct Compiled {
   struct Attempt {
     static constexpr Graph split = split_int64(own_copy(simplified), target_of(Chip));
     static constexpr Graph legal = legalize(own_copy(split), own_copy(target_of(Chip)));
-    static constexpr Graph final_graph = read_back(own_copy(legal), own_copy(target_of(Chip)));
+    static constexpr Graph final_graph =
+        place_rows(read_back(own_copy(legal), own_copy(target_of(Chip))));
     static constexpr Program program = schedule(own_copy(final_graph), own_copy(target_of(Chip)));
     static constexpr Error error = error_of(written, types, Chip, final_graph.refusal, program);
   };

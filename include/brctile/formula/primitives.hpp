@@ -124,6 +124,13 @@ inline constexpr Primitive primitives[] = {
     {Op::copy, "a copy", 1, Typing::stated, 0, Op::none, Op::none, "Or", "", ""},
     // The first element of a buffer, as a number.
     {Op::first_lane, "a read", 1, Typing::stated, 0, Op::none, Op::none, "GetValue", "", ""},
+    // One value for each row. A sum adds neighbours in pairs, then neighbouring pairs, and so on.
+    {Op::row_sum, "row_sum or row_mean", 1, Typing::real, 0, Op::none, Op::none, "BlockReduceSum", "", ""},
+    {Op::row_max, "row_max", 1, Typing::real, 0, Op::none, Op::none, "BlockReduceMax", "", ""},
+    {Op::row_min, "row_min", 1, Typing::real, 0, Op::none, Op::none, "BlockReduceMin", "", ""},
+    {Op::row_length, "a row's length", 0, Typing::leaf, 0, Op::none, Op::none, "", "", ""},
+    // Gives each repeat of a tile a block that is filled with the value of its row.
+    {Op::spread, "a row's value", 1, Typing::stated, 0, Op::none, Op::none, "Brcb", "", ""},
 };
 // clang-format on
 

@@ -11,8 +11,8 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail::formula {
 
 /// What a program has besides its steps.
-struct Resources : Buffers, Stages {
-  constexpr Resources() : Buffers{}, Stages{} {}
+struct Resources : Buffers, Stages, LongRows {
+  constexpr Resources() : Buffers{}, Stages{}, LongRows{} {}
 
   int registers = 0;     ///< Numbered from 1.
   int last_result = 0;   ///< The highest `Place::result`.
@@ -55,6 +55,7 @@ struct ProgramOf : Resources {
  private:
   static constexpr Step before_broadcast(Step step) {
     step.spared_by = 0;
+    step.idle_passes = 0;
     for (Place& operand : step.operands) {
       if (operand.store == Store::input) {
         operand = place_in(Store::staged, operand.index);

@@ -114,6 +114,38 @@ constexpr void add_result(Draft& graph, const Value& value) {
   graph.results[graph.outputs++] = node_in(graph, Access::expression_of(value));
 }
 
+/// Call it after the last `add_result`. An output is per row if it contains a reduction, and if it
+/// depends on tensors and indices only through reductions. The parts of a tensor never are.
+constexpr void find_rows(Draft& graph) {
+  constexpr std::uint8_t varies = 1;
+  constexpr std::uint8_t is_reduced = 2;
+  std::uint8_t facts[max_nodes]{};
+  for (int id = 1; id < graph.count; ++id) {
+    const Node& node = graph.nodes[id];
+    const Id* from = node.operands;
+    // `if_floating` takes only the type of its first operand.
+    const int behind =
+        (node.op == Op::if_floating ? 0 : facts[from[0]]) | facts[from[1]] | facts[from[2]];
+    facts[id] = static_cast<std::uint8_t>(node.op == Op::input    ? varies
+                                          : is_reduction(node.op) ? is_reduced
+                                                                  : behind);
+  }
+  for (const int i : below(graph.outputs)) {
+    const std::uint8_t of_result = facts[graph.results[i]];
+    graph.has_rows = graph.has_rows || of_result >= is_reduced;
+    if (of_result == is_reduced && !graph.results_are_parts) {
+      graph.per_row_outputs |= only(i);
+    }
+  }
+}
+
+/// Adds what the parameters' types do not show, and only the graph does.
+constexpr Outline with_rows(Outline outline, const Interface& graph) {
+  outline.whole_rows = graph.has_rows;
+  outline.per_row = graph.per_row_outputs << max_inputs;
+  return outline;
+}
+
 /// 0 for a type that a formula cannot return.
 template <class Result, class = void>
 inline constexpr int outputs_of = source_of<Result> != Op::none ? 1 : 0;
@@ -172,6 +204,7 @@ struct Recorder<Result (*)(Parameters...)> {
       }
     }
     graph.results_are_parts = part_count<Result> == 2;
+    find_rows(graph);
     recorded.finish(graph);
     return recorded;
   }
@@ -199,6 +232,7 @@ constexpr Graph record() {
   }
 }
 
+/// Without what `with_rows` adds.
 template <auto Formula>
 constexpr Outline outline_of() {
   if constexpr (has_valid_signature<RecorderOf<Formula>>()) {
@@ -230,7 +264,7 @@ template <auto Formula>
 struct Recorded {
   static constexpr Graph whole = record<Formula>();
   static constexpr TrimmedNodes<whole.count> trimmed{own_copy(whole)};
-  static constexpr Outline outline = outline_of<Formula>();
+  static constexpr Outline outline = with_rows(outline_of<Formula>(), whole);
   static constexpr Written graph{whole, trimmed.items, hash_of(own_copy(whole), outline), outline};
   static constexpr bool is_valid = whole.outputs != 0 && whole.ok();
 };

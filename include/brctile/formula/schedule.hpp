@@ -5,6 +5,7 @@
 #include "program.hpp"
 #include "schedule/buffers.hpp"
 #include "schedule/order.hpp"
+#include "schedule/passes.hpp"
 #include "timing.hpp"
 
 // The back end for calls on UB buffers. It makes a step of each node of a legal graph, gives each
@@ -18,7 +19,12 @@ class Scheduler {
  public:
   constexpr Scheduler(const GraphOf<Capacity>& legal, const Target& target,
                       ProgramOf<Capacity>& program)
-      : graph_(legal), levels_(legal), order_(legal, levels_), target_(target), program_(program) {
+      : graph_(legal),
+        levels_(legal),
+        order_(legal, levels_),
+        passes_(legal),
+        target_(target),
+        program_(program) {
     for (int id = 1; id < legal.count; ++id) {
       if (legal.nodes[id].op == Op::input) {
         places_[id] = place_in(Store::input, static_cast<int>(legal.nodes[id].integer));
@@ -30,6 +36,9 @@ class Scheduler {
   }
 
   constexpr void run() {
+    if (graph_.has_rows) {
+      describe_long_rows();
+    }
     for (int position = 0; position < order_.length() && program_.has_room; ++position) {
       add_step(position);
     }
@@ -42,12 +51,40 @@ class Scheduler {
   }
 
  private:
+  /// A reduction's result is kept while the next pass runs the steps before it again.
+  constexpr void describe_long_rows() {
+    for (int position = 0; position < order_.length() && program_.has_room; ++position) {
+      const Id id = order_.at(position);
+      const Node& node = graph_.nodes[id];
+      if (is_reduction(node.op)) {
+        const Place place = small_.reserve();
+        places_[id] = place;
+        program_.has_room = place.store != Store::none;
+      }
+    }
+    PassWork& work = program_.work.long_rows;
+    program_.passes = passes_.count();
+    program_.reductions = small_.count();
+    work.passes = static_cast<std::uint8_t>(passes_.count());
+    work.reductions = static_cast<std::uint8_t>(small_.count());
+    for (int id = 1; id < graph_.count; ++id) {
+      if (const Node& node = graph_.nodes[id]; node.op == Op::input) {
+        program_.idle_passes[node.integer] = passes_.idle(static_cast<Id>(id));
+        work.reads[node.integer] = static_cast<std::uint8_t>(busy_passes(static_cast<Id>(id)));
+      }
+    }
+  }
+
+  [[nodiscard]] constexpr std::uint32_t busy_passes(Id id) const {
+    return static_cast<std::uint32_t>(passes_.count() - __builtin_popcount(passes_.idle(id)));
+  }
+
   constexpr void add_step(int position) {
     const Id id = order_.at(position);
     const Node& node = graph_.nodes[id];
     const bool is_for_tile = position >= order_.first_of_tile();
     Step step = step_for(id);
-    if (is_for_tile && is_vector(step.operands[1])) {
+    if (is_for_tile && !step.is_per_row && is_vector(step.operands[1])) {
       phases_.separate(step.operands[0], step.operands[1]);
     }
     if (is_number(node)) {
@@ -66,7 +103,7 @@ class Scheduler {
       program_.reserved_bytes = target_.quirks.select_reserve_bytes;
     }
     if (is_for_tile) {
-      add_cycles(step);
+      add_cycles(step, busy_passes(id));
     }
     program_.steps[position] = step;
   }
@@ -79,6 +116,9 @@ class Scheduler {
     // A mask's number is all ones or all zeros.
     const std::int64_t integer = node.type == mask ? -node.integer : node.integer;
     const BitSet inputs = levels_.stages_of(id);
+    const int spread = graph_.nodes[sources[0]].op == Op::spread   ? 0
+                       : graph_.nodes[sources[1]].op == Op::spread ? 1
+                                                                   : -1;
     Step step{node.op,
               graph_.nodes[typed_like].type,
               node.type,
@@ -88,7 +128,10 @@ class Scheduler {
               order_[id].last_use,
               inputs,
               inputs != 0 && levels_[id] == Level::input ? inputs : 0,
-              {static_cast<float>(node.real), integer}};
+              {static_cast<float>(node.real), integer},
+              graph_.has_rows && levels_[id] != Level::launch ? passes_.idle(id) : 0,
+              is_per_row(node),
+              static_cast<std::int8_t>(spread)};
     if (node.op == Op::input) {  // Its stage hands it on as it is.
       step.op = Op::copy;
       step.operands[0] = places_[id];
@@ -96,8 +139,11 @@ class Scheduler {
     return step;
   }
 
-  constexpr void take_buffer(Id id, const Step& step, int position) {
-    const bool is_small = !is_tile(graph_.nodes[id]);
+  constexpr void take_buffer(Id id, Step step, int position) {
+    if (step.op == Op::spread) {  // It has a block for 64 elements.
+      step.result.bytes = 1;
+    }
+    const bool is_small = !is_tile(graph_.nodes[id]) || step.is_per_row;
     const Partners partners = is_small ? Partners{} : partners_of(id, position);
     const Place place = (is_small ? small_ : temporaries_).take(step, position, partners, phases_);
     places_[id] = place;
@@ -139,7 +185,9 @@ class Scheduler {
         buffer_bit(step.operands[0]) | buffer_bit(step.operands[1]) | buffer_bit(step.operands[2]);
     const std::uint64_t writes = buffer_bit(step.target);
     const bool is_first = position == order_.first_of_tile();
-    const bool depends = (reads & written_) != 0 || (writes & (written_ | read_)) != 0;
+    const bool shares_scratch = is_reduction(step.op) || step.op == Op::spread;
+    const bool depends =
+        shares_scratch || (reads & written_) != 0 || (writes & (written_ | read_)) != 0;
     if (is_first || depends) {
       read_ = written_ = 0;
     }
@@ -148,9 +196,10 @@ class Scheduler {
     return depends && !is_first;
   }
 
-  constexpr void add_cycles(const Step& step) {
+  constexpr void add_cycles(const Step& step, std::uint32_t passes) {
     const Cycles cycles = cycles_of(step, target_.rates);
     program_.work.each_tile += cycles;
+    program_.work.long_rows.each_piece += {cycles.fixed * passes, cycles.slope * passes};
     // The planner prices each input by itself, so a step that two inputs share counts for neither.
     if (step.spared_by != 0 && step.spared_by == only(lowest(step.spared_by))) {
       program_.work.input_stages[lowest(step.spared_by)].cycles += cycles;
@@ -195,6 +244,7 @@ class Scheduler {
   const GraphOf<Capacity>& graph_;
   Levels<Capacity> levels_;
   Order<Capacity> order_;
+  RowPasses<Capacity> passes_;
   const Target& target_;
   ProgramOf<Capacity>& program_;
   Place places_[Capacity]{};

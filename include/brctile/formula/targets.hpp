@@ -58,6 +58,9 @@ inline constexpr CallRow calls_of_2201[] = {
     {Op::bit_and, any_type, set_of(mask)},
     {Op::bit_or, any_type, set_of(mask)},
     {Op::bit_not, any_type, 0},
+    {Op::row_sum, set_of(float32), 0},
+    {Op::row_max, set_of(float32), 0},
+    {Op::row_min, set_of(float32), 0},
     {Op::duplicate, any_type, 0},
     {Op::copy, any_type, 0},
 };
@@ -91,6 +94,9 @@ inline constexpr CallRow calls_of_3510[] = {
     {Op::bit_and, any_type, set_of(mask)},
     {Op::bit_or, any_type, set_of(mask)},
     {Op::bit_not, any_type, 0},
+    {Op::row_sum, set_of(float32), 0},
+    {Op::row_max, set_of(float32), 0},
+    {Op::row_min, set_of(float32), 0},
     {Op::duplicate, any_type, 0},
     {Op::copy, any_type, 0},
 };

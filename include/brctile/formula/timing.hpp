@@ -27,7 +27,7 @@ constexpr Cycles loop_cycles(std::uint32_t calls, std::uint32_t busy, std::uint3
 }
 
 /// As a call on buffers in UB, whose sources do not collide.
-constexpr Cycles cycles_of(const Step& step, const Rates& rates) {
+constexpr Cycles cycles_of_call(const Step& step, const Rates& rates) {
   if (step.op == Op::exact_divide) {  // One of its calls is a Div, and it moves three tensors.
     return loop_cycles(Rates::exact_divide_calls,
                        Rates::exact_divide_calls + Rates::slow_unit_cycles - 1, 3);
@@ -45,8 +45,25 @@ constexpr Cycles cycles_of(const Step& step, const Rates& rates) {
   return {fixed, (has_two_sources ? rates.two_source_slope : unit_slope) * widest / 4};
 }
 
+/// A row has at least 64 elements with its padding, so a call for the rows counts only by its
+/// start.
+constexpr Cycles cycles_of(const Step& step, const Rates& rates) {
+  if (is_reduction(step.op)) {
+    const std::uint32_t start = step.op == Op::row_sum ? rates.sum_cycles : rates.call_cycles;
+    return {Rates::reduction_calls * start, Rates::reduction_slope};
+  }
+  if (step.op == Op::spread) {
+    return {rates.call_cycles, Rates::spread_slope};
+  }
+  const Cycles cycles = cycles_of_call(step, rates);
+  return {cycles.fixed, step.is_per_row ? 0 : cycles.slope};
+}
+
 /// The cycles for which a register-level call keeps one of the two arithmetic units busy.
 constexpr std::uint32_t unit_cycles(Op op, Type type, Type result) {
+  if (is_reduction(op)) {  // Only one of the units has it.
+    return Rates::loop_units;
+  }
   if (is_slow(op)) {
     return type.bytes == 2 ? Rates::slow_half_unit_cycles : Rates::slow_unit_cycles;
   }

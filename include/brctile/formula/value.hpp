@@ -32,7 +32,8 @@ class Value : public math::Argument {
  public:
   constexpr Value() : Value(0) {}
   template <class Literal, class = std::enable_if_t<std::is_arithmetic_v<Literal>>>
-  constexpr Value(Literal literal) : expression_(detail::formula::literal_expression(literal)) {}
+  constexpr Value(Literal literal)
+      : expression_(detail::formula::leaf_expression(detail::formula::literal_node(literal))) {}
 
   friend constexpr Value operator+(const Value& a, const Value& b) { return apply(Op::add, a, b); }
   friend constexpr Value operator-(const Value& a, const Value& b) {

@@ -35,6 +35,9 @@ constexpr Reason find_reason(const Collapsed& shape, const Signature& signature,
   if (shape.dims.size() == 1) {
     return shape.elems == 0 ? Reason::empty_output : Reason::one_axis;
   }
+  if (signature.roles.whole_rows) {
+    return Reason::whole_rows;
+  }
   if (!chip_of(soc.arch).has_nddma) {
     return Reason::no_nddma;
   }

@@ -79,6 +79,9 @@ constexpr double tensor_bytes(const Task& task) {
   for (const int i : Members(task.stretched())) {
     bytes += elems * task.read_bytes(i) / times_repeated(task, i);
   }
+  for (const int output : Members(task.signature.roles.per_row)) {
+    bytes += elems * task.signature.element_bytes(output) / times_repeated(task, output);
+  }
   return bytes;
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "evaluate.hpp"
+#include "row_search.hpp"
 #include "split/balanced.hpp"
 #include "split/reference.hpp"
 #include "stack_search.hpp"
@@ -100,8 +101,16 @@ constexpr Tiling searched_tiling(const Layout& layout, const Task& task, const S
   return Tiling{best.tile, buffers, best.tile.elems, best.cost};
 }
 
+constexpr ScoredTile search_stack(Layout& layout, const Task& task) {
+  if (!task.signature.roles.whole_rows) {
+    return StackSearch(layout, task).run();
+  }
+  return task.attempt == Attempt::in_pieces ? search_pieces(layout, task)
+                                            : search_whole_rows(layout, task);
+}
+
 constexpr Result<Tiling> fit_stack(Layout& layout, const Task& task) {
-  const ScoredTile best = StackSearch(layout, task).run();
+  const ScoredTile best = search_stack(layout, task);
   if (best.cost >= no_score) {
     return refuse(Errc::ub_too_small, task.usable_bytes, layout.needed_bytes);
   }

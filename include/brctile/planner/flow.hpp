@@ -13,6 +13,9 @@ namespace detail {
 
 /// Smaller launches keep the cache, since their inputs may already be in it.
 constexpr bool bypasses_l2(const Task& task) {
+  if (task.attempt == Attempt::in_pieces) {  // The next pass reads the row again.
+    return false;
+  }
   if (task.options.l2_bypass != L2Bypass::automatic || !task.strategy.balanced ||
       task.soc.l2_bytes == 0) {
     return task.options.l2_bypass == L2Bypass::on;
@@ -48,6 +51,7 @@ constexpr void store_tiling(Plan& plan, const Task& task, const Tiling& tiling) 
   }
   plan.max_elem_num = tiling.max_elem_num;
   plan.row_pitch = task.row_pitch();
+  plan.passes = task.attempt == Attempt::in_pieces ? task.signature.work.long_rows.passes : 1;
   plan.buffer_num = tiling.buffers.count;
   plan.extra_size = tiling.buffers.extra_size;
   plan.max_dtype_bits = task.widest_bytes << 3;
@@ -75,8 +79,25 @@ constexpr double try_instead(Plan& plan, const Task& task, double to_beat) {
 
 /// A tile on two axes has loads of its own, so it is left out where the caller has forced a branch.
 constexpr bool may_stack(const Task& task) {
-  return task.shape.pattern.views != 0 && may_reorder(task.options, task.signature) &&
-         task.options.force == Force::automatic && rival_of(task) >= 0;
+  return task.shape.pattern.views != 0 && !task.stacks &&
+         may_reorder(task.options, task.signature) && task.options.force == Force::automatic &&
+         rival_of(task) >= 0;
+}
+
+/// For a row that does not fit UB. A formula takes it in pieces, and a hand-written step cannot.
+constexpr Error split_long_rows(Plan& plan, const Task& task) {
+  Layout& layout = plan.internal.layout;
+  if (task.signature.formula_hash == 0) {
+    return Error{Errc::row_too_long, -1, plan.output.size() - 1, plan.dims.back(),
+                 longest_row(layout, attempting(task, Attempt::saving_ub))};
+  }
+  const Task in_pieces = attempting(task, Attempt::in_pieces);
+  const Result<Tiling> tiling = fit_tiles(layout, in_pieces);
+  if (!tiling.ok()) {
+    return tiling.error();
+  }
+  store_tiling(plan, in_pieces, *tiling);
+  return {};
 }
 
 /// The stages after collapse, for a plan that has its shapes, its signature, its chip and its
@@ -96,7 +117,8 @@ constexpr Error split_and_load(Plan& plan) {
     const Task saving = attempting(task, Attempt::saving_ub);
     const Result<Tiling> least = fit_tiles(layout, saving);
     if (!least.ok()) {
-      return with_policy_hint(least.error(), task);
+      return task.signature.roles.whole_rows ? split_long_rows(plan, task)
+                                             : with_policy_hint(least.error(), task);
     }
     store_tiling(plan, saving, *least);
     return {};
@@ -134,6 +156,9 @@ constexpr Error run_stages(Plan& plan, const Problem& problem, const SocSpec& so
   }
   if (const Error error = sign(signature); !error.ok()) {
     return error;
+  }
+  if (signature.roles.whole_rows && options.buffer_num != 0) {
+    return refuse(Errc::rows_with_buffers, options.buffer_num);
   }
   signature.widths = widths_of(signature, problem.inputs.size());
   if (const Error error =

@@ -20,9 +20,11 @@ constexpr std::int64_t max_tile_elems(const Task& task) {
 }
 
 /// The inputs whose stage is filled once for each core, and so needs no second slot. In a stack, an
-/// input is loaded again for each size of tile.
+/// input is loaded again for each size of tile. Tiles of rows often have only one size.
 constexpr BitSet resident_inputs(const Task& task, const TileShape& tile) {
-  BitSet resident = task.strategy.balanced && !task.stacks ? first_bits(max_inputs) : 0;
+  const bool is_resized =
+      task.stacks && (!task.signature.roles.whole_rows || tile.ub_tail != tile.rows);
+  BitSet resident = task.strategy.balanced && !is_resized ? first_bits(max_inputs) : 0;
   for (const int axis : below(tile.ub_split_axis)) {
     resident &= task.shape.pattern.broadcast_on[axis];
   }
@@ -34,6 +36,19 @@ constexpr BitSet resident_inputs(const Task& task, const TileShape& tile) {
 
 constexpr int temporary_count(const Signature& signature) {
   return static_cast<int>(Count{signature.work.small_bytes != 0} + signature.temporaries.size());
+}
+
+/// The size of the temporary that holds a formula's small buffers.
+constexpr Count small_bytes(const Task& task, const TileShape& tile) {
+  const StepWork& work = task.signature.work;
+  if (!task.signature.roles.whole_rows || !task.stacks) {
+    return work.small_bytes;
+  }
+  const Stack stack = stack_of(task.shape.dims, tile);
+  const std::int64_t pieces = task.attempt == Attempt::in_pieces ? tile.ub_outer : 1;
+  return Count{block_bytes} *
+         row_space(stack.rows(), stack.pitch(), pieces)
+             .blocks(work.small_bytes / repeat_bytes, work.long_rows.reductions);
 }
 
 constexpr std::uint16_t in_blocks(Count bytes) {
@@ -65,7 +80,7 @@ class Placer {
       : layout_(layout), task_(task), resident_(resident_inputs(task, tile)), staggers_(staggers) {
     layout.own = {};
     add_outputs(static_cast<Count>(tile.elems));
-    add_temporaries(static_cast<Count>(tile.elems));
+    add_temporaries(static_cast<Count>(tile.elems), small_bytes(task, tile));
   }
 
   constexpr void add(int operand, const LoadPlan& plan) {
@@ -112,7 +127,7 @@ class Placer {
   }
 
   /// The temporary after the signature's last holds a formula's small buffers.
-  constexpr void add_temporaries(Count elems) {
+  constexpr void add_temporaries(Count elems, Count last_bytes) {
     const Signature& signature = task_.signature;
     for (const int i : below(temporary_count(signature))) {
       if (task_.strategy.follows_phases) {
@@ -121,7 +136,7 @@ class Placer {
       layout_.own.temporary_bounds[layout_.own.temporaries++] = in_blocks(end_);
       end_ += i < signature.temporaries.size()
                   ? whole_units(elems * size_of(signature.temporaries[i]), repeat_bytes)
-                  : signature.work.small_bytes;
+                  : last_bytes;
       layout_.own.temporary_bounds[layout_.own.temporaries] = in_blocks(end_);
     }
   }

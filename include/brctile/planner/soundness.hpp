@@ -139,7 +139,7 @@ class BufferRules : public Rule {
     if (!sound || steps.load == Load::scalar || (steps.load == Load::paired && !is_input)) {
       return sound;
     }
-    if (tiling.walk->stack.exists()) {
+    if (tiling.walk->stack.exists() && tiling.operands[index].is_per_row == 0) {
       return holds_stacked(tiling, index);
     }
     const Geometry geometry = geometry_of(tiling, index);
@@ -193,6 +193,9 @@ constexpr Error check_outputs_apart(const TilingView& tiling) {
   for (std::uint32_t i = 0; i < tiling.layout->outputs; ++i) {
     const OperandData& output = tiling.output(i);
     Shape shape(tiling.walk->dims, tiling.walk->rank);
+    if (output.is_per_row != 0) {
+      shape = one_for_each_row(shape);
+    }
     Shape strides(output.strides, tiling.walk->rank);
     if (output.origin == Origin::same_tensor) {
       shape.push_back(2);

@@ -39,7 +39,7 @@ constexpr LoadPlan plan_store(const LoadSite& site) {
   if (contains(site.task.odd_parts(), site.operand)) {
     return with_even_part(site);
   }
-  if (site.task.stacks) {
+  if (site.task.stacks && !site.task.is_per_row(site.operand)) {
     return plan_transpose(site, Load::transpose);
   }
   return !site.has_pairs() && stages_densely(site.geometry) ? plan_copy(site, Load::copy)

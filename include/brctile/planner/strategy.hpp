@@ -33,15 +33,22 @@ struct Strategy {
   std::uint32_t buffer_granule = block_bytes;
 };
 
+/// CANN's formulas would cut a row, so whole rows get the search under either policy.
+constexpr bool is_balanced(const Options& options, const Signature& signature) {
+  return options.policy == Policy::balanced || signature.roles.whole_rows;
+}
+
 /// Whether the axes may be sorted, and a tile cut on two of them. With a given `buffer_num`, or
 /// under `reference`, the plan may go to a kernel that reads only CANN's fields.
 constexpr bool may_reorder(const Options& options, const Signature& signature) {
-  return signature.any_order && options.policy == Policy::balanced && options.buffer_num == 0;
+  return signature.any_order && is_balanced(options, signature) && options.buffer_num == 0;
 }
 
-constexpr Strategy strategy_for(const Options& options, bool has_formula, Attempt attempt) {
+constexpr Strategy strategy_for(const Options& options, const Signature& signature,
+                                Attempt attempt) {
+  const bool has_formula = signature.formula_hash != 0;
   Strategy strategy;
-  strategy.balanced = options.policy == Policy::balanced;
+  strategy.balanced = is_balanced(options, signature);
   strategy.derived = options.buffer_num == 0;
   strategy.saves_ub = attempt == Attempt::saving_ub;
   strategy.may_hoist = strategy.balanced && strategy.derived && options.force == Force::automatic;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "../shared/rows.hpp"
 #include "branch.hpp"
 #include "shape/collapse.hpp"
 #include "shape/validate.hpp"
@@ -33,7 +34,7 @@ struct Task {
   const Options& options;
   const Chip& chip;
   Attempt attempt = Attempt::plain;
-  bool stacks = false;  ///< Its tiles are cut on two axes.
+  bool stacks = false;  ///< Its tiles are cut on two axes, or have whole rows.
   Strategy strategy{};
   Reason reason = Reason::empty_output;
   Branch branch = Branch::one_dim;
@@ -41,7 +42,8 @@ struct Task {
   /// The widest and the narrowest element in the computation. The caller may give them.
   std::int64_t widest_bytes = 0;
   std::int64_t narrowest_bytes = 0;
-  /// The caller's kernel pads each row to a multiple of this many elements.
+  /// Each row is padded to a multiple of this many elements, for the caller's kernel or for a step
+  /// that needs whole rows.
   std::int64_t row_granule = 1;
   /// UB that is set aside, by the caller and by a formula.
   std::int64_t reserved_bytes = 0;
@@ -59,6 +61,9 @@ struct Task {
     const Count padded = whole_units(shape.dims.back(), row_granule);
     // A row that is too long for this is cut into pieces, so its pitch is never used.
     return padded > int64_max ? int64_max : static_cast<std::int64_t>(padded);
+  }
+  [[nodiscard]] constexpr bool is_per_row(int operand) const {
+    return contains(signature.roles.per_row, operand);
   }
   /// The inputs that have an intermediate result.
   [[nodiscard]] constexpr BitSet prepared() const { return signature.prepared | hoisted; }
@@ -124,14 +129,15 @@ constexpr Task make_task(const Collapsed& shape, const Signature& signature, con
             options,
             chip_of(soc.arch),
             attempt,
-            stacks,
-            strategy_for(options, signature.formula_hash != 0, attempt)};
+            stacks || (signature.roles.whole_rows && shape.elems != 0),
+            strategy_for(options, signature, attempt)};
   // The two elements of a pair become one more axis of the tile, so that axis has to be free.
   task.pairs = shape.dims.size() < max_collapsed_rank ? signature.adjacent_pairs : 0;
   if (attempt == Attempt::hoisting) {
     task.hoisted = task.hoistable();
   }
-  task.step_cycles = signature.work.each_tile;
+  task.step_cycles = attempt == Attempt::in_pieces ? signature.work.long_rows.each_piece
+                                                   : signature.work.each_tile;
   for (const int i : Members(task.hoisted)) {
     task.step_cycles.fixed -= signature.work.input_stages[i].cycles.fixed;
     task.step_cycles.slope -= signature.work.input_stages[i].cycles.slope;
@@ -149,7 +155,10 @@ constexpr Task make_task(const Collapsed& shape, const Signature& signature, con
   task.narrowest_bytes = options.min_dtype_bits != 0
                              ? options.min_dtype_bits / 8
                              : smaller(widths.narrowest(), task.widest_bytes);
-  if (options.row_align != 0 && shape.dims.size() > 1) {
+  if (signature.roles.whole_rows) {
+    task.row_granule =
+        signature.formula_hash != 0 ? repeat_floats : block_bytes / widths.narrowest();
+  } else if (options.row_align != 0 && shape.dims.size() > 1) {
     task.row_granule = larger(options.row_align / task.narrowest_bytes, 1);
   }
   task.reserved_bytes = smaller(options.extra_size + signature.reserved_bytes, soc.ub_bytes);
@@ -157,8 +166,9 @@ constexpr Task make_task(const Collapsed& shape, const Signature& signature, con
       (static_cast<std::uint32_t>(2 * task.chip.rates.memory_bytes_per_cycle) + 1) / 2;
   task.usable_bytes = smaller(soc.ub_bytes - task.reserved_bytes, max_kernel_ub_bytes);
   task.cores = worthwhile_cores(task);
-  for (const DType dtype : signature.outputs) {
-    task.streams.add(dtype);
+  for (const int i :
+       Members(first_bits(signature.outputs.size()) & ~(signature.roles.per_row >> max_inputs))) {
+    task.streams.add(signature.outputs[i]);
   }
   for (const int i : Members(first_bits(shape.input_count) & ~shape.pattern.stretched &
                              ~task.scalars & ~signature.roles.indices)) {

@@ -111,7 +111,16 @@ enum class Op : std::uint8_t {
   duplicate,
   copy,
   first_lane,
+  row_sum,
+  row_max,
+  row_min,
+  row_length,
+  spread,
 };
+
+BRCTILE_DETAIL_SHARED bool is_reduction(Op op) {
+  return op == Op::row_sum || op == Op::row_max || op == Op::row_min;
+}
 
 /// Whether the call is a Cast. One from float32 to float32 rounds to a whole number.
 BRCTILE_DETAIL_SHARED bool is_cast(Op op) {
@@ -125,8 +134,11 @@ enum class Store : std::uint8_t {
   input,
   output,
   temporary,
-  small,   ///< One repeat, for a vector call that works out a number.
-  staged,  ///< An input before its broadcast.
+  /// One repeat, for a vector call that works out a number. In a formula with rows, it is large
+  /// enough for one value of each row.
+  small,
+  staged,   ///< An input before its broadcast.
+  partial,  ///< Where a register loop leaves a reduction's result for each turn.
 };
 
 /// The calls on small buffers work on this many elements, which is a whole byte of a mask.
@@ -177,7 +189,15 @@ struct Step {
   BitSet spared_by;        ///< The same if no other stage needs its result, and else empty.
   /// A literal's value, or in `integer` the index of a scalar input or of an attribute.
   Number number;
+  BitSet idle_passes;  ///< Those that can do without it, if a row is in pieces.
+  bool is_per_row;     ///< It gives one element for each row of the tile.
+  std::int8_t spread;  ///< The operand that `Op::spread` has written, or -1.
 };
+
+/// Whether a step needs to know the rows of its tile.
+BRCTILE_DETAIL_SHARED bool is_row_step(Op op, int spread) {
+  return is_reduction(op) || op == Op::spread || spread >= 0;
+}
 
 /// Whether a tile leaves a step out, because all stages that need it ran before their broadcasts.
 BRCTILE_DETAIL_SHARED bool is_spared(BitSet spared_by, BitSet hoisted) {
@@ -192,10 +212,18 @@ struct Buffers {
   std::int32_t reserved_bytes;                    ///< UB that has to stay free.
 };
 
+/// What a program asks of the tile loop, if a row is in pieces.
+struct LongRows {
+  int passes;
+  int reductions;                  ///< Their results lie in the first small buffers.
+  BitSet idle_passes[max_inputs];  ///< For each input, as in `Step`.
+};
+
 /// How often a value is computed.
 enum class Level : std::uint8_t {
   launch,   ///< Once on each core.
   input,    ///< Once for each element of one input, if the plan hoists that input.
+  row,      ///< Once for each row. These steps stand between those of the element stage.
   element,  ///< Once for each element of the outputs.
 };
 

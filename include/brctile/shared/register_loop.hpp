@@ -18,7 +18,13 @@ struct LoopParameter {
   Type type;
 };
 
-enum class Action : std::uint8_t { load, store, call };
+enum class Action : std::uint8_t {
+  load,
+  store,
+  call,
+  load_spread,  ///< Fills all lanes with the value of the turn's row.
+  reduce,       ///< Stores one result for the turn's lanes.
+};
 
 /// One register-level call. A register's index counts among the masks if its type is a mask.
 struct RegisterStep {
@@ -35,10 +41,10 @@ struct RegisterStep {
 
 struct RegisterLoop {
   // Beyond these limits, the vendor's compiler spills to UB. A loop takes one more mask for its
-  // tail. It takes two more parameters too, and each may need two of the 64 scalar registers.
+  // tail. It takes three more parameters too, and each may need two of the 64 scalar registers.
   static constexpr int max_registers = 32;
   static constexpr int max_masks = 7;
-  static constexpr int max_parameters = 30;
+  static constexpr int max_parameters = 29;
   /// A longer chain is cut into several loops. A compiler limits how deep templates nest.
   static constexpr int max_calls = 64;
 
@@ -51,13 +57,18 @@ struct RegisterLoop {
   int turn_count;
   int registers;
   int masks;
+  bool is_per_row;    ///< As in `Step`.
+  bool goes_by_rows;  ///< A turn has to know its row, and leaves out the row's padding.
 };
 
 /// Some steps of a program, which run either as a loop or as calls.
 struct Segment {
   int end;
   bool is_loop;
-  BitSet spared_by;  ///< As in `Step`, for the loop.
+  BitSet spared_by;    ///< As in `Step`, for the loop.
+  BitSet idle_passes;  ///< The same.
+  /// The loop's last step if that is a reduction, which calls then finish. Else it has `Op::none`.
+  Step reduction;
   RegisterLoop loop;
 };
 

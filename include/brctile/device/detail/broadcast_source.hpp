@@ -8,12 +8,12 @@ BRCTILE_DETAIL_BEGIN_KERNEL
 
 /// One core's tiles under general tiling data. Most launches have one axis, and inputs that are
 /// dense or have one element. Those never enter the walker, and so never reach the loaders' code.
-template <class Tiling, int Inputs, bool Parts>
+template <class Tiling, int Inputs, bool Parts, bool Rows>
 class BroadcastSource {
  public:
   /// A store needs the walker's cursor, whatever the inputs are.
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE BroadcastSource(const Tiling& tiling,
-                                                        Walker<Inputs, Parts>& idle_walker)
+                                                        Walker<Inputs, Parts, Rows>& idle_walker)
       : tiling_(tiling),
         walker_(idle_walker),
         walks_(tiling.walk.rank != 1 || tiling.walk.has_stores != 0) {}
@@ -26,7 +26,7 @@ class BroadcastSource {
   }
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::int64_t tiles_of(
       std::int64_t core) const {
-    return tiles_on_core(tiling_.walk, core);
+    return tiles_on_core(tiling_.walk, core) * (Rows ? passes_of(tiling_.walk) : 1);
   }
 
   /// An input that needs a loader is left for the walker to start. Gives what the input reads.
@@ -61,7 +61,7 @@ class BroadcastSource {
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& state, std::int64_t core,
                                                    std::int64_t tiles) {
     if (walks_) {
-      walker_.start(view_of(tiling_), core, tiles, state.feeds, *state.ub);
+      walker_.start(view_of(tiling_), core, tiles, state);
     } else {
       state.offset = core * tiling_.walk.block_former * tiling_.walk.ub_former;
     }
@@ -105,7 +105,7 @@ class BroadcastSource {
   }
 
   const Tiling& tiling_;
-  Walker<Inputs, Parts>& walker_;
+  Walker<Inputs, Parts, Rows>& walker_;
   bool walks_;
 };
 

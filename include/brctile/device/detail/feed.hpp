@@ -4,6 +4,7 @@
 
 #include "footprint.hpp"
 #include "load/duplicate.hpp"
+#include "position.hpp"
 
 // One core's inputs and outputs, from tile to tile. The commonest kinds of input are handled here,
 // without the loaders.
@@ -65,7 +66,8 @@ struct TileState {
   std::uint32_t outputs;
   std::int64_t offset;
   std::uint32_t count;
-  bool is_first;  ///< On this core.
+  bool is_first;    ///< On this core.
+  TilePlace* rows;  ///< Null unless the plan has whole rows.
 };
 
 /// Whether a plan with `count` inputs or outputs has this one. Every plan has the first.

@@ -52,8 +52,58 @@ BRCTILE_DEVICE void require_ranges([[maybe_unused]] First attribute,
   }
 }
 
-/// `Program` has `buffers()`, `input_stage(input)`, and `run<Level>(frame, input)` for the steps.
-/// `Sizes` has the most numbers and buffers of each kind that it may need.
+/// The rows of a formula that has none.
+struct NoRows {
+  [[nodiscard]] static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE const RowFrame* frame() {
+    return nullptr;
+  }
+};
+
+/// Follows the rows from tile to tile.
+class FormulaRows {
+ public:
+  /// `RowSpace` describes the temporary with this index. Gives the blocks of each small buffer.
+  BRCTILE_DEVICE std::uint16_t start(const TileState& state, const formula::LongRows& program,
+                                     int small_buffers, int temporary) {
+    TilePlace& at = *state.rows;
+    program_ = program;
+    at.idle_passes = program_.idle_passes;
+    frame_.at = &at;
+    measure();
+    const RowSpace parts = row_space(frame_.rows, frame_.pitch, at.pieces);
+    require_room(at.stack.row_granule == repeat_floats &&
+                 (at.pieces == 1 || static_cast<int>(at.passes) == program.passes));
+    if (small_buffers != 0) {
+      const Span space = temporary_span(*state.layout, temporary);
+      require_room(parts.blocks(small_buffers, program.reductions) <= space.blocks);
+      const Local<std::uint8_t> all = tensor_at<std::uint8_t>(*state.ub, space);
+      frame_.scratch[0] = all[small_buffers * parts.value_blocks * block_bytes];
+      frame_.scratch[1] = frame_.scratch[0][parts.scratch_blocks[0] * block_bytes];
+      frame_.carry_bytes = parts.carry_blocks * block_bytes;
+      frame_.first_carry = parts.scratch_blocks[1] * block_bytes;
+    }
+    return static_cast<std::uint16_t>(parts.value_blocks);
+  }
+
+  /// For each tile.
+  BRCTILE_DEVICE void measure() {
+    const Stack& stack = frame_.at->stack;
+    frame_.rows = stack.rows();
+    frame_.length = stack.extents[stack.rank - 1];
+    frame_.pitch = stack.pitch();
+  }
+
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE const RowFrame* frame() const {
+    return &frame_;
+  }
+
+ private:
+  formula::LongRows program_;
+  RowFrame frame_;
+};
+
+/// `Program` has `buffers()`, `long_rows()`, `input_stage(input)`, and `run<Level>(frame, input)`
+/// for the steps. `Sizes` has the most numbers and buffers of each kind that it may need.
 template <class Program, class Sizes>
 class StageRunner : public ProgramStep, public Program {
  public:
@@ -99,6 +149,11 @@ class StageRunner : public ProgramStep, public Program {
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void compute(const device::Tile& tile) {
+    if constexpr (Sizes::has_rows) {
+      if (state_->rows != nullptr) {
+        rows_.measure();
+      }
+    }
     Program::template run<Level::element>(frame_for(tile.internal().count), 0);
   }
 
@@ -120,17 +175,24 @@ class StageRunner : public ProgramStep, public Program {
                           span.blocks / repeat_blocks * (repeat_bytes / needed.temporary_bytes[i]));
     }
     require_room(capacity_ != 0);
+    std::uint16_t blocks = repeat_blocks;
+    if constexpr (Sizes::has_rows) {
+      require_room(state.rows != nullptr || Program::long_rows().passes == 0);
+      if (state.rows != nullptr) {
+        blocks = rows_.start(state, Program::long_rows(), needed.small_buffers, needed.temporaries);
+      }
+    }
     for (int i = 0; i < needed.small_buffers; ++i) {
-      const int first = layout.temporary_bounds[needed.temporaries] + i * repeat_blocks;
+      const int first = layout.temporary_bounds[needed.temporaries] + i * blocks;
       small_buffers_[i] =
-          tensor_at<std::uint8_t>(*state.ub, {static_cast<std::uint16_t>(first), repeat_blocks});
+          tensor_at<std::uint8_t>(*state.ub, {static_cast<std::uint16_t>(first), blocks});
     }
   }
 
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Frame frame_for(std::uint32_t count) {
     require_room(count <= capacity_);
     return {*state_,  count,   hoisted_, temporaries_, small_buffers_,
-            results_, nullptr, numbers_, attributes_};
+            results_, nullptr, numbers_, attributes_,  rows_.frame()};
   }
 
   static BRCTILE_DEVICE bool holds(Span pieces, const formula::Stage& stage, std::uint32_t elems) {
@@ -155,6 +217,7 @@ class StageRunner : public ProgramStep, public Program {
   const TileState* state_ = nullptr;
   std::uint32_t capacity_ = 1U << 30;  ///< The most elements that every temporary holds.
   BitSet hoisted_ = 0;
+  std::conditional_t<Sizes::has_rows, FormulaRows, NoRows> rows_;
 };
 
 template <class Lowered, bool WithLoops, int Index>
@@ -194,6 +257,12 @@ class ChipProgram {
   static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE formula::Buffers buffers() {
     constexpr formula::Buffers on_3510 = On3510::program;
     constexpr formula::Buffers on_2201 = On2201::program;
+    return BRCTILE_DETAIL_USES_3510 ? on_3510 : on_2201;
+  }
+
+  static BRCTILE_DEVICE formula::LongRows long_rows() {
+    constexpr formula::LongRows on_3510 = On3510::program;
+    constexpr formula::LongRows on_2201 = On2201::program;
     return BRCTILE_DETAIL_USES_3510 ? on_3510 : on_2201;
   }
 

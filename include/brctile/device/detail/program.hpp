@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "steps.hpp"
+#include "row_steps.hpp"
 
 // Unrolls the steps of a formula's program as calls on UB buffers.
 
@@ -20,6 +20,22 @@ struct Frame {
   const Local<std::uint8_t>* staged;
   formula::Number* numbers;
   const formula::Number* attributes;
+  const RowFrame* rows;  ///< Null for a formula without rows.
+
+  /// Whether a row is in pieces, and the current pass is one of `idle_passes`.
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool skips(BitSet idle_passes) const {
+    return idle_passes != 0 && rows->at->is_in(idle_passes);
+  }
+
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::uint32_t count_for(
+      formula::Store target, bool is_per_row) const {
+    return is_per_row ? rows->rows : target == formula::Store::small ? formula::small_elems : count;
+  }
+
+  [[nodiscard]] BRCTILE_DEVICE formula::Number row_length() const {
+    const Stack& stack = rows->at->stack;
+    return {static_cast<float>(stack.dims[stack.rank - 1]), 0};
+  }
 };
 
 /// Null for an operand that is not in UB. `Result` is `Place::result`.
@@ -39,6 +55,8 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE const Local<std::uint8_t>* buffer_of(
     return frame.small_buffers + index;
   } else if constexpr (Store == formula::Store::staged) {
     return frame.staged;
+  } else if constexpr (Store == formula::Store::partial) {
+    return frame.rows->scratch;
   } else {
     return nullptr;
   }
@@ -67,6 +85,8 @@ BRCTILE_DEVICE void run_steps([[maybe_unused]] const Frame& frame) {
         target = as_number(from_bits<T>(frame.state.feeds[step.number.integer].value));
       } else if constexpr (step.op == Op::attribute || step.op == Op::integer_attribute) {
         target = frame.attributes[step.number.integer];
+      } else if constexpr (step.op == Op::row_length) {
+        target = frame.row_length();
       } else if constexpr (step.op == Op::first_lane) {
         target = first_lane<T, is_mask>(frame.small_buffers[step.operands[0].index]);
       } else {
@@ -78,17 +98,21 @@ BRCTILE_DEVICE void run_steps([[maybe_unused]] const Frame& frame) {
       if constexpr (step.waits) {
         finish_vector_calls();
       }
-      if (!formula::is_spared(step.spared_by, frame.hoisted)) {
+      if (!formula::is_spared(step.spared_by, frame.hoisted) && !frame.skips(step.idle_passes)) {
         constexpr formula::Place a = step.operands[0];
         constexpr formula::Place b = step.operands[1];
         constexpr formula::Place c = step.operands[2];
         const Operands at{
-            step.target.store == Store::small ? formula::small_elems : frame.count,
+            frame.count_for(step.target.store, step.is_per_row),
             *buffer_of<step.target.store, step.target.result>(frame, step.target.index),
             {buffer_of<a.store, a.result>(frame, a.index),
              buffer_of<b.store, b.result>(frame, b.index),
              buffer_of<c.store, c.result>(frame, c.index)}};
-        vector_step<step.op, T, Result, is_mask, second != 0>(at, numbers[first + second]);
+        if constexpr (formula::is_row_step(step.op, step.spread)) {
+          row_step<step.op, step.spread>(*frame.rows, at, step.target.index);
+        } else {
+          vector_step<step.op, T, Result, is_mask, second != 0>(at, numbers[first + second]);
+        }
       }
     }
     run_steps<Steps, Position + 1>(frame);

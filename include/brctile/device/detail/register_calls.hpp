@@ -39,6 +39,21 @@ __simd_callee__ inline void store_lanes(__ubuf__ T* target, Words& source, reg::
   reg::StoreAlign<T, pack>(target, as<T>(source), active);
 }
 
+__simd_callee__ inline void load_spread(Words& target, __ubuf__ std::uint32_t* source) {
+  reg::LoadAlign<std::uint32_t, reg::LoadDist::DIST_BRC_B32>(target, source);
+}
+
+/// The lanes are added in the same tree as by BlockReduceSum. `result` is overwritten.
+template <Op Which>
+__simd_callee__ inline void reduce_lanes(__ubuf__ std::uint32_t* target, Words& result,
+                                         Words& source, reg::MaskReg& active) {
+  constexpr reg::ReduceType type = Which == Op::row_sum   ? reg::ReduceType::SUM
+                                   : Which == Op::row_max ? reg::ReduceType::MAX
+                                                          : reg::ReduceType::MIN;
+  reg::Reduce<type>(as<float>(result), as<float>(source), active);
+  reg::StoreAlign<std::uint32_t, reg::StoreDist::DIST_FIRST_ELEMENT_B32>(target, result, active);
+}
+
 /// Where a field applies, it is what the Cast by count passes. So both give the same bits.
 template <Op Which, class From, class To>
 struct CastTraitOf {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "../../shared/rows.hpp"
 #include "../../shared/store.hpp"
 #include "feed.hpp"
 #include "load/gather.hpp"
@@ -38,7 +39,7 @@ struct DenseSink {
 
 /// Runs the stores of the outputs that are views. It is out of line, and nothing is set before
 /// `start`.
-template <int Inputs, int Outputs>
+template <int Inputs, int Outputs, bool Rows>
 class Storer {
  public:
   BRCTILE_DEVICE void set_address(std::uint32_t output, Address address) {
@@ -67,7 +68,7 @@ class Storer {
   }
 
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void store(std::uint32_t output) {
-    if (has_steps(output)) {
+    if (has_steps(output) && is_complete(output)) {
       copy_runs<std::uint8_t, Way::out>(views_[output].jobs->write);
     }
   }
@@ -95,6 +96,10 @@ class Storer {
            tiling_.output(output).steps.load != Load::paired;
   }
 
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_complete(std::uint32_t output) const {
+    return !Rows || at_->completes(tiling_.output(output));
+  }
+
   BRCTILE_DEVICE void start_view(TileState& state, std::uint32_t output) {
     const LoadData& steps = tiling_.output(output).steps;
     View& view = views_[output];
@@ -119,6 +124,10 @@ class Storer {
 
   BRCTILE_DEVICE void fill_stage(const TileState& state, std::uint32_t output) {
     View& view = views_[output];
+    const Span stage = view.stage.turn();
+    if (!is_complete(output)) {
+      return;
+    }
     const WalkData& walk = *tiling_.walk;
     const std::uint32_t tails = walk.stack.exists()                    ? at_->tails
                                 : at_->cursor.rows() != walk.ub_former ? 1U << walk.ub_split_axis
@@ -130,7 +139,7 @@ class Storer {
     view.jobs = tails != 0 ? &view.tail : &view.full;
     Job& write = view.jobs->write;
     write.offset = at_->cursor.offset_in(tiling_.output(output).strides);
-    write.stage = view.stage.turn();
+    write.stage = stage;
     if (write.load.load == Load::gather) {
       view.jobs->gather.load.areas[Area::tile] = write.stage;
       GatherLoader::expand(view.jobs->gather);
@@ -149,11 +158,12 @@ class Storer {
     write.load = store.steps;
     write.address = views_[output].address;
     write.bypass_l2 = false;
-    if (walk.stack.exists()) {
+    const bool is_per_row = Rows && store.is_per_row != 0;
+    if (walk.stack.exists() && !is_per_row) {
       return set_stacked_axes(write, at_->stack, store, has_pairs);
     }
-    set_axes(write, {walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, rows}, store.strides,
-             has_pairs);
+    const TileAxes tile{walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, rows};
+    set_axes(write, is_per_row ? without_row(tile) : tile, store.strides, has_pairs);
     if (store.steps.load == Load::gather) {
       // The loader of `span_gather` does the work. The computed tile takes the place of its stage.
       Job& gather = jobs.gather;

@@ -247,6 +247,26 @@ struct Operands {
 inline constexpr AscendC::DivConfig exact_division{AscendC::DivAlgo::PRECISION_0ULP_FTZ_FALSE};
 #endif
 
+/// `extent` is a count, or a mask with repeats and their strides.
+template <Op Which, class T, class... Extent>
+BRCTILE_DEVICE void call_on_two(const Local<T>& result, const Local<T>& a, const Local<T>& b,
+                                const Extent&... extent) {
+  if constexpr (Which == Op::add) {
+    AscendC::Add(result, a, b, extent...);
+  } else if constexpr (Which == Op::subtract) {
+    AscendC::Sub(result, a, b, extent...);
+  } else if constexpr (Which == Op::multiply) {
+    AscendC::Mul(result, a, b, extent...);
+  } else if constexpr (Which == Op::divide || Which == Op::quotient) {
+    AscendC::Div(result, a, b, extent...);
+  } else if constexpr (Which == Op::maximum) {
+    AscendC::Max(result, a, b, extent...);
+  } else {
+    static_assert(Which == Op::minimum);
+    AscendC::Min(result, a, b, extent...);
+  }
+}
+
 template <Op Which, class T>
 BRCTILE_DEVICE void with_tensors(const Operands& at) {
   const Local<T> result = at.result<T>();
@@ -260,16 +280,6 @@ BRCTILE_DEVICE void with_tensors(const Operands& at) {
     AscendC::Exp(result, a, count);
   } else if constexpr (Which == Op::log) {
     AscendC::Ln(result, a, count);
-  } else if constexpr (Which == Op::add) {
-    AscendC::Add(result, a, at.source<T>(1), count);
-  } else if constexpr (Which == Op::subtract) {
-    AscendC::Sub(result, a, at.source<T>(1), count);
-  } else if constexpr (Which == Op::multiply) {
-    AscendC::Mul(result, a, at.source<T>(1), count);
-  } else if constexpr (Which == Op::divide || Which == Op::quotient) {
-    AscendC::Div(result, a, at.source<T>(1), count);
-  } else if constexpr (Which == Op::maximum) {
-    AscendC::Max(result, a, at.source<T>(1), count);
 #if BRCTILE_DETAIL_HAS_3510
   } else if constexpr (Which == Op::exact_divide) {
     AscendC::Div<T, exact_division>(result, a, at.source<T>(1), count);
@@ -279,8 +289,7 @@ BRCTILE_DEVICE void with_tensors(const Operands& at) {
     AscendC::ShiftRight(result, a, at.source<std::make_signed_t<T>>(1), count);
 #endif
   } else {
-    static_assert(Which == Op::minimum);
-    AscendC::Min(result, a, at.source<T>(1), count);
+    call_on_two<Which>(result, a, at.source<T>(1), count);
   }
 }
 

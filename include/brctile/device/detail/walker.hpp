@@ -47,6 +47,11 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool bypasses_l2(const TilingView& tiling,
          is_read_once(*tiling.walk, tiling.operands[input].strides);
 }
 
+/// How often a core goes through each of its tiles.
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::uint32_t passes_of(const WalkData& walk) {
+  return walk.row_passes == 0 ? 1 : walk.row_passes;
+}
+
 /// The role of an input. If `Parts` is false, the answers are constants, so the compiler leaves out
 /// the code for indices and pairs.
 template <bool Parts>
@@ -61,23 +66,25 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool brings_pairs(const TilingView& tiling
 
 /// Follows a plan of any rank, and runs the loaders. Its cursor and its loaders are out of line,
 /// and nothing is set before `start`. So a launch that needs no walker runs none of their code.
-template <int Inputs, bool Parts>
+/// Only with `Rows` does it have the code for the passes over a long row.
+template <int Inputs, bool Parts, bool Rows>
 class Walker {
  public:
   /// Starts the feeds that are marked `Supply::loader`.
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void start(TilingView tiling, std::int64_t core,
-                                                       std::int64_t tiles, Feed* feeds, Ub& ub) {
+                                                       std::int64_t tiles, TileState& state) {
     tiling_ = tiling;
-    feeds_ = feeds;
-    ub_ = &ub;
+    feeds_ = state.feeds;
+    ub_ = state.ub;
     fetched_ = 0;
     at_.cursor.start(*tiling_.walk, tiling_.operands, core, tiles);
     if (is_stacked()) {
       at_.stack = full_stack(full_tile(*tiling_.walk), tiling_.walk->stack);
     }
+    start_rows(state);
     BRCTILE_DETAIL_UNROLL
     for (std::uint32_t index = 0; index < Inputs; ++index) {
-      if (index < tiling_.walk->inputs && feeds[index].supply == Supply::loader) {
+      if (index < tiling_.walk->inputs && feeds_[index].supply == Supply::loader) {
         start_loader(index);
       }
     }
@@ -93,7 +100,7 @@ class Walker {
   /// Moves on, unless this is the core's first tile, and fetches each input that has moved.
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void fetch(Streamer& streamer, bool is_first) {
     if (!is_first) {
-      at_.cursor.next();
+      advance();
     }
     if (is_stacked()) {
       return fetch_stack(is_first);
@@ -156,6 +163,40 @@ class Walker {
     return tiling_.walk->stack.exists();
   }
 
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start_rows(TileState& state) {
+    const WalkData& walk = *tiling_.walk;
+    if (walk.row_passes != 0) {
+      BRCTILE_DETAIL_REQUIRE(Rows || walk.formula == 0,
+                             "the plan has a reduction; pass its formula to device::run");
+      state.rows = &at_;
+    }
+    if constexpr (Rows) {
+      at_.piece = 0;
+      at_.pieces = walk.row_pieces();
+      at_.pass = 0;
+      at_.passes = passes_of(walk);
+    }
+  }
+
+  BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void advance() {
+    if constexpr (Rows) {
+      if (++at_.piece == at_.pieces) {
+        at_.piece = 0;
+        if (++at_.pass != at_.passes) {
+          return at_.cursor.rewind();
+        }
+        at_.pass = 0;
+      }
+    }
+    at_.cursor.next();
+  }
+
+  /// The first tile loads every input, because a register loop may read one that its pass ignores.
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_idle(std::uint32_t index,
+                                                                   bool is_first) const {
+    return Rows && !is_first && at_.pieces != 1 && at_.is_in(at_.idle_passes[index]);
+  }
+
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start_loader(std::uint32_t index) {
     Job& job = states_[index].full;
     describe(job, index, tiling_.walk->ub_former);
@@ -186,10 +227,12 @@ class Walker {
     for (std::uint32_t index = 0; index < Inputs && index < tiling_.walk->inputs; ++index) {
       State& state = states_[index];
       const std::int64_t offset = at_.cursor.input_offset(static_cast<int>(index));
-      if (feeds_[index].supply == Supply::loader && (is_resized || state.held_offset != offset)) {
-        if (is_resized) {
-          describe(state.tail, index, at_.cursor.rows());
-        }
+      if (feeds_[index].supply == Supply::loader && is_resized) {
+        describe(state.tail, index, at_.cursor.rows());
+        state.held_offset = -1;
+      }
+      if (feeds_[index].supply == Supply::loader && state.held_offset != offset &&
+          !is_idle(index, is_first)) {
         state.held_offset = offset;
         state.job = &state.tail;
         run_job(index);

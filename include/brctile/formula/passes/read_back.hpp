@@ -57,7 +57,8 @@ class ReadBack {
     const Typing typing = primitive_of[node.op].typing;
     const bool by_value = typing == Typing::arithmetic || typing == Typing::extreme ||
                           typing == Typing::comparison || typing == Typing::real;
-    return by_value && (is_read_back(node.operands[0]) || is_read_back(node.operands[1]));
+    return by_value && !is_reduction(node.op) &&
+           (is_read_back(node.operands[0]) || is_read_back(node.operands[1]));
   }
 
   constexpr Id for_launch(Draft& graph, Node node) const {

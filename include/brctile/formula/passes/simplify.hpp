@@ -128,6 +128,18 @@ constexpr Id drop_identity(Draft& graph, const Node& node) {
   return 0;
 }
 
+/// Adding 0 changes only a -0. No square, size or power of e is -0, and so no sum of those is.
+constexpr Id drop_zero_after_sum(Draft& graph, const Node& node) {
+  const Node& sum = graph.nodes[node.operands[0]];
+  if (node.op != Op::add || sum.op != Op::row_sum ||
+      !is_literal_of(graph.nodes[node.operands[1]], 0)) {
+    return 0;
+  }
+  const Node& term = graph.nodes[sum.operands[0]];
+  const bool is_square = term.op == Op::multiply && term.operands[0] == term.operands[1];
+  return is_square || term.op == Op::abs || term.op == Op::exp ? node.operands[0] : 0;
+}
+
 /// The product is exact, and it is faster than any Div.
 constexpr Id multiply_for_power_of_two(Draft& graph, const Node& node) {
   const Node& divisor = graph.nodes[node.operands[1]];
@@ -143,8 +155,8 @@ constexpr Id multiply_for_power_of_two(Draft& graph, const Node& node) {
 }
 
 inline constexpr Simplification simplifications[] = {
-    multiply_for_power_of_two, fold_conversion, fold_integers, fold_reals,
-    drop_known_choice,         drop_identity};
+    multiply_for_power_of_two, fold_conversion, fold_integers,      fold_reals,
+    drop_known_choice,         drop_identity,   drop_zero_after_sum};
 
 constexpr Id add_simplified(Draft& graph, const Node& node) {
   // Every rule but that for conversions needs a literal.

@@ -135,6 +135,7 @@ class Typer {
     const Typed& b = terms_[operands.b];
     refuse_wrapping_operand(graph_, node, a, b);
     refuse_negative_exponent(graph_, node, a, b);
+    refuse_integer_reduction(graph_, node, a);
     if (node.op == Op::divide && is_last_digit_shown) {
       node.marks |= shows_last_digit;
     }

@@ -101,6 +101,15 @@ class Pool {
     return place_in(store_, best);
   }
 
+  /// A buffer that no other result ever gets. Call it before any `take`.
+  constexpr Place reserve() {
+    if (count_ == max_temporaries) {
+      return {};
+    }
+    busy_until_[count_] = max_nodes;
+    return place_in(store_, count_++);
+  }
+
  private:
   /// `count_` if no buffer is free.
   [[nodiscard]] constexpr int best_for(const Step& step, int position, const Partners& partners,
@@ -138,8 +147,10 @@ class Pool {
   /// An operand that this step is the last to read may be overwritten, element for element.
   [[nodiscard]] constexpr bool may_overwrite(const Step& step, int index) const {
     const bool is_selector = buffer_bit(step.operands[2]) == buffer_bit(place_in(store_, index));
+    const bool is_spread = step.spread >= 0 && buffer_bit(step.operands[step.spread]) ==
+                                                   buffer_bit(place_in(store_, index));
     return primitive_of[step.op].typing != Typing::comparison &&
-           step.type.bytes == step.result.bytes && !is_selector;
+           step.type.bytes == step.result.bytes && !is_selector && !is_spread;
   }
 
   Store store_;

@@ -87,9 +87,9 @@ constexpr Id chosen_operand(const Node& node, const OwnType* earlier, Type first
   return 0;
 }
 
-/// For a literal or an attribute.
+/// For a literal, an attribute or a row's length.
 constexpr Type type_of_number(Op op) {
-  return op == Op::real || op == Op::attribute ? float32 : int64;
+  return op == Op::real || op == Op::attribute || op == Op::row_length ? float32 : int64;
 }
 
 constexpr OwnType own_type_of(const Node& node, const OwnType* earlier, const ElementTypes& types) {
@@ -413,6 +413,13 @@ constexpr void refuse_negative_exponent(Draft& graph, const Node& node, const Ty
       exponent.interval.high < 0) {
     graph.refuse(Errc::formula_exponent, base.type,
                  static_cast<std::int64_t>(exponent.interval.high));
+  }
+}
+
+/// PyTorch adds integers exactly, and float32 would not. So the user has to say that it will do.
+constexpr void refuse_integer_reduction(Draft& graph, const Node& node, const Typed& operand) {
+  if (is_reduction(node.op) && !is_float(operand.type)) {
+    graph.refuse(Errc::formula_reduction, operand.type);
   }
 }
 

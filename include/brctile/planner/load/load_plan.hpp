@@ -40,7 +40,9 @@ constexpr LoadSite load_site(const Task& task, const TileShape& tile, int operan
   const int bytes = task.signature.element_bytes(operand);
   const std::int64_t* strides = task.shape.all_strides.of[operand];
   const int tile_bytes = site.is_prepared() ? task.tile_bytes(operand) : bytes;
-  if (task.stacks) {
+  if (task.is_per_row(operand)) {
+    fuse_axes_into(site.geometry, without_row(axes), strides, bytes, bytes);
+  } else if (task.stacks) {
     site.geometry.elems = static_cast<std::uint32_t>(tile.elems);
     site.geometry.source_bytes = bytes;
     site.geometry.tile_bytes = tile_bytes;

@@ -22,7 +22,17 @@ struct Broadcast {
   // `collapse_shapes` adds these.
   std::int64_t elems = 0;
   BitSet views = 0;
+  bool keeps_rows = false;  ///< The last axis is neither dropped nor merged.
+  BitSet per_row = 0;       ///< As in `Roles`.
 };
+
+/// The shape of an output that has one element for each row of `shape`.
+constexpr Shape one_for_each_row(Shape shape) {
+  if (!shape.empty()) {
+    shape[shape.size() - 1] = 1;
+  }
+  return shape;
+}
 
 /// The rank of the output if none is declared.
 constexpr Result<int> inferred_rank(const Problem& problem) {

@@ -20,8 +20,9 @@ constexpr std::int64_t elems_after(const Extents& extents, int axis) {
 }
 
 /// An operand's stride along an output axis on which its extent is not 1.
-constexpr std::int64_t view_stride(const Problem& problem, int operand, const Shape& output,
+constexpr std::int64_t view_stride(const Problem& problem, int operand, const Broadcast& shapes,
                                    int axis) {
+  const Shape& output = shapes.output;
   const bool is_input = operand < max_inputs;
   const Shape& shape = is_input ? problem.inputs[operand].shape : output;
   const Shape& strides =
@@ -29,14 +30,17 @@ constexpr std::int64_t view_stride(const Problem& problem, int operand, const Sh
   const int own_axis =
       is_input ? axis - start_axis(problem.inputs[operand].first_axis, shape.size(), output.size())
                : axis;
-  return strides.empty() ? elems_after(shape, own_axis) : strides[own_axis];
+  if (!strides.empty()) {
+    return strides[own_axis];
+  }
+  return elems_after(shape, own_axis) / (contains(shapes.per_row, operand) ? output.back() : 1);
 }
 
 /// The inputs that do not vary along an output axis. A view with stride 0 is one of them.
 constexpr BitSet broadcast_along(const Problem& problem, const Broadcast& shapes, int axis) {
   BitSet varying = shapes.present[axis];
   for (const int i : Members(varying & shapes.views)) {
-    if (view_stride(problem, i, shapes.output, axis) == 0) {
+    if (view_stride(problem, i, shapes, axis) == 0) {
       varying &= ~only(i);
     }
   }
@@ -44,15 +48,26 @@ constexpr BitSet broadcast_along(const Problem& problem, const Broadcast& shapes
 }
 
 /// Whether each of `views` steps from axis `outer` into axis `inner` without a gap.
-constexpr bool views_continue(const Problem& problem, const Shape& output, BitSet views, int outer,
-                              int inner) {
+constexpr bool views_continue(const Problem& problem, const Broadcast& shapes, BitSet views,
+                              int outer, int inner) {
   for (const int i : Members(views)) {
-    if (view_stride(problem, i, output, outer) !=
-        view_stride(problem, i, output, inner) * output[inner]) {
+    if (view_stride(problem, i, shapes, outer) !=
+        view_stride(problem, i, shapes, inner) * shapes.output[inner]) {
       return false;
     }
   }
   return true;
+}
+
+/// Whole rows need an axis for the row and one outside it, even if either has extent 1. No input
+/// varies along such an axis. An output gets the stride 1, unless it is one of `lacking`.
+constexpr void add_axis_of_one(Collapsed& merged, BitSet views, BitSet lacking) {
+  merged.dims.push_back(1);
+  const int axis = merged.dims.size() - 1;
+  merged.pattern.broadcast_on[axis] = first_bits(merged.input_count) | lacking;
+  for (const int output : Members(views & all_outputs & ~lacking)) {
+    merged.all_strides.of[output][axis] = 1;
+  }
 }
 
 /// Drops the axes of extent 1, and merges neighbours along which the same inputs vary. An output of
@@ -66,9 +81,14 @@ constexpr Error merge_axes(Collapsed& merged, const Problem& problem, const Broa
   Dims& dims = merged.dims;
   Pattern& pattern = merged.pattern;
   pattern.views = shapes.views;
-  if (shapes.elems <= 1) {
+  if (shapes.elems == 0 || (shapes.elems == 1 && !shapes.keeps_rows)) {
     dims.push_back(shapes.elems);
     return {};
+  }
+  const int row_axis = shapes.keeps_rows ? shapes.output.size() - 1 : -1;
+  const std::int64_t row_length = row_axis < 0 ? 1 : shapes.output[row_axis];
+  if (shapes.keeps_rows && row_length == shapes.elems) {
+    add_axis_of_one(merged, shapes.views, 0);
   }
   int last = -1;
   int previous = 0;  // The last output axis whose extent is not 1.
@@ -76,21 +96,25 @@ constexpr Error merge_axes(Collapsed& merged, const Problem& problem, const Broa
     const int axis = merged.sorted.at(position);
     const std::int64_t extent = shapes.output[axis];
     if (extent != 1) {
-      const BitSet broadcast = broadcast_along(problem, shapes, axis);
-      if (last >= 0 && broadcast == pattern.broadcast_on[last] &&
-          views_continue(problem, shapes.output, shapes.views & ~broadcast, previous, axis)) {
+      const BitSet broadcast =
+          broadcast_along(problem, shapes, axis) | (axis == row_axis ? shapes.per_row : 0);
+      if (last >= 0 && axis != row_axis && broadcast == pattern.broadcast_on[last] &&
+          views_continue(problem, shapes, shapes.views & ~broadcast, previous, axis)) {
         dims[last] *= extent;
       } else {
         dims.push_back(extent);
         last = static_cast<int>(dims.size() - 1U);
         pattern.broadcast_on[last] = broadcast;
-        pattern.stretched |= broadcast;
+        pattern.stretched |= broadcast & ~all_outputs;
       }
       previous = axis;
       for (const int i : Members(shapes.views & ~broadcast)) {
-        merged.all_strides.of[i][last] = view_stride(problem, i, shapes.output, axis);
+        merged.all_strides.of[i][last] = view_stride(problem, i, shapes, axis);
       }
     }
+  }
+  if (shapes.keeps_rows && row_length == 1) {
+    add_axis_of_one(merged, shapes.views, shapes.per_row);
   }
   if (dims.requested_size() > max_collapsed_rank) {
     return refuse(Errc::collapsed_rank, dims.requested_size(), max_collapsed_rank);
@@ -144,6 +168,19 @@ constexpr Error check_input_sizes(const Problem& problem, BitSet inputs, BitSet 
   return {};
 }
 
+/// Without any row, there is nothing to reduce, and the call is simply empty.
+constexpr Error check_row_length(const Shape& output) {
+  if (output.empty() || output.back() != 0) {
+    return {};
+  }
+  for (const int axis : below(output.size() - 1)) {
+    if (output[axis] == 0) {
+      return {};
+    }
+  }
+  return Error{Errc::empty_row, -1, output.size() - 1, 0, 1};
+}
+
 /// Checks the shapes, and merges their axes into `merged`, which is empty. With `sorts`, the axes
 /// are taken in the order in which the first output lies in memory.
 constexpr Error collapse_shapes(Collapsed& merged, const Problem& problem,
@@ -155,6 +192,14 @@ constexpr Error collapse_shapes(Collapsed& merged, const Problem& problem,
   const Result<std::int64_t> elems = count_elems(shapes->output, signature.widths.widest(), -1);
   if (!elems.ok()) {
     return elems.error();
+  }
+  const Roles& roles = signature.roles;
+  if (roles.whole_rows) {
+    if (const Error error = check_row_length(shapes->output); !error.ok()) {
+      return error;
+    }
+    shapes->keeps_rows = true;
+    shapes->per_row = roles.per_row;
   }
   const Result<BitSet> views = find_input_views(problem, *elems == 0);
   const BitSet unbounded =
@@ -169,7 +214,7 @@ constexpr Error collapse_shapes(Collapsed& merged, const Problem& problem,
   shapes->views = *views;
   if (!problem.output_strides.empty()) {
     const Result<BitSet> written =
-        find_output_views(problem, shapes->output, signature.outputs, *elems == 0);
+        find_output_views(problem, shapes->output, signature.outputs, roles.per_row, *elems == 0);
     if (!written.ok()) {
       return written.error();
     }
@@ -178,7 +223,10 @@ constexpr Error collapse_shapes(Collapsed& merged, const Problem& problem,
     }
     shapes->views |= *written;
     if (sorts && contains(*written, output_operand(0))) {
-      merged.sorted = order_in_memory(shapes->output, problem.output_strides[0]);
+      // An axis of extent 1 keeps its place, and so must a row.
+      merged.sorted =
+          order_in_memory(roles.whole_rows ? one_for_each_row(shapes->output) : shapes->output,
+                          problem.output_strides[0]);
     }
   }
   merged.input_count = problem.inputs.size();

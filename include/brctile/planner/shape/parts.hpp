@@ -158,7 +158,7 @@ constexpr Error check_whole_tensors(const Problem& tensors, const Outline& outli
   while (types.size() < outline.output_tensors()) {
     types.push_back(DType::uint64);
   }
-  return find_output_views(tensors, output, types, *elems == 0).error();
+  return find_output_views(tensors, output, types, outline.per_row, *elems == 0).error();
 }
 
 /// Gives each operand that is a tensor, or a part of one, its strides and its start. `output` is

@@ -146,6 +146,7 @@ constexpr Error record_types(Signature& signature, const Problem& problem) {
   signature.temporaries = problem.temporaries;
   signature.expand_scalars = problem.expand_scalars;
   signature.any_order = problem.any_order;
+  signature.roles.whole_rows = problem.whole_rows;
   return check_own_types(problem);
 }
 

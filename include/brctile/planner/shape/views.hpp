@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "../../plan.hpp"
+#include "broadcast.hpp"
 #include "overlap.hpp"
 
 // Tensors that come with strides.
@@ -77,13 +78,15 @@ constexpr Error check_no_overlap(const Shape& shape, const Shape& strides) {
 }
 
 /// The outputs whose strides are not dense, as operands. `problem.output_strides` is not empty.
-constexpr Result<BitSet> find_output_views(const Problem& problem, const Shape& shape,
-                                           const FixedList<DType, max_outputs>& types, bool empty) {
+constexpr Result<BitSet> find_output_views(const Problem& problem, const Shape& whole,
+                                           const FixedList<DType, max_outputs>& types,
+                                           BitSet per_row, bool empty) {
   if (problem.output_strides.requested_size() != types.size()) {
     return refuse(Errc::output_stride_lists, problem.output_strides.requested_size(), types.size());
   }
   BitSet views = 0;
   for (const int i : below(types.size())) {
+    const Shape shape = contains(per_row, output_operand(i)) ? one_for_each_row(whole) : whole;
     const Shape& strides = problem.output_strides[i];
     const Result<bool> view = strides.empty() ? false : is_view(shape, strides, types[i], empty, i);
     if (!view.ok()) {

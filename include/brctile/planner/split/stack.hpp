@@ -69,7 +69,7 @@ constexpr std::uint8_t stack_row_granule(const Task& task) {
   for (const int i : Members(task.hoisted)) {
     narrowest = smaller(narrowest, task.tile_bytes(i));
   }
-  return static_cast<std::uint8_t>(block_bytes / narrowest);
+  return static_cast<std::uint8_t>(larger(block_bytes / narrowest, task.row_granule));
 }
 
 /// The outermost axis of which a tile with these extents has the whole of each later axis.
@@ -139,6 +139,9 @@ class StackCost {
       cost.transfers += share;
       cost.rereads += read > share ? read - share : 0;
     }
+    if (task_.attempt == Attempt::in_pieces) {
+      cost.rereads += elems * bytes_of_further_passes();
+    }
     return cost;
   }
 
@@ -162,6 +165,17 @@ class StackCost {
   }
 
  private:
+  /// For each element. An input that is broadcast along the row stays in UB.
+  [[nodiscard]] constexpr double bytes_of_further_passes() const {
+    std::int64_t bytes = 0;
+    for (const int i : below(task_.shape.input_count)) {
+      if (!task_.is_broadcast(i, tile_.ub_split_axis)) {
+        bytes += task_.read_bytes(i) * larger(task_.signature.work.long_rows.reads[i] - 1, 0);
+      }
+    }
+    return static_cast<double>(bytes);
+  }
+
   [[nodiscard]] constexpr double times_repeated_in_tile(int input) const {
     double times = 1;
     for (const int axis : below(task_.shape.dims.size())) {

@@ -59,6 +59,9 @@ class Checksum {
       const Route& route = tiling.operands[i].route;
       add(route.fold_size, route.fold_axis, route.turns, route.burst_axes);
     }
+    if (tiling.walk->row_passes != 0) {
+      add(tiling.walk->row_passes);
+    }
   }
 
   constexpr void add_layout(const LayoutData& layout) {

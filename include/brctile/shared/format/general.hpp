@@ -33,7 +33,8 @@ struct OperandData {
   Origin origin;
   std::uint8_t has_store;  ///< 1 for an output that has `steps`, and no buffers in `LayoutData`.
   Route route;
-  std::uint8_t room[16];
+  std::uint8_t is_per_row;  ///< 1 for an output that has one element for each row.
+  std::uint8_t room[15];
 };
 
 /// Which tiles there are, and which core takes them. The fields mean what they do in `TileWalk`.
@@ -53,7 +54,15 @@ struct WalkData {
   std::uint8_t has_parts;   ///< 1 if the origin of some operand is not `next_tensor`.
   std::uint8_t has_stores;  ///< 1 if some output has a store.
   StackData stack;
-  std::uint8_t room[8];
+  /// Not 0 if the compute step needs whole rows. If the tiles cut the last axis, a core goes this
+  /// many times through the tiles of each row.
+  std::uint8_t row_passes;
+  std::uint8_t room[7];
+
+  /// The tiles that one row is cut into, for a compute step that needs whole rows.
+  [[nodiscard]] BRCTILE_DETAIL_SHARED std::int64_t row_pieces() const {
+    return row_passes != 0 && ub_split_axis + 1 == rank ? ub_outer : 1;
+  }
 };
 
 }  // namespace detail

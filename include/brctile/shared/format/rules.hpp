@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "../load/table.hpp"
+#include "../rows.hpp"
 #include "../store.hpp"
 #include "general.hpp"
 #include "one_axis.hpp"
@@ -92,7 +93,10 @@ constexpr std::int64_t tile_elems_of(const WalkData& walk) {
 constexpr Geometry geometry_of(const TilingView& tiling, std::uint32_t index) {
   const OperandData& operand = tiling.operands[index];
   Geometry geometry{};
-  if (tiling.moves_pairs(index)) {
+  if (operand.is_per_row != 0) {
+    fuse_axes_into(geometry, without_row(full_tile(*tiling.walk)), operand.strides,
+                   operand.steps.source_bytes, operand.steps.tile_bytes);
+  } else if (tiling.moves_pairs(index)) {
     fuse_pairs_into(geometry, full_tile(*tiling.walk), operand.strides, operand.steps.tile_bytes);
   } else {
     fuse_axes_into(geometry, full_tile(*tiling.walk), operand.strides, operand.steps.source_bytes,
@@ -220,7 +224,7 @@ class TilingRules : public Rule {
     bool sound =
         within("a stack's row_axes", stack.row_axes, 0, most_row_axes) &&
         within("a stack's row_granule", stack.row_granule, exists ? 1 : 0,
-               exists ? block_bytes : 0) &&
+               exists ? repeat_floats : 0) &&
         equals("a stack's row_granule", stack.row_granule, stack.row_granule & -stack.row_granule);
     std::int64_t room = max_kernel_ub_bytes;
     for (int axis = 0; sound && axis < max_collapsed_rank; ++axis) {
@@ -234,6 +238,31 @@ class TilingRules : public Rule {
       }
     }
     return sound;
+  }
+
+  /// After `sound_stack`, for a plan that has tiles. A row's pieces follow each other on one core.
+  constexpr bool sound_rows(const WalkData& walk) {
+    if (walk.row_passes == 0) {
+      return true;
+    }
+    if (!equals("a stack's row_axes", walk.stack.row_axes, 1)) {
+      return false;
+    }
+    for (int axis = 0; axis < walk.ub_split_axis; ++axis) {
+      if (!equals("a stack's extent", walk.stack.extent(axis), 1)) {
+        return false;
+      }
+    }
+    if (walk.ub_split_axis + 1 != walk.rank) {
+      return equals("row_passes", walk.row_passes, 1);
+    }
+    return within("row_passes", walk.row_passes, 1, max_temporaries + 1) &&
+           within("whether a formula takes the pieces", walk.formula, 1, UINT16_MAX) &&
+           within("a piece's length", walk.ub_former, repeat_floats,
+                  walk.dims[walk.rank - 1] - 1) &&
+           equals("a piece's length", walk.ub_former, walk.ub_former & -walk.ub_former) &&
+           equals("loop_order", walk.loop_order[0], walk.ub_split_axis) &&
+           equals("block_former % ub_outer", walk.block_former % walk.ub_outer, 0);
   }
 
   /// No offset overflows.
@@ -305,7 +334,8 @@ class TilingRules : public Rule {
     for (std::uint32_t i = 0; i < tiling.layout->outputs; ++i) {
       with_stores |= tiling.output(i).has_store != 0 ? 1U << i : 0;
     }
-    bool sound = equals("has_stores", walk.has_stores, with_stores != 0 ? 1 : 0) &&
+    bool sound = sound_rows(walk) &&
+                 equals("has_stores", walk.has_stores, with_stores != 0 ? 1 : 0) &&
                  sound_buffers(*tiling.layout, tile_elems_of(walk), with_stores);
     for (std::uint32_t i = 0; sound && i < tiling.operand_count(); ++i) {
       sound = sound_origin(tiling, i) && sound_route_fields(tiling.operands[i], walk) &&
@@ -324,7 +354,9 @@ class TilingRules : public Rule {
     const auto origin = static_cast<int>(operand.origin);
     if (!within("an operand's origin", origin, 0, is_input ? 2 : 1) ||
         !within("has_parts", tiling.walk->has_parts, origin != 0 ? 1 : 0, 1) ||
-        !within("has_store", operand.has_store, 0, is_input ? 0 : 1)) {
+        !within("has_store", operand.has_store, 0, is_input ? 0 : 1) ||
+        !within("is_per_row", operand.is_per_row, 0,
+                operand.has_store != 0 && origin == 0 && tiling.walk->row_passes != 0 ? 1 : 0)) {
       return false;
     }
     if (operand.origin != Origin::same_tensor) {
@@ -369,6 +401,12 @@ class TilingRules : public Rule {
       is_one_value = is_one_value && operand.strides[axis] == 0;
       is_broadcast = is_broadcast || (stack.extents[axis] > 1 && operand.strides[axis] == 0);
     }
+    // An input is loaded again for each size of tile.
+    const WalkData& walk = *tiling.walk;
+    const bool has_one_size =
+        walk.row_passes != 0 && walk.dims[walk.ub_split_axis] % walk.ub_former == 0;
+    const bool is_index = tiling.operands[index].origin == Origin::index;
+    const bool needs_two_slots = is_store || !(is_index || has_one_size);
     const bool is_value = steps.load == Load::scalar || steps.load == Load::duplicate;
     const bool is_staged =
         steps.load == Load::transpose || (steps.load == Load::copy && !is_broadcast);
@@ -380,20 +418,24 @@ class TilingRules : public Rule {
            equals("whether a load suits its operand's strides", suits_load ? 1 : 0, 1) &&
            sound_staging(steps, Staging{}) && equals("axis_starts", steps.axis_starts, 0) &&
            equals("lane_bytes", steps.lane_bytes, 0) &&
-           equals("the slots of a stack's operand", steps.slots,
-                  tiling.operands[index].origin == Origin::index ? 1 : 2);
+           within("the slots of a stack's operand", steps.slots, needs_two_slots ? 2 : 1,
+                  is_index ? 1 : 2);
   }
 
   /// What loads and stores have in common.
   constexpr bool sound_steps(const TilingView& tiling, std::uint32_t index, int least_stride) {
     const OperandData& operand = tiling.operands[index];
     const LoadData& steps = operand.steps;
+    const TileAxes tile = full_tile(*tiling.walk);
+    const bool is_per_row = operand.is_per_row != 0;
     bool sound =
+        (!is_per_row || equals("a stride along the row", operand.strides[tile.rank - 1], 0)) &&
         within("load", static_cast<int>(steps.load), 0, load_count - 1) &&
         is_width("source_bytes", steps.source_bytes) && is_width("tile_bytes", steps.tile_bytes) &&
         within("slots", steps.slots, 1, 2) &&
         (has_intermediate(steps) || equals("tile_bytes", steps.tile_bytes, steps.source_bytes)) &&
-        sound_strides(operand.strides, full_tile(*tiling.walk), least_stride, steps.source_bytes);
+        sound_strides(operand.strides, is_per_row ? without_row(tile) : tile, least_stride,
+                      steps.source_bytes);
     for (int area = 0; sound && area < Area::count; ++area) {
       sound = sound_span(steps.areas[area], area == Area::stage ? steps.slots : 1, *tiling.layout);
     }
@@ -403,7 +445,8 @@ class TilingRules : public Rule {
           within("the rank of a plan with pairs", tiling.walk->rank, 1, max_collapsed_rank - 1) &&
           equals("a part's element size", odd.steps.tile_bytes, steps.source_bytes) &&
           equals("the start of the odd elements", odd.start, 1) &&
-          equals("has_store", odd.has_store, operand.has_store);
+          equals("has_store", odd.has_store, operand.has_store) &&
+          equals("is_per_row", operand.is_per_row, 0);
     }
     return sound;
   }
@@ -467,7 +510,7 @@ class TilingRules : public Rule {
     if (steps.load == Load::paired) {  // The even part's store takes it.
       return true;
     }
-    if (tiling.walk->stack.exists()) {
+    if (tiling.walk->stack.exists() && output.is_per_row == 0) {
       return sound_stacked(tiling, index);
     }
     const bool has_pairs = tiling.moves_pairs(index);

@@ -10,27 +10,6 @@
 
 BRCTILE_DETAIL_BEGIN_KERNEL
 
-/// Brcb: block i is filled with lane i.
-template <class Lane>
-BRCTILE_DEVICE void lanes_to_blocks(const Local<Lane>& blocks, const Local<Lane>& lanes,
-                                    std::uint32_t count) {
-  // An odd number of repeats would leave 2-byte lanes in the middle of a block.
-  constexpr std::uint32_t batch = max_repeats - 1;
-  const std::uint32_t repeats = units_for(count, repeat_blocks);
-  for (std::uint32_t done = 0; done < repeats; done += batch) {
-    AscendC::Brcb(blocks[done * repeat_blocks * per_block<Lane>], lanes[done * repeat_blocks],
-                  static_cast<std::uint8_t>(at_most(repeats - done, batch)),
-                  AscendC::BrcbRepeatParams(1, repeat_blocks));
-  }
-  finish_vector_calls();
-}
-
-/// A mask word that has the bits `of_block` for each of its blocks.
-template <class Lane>
-BRCTILE_DEVICE std::uint64_t in_every_block(std::uint64_t of_block) {
-  return of_block * (sizeof(Lane) == 2 ? 0x0001000100010001 : 0x0101010101010101);
-}
-
 /// Fills a block with each of `count` units of `unit_lanes` lanes, as often as the unit fits whole.
 /// A longer unit first gets a block for each lane, in `lane_blocks`, and masked copies weave those.
 template <class Lane>

@@ -63,6 +63,8 @@ void run_typed(const Job& job) {
   if constexpr (Which == Op::exact_cast || Which == Op::rounding_cast || Which == Op::away_cast ||
                 Which == Op::convert) {
     run_conversion<Which, Index>(job);
+  } else if constexpr (Which == Op::odd_cast) {
+    kernel::vector_step<Which, float, half, false, false>(*job.at, {});
   } else if constexpr (Which == Op::low_half || Which == Op::high_half) {
     kernel::vector_step<Which, std::int64_t, std::int32_t, false, false>(*job.at, {});
   } else if (job.at == nullptr) {
@@ -123,6 +125,9 @@ void run_typed(const RegisterJob& job) {
             target, job.words[from[0]], job.words[from[1]], job.active);
       }
     });
+  } else if constexpr (Which == Op::odd_cast) {
+    kernel::register_call<Which, float, half>(job.words[job.step.target], job.words[from[0]],
+                                              job.words[from[1]], job.active);
   } else if constexpr (!target_3510.has(Which, type) || *primitive_of[Which].call == '\0' ||
                        Which == Op::quotient || Which == Op::away_cast) {
     return;
@@ -217,12 +222,11 @@ void run_register_step(const Frame& frame, const RegisterLoop& loop, RegisterJob
     job.number = step.parameter < 0 ? step.literal : *number_of(frame, place);
     return run_any(job, all_rows);
   }
-  const std::uint32_t spread = at.row * at.turns * 8;
   const std::uint32_t partial = at.row * detail::round_up(at.turns, 8) + at.turn;
   const std::uint32_t first = (at.row * at.turns + at.turn) * turn_elems;
   if (step.action == Action::load_spread) {
     return kernel::load_spread(job.words[step.target],
-                               address_of<std::uint32_t>(frame, place) + spread);
+                               address_of<std::uint32_t>(frame, place) + at.row);
   }
   if (step.action == Action::reduce) {
     return with_reduction(step.op, [&](auto op) {

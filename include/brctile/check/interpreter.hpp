@@ -52,6 +52,16 @@ inline Bits interpret_leaf(const formula::Node& node, const Arguments& arguments
   return bits_for(node.op == Op::real ? node.real : arguments.attributes[node.integer], node.type);
 }
 
+/// Of the two halves around a number that is none itself, the one whose last bit is set.
+inline Bits odd_half_of(Exact number) {
+  const Bits nearest = bits_for(number, formula::float16);
+  const Exact size = std::fabs(number_in(nearest, formula::float16));
+  if (nearest % 2 != 0 || same_exact(size, std::fabs(number))) {
+    return nearest;
+  }
+  return size < std::fabs(number) ? nearest + 1 : nearest - 1;
+}
+
 /// `from` is the type of the first operand.
 inline Bits interpret_operation(formula::Op op, formula::Type from, formula::Type to, Bits a,
                                 Bits b, Bits c) {
@@ -66,6 +76,9 @@ inline Bits interpret_operation(formula::Op op, formula::Type from, formula::Typ
     return wrapped_bits(op == Op::low_half ? a : a >> 32, to);
   }
   const Exact x = number_in(a, from);
+  if (op == Op::odd_cast) {
+    return odd_half_of(x);
+  }
   if (op == Op::convert && formula::is_truth(to)) {
     return same_exact(x, 0) ? 0 : 1;
   }

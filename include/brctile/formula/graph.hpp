@@ -149,13 +149,14 @@ struct Interface {
   AttributeLimits attribute_limits[max_attributes]{};
   Id results[max_outputs]{};
   bool results_are_parts = false;  ///< Of one tensor, so that they need one type.
-  bool has_rows = false;           ///< Some output contains a reduction.
+  BitSet reduced_outputs = 0;      ///< Those that contain a reduction.
   BitSet per_row_outputs = 0;
   Saving saving = Saving::none;
   /// The first refusal. A graph that has one means nothing, and later passes leave it alone.
   Refusal refusal{};
 
   [[nodiscard]] constexpr bool ok() const { return refusal.code == Errc::none; }
+  [[nodiscard]] constexpr bool has_rows() const { return reduced_outputs != 0; }
 };
 
 /// Every node comes after its operands. A constant expression has to clear all its nodes, and so

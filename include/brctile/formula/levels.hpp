@@ -22,8 +22,11 @@ namespace detail::formula {
 /// more often. In a formula of about this many calls, that loss is as large as the gain.
 inline constexpr int most_calls_to_keep_fills = 40;
 
-/// The input tensors that each node depends on. A `Scalar` is no tensor. A reduction goes along the
-/// broadcast shape, so it depends on them all.
+/// A reduction goes along the broadcast shape, whatever its operand is. So it counts as one more
+/// input.
+inline constexpr BitSet follows_reduction = only(max_inputs);
+
+/// The input tensors that each node depends on. A `Scalar` is no tensor.
 template <int Capacity>
 class InputsBehind {
  public:
@@ -31,7 +34,7 @@ class InputsBehind {
     for (int id = 1; id < graph.count; ++id) {
       const Node& node = graph.nodes[id];
       const BitSet own = node.op == Op::input    ? only(static_cast<int>(node.integer))
-                         : is_reduction(node.op) ? first_bits(max_inputs)
+                         : is_reduction(node.op) ? follows_reduction
                                                  : 0;
       const Id* from = node.operands;
       inputs_[id] = own | inputs_[from[0]] | inputs_[from[1]] | inputs_[from[2]];
@@ -64,9 +67,12 @@ class Levels {
     }
     const Live live(legal);
     const InputsBehind<Capacity> inputs(legal);
+    BitSet reduced = 0;
     for (int id = 1; id < legal.count; ++id) {
       if (live[id]) {
         describe(static_cast<Id>(id), inputs[id]);
+        // What is reduced is seldom broadcast, and a stage for it would cut a register loop.
+        reduced |= is_reduction(legal.nodes[id].op) ? inputs[legal.nodes[id].operands[0]] : 0;
       }
     }
     for (int id = legal.count - 1; id > 0; --id) {
@@ -77,8 +83,9 @@ class Levels {
     for (const int input : below(legal.inputs)) {
       const InputStage& stage = stages_[input];
       // A tile of rows is not cut along the row, so a gain's tile stays, and so may its cast.
-      const bool may_pay = stage.computes || (legal.has_rows && stage.results != 0);
-      if (may_pay && !stage.is_impossible && stage.results <= max_results) {
+      const bool may_pay = stage.computes || (legal.has_rows() && stage.results != 0);
+      if (may_pay && !contains(reduced, input) && !stage.is_impossible &&
+          stage.results <= max_results) {
         hoistable_ |= only(input);
       }
     }
@@ -140,7 +147,7 @@ class Levels {
     for (const Id operand : node.operands) {
       facts.follows_output = facts.follows_output || facts_[operand].follows_output;
     }
-    if (!facts.follows_output && (inputs & (inputs - 1)) == 0) {
+    if (!facts.follows_output && (inputs & (inputs - 1)) == 0 && inputs != follows_reduction) {
       facts.only_input = inputs;
     }
     if (facts.is_tile_call && node.op != Op::duplicate) {

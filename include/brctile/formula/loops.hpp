@@ -19,7 +19,7 @@ constexpr bool has_register_call(const Step& step) {
   const bool is_shift = step.op == Op::shift_left || step.op == Op::shift_right;
   return step.type.bytes <= 4 && step.result.bytes <= 4 && !is_float8(step.type) &&
          !is_float8(step.result) && step.op != Op::quotient && step.op != Op::exact_divide &&
-         step.op != Op::spread && !(is_shift && is_vector(step.operands[1]));
+         !(is_shift && is_vector(step.operands[1]));
 }
 
 /// A reduction gives one element for each row, but it runs over the whole tile.
@@ -47,6 +47,10 @@ class LoopBuilder {
     loads_read_ = 0;
     loop_.is_per_row = runs_per_row(step);
     loop_.goes_by_rows = loop_.goes_by_rows || is_row_step(step.op, step.spread);
+    if (step.op == Op::spread) {
+      transfer(Action::load_spread, step.operands[0], step.type, written(step));
+      return has_room();
+    }
     for (int i = 0; i < 3; ++i) {
       const Place operand = step.operands[i];
       const Type type = i == 2 ? mask : step.type;
@@ -73,10 +77,7 @@ class LoopBuilder {
     loop_.turn[loop_.turn_count++] = call;
     ++calls_;
     busy_ += unit_cycles(step.op, step.type, step.result);
-    return is_possible_ && calls_ <= RegisterLoop::max_calls &&
-           loop_.registers <= RegisterLoop::max_registers &&
-           loop_.masks <= RegisterLoop::max_masks &&
-           loop_.parameter_count + written_buffers_ <= RegisterLoop::max_parameters;
+    return has_room();
   }
 
   /// Whether the loop may end before the step at `position`.
@@ -105,6 +106,13 @@ class LoopBuilder {
     Type type;
     int last_use;
   };
+
+  [[nodiscard]] constexpr bool has_room() const {
+    return is_possible_ && calls_ <= RegisterLoop::max_calls &&
+           loop_.registers <= RegisterLoop::max_registers &&
+           loop_.masks <= RegisterLoop::max_masks &&
+           loop_.parameter_count + written_buffers_ <= RegisterLoop::max_parameters;
+  }
 
   constexpr std::uint8_t register_in(Buffer& buffer, Type type) {
     int& index = type == mask ? buffer.mask : buffer.value;
@@ -160,7 +168,7 @@ class LoopBuilder {
   }
 
   /// In UB a mask has a bit for each element, and in a register it has four. So no mask crosses the
-  /// ends of a loop.
+  /// ends of a loop. Nor does a `spread`, which a loop loads straight from the values of the rows.
   constexpr std::uint8_t read(Place place, Type type, bool is_spread) {
     if (const Step fill = place.store == Store::temporary ? program_.maker_of(place) : Step{};
         fill.op != Op::none) {
@@ -169,10 +177,10 @@ class LoopBuilder {
     Buffer& buffer = buffers_[buffer_number(place)];
     const std::uint8_t index = register_in(buffer, type);
     if (!buffer.is_written && buffer.loaded_bytes == 0) {
-      is_possible_ = is_possible_ && type != mask;
-      buffer.loaded_bytes = is_spread ? std::uint8_t{block_bytes} : type.bytes;
+      is_possible_ = is_possible_ && type != mask && !is_spread;
+      buffer.loaded_bytes = type.bytes;
       buffer.loads = buffer_bit(place);
-      transfer(is_spread ? Action::load_spread : Action::load, place, type, index);
+      transfer(Action::load, place, type, index);
     }
     loads_read_ |= buffer.loads;
     return index;
@@ -184,7 +192,8 @@ class LoopBuilder {
     Buffer& buffer = buffers_[buffer_number(step.target)];
     const bool follows_load =
         buffer.loaded_bytes == step.result.bytes && (loads_read_ & buffer_bit(step.target)) != 0;
-    const bool can_be_stored = step.result != mask && (buffer.loaded_bytes == 0 || follows_load);
+    const bool can_be_stored =
+        step.result != mask && step.op != Op::spread && (buffer.loaded_bytes == 0 || follows_load);
     if (!can_be_stored && step.last_use > must_reach_) {
       must_reach_ = step.last_use;
     }

@@ -116,6 +116,8 @@ inline constexpr Primitive primitives[] = {
     {Op::exact_cast, "a cast", 1, Typing::stated, 0, Op::none, Op::none, "Cast", "", "CAST_NONE"},
     {Op::rounding_cast, "a cast", 1, Typing::stated, 0, Op::none, Op::none, "Cast", "", "CAST_RINT"},
     {Op::away_cast, "a cast", 1, Typing::stated, 0, Op::none, Op::none, "Cast", "", "CAST_ROUND"},
+    // To float16, with the last digit set if digits are lost. A second rounding then is as exact as one alone.
+    {Op::odd_cast, "a cast", 1, Typing::stated, 0, Op::none, Op::none, "Cast", "", "CAST_ODD"},
     // The two int32 that a 64-bit integer is made of.
     {Op::low_half, "a split", 1, Typing::stated, 0, Op::none, Op::none, "GatherMask", "", "1"},
     {Op::high_half, "a split", 1, Typing::stated, 0, Op::none, Op::none, "GatherMask", "", "2"},

@@ -132,7 +132,7 @@ constexpr void find_rows(Draft& graph) {
   }
   for (const int i : below(graph.outputs)) {
     const std::uint8_t of_result = facts[graph.results[i]];
-    graph.has_rows = graph.has_rows || of_result >= is_reduced;
+    graph.reduced_outputs |= of_result >= is_reduced ? only(i) : 0;
     if (of_result == is_reduced && !graph.results_are_parts) {
       graph.per_row_outputs |= only(i);
     }
@@ -141,7 +141,7 @@ constexpr void find_rows(Draft& graph) {
 
 /// Adds what the parameters' types do not show, and only the graph does.
 constexpr Outline with_rows(Outline outline, const Interface& graph) {
-  outline.whole_rows = graph.has_rows;
+  outline.whole_rows = graph.has_rows();
   outline.per_row = graph.per_row_outputs << max_inputs;
   return outline;
 }

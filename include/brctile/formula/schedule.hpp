@@ -36,7 +36,7 @@ class Scheduler {
   }
 
   constexpr void run() {
-    if (graph_.has_rows) {
+    if (graph_.has_rows()) {
       describe_long_rows();
     }
     for (int position = 0; position < order_.length() && program_.has_room; ++position) {
@@ -129,7 +129,7 @@ class Scheduler {
               inputs,
               inputs != 0 && levels_[id] == Level::input ? inputs : 0,
               {static_cast<float>(node.real), integer},
-              graph_.has_rows && levels_[id] != Level::launch ? passes_.idle(id) : 0,
+              graph_.has_rows() && levels_[id] != Level::launch ? passes_.idle(id) : 0,
               is_per_row(node),
               static_cast<std::int8_t>(spread)};
     if (node.op == Op::input) {  // Its stage hands it on as it is.

@@ -111,6 +111,7 @@ enum class Op : std::uint8_t {
   duplicate,
   copy,
   first_lane,
+  odd_cast,
   row_sum,
   row_max,
   row_min,
@@ -125,7 +126,8 @@ BRCTILE_DETAIL_SHARED bool is_reduction(Op op) {
 /// Whether the call is a Cast. One from float32 to float32 rounds to a whole number.
 BRCTILE_DETAIL_SHARED bool is_cast(Op op) {
   return op == Op::exact_cast || op == Op::rounding_cast || op == Op::away_cast ||
-         op == Op::round || op == Op::floor || op == Op::ceil || op == Op::trunc;
+         op == Op::odd_cast || op == Op::round || op == Op::floor || op == Op::ceil ||
+         op == Op::trunc;
 }
 
 enum class Store : std::uint8_t {

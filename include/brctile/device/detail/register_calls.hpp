@@ -63,7 +63,7 @@ struct CastTraitOf {
   static constexpr reg::CastTrait trait{
       sizeof(To) == sizeof(From) ? reg::RegLayout::UNKNOWN : reg::RegLayout::ZERO,
       may_overflow ? reg::SatMode::SAT : reg::SatMode::UNKNOWN, reg::MaskMergeMode::ZEROING,
-      Which == Op::exact_cast ? AscendC::RoundMode::UNKNOWN : AscendC::RoundMode::CAST_RINT};
+      Which == Op::exact_cast ? AscendC::RoundMode::UNKNOWN : round_mode<Which>};
 };
 
 /// A call whose last operand is a number.
@@ -119,7 +119,7 @@ __simd_callee__ inline void on_register_bits(Register& target, Register& a,
 template <Op Which, class T, class Result>
 __simd_callee__ inline void register_call(Words& target, Words& a, [[maybe_unused]] Words& b,
                                           reg::MaskReg& active) {
-  if constexpr (Which == Op::exact_cast || Which == Op::rounding_cast) {
+  if constexpr (Which == Op::exact_cast || Which == Op::rounding_cast || Which == Op::odd_cast) {
     reg::Cast<Result, T, CastTraitOf<Which, T, Result>::trait>(as<Result>(target), as<T>(a),
                                                                active);
   } else if constexpr (formula::is_cast(Which)) {

@@ -55,11 +55,10 @@ __simd_callee__ inline auto& pick([[maybe_unused]] First& first, [[maybe_unused]
   }
 }
 
-/// `first` is the turn's first element. `spread` is the first of its row's block in a `spread`, and
-/// `partial` the place of its result in a reduction.
+/// `first` is the turn's first element. `partial` is the place of its result in a reduction.
 template <class Part, bool InTurn, int Position, class... All>
 __simd_callee__ inline void run_register_steps([[maybe_unused]] std::uint32_t first,
-                                               [[maybe_unused]] std::uint32_t spread,
+                                               [[maybe_unused]] std::uint32_t row,
                                                [[maybe_unused]] std::uint32_t partial,
                                                [[maybe_unused]] reg::MaskReg& active,
                                                [[maybe_unused]] All&... all) {
@@ -80,7 +79,7 @@ __simd_callee__ inline void run_register_steps([[maybe_unused]] std::uint32_t fi
     } else if constexpr (step.action == Action::store) {
       store_lanes(pick<step.parameter>(all...) + first, target, active);
     } else if constexpr (step.action == Action::load_spread) {
-      load_spread(target, pick<step.parameter>(all...) + spread);
+      load_spread(target, pick<step.parameter>(all...) + row);
     } else if constexpr (step.action == Action::reduce) {
       reduce_lanes<step.op>(pick<step.parameter>(all...) + partial, target,
                             pick<words + step.operands[0]>(all...), active);
@@ -103,7 +102,7 @@ __simd_callee__ inline void run_register_steps([[maybe_unused]] std::uint32_t fi
       register_call<step.op, T, Result>(target, pick<operands + step.operands[0]>(all...),
                                         pick<operands + step.operands[1]>(all...), active);
     }
-    run_register_steps<Part, InTurn, Position + 1>(first, spread, partial, active, all...);
+    run_register_steps<Part, InTurn, Position + 1>(first, row, partial, active, all...);
   }
 }
 
@@ -122,13 +121,11 @@ __simd_callee__ inline void run_turns(std::uint32_t count, std::uint16_t turns, 
     constexpr std::uint32_t floats = per_block<float>;
     const std::uint32_t partial_pitch = (turns + floats - 1) / floats * floats;
     for (std::uint16_t row = 0; row < (Part::segment.loop.goes_by_rows ? rows : 1); ++row) {
-      const std::uint32_t first_turn = std::uint32_t{row} * turns;
       std::uint32_t left = count;
       for (std::uint16_t turn = 0; turn < turns; ++turn) {
         active = reg::UpdateMask<float>(left);
-        run_register_steps<Part, true, 0>((first_turn + turn) * formula::turn_elems,
-                                          first_turn * floats, row * partial_pitch + turn, active,
-                                          all...);
+        run_register_steps<Part, true, 0>((std::uint32_t{row} * turns + turn) * formula::turn_elems,
+                                          row, row * partial_pitch + turn, active, all...);
       }
     }
   }

@@ -368,6 +368,7 @@ template <Op Which>
 inline constexpr AscendC::RoundMode round_mode =
     Which == Op::exact_cast  ? AscendC::RoundMode::CAST_NONE
     : Which == Op::away_cast ? AscendC::RoundMode::CAST_ROUND
+    : Which == Op::odd_cast  ? AscendC::RoundMode::CAST_ODD
     : Which == Op::floor     ? AscendC::RoundMode::CAST_FLOOR
     : Which == Op::ceil      ? AscendC::RoundMode::CAST_CEIL
     : Which == Op::trunc     ? AscendC::RoundMode::CAST_TRUNC

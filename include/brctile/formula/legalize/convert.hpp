@@ -146,8 +146,8 @@ constexpr Lane integer_to_integer(Lane value, Type to) {
 
 /// Rounds to nearest, and saturates.
 constexpr Lane float_to_integer(Lane value, Type to) {
-  if (to.bytes == 1) {  // A half would round it a second time.
-    return cast_chain(cast_chain(value, int16), to);
+  if (to.bytes == 1) {  // Only a half has a cast to these types.
+    return cast_chain(value.with(value.builder->apply(Op::odd_cast, float16, value.term)), to);
   }
   if (is_signed(to)) {
     return cast_chain(value, to);

@@ -118,7 +118,7 @@ class RowPlacer {
 
 template <int Capacity>
 constexpr GraphOf<Capacity> place_rows(const GraphOf<Capacity>& legal) {
-  if (!legal.ok() || !legal.has_rows) {
+  if (!legal.ok() || !legal.has_rows()) {
     return legal;
   }
   GraphOf<Capacity> placed;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 
 #include "../levels.hpp"
 
@@ -24,8 +25,12 @@ class Order {
     for (int id = 1; id < legal.count; ++id) {
       describe(facts_[id], legal.nodes[id], levels);
     }
-    for (const int i : below(legal.outputs)) {
-      add_in_order(levels.holder(legal.results[i]));
+    // An output without a reduction goes first, so that its operands need not wait for the others.
+    for (const BitSet outputs :
+         {first_bits(legal.outputs) & ~legal.reduced_outputs, legal.reduced_outputs}) {
+      for (const int i : Members(outputs)) {
+        add_in_order(levels.holder(legal.results[i]));
+      }
     }
     sort_by_stage(legal, levels);
     // An output is needed after the last step.

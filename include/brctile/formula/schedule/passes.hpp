@@ -15,7 +15,7 @@ template <int Capacity>
 class RowPasses {
  public:
   constexpr explicit RowPasses(const GraphOf<Capacity>& legal) {
-    if (legal.has_rows) {
+    if (legal.has_rows()) {
       count_passes(legal);
       pass_needs_on(legal);
     }

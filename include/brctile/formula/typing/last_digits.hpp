@@ -25,12 +25,29 @@ class LastDigits {
         mark_operands(shown_, node);
       }
     }
+    if (graph.has_rows()) {
+      leave_out_quotients_by_sums(graph);
+    }
   }
 
   constexpr bool operator[](int id) const { return shown_[id]; }
 
  private:
   static constexpr bool keeps_last_digit(Type type) { return type == float32 || !is_float(type); }
+
+  /// The last digit of a sum depends on the order of its terms, so no Div can make it exact.
+  constexpr void leave_out_quotients_by_sums(const Written& graph) {
+    bool has_sum[max_nodes]{};
+    for (int id = 1; id < graph.count; ++id) {
+      const Node& node = graph.nodes[id];
+      const Id* from = node.operands;
+      has_sum[id] =
+          node.op == Op::row_sum || has_sum[from[0]] || has_sum[from[1]] || has_sum[from[2]];
+      if (has_sum[from[1]]) {
+        shown_[id] = false;
+      }
+    }
+  }
 
   bool shown_[max_nodes]{};
 };

@@ -24,7 +24,7 @@ inline constexpr int most_calls_to_keep_fills = 40;
 
 /// A reduction goes along the broadcast shape, whatever its operand is. So it counts as one more
 /// input.
-inline constexpr BitSet follows_reduction = only(max_inputs);
+inline constexpr BitSet reduction_as_input = only(max_inputs);
 
 /// The input tensors that each node depends on. A `Scalar` is no tensor.
 template <int Capacity>
@@ -34,7 +34,7 @@ class InputsBehind {
     for (int id = 1; id < graph.count; ++id) {
       const Node& node = graph.nodes[id];
       const BitSet own = node.op == Op::input    ? only(static_cast<int>(node.integer))
-                         : is_reduction(node.op) ? follows_reduction
+                         : is_reduction(node.op) ? reduction_as_input
                                                  : 0;
       const Id* from = node.operands;
       inputs_[id] = own | inputs_[from[0]] | inputs_[from[1]] | inputs_[from[2]];
@@ -147,7 +147,7 @@ class Levels {
     for (const Id operand : node.operands) {
       facts.follows_output = facts.follows_output || facts_[operand].follows_output;
     }
-    if (!facts.follows_output && (inputs & (inputs - 1)) == 0 && inputs != follows_reduction) {
+    if (!facts.follows_output && (inputs & (inputs - 1)) == 0 && inputs != reduction_as_input) {
       facts.only_input = inputs;
     }
     if (facts.is_tile_call && node.op != Op::duplicate) {

@@ -101,8 +101,9 @@ enum class Errc : std::uint8_t {
 struct Hint {
   enum class Kind : std::uint8_t {
     none,
-    balanced_fits,  ///< Use `Policy::balanced`.
-    first_axis,     ///< Set the `Input::first_axis` of `input` to `axis`.
+    balanced_fits,    ///< Use `Policy::balanced`.
+    first_axis,       ///< Set the `Input::first_axis` of `input` to `axis`.
+    broadcast_shape,  ///< Give `Problem::output_shape` the length of a row as its last extent.
   };
 
   Kind kind = Kind::none;

@@ -153,7 +153,7 @@ inline constexpr Wording wordings[] = {
     {Errc::rows_with_buffers,
      "buffer_num {found}; whole rows need brctile's own buffers, so leave it 0"},
     {Errc::formula_reduction,
-     "{operation} takes floats, and gets {dtype} from {dtypes}; cast its operand to float32"},
+     "{operation} takes floats, and gets {dtype}; cast its operand to float32"},
     {Errc::per_row_shape,
      "extent {found}; expected {expected}, because this output has one element for each row"},
 };
@@ -236,6 +236,9 @@ class ErrorText {
   constexpr void append_hint(const Hint& hint) {
     if (hint.kind == Hint::Kind::balanced_fits) {
       append("; the balanced policy would fit");
+    } else if (hint.kind == Hint::Kind::broadcast_shape) {
+      append(
+          "; output_shape is the broadcast shape, also if an output has one element for each row");
     } else if (hint.kind == Hint::Kind::first_axis) {
       append("; the shapes would broadcast if input ");
       append_number(hint.input);

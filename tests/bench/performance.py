@@ -185,6 +185,11 @@ def print_cycles(build: pathlib.Path) -> None:
                   for column in ("calls_2201", "calls_3510", "loops_3510")]])
 
 
+def print_rows(build: pathlib.Path) -> None:
+    rows = read(subprocess.check_output([build / "brctile_row_cycles"], text=True))
+    print_table("Cycles for 64 elements, with rows", list(rows[0]), [row.values() for row in rows])
+
+
 def print_layouts(build: pathlib.Path) -> None:
     rows = read(subprocess.check_output([build / "brctile_layouts"], text=True))
     print_table("Changes of layout", list(rows[0]), [row.values() for row in rows])
@@ -219,6 +224,7 @@ def main() -> None:
         scratch = pathlib.Path(folder)
         print_instructions(build, workloads)
         print_cycles(build)
+        print_rows(build)
         print_layouts(build)
         print_compiled(scratch)
         print_quality(build, workloads)

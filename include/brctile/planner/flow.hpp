@@ -195,6 +195,14 @@ constexpr Result<CallTypes> call_types(const Problem& operands, Arch arch) {
   return types;
 }
 
+/// A caller may take `Problem::output_shape` for the shape of an output that is per row.
+constexpr Error with_row_hint(Error error, const Roles& roles) {
+  if (error.code == Errc::output_mismatch && error.expected == 1 && roles.per_row != 0) {
+    error.hint = Hint{Hint::Kind::broadcast_shape};
+  }
+  return error;
+}
+
 /// For a formula. `find_needs(CallTypes)` gives its `Result<StepNeeds>`.
 template <class FindNeeds>
 constexpr Result<Plan> plan_operands(const Problem& operands, const Starts& starts,
@@ -218,7 +226,7 @@ constexpr Result<Plan> plan_operands(const Problem& operands, const Starts& star
   Result<Plan> plan;
   plan.error() = run_stages(*plan, operands, soc, options, sign);
   if (!plan.ok()) {
-    plan.error() = for_tensors(plan.error(), outline);
+    plan.error() = for_tensors(with_row_hint(plan.error(), outline), outline);
   } else if (outline.any()) {
     plan->output = whole_output(plan->output, outline);
     plan->internal.starts = starts;
@@ -238,7 +246,7 @@ constexpr Result<Plan> plan_tensors(const Problem& tensors, const Outline& outli
   }
   const Result<Operands> operands = take_apart(tensors, outline);
   if (!operands.ok()) {
-    return operands.error();
+    return with_row_hint(operands.error(), outline);
   }
   return plan_operands(operands->problem, operands->starts, outline, soc, options, find_needs);
 }

@@ -194,7 +194,11 @@ class Walker {
   /// The first tile loads every input, because a register loop may read one that its pass ignores.
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_idle(std::uint32_t index,
                                                                    bool is_first) const {
-    return Rows && !is_first && at_.pieces != 1 && at_.is_in(at_.idle_passes[index]);
+    if (!Rows || is_first || at_.pieces == 1) {
+      return false;
+    }
+    const std::uint32_t last_part = brings_pairs<Parts>(tiling_, index) ? index + 1 : index;
+    return at_.is_in(at_.idle_passes[index] & at_.idle_passes[last_part]);
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start_loader(std::uint32_t index) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "../../base/arithmetic.hpp"
 #include "../levels.hpp"
 
 // A row that is longer than UB goes through the program piece by piece, once for each *pass*. A

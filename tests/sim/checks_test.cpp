@@ -293,6 +293,7 @@ TEST_CASE("A queue's life cycle, and the event ids, are checked", "[sim]") {
   trips(fault, "its depth of 1",
         with_tensor([](Queue& queue, auto tensor) { queue.EnQue(tensor); }));
   trips(fault, "the queue is empty", with_tensor([](Queue& queue, auto) { queue.DeQue<float>(); }));
+  trips(fault, "the queue is empty", with_tensor([](Queue& queue, auto) { queue.DeQue(); }));
   trips(fault, "already free",
         with_tensor([](Queue& queue, auto tensor) { queue.FreeTensor(tensor); }));
   trips(fault, "all 8 ids are taken", [](Bench& b) {

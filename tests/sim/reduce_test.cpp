@@ -12,6 +12,8 @@ namespace {
 using namespace test::faults;
 using Floats = std::vector<float>;
 using Tensor = LocalTensor<float>;
+using ByRow = Pattern::Reduce::AR;
+using ByColumn = Pattern::Reduce::RA;
 using Reduction = std::function<void(const Tensor& dst, const Tensor& src, const Tensor& scratch)>;
 
 constexpr Arch both_chips[] = {Arch::dav_2201, Arch::dav_3510};
@@ -42,6 +44,10 @@ std::vector<Result> reduced(Arch arch, const std::vector<T>& values, std::size_t
   std::vector<Result> results(4 * words / sizeof(Result));
   std::memcpy(results.data(), run.output.data(), run.output.size());
   return results;
+}
+
+LocalTensor<std::uint8_t> as_bytes(const Tensor& tensor) {
+  return tensor.ReinterpretCast<std::uint8_t>();
 }
 
 Floats counting(std::size_t count) {
@@ -307,6 +313,120 @@ TEST_CASE("Reductions keep the vendor's rules", "[sim_reduce]") {
   refused(Fault::unsupported, "int32_t", [](auto& dst, auto& src, auto&) {
     WholeReduceSum(dst.template ReinterpretCast<int>(), src.template ReinterpretCast<int>(), 3, 1,
                    1, 1, 8);
+  });
+}
+
+TEST_CASE("GetAccVal gives the last sum by count, without another wait", "[sim_reduce]") {
+  STATIC_REQUIRE(g_coreType == AIV);
+  for (const Arch arch : both_chips) {
+    CHECK(reduced(arch, counting(100), 2, [](auto& dst, auto& src, auto& scratch) {
+            ReduceSum(dst, src, scratch, 100);
+            dst.SetValue(1, GetAccVal<float>());
+          }) == Floats{4950, 4950});
+  }
+  const Reduction as_bits = [](auto& dst, auto& src, auto& scratch) {
+    ReduceSum(dst, src, scratch, 3);
+    CHECK(GetAccVal() == 0x40400000);
+  };
+  CHECK(reduced(Arch::dav_2201, counting(3), 1, as_bits) == Floats{3});
+  CHECK(launch(Arch::dav_3510, counting(3), 1, [](auto& dst, auto& src, auto& scratch) {
+          ReduceSum(dst, src, scratch, 3);
+          GetAccVal();
+        }).report.fault == Fault::unsupported);
+  refused(Fault::undefined_data, "sum of type float", [](auto& dst, auto& src, auto& scratch) {
+    ReduceSum(dst, src, scratch, 64, 1, 8);
+    GetAccVal<float>();
+  });
+  refused(Fault::undefined_data, "sum of type half", [](auto& dst, auto& src, auto& scratch) {
+    ReduceSum(dst, src, scratch, 64);
+    GetReduceRepeatSumSpr<half>();
+  });
+  refused(Fault::undefined_data, "sum of type float",
+          [](auto& dst, auto& /*src*/, auto& unwritten) {
+            ReduceSum(dst, unwritten, dst, 64);
+            GetAccVal<float>();
+          });
+}
+
+TEST_CASE("AscendCUtils::SetMask chooses the lanes of the next reduction", "[sim_reduce]") {
+  const auto sum_under = [](const std::function<void()>& set_mask) -> Reduction {
+    return [=](auto& dst, auto& src, auto& /*scratch*/) {
+      set_mask();
+      WholeReduceSum<float, false>(dst, src, MASK_PLACEHOLDER, 1, 1, 1, 8);
+    };
+  };
+  const auto sum = [&](const std::function<void()>& set_mask) {
+    return reduced(Arch::dav_2201, counting(64), 1, sum_under(set_mask));
+  };
+  CHECK(sum([] { AscendCUtils::SetMask<float>(5); }) == Floats{10});
+  CHECK(sum([] { AscendCUtils::SetMask<float>(0, 0b101000); }) == Floats{8});
+  CHECK(sum([] { AscendCUtils::SetMask<float>(200); }) == Floats{2016});
+  CHECK(sum([] { AscendCUtils::SetMask<float, false>(5); }) == Floats{2016});
+  refused(Fault::mask_mode, "SetMask", sum_under([] {
+            SetMaskCount();
+            AscendCUtils::SetMask<float>(5);
+          }));
+}
+
+TEST_CASE("A pattern reduces each row or each column of a matrix", "[sim_reduce]") {
+  static constexpr std::uint32_t three_by_8[] = {3, 8};
+  static constexpr std::uint32_t two_by_3[] = {2, 3};
+  for (const Arch arch : both_chips) {
+    CHECK(reduced(arch, counting(24), 4, [](auto& dst, auto& src, auto& /*scratch*/) {
+            ReduceSum<float, ByRow>(dst, src, three_by_8, true);
+          }) == Floats{28, 92, 156, -1});
+    CHECK(reduced(arch, counting(24), 2, [](auto& dst, auto& src, auto& scratch) {
+            ReduceSum<float, ByColumn>(dst, src, as_bytes(scratch), three_by_8, true);
+          }) == Floats{24, 27});
+    CHECK(reduced(arch, counting(24), 2, [](auto& dst, auto& src, auto& /*scratch*/) {
+            ReduceMin<float, ByColumn, true>(dst, src, three_by_8, true);
+          }) == Floats{0, 1});
+  }
+  // The second row starts on the next block on DAV_2201, and at once on DAV_3510.
+  const Reduction maxima = [](auto& dst, auto& src, auto& /*scratch*/) {
+    ReduceMax<float, ByRow>(dst, src, two_by_3, true);
+  };
+  CHECK(reduced(Arch::dav_2201, counting(11), 2, maxima) == Floats{2, 10});
+  CHECK(reduced(Arch::dav_3510, counting(11), 2, maxima) == Floats{2, 5});
+}
+
+TEST_CASE("A pattern's sum first folds the end of an axis onto its start", "[sim_reduce]") {
+  const auto row_sum = [](Arch arch, std::size_t one, std::size_t other) {
+    return reduced(arch, big_and_ones(200, one, other), 1,
+                   [](auto& dst, auto& src, auto& /*scratch*/) {
+                     const std::uint32_t shape[] = {1, 200};
+                     ReduceSum<float, ByRow, true>(dst, src, shape, true);
+                   });
+  };
+  // Lane 129 is added to lane 1. Only DAV_3510 folds again, and adds lane 65 to lane 1.
+  CHECK(row_sum(Arch::dav_2201, 1, 129) == Floats{big + 2});
+  CHECK(row_sum(Arch::dav_2201, 1, 65) == Floats{big});
+  CHECK(row_sum(Arch::dav_3510, 1, 65) == Floats{big + 2});
+  // Four rows are added as (0 + 2) + (1 + 3).
+  const Reduction column_sum = [](auto& dst, auto& src, auto& /*scratch*/) {
+    const std::uint32_t shape[] = {4, 8};
+    ReduceSum<float, ByColumn, true>(dst, src, shape, true);
+  };
+  CHECK(reduced(Arch::dav_2201, big_and_ones(32, 8, 24), 1, column_sum) == Floats{big + 2});
+  CHECK(reduced(Arch::dav_2201, big_and_ones(32, 16, 24), 1, column_sum) == Floats{big});
+}
+
+TEST_CASE("A pattern needs scratch, or else it spoils its source", "[sim_reduce]") {
+  static constexpr std::uint32_t shape[] = {3, 200};
+  // Each of the three rows is folded to 128 floats.
+  refused(Fault::resources, "has 1024 bytes; expected 1536",
+          [](auto& dst, auto& src, auto& scratch) {
+            ReduceSum<float, ByRow>(dst, src, as_bytes(scratch[768]), shape, true);
+          });
+  refused(Fault::undefined_data, "undefined data", [](auto& dst, auto& src, auto& /*scratch*/) {
+    ReduceSum<float, ByRow, true>(dst, src, shape, true);
+    Adds(dst, src, 0.0F, 8);
+  });
+  refused(Fault::overlap, "a source overlaps dst", [](auto& /*dst*/, auto& src, auto& /*scratch*/) {
+    ReduceSum<float, ByRow, true>(src, src, shape, true);
+  });
+  refused(Fault::unsupported, "srcInnerPad", [](auto& dst, auto& src, auto& /*scratch*/) {
+    ReduceSum<float, ByRow, true>(dst, src, shape, false);
   });
 }
 

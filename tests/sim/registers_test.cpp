@@ -246,4 +246,98 @@ TEST_CASE("A vector function has the checks of other calls", "[registers]") {
   });
 }
 
+TEST_CASE("A register is reduced as a whole or by blocks, and Duplicate spreads a result",
+          "[registers]") {
+  // The lanes are 0x0100, 0x0302 and so on, and a block has 16 of them.
+  using Lanes = RegTensor<std::uint16_t>;
+  const auto after = [](std::int64_t bytes, const std::function<void(Lanes&, MaskReg&)>& call) {
+    return result_of(bytes, [&](Bench& b) {
+      Lanes lanes;
+      std::uint32_t count = 18;
+      MaskReg mask = UpdateMask<std::uint16_t>(count);
+      LoadAlign(lanes, address_of<std::uint16_t>(b, 0));
+      call(lanes, mask);
+      store_all(b, lanes);
+    });
+  };
+  CHECK(after(4, [](Lanes& x, MaskReg& mask) { ReduceMax(x, x, mask); }) == Bytes{34, 35, 17, 0});
+  CHECK(after(4, [](Lanes& x, MaskReg& mask) { ReduceMin(x, x, mask); }) == Bytes{0, 1, 0, 0});
+  CHECK(after(6, [](Lanes& x, MaskReg& mask) { ReduceDataBlock<ReduceType::MAX>(x, x, mask); }) ==
+        Bytes{30, 31, 34, 35, 0, 0});
+  CHECK(after(6, [](Lanes& x, MaskReg& mask) { ReduceMinWithDataBlock(x, x, mask); }) ==
+        Bytes{0, 1, 32, 33, 255, 255});
+  CHECK(after(4, [](Lanes& x, MaskReg& mask) { Duplicate(x, x, mask); }) == Bytes{0, 1, 0, 1});
+  CHECK(after(2, [](Lanes& x, MaskReg& mask) {
+          Duplicate<std::uint16_t, HighLowPart::HIGHEST>(x, x, mask);
+        }) == Bytes{254, 255});
+  CHECK(result_of(4, [](Bench& b) {
+          RegTensor<std::int32_t> lanes;
+          MaskReg all = CreateMask<std::int32_t>();
+          Duplicate(lanes, 3);
+          ReduceSum(lanes, lanes, all);
+          store_all(b, lanes);
+        }) == Bytes{192, 0, 0, 0});
+}
+
+TEST_CASE("A load or a store can move its address on", "[registers]") {
+  const Bytes copied = result_of(64, [](Bench& b) {
+    RegTensor<std::uint16_t> lanes;
+    MaskReg one_block = CreateMask<std::uint16_t, MaskPattern::VL16>();
+    auto* source = address_of<std::uint16_t>(b, 0);
+    auto* target = address_of<std::uint16_t>(b, 1);
+    for (int turn = 0; turn < 2; ++turn) {
+      LoadAlign<std::uint16_t, PostLiteral::POST_MODE_UPDATE>(lanes, source, 48);
+      StoreAlign<std::uint16_t, PostLiteral::POST_MODE_UPDATE>(target, lanes, 16, one_block);
+    }
+  });
+  CHECK(Bytes(copied.begin() + 30, copied.begin() + 34) == Bytes{30, 31, 96, 97});
+}
+
+TEST_CASE("Unaligned loads and stores carry part of a block from call to call", "[registers]") {
+  // Copies 3 runs of 14 bytes, which start at bytes 5, 45 and 85.
+  const auto pack = [](bool prepares, std::int64_t gap, bool finishes) -> Kernel {
+    return [=](Bench& b) {
+      RegTensor<std::uint8_t> lanes;
+      UnalignRegForLoad loaded_part;
+      UnalignRegForStore stored_part;
+      std::uint8_t* source = address_of(b, 0) + 5;
+      std::uint8_t* target = address_of(b, 1);
+      LoadUnAlignPre(loaded_part, prepares ? source : source + 32);
+      for (int run = 0; run < 3; ++run) {
+        LoadUnAlign(lanes, loaded_part, source, 40);
+        StoreUnAlign(target, lanes, stored_part, 14);
+        target += gap;
+      }
+      if (finishes) {
+        DataCopyUnAlignPost(target, stored_part, 0);
+      }
+    };
+  };
+  const Bytes packed = result_of(42, pack(true, 0, true));
+  for (int i = 0; i < 42; ++i) {
+    CHECK(packed[i] == 5 + i / 14 * 40 + i % 14);
+  }
+  trips(Fault::undefined_data, "undefined data reaches byte 32",
+        in_function(pack(true, 0, false), 42), Arch::dav_3510, 42);
+  trips_on_3510(Fault::undefined_data, "ureg does not hold the block of UB byte 5",
+                in_function(pack(false, 0, true), 64));
+  trips_on_3510(Fault::undefined_data, "dst is UB byte 4112, but ureg holds the bytes before 4110",
+                in_function(pack(true, 2, true), 64));
+}
+
+TEST_CASE("A barrier has to follow the call that finishes an unaligned store", "[registers]") {
+  const Kernel too_early = [](Bench& b) {
+    RegTensor<float> lanes;
+    UnalignReg part;
+    auto* target = address_of<float>(b, 1);
+    Duplicate(lanes, 1.0F);
+    StoreUnAlign(target, lanes, part, 9);
+    LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>();
+    StoreUnAlignPost(target, part, 0);
+    LoadAlign(lanes, address_of<float>(b, 1));
+  };
+  trips_on_3510(Fault::missing_sync, "byte 4128 too; expected LocalMemBar<VEC_STORE, VEC_LOAD>",
+                in_function(too_early, 64));
+}
+
 }  // namespace registers

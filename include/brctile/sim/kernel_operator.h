@@ -17,10 +17,12 @@
 #include "detail/calls/nddma.hpp"
 #include "detail/calls/outside.hpp"
 #include "detail/calls/reduce_all.hpp"
+#include "detail/calls/reduce_axis.hpp"
 #include "detail/calls/register_arithmetic.hpp"
 #include "detail/calls/select.hpp"
 #include "detail/calls/surroundings.hpp"
 #include "detail/calls/transpose.hpp"
+#include "detail/calls/unaligned.hpp"
 #include "detail/tiling_data.hpp"
 
 #define BRCTILE_SIM 1
@@ -40,6 +42,9 @@
 #endif
 #ifndef __ubuf__
 #define __ubuf__
+#endif
+#ifndef __local_mem__
+#define __local_mem__
 #endif
 #ifndef __simd_vf__
 #define __simd_vf__ __aicore__
@@ -81,6 +86,8 @@
 #ifndef ASCEND_IS_AIV
 #define ASCEND_IS_AIV constexpr(true)
 #define ASCEND_IS_AIC constexpr(false)
+#define ASCEND_IS_NOT_AIV constexpr(false)
+#define ASCEND_IS_NOT_AIC constexpr(true)
 #endif
 
 // As on a device, these are empty, and many kernels have invalid C++ in them. Only the vendor's CPU

@@ -73,6 +73,10 @@ inline constexpr Rule PairReduceSum{"PairReduceSum", ReducePairElem.support};
 inline constexpr Rule ReduceSum{"ReduceSum", {floats, floats | word_integers | long_integers}};
 inline constexpr Rule ReduceMax{"ReduceMax", {floats, floats | (integers & ~byte_integers)}};
 inline constexpr Rule ReduceMin{"ReduceMin", ReduceMax.support};
+inline constexpr Rule ReduceSumOfAxis{
+    "ReduceSum", {set_of<float>, set_of<float> | word_integers | long_integers}};
+inline constexpr Rule ReduceMaxOfAxis{"ReduceMax", {floats, numbers}};
+inline constexpr Rule ReduceMinOfAxis{"ReduceMin", ReduceMaxOfAxis.support};
 
 }  // namespace rules
 

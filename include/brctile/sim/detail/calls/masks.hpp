@@ -141,4 +141,30 @@ void SetVectorMask(std::uint64_t high, std::uint64_t low) {
   }
 }
 
+/// The vendor's own helpers, which its operators call too.
+struct AscendCUtils {
+  template <class T, bool SetsMask = true>
+  static void SetMask(std::uint64_t high, std::uint64_t low) {
+    const std::uint64_t bits[] = {low, high};
+    if (SetsMask) {
+      model::Mask(bits).set("SetMask", sizeof(T));
+    }
+  }
+
+  /// It sets a bit for each lane, also in counter mode. From 128 lanes on, it sets all bits.
+  template <class T, bool SetsMask = true>
+  static void SetMask(std::int64_t lanes) {
+    if (!SetsMask) {
+      return;
+    }
+    if (model::core().counter_mode) {
+      model::stop(model::Fault::mask_mode, "SetMask", "counter mode; expected SetMaskNorm first");
+    }
+    if (lanes >= 128) {
+      return ResetMask();
+    }
+    model::set_mask("SetMask", lanes, sizeof(T));
+  }
+};
+
 BRCTILE_SIM_END_ASCENDC

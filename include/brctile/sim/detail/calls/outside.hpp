@@ -28,15 +28,12 @@ BRCTILE_END_NAMESPACE
 #ifdef BRCTILE_DETAIL_OPERATOR_BUILD
 BRCTILE_SIM_BEGIN_ASCENDC
 
-BRCTILE_DETAIL_REFUSED(ReduceSum, "high-level reductions", class T, class Pattern, auto... Values)
-BRCTILE_DETAIL_REFUSED(ReduceMax, "high-level reductions", class T, class Pattern, auto... Values)
-BRCTILE_DETAIL_REFUSED(ReduceMin, "high-level reductions", class T, class Pattern, auto... Values)
-BRCTILE_DETAIL_OUTSIDE(ReduceMean, "high-level reductions")
-BRCTILE_DETAIL_OUTSIDE(ReduceProd, "high-level reductions")
-BRCTILE_DETAIL_OUTSIDE(ReduceAny, "high-level reductions")
-BRCTILE_DETAIL_OUTSIDE(ReduceAll, "high-level reductions")
+BRCTILE_DETAIL_OUTSIDE(ReduceMean, "such reduction")
+BRCTILE_DETAIL_OUTSIDE(ReduceProd, "such reduction")
+BRCTILE_DETAIL_OUTSIDE(ReduceAny, "such reduction")
+BRCTILE_DETAIL_OUTSIDE(ReduceAll, "such reduction")
 BRCTILE_DETAIL_OUTSIDE(CumSum, "scans")
-BRCTILE_DETAIL_OUTSIDE(SoftMax, "high-level reductions")
+BRCTILE_DETAIL_OUTSIDE(SoftMax, "such reduction")
 BRCTILE_DETAIL_OUTSIDE(Sort, "sorting")
 BRCTILE_DETAIL_OUTSIDE(Sort32, "sorting")
 BRCTILE_DETAIL_OUTSIDE(MrgSort, "sorting")

@@ -129,6 +129,10 @@ class TQueBind {
     tensor = DeQue<T>();
   }
 
+  /// For a kernel that still holds the tensor. The vendor's returns a handle, which is not
+  /// modelled.
+  void DeQue() { buffers_.dequeue(consumer); }
+
   // With these two, one buffer passes through the queue twice: to the vector pipe, and from it.
   template <TPosition StepFrom, TPosition StepTo, class T>
   bool EnQue(const LocalTensor<T>& tensor) {

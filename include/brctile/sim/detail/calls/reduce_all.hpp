@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "reduce.hpp"
@@ -140,6 +142,23 @@ inline void wait_after(const Call& call, ReduceType type, const WholeForm& form,
   }
 }
 
+/// DAV_2201 has one register for the sum. DAV_3510 has a variable for each type.
+template <class T>
+void keep_sum(const Call& call, const Partial<T>& sum) {
+  if constexpr (!std::is_integral_v<T>) {
+    Core& state = call.state();
+    if (!call.on_3510()) {
+      state.sum_of_halves.reset();
+      state.sum_of_floats.reset();
+    }
+    std::optional<float>& kept = sizeof(T) == 2 ? state.sum_of_halves : state.sum_of_floats;
+    kept = static_cast<float>(sum.value);
+    if (!sum.is_defined) {
+      kept.reset();
+    }
+  }
+}
+
 /// `lanes_of()` reads the call's count, or its mask and its repeats.
 template <class T, class LanesOf>
 void reduce_whole(Call& call, ReduceType type, Region dst, Region src, Region scratch,
@@ -191,6 +210,9 @@ void reduce_whole(Call& call, ReduceType type, Region dst, Region src, Region sc
     }
   }
 
+  if (type == ReduceType::SUM && form.by_count) {
+    keep_sum(call, result);
+  }
   wait_after(call, type, form, repeats, width, !std::is_integral_v<T>);
   // DAV_3510 does not use the mask register. DAV_2201 leaves the mask of its last pass, of which
   // only the first lane is certain.
@@ -258,6 +280,42 @@ void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Local
   model::reduce_by_repeats<model::rules::ReduceSum, T>(ReduceType::SUM, dst, src, scratch, mask,
                                                        repeats, repeat_stride, false);
 }
+
+/// The result of the last ReduceSum by count. That call has already waited for it.
+template <class T>
+T GetReduceRepeatSumSpr() {
+  static_assert((model::floats & model::set_of<T>) != 0, "this call takes half or float");
+  const model::Core& core = model::core();
+  const std::optional<float>& sum = sizeof(T) == 2 ? core.sum_of_halves : core.sum_of_floats;
+  if (!sum) {
+    model::stop(model::Fault::undefined_data, "GetReduceRepeatSumSpr",
+                "no ReduceSum by count has left a defined sum of type ",
+                model::type_names[model::type_index<T>]);
+  }
+  return static_cast<T>(*sum);
+}
+
+/// The register itself, whose low bits are those of the sum.
+inline std::int64_t GetReduceRepeatSumSpr() {
+  if (model::follows_3510(model::core().arch)) {
+    model::stop(model::Fault::unsupported, "GetReduceRepeatSumSpr",
+                "DAV_3510 does not keep the sum in a register; name the sum's type");
+  }
+  const auto bits_of = [](auto sum) {
+    std::int64_t bits = 0;
+    std::memcpy(&bits, &sum, sizeof sum);
+    return bits;
+  };
+  return model::core().sum_of_halves ? bits_of(GetReduceRepeatSumSpr<half>())
+                                     : bits_of(GetReduceRepeatSumSpr<float>());
+}
+
+// The older spellings.
+template <class T>
+T GetAccVal() {
+  return GetReduceRepeatSumSpr<T>();
+}
+inline std::int64_t GetAccVal() { return GetReduceRepeatSumSpr(); }
 
 #define BRCTILE_DETAIL_EXTREME(Name, type)                                                       \
   template <class T>                                                                             \

@@ -140,11 +140,10 @@ BRCTILE_DETAIL_REGISTER_UNARY(Sqrt, floats, slow)
 
 using AscendC::ReduceType;
 
-/// The result lands in lane 0, and the index of a maximum or a minimum in lane 1.
-template <ReduceType Type = ReduceType::SUM, class GivenResult = DefaultType,
-          class Given = DefaultType, MaskMergeMode Mode = MaskMergeMode::ZEROING, class Result,
-          class T>
-void Reduce(RegTensor<Result>& dst, RegTensor<T> src, MaskReg mask) {
+/// One result for each `group_bytes` of src, in the first lanes of dst. The others become 0.
+template <ReduceType Type, MaskMergeMode Mode, class Result, class T>
+void reduce_register(const char* call, RegTensor<Result>& dst, RegTensor<T>& src, MaskReg& mask,
+                     std::int64_t group_bytes) {
   using namespace model;
   static_assert(((floats | (integers & ~byte_integers)) & set_of<T>) != 0,
                 "this call does not take this element type");
@@ -153,7 +152,7 @@ void Reduce(RegTensor<Result>& dst, RegTensor<T> src, MaskReg mask) {
   static_assert(Mode == MaskMergeMode::ZEROING, "this call takes MaskMergeMode::ZEROING only");
   constexpr std::int64_t width = sizeof(T);
   // Only one of the two units can reduce, which counts as much as keeping both busy.
-  VectorFunction::around("Reduce").count_arithmetic(2);
+  VectorFunction::around(call).count_arithmetic(2);
   std::vector<Partial<Result>> lanes(repeat / width, left_out<Result>(Type));
   for (std::int64_t i = 0; i < repeat / width; ++i) {
     const Lane<std::uint8_t> active = lane_of<std::uint8_t>(mask, i * width);
@@ -162,15 +161,49 @@ void Reduce(RegTensor<Result>& dst, RegTensor<T> src, MaskReg mask) {
       lanes[i] = {static_cast<Result>(lane.value), i, true, lane.is_defined && active.is_defined};
     }
   }
-  const Partial<Result> result = as_tree(Type, lanes, 0, repeat / width);
   const std::uint8_t zeros[repeat]{};
   dst.loads = src.loads | mask.loads;
   dst.bytes().set(zeros, repeat);
-  dst.bytes().put(0, result.value, result.is_defined);
-  if (Type != ReduceType::SUM) {
-    put_index(dst.bytes() + width, width, result.index, result.is_defined);
+  std::int64_t lane = 0;
+  for (const Partial<Result>& result : in_groups(Type, lanes, group_bytes / width)) {
+    dst.bytes().put(lane++, result.value, result.is_defined);
+    if (Type != ReduceType::SUM && group_bytes == repeat) {
+      put_index(dst.bytes() + width, width, result.index, result.is_defined);
+    }
   }
 }
+
+/// The result lands in lane 0, and the index of a maximum or a minimum in lane 1.
+template <ReduceType Type = ReduceType::SUM, class GivenResult = DefaultType,
+          class Given = DefaultType, MaskMergeMode Mode = MaskMergeMode::ZEROING, class Result,
+          class T>
+void Reduce(RegTensor<Result>& dst, RegTensor<T> src, MaskReg mask) {
+  reduce_register<Type, Mode>("Reduce", dst, src, mask, model::repeat);
+}
+
+template <ReduceType Type = ReduceType::SUM, class Given = DefaultType,
+          MaskMergeMode Mode = MaskMergeMode::ZEROING, class Result, class T>
+void ReduceDataBlock(RegTensor<Result>& dst, RegTensor<T> src, MaskReg mask) {
+  static_assert(sizeof(T) < 8, "this call does not take this element type");
+  reduce_register<Type, Mode>("ReduceDataBlock", dst, src, mask, model::block);
+}
+
+// The older spellings.
+template <class GivenResult = DefaultType, class Given = DefaultType,
+          MaskMergeMode Mode = MaskMergeMode::ZEROING, class Result, class T>
+void ReduceSum(RegTensor<Result>& dst, RegTensor<T> src, MaskReg mask) {
+  reduce_register<ReduceType::SUM, Mode>("ReduceSum", dst, src, mask, model::repeat);
+}
+#define BRCTILE_DETAIL_OLD_REGISTER_REDUCTION(Name, type, group)                             \
+  template <class Given = DefaultType, MaskMergeMode Mode = MaskMergeMode::ZEROING, class T> \
+  void Name(RegTensor<T>& dst, RegTensor<T> src, MaskReg mask) {                             \
+    reduce_register<ReduceType::type, Mode>(#Name, dst, src, mask, model::group);            \
+  }
+BRCTILE_DETAIL_OLD_REGISTER_REDUCTION(ReduceMax, MAX, repeat)
+BRCTILE_DETAIL_OLD_REGISTER_REDUCTION(ReduceMin, MIN, repeat)
+BRCTILE_DETAIL_OLD_REGISTER_REDUCTION(ReduceSumWithDataBlock, SUM, block)
+BRCTILE_DETAIL_OLD_REGISTER_REDUCTION(ReduceMaxWithDataBlock, MAX, block)
+BRCTILE_DETAIL_OLD_REGISTER_REDUCTION(ReduceMinWithDataBlock, MIN, block)
 
 template <class T>
 inline constexpr std::int64_t lane_bytes = 1;
@@ -223,6 +256,18 @@ template <class Given = DefaultType, class Number, class T>
 void Duplicate(RegTensor<T>& dst, Number value) {
   MaskReg all = CreateMask<T>();
   Duplicate(dst, value, all);
+}
+
+enum class HighLowPart : std::uint8_t { LOWEST, HIGHEST };
+
+/// Spreads the first or the last lane of `src`, such as the result of Reduce.
+template <class Given = DefaultType, HighLowPart Part = HighLowPart::LOWEST,
+          MaskMergeMode Mode = MaskMergeMode::ZEROING, class T>
+void Duplicate(RegTensor<T>& dst, RegTensor<T>& src, MaskReg& mask) {
+  const Lane<T> chosen =
+      lane_of<T>(src, Part == HighLowPart::LOWEST ? 0 : model::repeat / sizeof(T) - 1);
+  map_register<T, sizeof(T), Mode>({"Duplicate", 1, src.loads}, dst, mask,
+                                   [&](std::int64_t /*lane*/) { return chosen; });
 }
 
 template <CMPMODE Mode, class T, class Second>

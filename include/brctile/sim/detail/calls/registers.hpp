@@ -40,6 +40,7 @@ enum class StoreDist : std::uint8_t {
   DIST_FIRST_ELEMENT_B32
 };
 // clang-format on
+enum class PostLiteral : std::uint8_t { POST_MODE_NORMAL, POST_MODE_UPDATE };
 enum class MemType : std::uint8_t { VEC_STORE, VEC_LOAD, VEC_ALL };
 
 /// The first `count` lanes of every `step`.
@@ -88,7 +89,8 @@ inline constexpr Spread spreads[] = {{256, 256, false}, {1, 2, false},  {2, 4, f
 inline void load_spread(model::Register& dst, const void* src, const Spread& spread) {
   const std::int64_t pieces = model::repeat / spread.pitch;
   const std::int64_t bytes = pieces * spread.piece;
-  model::VectorFunction::around("LoadAlign").load(src, bytes, std::min(bytes, model::block), dst);
+  model::VectorFunction::around("LoadAlign")
+      .load("LoadAlign", src, bytes, std::min(bytes, model::block), dst);
   model::Register read = dst;
   const std::uint8_t zeros[model::repeat]{};
   dst.bytes().set(zeros, model::repeat);
@@ -113,8 +115,8 @@ inline void store_packed(void* dst, model::Register& src, MaskReg& mask, std::in
   while (lanes > 0 && bits.data[(lanes - 1) * width] == 0) {
     --lanes;
   }
-  const model::Bytes target =
-      model::VectorFunction::around("StoreAlign").store(dst, lanes * kept, model::block, src);
+  const model::Bytes target = model::VectorFunction::around("StoreAlign")
+                                  .store("StoreAlign", dst, lanes * kept, model::block, src);
   for (std::int64_t lane = 0; lane < lanes; ++lane) {
     if (!bits.is_defined<bool>(lane * width)) {
       (target + lane * kept).spoil(kept);
@@ -127,7 +129,7 @@ inline void store_packed(void* dst, model::Register& src, MaskReg& mask, std::in
 /// The address need only be a multiple of `width`.
 inline void store_first(void* dst, model::Register& src, std::int64_t width) {
   model::VectorFunction::around("StoreAlign")
-      .store(dst, width, width, src)
+      .store("StoreAlign", dst, width, width, src)
       .copy_from(src.bytes(), width);
 }
 
@@ -143,7 +145,33 @@ void StoreAlign(T* dst, RegTensor<U>& src, MaskReg& mask) {
   }
 }
 
+template <PostLiteral Mode, class T>
+void move_on(T*& address, std::int64_t step) {
+  static_assert(Mode == PostLiteral::POST_MODE_UPDATE, "this call takes POST_MODE_UPDATE only");
+  address += step;
+}
+
+/// These two move the address on by `step` elements afterwards.
+template <class T = DefaultType, PostLiteral Mode, LoadDist Dist = LoadDist::DIST_NORM, class U>
+void LoadAlign(RegTensor<U>& dst, T*& src, std::int64_t step) {
+  LoadAlign<T, Dist>(dst, src);
+  move_on<Mode>(src, step);
+}
+template <class T = DefaultType, PostLiteral Mode, StoreDist Dist = StoreDist::DIST_NORM, class U>
+void StoreAlign(T*& dst, RegTensor<U>& src, std::int64_t step, MaskReg& mask) {
+  StoreAlign<T, Dist>(dst, src, mask);
+  move_on<Mode>(dst, step);
+}
+
 /// The older spellings.
+template <class T = DefaultType, PostLiteral Mode, LoadDist Dist = LoadDist::DIST_NORM, class U>
+void DataCopy(RegTensor<U>& dst, T*& src, std::int64_t step) {
+  LoadAlign<T, Mode, Dist>(dst, src, step);
+}
+template <class T = DefaultType, PostLiteral Mode, StoreDist Dist = StoreDist::DIST_NORM, class U>
+void DataCopy(T*& dst, RegTensor<U>& src, std::int64_t step, MaskReg& mask) {
+  StoreAlign<T, Mode, Dist>(dst, src, step, mask);
+}
 template <class T = DefaultType, LoadDist Dist = LoadDist::DIST_NORM, class U>
 void DataCopy(RegTensor<U>& dst, T* src) {
   LoadAlign<T, Dist>(dst, src);

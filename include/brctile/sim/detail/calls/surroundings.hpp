@@ -28,6 +28,9 @@ constexpr std::common_type_t<A, B> max(A a, B b) {
 
 BRCTILE_SIM_BEGIN_ASCENDC
 
+/// Only declared, so that a kernel which asks whether its type is int4 builds for the other types.
+struct int4b_t;
+
 template <class A, class B>
 using IsSameType = std::is_same<A, B>;
 
@@ -49,6 +52,8 @@ inline constexpr std::uint8_t MAX_REPEAT_TIMES = 255;
 inline constexpr std::uint8_t DEFAULT_REPEAT_STRIDE = 8;
 inline constexpr std::int32_t TMP_UB_OFFSET = 184 * 1024;
 
+constexpr std::int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+
 // These are 32-bit, as the vendor's are.
 constexpr std::uint32_t Ceil(std::uint32_t a, std::uint32_t b) { return (a + b - 1) / b; }
 constexpr std::uint32_t DivCeil(std::uint32_t a, std::uint32_t b) { return (a + b - 1) / b; }
@@ -64,6 +69,11 @@ template <class From, class To>
 To GetScalarBitcodeValue(From value) {
   return model::read_struct<To>(&value);
 }
+
+/// The kinds of core.
+inline constexpr std::int32_t MIX = 0;
+inline constexpr std::int32_t AIC = 1;
+inline constexpr std::int32_t AIV = 2;
 
 /// A launch starts in the state that this call sets.
 inline void InitSocState() {}
@@ -89,3 +99,6 @@ void SyncAll() {
 }
 
 BRCTILE_SIM_END_ASCENDC
+
+/// A launch is on vector cores only.
+inline constexpr std::int32_t g_coreType = AscendC::AIV;

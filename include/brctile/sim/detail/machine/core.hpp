@@ -72,6 +72,9 @@ struct Core {
   std::uint64_t mask[2] = {~std::uint64_t{0}, ~std::uint64_t{0}};
 
   std::optional<float> deq_scale;
+  /// What ReduceSum by count has left for GetAccVal, if that is defined.
+  std::optional<float> sum_of_halves;
+  std::optional<float> sum_of_floats;
   int compute_depth = 0;
   std::int64_t output_elems = 0;
   double vector_cycles = 0;

@@ -57,9 +57,12 @@ class VectorFunction {
     work_.unit_cycles += unit_cycles;
   }
 
+  void count_transfer() { ++work_.transfers; }
+
   /// A load has no mask, so it may run past its tensor. What it gets from there is undefined.
-  void load(const void* source, std::int64_t bytes, std::int64_t alignment, Register& target) {
-    const Call call("LoadAlign", vector_pipe);
+  void load(const char* name, const void* source, std::int64_t bytes, std::int64_t alignment,
+            Register& target) {
+    const Call call(name, vector_pipe);
     const Place place = locate(call, source, alignment);
     const std::int64_t address = place.tensor.address + place.offset;
     if (address + bytes > call.state().ub_bytes) {
@@ -79,11 +82,10 @@ class VectorFunction {
   }
 
   /// Where a store of `source` may write `bytes` bytes.
-  Bytes store(const void* target, std::int64_t bytes, std::int64_t alignment,
+  Bytes store(const char* name, const void* target, std::int64_t bytes, std::int64_t alignment,
               const Register& source) {
-    const Call call("StoreAlign", vector_pipe);
+    const Call call(name, vector_pipe);
     const Place place = locate(call, target, alignment);
-    const Bytes written = call.write("dst", place.tensor, place.offset, bytes);
     const std::int64_t address = place.tensor.address + place.offset;
     for (std::int64_t index = address / block; index < units(address + bytes, block); ++index) {
       const BlockBytes touched = part_of_block(index, address, bytes);
@@ -94,11 +96,15 @@ class VectorFunction {
           require_order(call, read & touched, index, "VEC_LOAD, VEC_STORE");
         }
       }
-      stored_before_loads_[index] |= touched;
-      stored_before_stores_[index] |= touched;
     }
     ++work_.transfers;
-    return written;
+    return write(call, place, bytes);
+  }
+
+  /// For bytes that `store` has checked, and that reach UB only now.
+  Bytes complete_store(const char* name, const void* target, std::int64_t bytes) {
+    const Call call(name, vector_pipe);
+    return write(call, locate(call, target, 1), bytes);
   }
 
   /// Orders the loads or stores so far before the loads or stores that follow.
@@ -136,6 +142,15 @@ class VectorFunction {
     }
     const std::int64_t before = tensor.address % block;
     return {{tensor.address - before, tensor.bytes + before, tensor.read_only}, offset + before};
+  }
+
+  Bytes write(const Call& call, const Place& place, std::int64_t bytes) {
+    const std::int64_t address = place.tensor.address + place.offset;
+    for (std::int64_t index = address / block; index < units(address + bytes, block); ++index) {
+      stored_before_loads_[index] |= part_of_block(index, address, bytes);
+      stored_before_stores_[index] |= part_of_block(index, address, bytes);
+    }
+    return call.write("dst", place.tensor, place.offset, bytes);
   }
 
   static void require_order(const Call& call, BlockBytes shared, std::int64_t index,

@@ -47,6 +47,20 @@ add_library(brctile_launch_program STATIC support/launch_program.cpp)
 target_link_libraries(brctile_launch_program PUBLIC brctile::sim)
 target_compile_definitions(brctile_launch_program PRIVATE BRCTILE_DETAIL_IN_LINE=)
 
+# An optimised copy of the checks; the source says how it works. CMake puts a program's own objects
+# before its libraries and after its link options, so the object is passed as a link option.
+add_library(brctile_optimised INTERFACE)
+if(NOT MSVC)
+  add_library(brctile_optimised_object OBJECT support/optimised.cpp)
+  target_link_libraries(brctile_optimised_object PRIVATE brctile::sim)
+  target_compile_definitions(brctile_optimised_object PRIVATE BRCTILE_DETAIL_IN_LINE=)
+  target_compile_options(brctile_optimised_object PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O2>)
+  add_dependencies(brctile_optimised brctile_optimised_object)
+  target_link_options(brctile_optimised INTERFACE $<TARGET_OBJECTS:brctile_optimised_object>)
+  set_target_properties(brctile_optimised PROPERTIES
+                        INTERFACE_LINK_DEPENDS $<TARGET_OBJECTS:brctile_optimised_object>)
+endif()
+
 set(BRCTILE_TESTS_LEFT_OUT "^$" CACHE STRING "A regular expression for test sources not to build")
 include(${Catch2_DIR}/Catch.cmake)
 
@@ -58,7 +72,7 @@ function(brctile_add_layer_tests layer)
   add_executable(brctile_${layer}_tests ${sources})
   set_target_properties(brctile_${layer}_tests PROPERTIES UNITY_BUILD ${BRCTILE_BATCH_TESTS}
                         UNITY_BUILD_BATCH_SIZE 0)
-  target_link_libraries(brctile_${layer}_tests PRIVATE brctile_test_main ${ARGN})
+  target_link_libraries(brctile_${layer}_tests PRIVATE brctile_optimised brctile_test_main ${ARGN})
   catch_discover_tests(brctile_${layer}_tests TEST_PREFIX ${layer}: PROPERTIES LABELS ${layer}
                        SKIP_REGULAR_EXPRESSION "is.not.in.BRCTILE_DATA_DIR"
                        ENVIRONMENT ASAN_OPTIONS=allocator_may_return_null=1)

@@ -118,6 +118,14 @@ TEST_CASE("Rows that cannot be planned get an error that names the cause", "[row
   CHECK((too_long.expected > 9500 && too_long.expected <= 9817));
   CHECK(make_plan(with_whole_rows({2, too_long.expected}), soc::dav_2201).ok());
 
+  // If no row fits, however short, the fault is not that of the row.
+  SocSpec tiny = soc::dav_2201;
+  tiny.ub_bytes = 64;
+  const Error no_room = make_plan(with_whole_rows({2, 10000}), tiny).error();
+  CHECK(no_room.code == Errc::ub_too_small);
+  tiny.ub_bytes = no_room.expected;
+  CHECK(make_plan(with_whole_rows({2, 1}), tiny).ok());
+
   CHECK(text_of(make_plan(with_whole_rows({2, 9}), soc::dav_2201, test::buffers(4)).error()) ==
         "buffer_num 4; whole rows need brctile's own buffers, so leave it 0");
   CHECK(text_of(make_plan<count_positive>(problem_of({{2, 9}}), soc::dav_2201).error()) ==

@@ -88,8 +88,10 @@ constexpr bool may_stack(const Task& task) {
 constexpr Error split_long_rows(Plan& plan, const Task& task) {
   Layout& layout = plan.internal.layout;
   if (task.signature.formula_hash == 0) {
-    return Error{Errc::row_too_long, -1, plan.output.size() - 1, plan.dims.back(),
-                 longest_row(layout, attempting(task, Attempt::saving_ub))};
+    const std::int64_t longest = longest_row(layout, attempting(task, Attempt::saving_ub));
+    return longest == 0
+               ? refuse(Errc::ub_too_small, task.usable_bytes, layout.needed_bytes)
+               : Error{Errc::row_too_long, -1, plan.output.size() - 1, plan.dims.back(), longest};
   }
   const Task in_pieces = attempting(task, Attempt::in_pieces);
   const Result<Tiling> tiling = fit_tiles(layout, in_pieces);

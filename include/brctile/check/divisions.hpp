@@ -74,9 +74,17 @@ class Divisions {
 
   /// A divisor of 0 is allowed only if the formula has a guard, because then the reference should
   /// have one too. C++ also leaves the quotient of the lowest integer and -1 undefined.
-  [[nodiscard]] bool allow(const Exact* arguments) const {
-    const auto terms = divisions_.empty() ? std::vector<Evaluated>{}
-                                          : model_.terms_for(arguments, model_.readings()[0], {});
+  [[nodiscard]] bool allow(RowArguments row) const {
+    if (divisions_.empty()) {
+      return true;
+    }
+    const RowTerms<Evaluated> elements = model_.terms_for(row, model_.readings()[0]);
+    return std::all_of(elements.begin(), elements.end(),
+                       [&](const std::vector<Evaluated>& terms) { return allow_element(terms); });
+  }
+
+ private:
+  [[nodiscard]] bool allow_element(const std::vector<Evaluated>& terms) const {
     return std::none_of(divisions_.begin(), divisions_.end(), [&](int id) {
       const formula::Id* from = model_.graph().nodes[id].operands;
       const auto has = [&](int i, Exact number) {
@@ -87,7 +95,6 @@ class Divisions {
     });
   }
 
- private:
   static constexpr int a_division = max_inputs;
 
   const FormulaModel& model_;

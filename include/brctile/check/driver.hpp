@@ -94,7 +94,9 @@ class Driver {
     }
     std::string fault =
         call.asks_reference && experiment.expected.empty() ? inquiry_.expect(experiment) : "";
-    if (fault.empty() && inquiry_.model && inquiry_.is_bit_exact) {
+    if (!fault.empty()) {
+      experiment.expected.clear();  // So the next chip finds the same mistake.
+    } else if (inquiry_.model && inquiry_.is_bit_exact) {
       fault = fault_against_formula(inquiry_, experiment);
     }
     return fault.empty() ? outcome : outcome_of(fault + outcome.message);

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "divisions.hpp"
-#include "samples.hpp"
+#include "row_samples.hpp"
 
 // Generated data for one call, what the reference expects of it, and what a kernel made of it.
 
@@ -36,7 +36,7 @@ struct Experiment {
   /// For each element, the value of each of `tensors->arguments`.
   std::vector<Exact> arguments{};
   // These have a list of elements for each of `tensors->results`, once they are known.
-  std::vector<std::vector<Expected>> expected{};
+  ExpectedLists expected{};
   std::vector<std::vector<Bits>> actual{};
   /// For each element, what the formula's kernel has to write.
   std::vector<std::array<Bits, max_outputs>> of_formula{};
@@ -45,7 +45,11 @@ struct Experiment {
              const Draw& draw, std::uint64_t number)
       : name(std::move(experiment_name)), tensors(&arrangement), data(draw.data) {
     for (const int i : below(tensors->problem.inputs.size())) {
-      inputs.push_back(sampler.values(i, reach_of(tensors->problem.inputs[i]), draw, number));
+      RandomBits random = sampler.random_for(i, number);
+      inputs.push_back(sampler.values(i, reach_of(tensors->problem.inputs[i]), draw, random));
+      if (sampler.has_rows) {
+        inputs[i] = RowSampler(sampler, tensors->problem, i, draw, random).in_rows(inputs[i]);
+      }
     }
     const std::size_t count = tensors->arguments.size();
     arguments.resize(elems() * count);
@@ -57,11 +61,20 @@ struct Experiment {
     }
   }
 
-  [[nodiscard]] std::int64_t elems(std::size_t result = 0) const {
+  [[nodiscard]] std::int64_t elems() const { return tensors->elems; }
+  [[nodiscard]] std::int64_t elems(std::size_t result) const {
     return elems_in(tensors->results[result].shape);
   }
   [[nodiscard]] const Exact* arguments_of(std::int64_t index) const {
     return arguments.data() + index * tensors->arguments.size();
+  }
+
+  [[nodiscard]] std::int64_t rows() const { return elems() / tensors->row_length; }
+  [[nodiscard]] RowArguments row(std::int64_t number) const {
+    return {arguments_of(number * tensors->row_length), tensors->row_length};
+  }
+  [[nodiscard]] std::int64_t elems_in_a_row(std::size_t result) const {
+    return tensors->results[result].is_per_row ? 1 : tensors->row_length;
   }
 
   /// Asks the reference. Returns what is wrong with the form of its answer, or an empty string.
@@ -69,33 +82,53 @@ struct Experiment {
     for (std::size_t i = 0; i < tensors->results.size(); ++i) {
       expected.emplace_back(elems(i));
     }
-    if (reference.of_tensors && elems() != 0) {
-      if (std::string mistake = expect_whole(reference); !mistake.empty()) {
-        expected.clear();
-        return name + ": " + mistake;
-      }
-    }
-    if (arguments.empty()) {
-      return "";
-    }
-    for_each_surviving_division(elems(), [&](std::int64_t index) {
-      const bool is_asked = divisions == nullptr || divisions->allow(arguments_of(index));
-      Expected results[max_outputs];
-      if (reference.of_elements && is_asked) {
-        reference.of_elements(arguments_of(index), results);
-      }
-      for (const int i : below(static_cast<int>(expected.size()))) {
-        Expected& each = expected[i][index];
-        if (reference.of_elements) {
-          each = results[i];
-        }
-        each.is_known &= is_asked;
+    std::string mistake = reference.of_tensors && elems() != 0 ? expect_whole(reference) : "";
+    for_each_surviving_division(arguments.empty() ? 0 : rows(), [&](std::int64_t number) {
+      if (divisions != nullptr && !divisions->allow(row(number))) {
+        forget_row(number);
+      } else if (reference.of_elements) {
+        expect_element(reference, number);
+      } else if (reference.of_rows && mistake.empty()) {
+        mistake = expect_row(reference, number);
       }
     });
-    return "";
+    return mistake.empty() ? "" : name + ": " + mistake;
   }
 
  private:
+  void forget_row(std::int64_t number) {
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+      std::fill_n(expected[i].begin() + number * elems_in_a_row(i), elems_in_a_row(i), Expected{});
+    }
+  }
+
+  void expect_element(const ErasedReference& reference, std::int64_t index) {
+    Expected results[max_outputs];
+    reference.of_elements(arguments_of(index), results);
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+      expected[i][index] = results[i];
+    }
+  }
+
+  std::string expect_row(const ErasedReference& reference, std::int64_t number) {
+    const RowArguments given = row(number);
+    std::vector<std::vector<Exact>> operands(tensors->arguments.size());
+    for (std::size_t i = 0; i < given.length * operands.size(); ++i) {
+      operands[i % operands.size()].push_back(given.numbers[i]);
+    }
+    const ExpectedLists results = reference.of_rows(operands);
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+      if (static_cast<std::int64_t>(results[i].size()) != elems_in_a_row(i)) {
+        return "result " + std::to_string(i) + " of the reference has " +
+               std::to_string(results[i].size()) + " elements, for a row of " +
+               std::to_string(given.length);
+      }
+      std::copy(results[i].begin(), results[i].end(),
+                expected[i].begin() + number * elems_in_a_row(i));
+    }
+    return "";
+  }
+
   std::string expect_whole(const ErasedReference& reference) {
     std::vector<sim::Tensor<Exact>> whole;
     for (const Input& input : tensors->problem.inputs) {
@@ -106,7 +139,7 @@ struct Experiment {
             whole.back().values.push_back(inputs[tensor][offset]);
           });
     }
-    std::vector<std::vector<Expected>> outputs;
+    ExpectedLists outputs;
     for_each_surviving_division(
         1, [&](std::int64_t /*once*/) { outputs = reference.of_tensors(whole); });
     if (outputs.empty()) {

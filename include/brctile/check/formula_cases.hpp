@@ -19,6 +19,7 @@ struct CheckCase {
   Shape second;
   Shape second_strides{};
   Force force = Force::automatic;
+  bool has_whole_ub = false;  ///< If not, the chip is shrunk.
 };
 
 /// Between them, on the two chips and under the two policies, these reach every load, tails, kept
@@ -118,10 +119,11 @@ inline std::vector<CheckLaunches> same_shape_launches(const Inquiry& inquiry) {
   if (!subject.reference.of_tensors) {
     return all;
   }
-  // An index gets past the usual sizes of a window.
+  // An index gets past the usual sizes of a window. Each row is padded, so rows cost more.
   for (const int index : Members(subject.outline.indices)) {
     Shape shape = shape_for({{1, 1, 1}, {}}, subject.outline);
-    shape[(shape.size() + subject.outline.axes[index]) % shape.size()] = 65540;
+    shape[(shape.size() + subject.outline.axes[index]) % shape.size()] =
+        inquiry.sampler.has_rows ? 4100 : 65540;
     all.push_back({{shape, shape}, Policy::balanced, {{Data::bounds}}});
   }
   return all;
@@ -133,6 +135,55 @@ inline std::vector<CheckLaunches> broadcast_launches() {
     const bool is_odd = all.size() % 4 != 0;
     all.push_back({shapes, Policy::reference, {{is_odd ? Data::bounds : Data::ordinary}}});
     all.push_back({shapes, Policy::balanced, {{is_odd ? Data::ordinary : Data::special}}});
+  }
+  return all;
+}
+
+/// More launches that broadcast nothing, for a check with rows.
+inline std::vector<CheckLaunches> same_shape_row_launches() {
+  const auto all_of = [](const Shape& shape, bool has_whole_ub = false) {
+    return CheckCase{shape, shape, {}, Force::automatic, has_whole_ub};
+  };
+  const std::vector<Draw> each_kind{{Data::ordinary}, {Data::special}, {Data::bounds}};
+  // The second turn of three rows starts with the negative one, which shows wrong padding.
+  const Draw finite_rows{Data::special, -1, 1};
+  return {{all_of({1, 70, 3}), Policy::balanced, each_kind},
+          {all_of({2, 20, 1}), Policy::reference, each_kind},
+          // These take several passes on the shrunk chip.
+          {all_of({1, 3, 1100}), Policy::balanced, {{Data::special}, finite_rows}},
+          {all_of({1, 1, 2100}), Policy::reference, {{Data::ordinary}}},
+          // It is longer than one repeat of repeats.
+          {all_of({1, 1, 4200}, true), Policy::balanced, {{Data::ordinary}}}};
+}
+
+/// In place of `broadcast_launches`, for a check with rows. The inputs are per column, per row,
+/// single elements and views. No row is empty, but one call has no rows.
+inline std::vector<CheckLaunches> broadcast_row_launches() {
+  const CheckCase cases[] = {{{11, 64}, {64}},
+                             {{5, 130}, {130}},
+                             {{2, 1100}, {1100}},
+                             {{13, 37}, {13, 1}},
+                             {{9, 1}, {1, 21}},
+                             {{2, 1}, {2, 1100}},
+                             {{4, 1, 10}, {3, 1}},
+                             {{70}, {}},
+                             {{}, {}},
+                             {{0, 4}, {4}},
+                             {{10, 4}, {10, 4}, {1, 1}},
+                             {{17, 21}, {17, 21}, {1, 17}},
+                             {{9, 24}, {9, 24}, {50, 1}}};
+  std::vector<CheckLaunches> all;
+  for (const CheckCase& shapes : cases) {
+    // An input that is the same along a row has no spread, and a right formula may divide by that.
+    // So such a launch counts as an edge case, and its error in float32 is not judged.
+    const auto is_level = [](const Shape& shape) { return shape.empty() || shape.back() == 1; };
+    const bool has_level_rows = is_level(shapes.first) || is_level(shapes.second);
+    const auto turn = static_cast<std::int64_t>(all.size());
+    const Draw plain{has_level_rows ? Data::bounds : Data::ordinary, -1, turn + 1};
+    const Draw special{Data::special, -1, turn};
+    const bool is_odd = all.size() % 4 != 0;
+    all.push_back({shapes, Policy::reference, {is_odd ? special : plain}});
+    all.push_back({shapes, Policy::balanced, {is_odd ? plain : special}});
   }
   return all;
 }

@@ -29,6 +29,9 @@ inline Result<Plan> plan_launches(const formula::Written& graph, const Result<St
   options.force = chip_of(chip.arch).has_nddma ? launches.shapes.force : Force::automatic;
   const Result<Plan> on_whole_chip = plan(chip, options);
   options.policy = launches.policy;
+  if (launches.shapes.has_whole_ub) {
+    return plan(chip, options);
+  }
   const Result<Plan> tight =
       on_whole_chip.ok() ? plan(shrunk(chip, *on_whole_chip), options) : on_whole_chip;
   // An empty problem gets a plan even if the kernel's least buffers do not fit.
@@ -60,13 +63,19 @@ inline std::vector<CheckCall> formula_calls(const Inquiry& inquiry, const Formul
                  experiment);
     };
     return {std::string(name_of(launches.policy)) + ", " + shapes_text(problem),
-            by_elements(problem, graph.outline), launches.draws, launch};
+            by_elements(problem, subject.outline_with_rows()), launches.draws, launch};
   };
   std::vector<CheckCall> calls;
   for (const CheckLaunches& launches : same_shape_launches(inquiry)) {
     calls.push_back(call_for(launches));
   }
-  for (const CheckLaunches& launches : broadcast_launches()) {
+  const bool has_rows = inquiry.sampler.has_rows;
+  if (has_rows) {
+    for (const CheckLaunches& launches : same_shape_row_launches()) {
+      calls.push_back(call_for(launches));
+    }
+  }
+  for (const CheckLaunches& launches : has_rows ? broadcast_row_launches() : broadcast_launches()) {
     calls.emplace_back(call_for(launches)).asks_reference = !subject.reference.of_tensors;
   }
   return calls;

@@ -25,6 +25,8 @@ struct Evaluated {
   /// angle out of range.
   bool is_open = false;
   bool has_overflowed = false;  ///< It comes from a number that is too large for float32.
+  /// It comes from a reduction whose result is so small that float32 has lost its digits.
+  bool has_vanished = false;
 };
 
 /// A number that is within its rounding of a step, as of `floor` or `<`, may fall on either side.
@@ -80,13 +82,13 @@ class FormulaModel {
   /// The constants, and what the formula computes from those alone.
   [[nodiscard]] std::vector<Exact> bounds(const Constants& constants) const {
     const Exact zeros[max_inputs] = {};
-    const std::vector<Evaluated> terms = terms_for(zeros, constants, {});
+    const std::vector<Evaluated> terms = terms_for({zeros}, constants)[0];
     std::vector<bool> varies(terms.size());
     std::vector<Exact> numbers;
     for (int id = 1; id < written_->count; ++id) {
       const formula::Node& node = written_->nodes[id];
-      varies[id] = formula::is_input_source(node.op) || varies[node.operands[0]] ||
-                   varies[node.operands[1]] || varies[node.operands[2]];
+      varies[id] = formula::is_input_source(node.op) || node.op == formula::Op::row_length ||
+                   varies[node.operands[0]] || varies[node.operands[1]] || varies[node.operands[2]];
       if (!varies[id]) {
         numbers.push_back(terms[id].number);
       }
@@ -97,35 +99,47 @@ class FormulaModel {
     return numbers;
   }
 
-  /// What a kernel has to write to each output.
-  [[nodiscard]] std::array<Bits, max_outputs> bits(const Exact* arguments) const {
-    Arguments given = attributes_;
-    for (const int i : below(computed_->inputs)) {
-      given.inputs[i] = bits_for(arguments[i], types_.inputs[i]);
+  /// For each element of the row, what a kernel has to write to each output.
+  [[nodiscard]] std::vector<std::array<Bits, max_outputs>> bits(RowArguments row) const {
+    std::vector<Arguments> given(row.length, attributes_);
+    const Exact* number = row.numbers;
+    for (Arguments& element : given) {
+      for (const int i : below(computed_->inputs)) {
+        element.inputs[i] = bits_for(*number++, types_.inputs[i]);
+      }
     }
-    const std::vector<Bits> values = interpret(*computed_, given);
-    std::array<Bits, max_outputs> outputs{};
-    for (const int i : below(computed_->outputs)) {
-      outputs[i] = values[computed_->results[i]];
+    std::vector<std::array<Bits, max_outputs>> outputs;
+    for (const std::vector<Bits>& values : interpret_row(*computed_, given)) {
+      std::array<Bits, max_outputs>& of_element = outputs.emplace_back();
+      for (const int i : below(computed_->outputs)) {
+        of_element[i] = values[computed_->results[i]];
+      }
     }
     return outputs;
   }
 
-  /// Each node's value in double.
-  [[nodiscard]] std::vector<Evaluated> terms_for(const Exact* arguments, const Constants& constants,
-                                                 Lean lean) const {
-    std::vector<Evaluated> terms(constants.size());
-    for (int id = 1; id < written_->count; ++id) {
+  /// The values in double.
+  [[nodiscard]] RowTerms<Evaluated> terms_for(RowArguments row, const Constants& constants,
+                                              Lean lean = {}) const {
+    const auto lean_at = [&](int id) { return lean.node == 0 || lean.node == id ? lean : Lean{}; };
+    const auto compute = [&](int id, std::int64_t element,
+                             const std::vector<Evaluated>& terms) -> Evaluated {
       const formula::Node& node = written_->nodes[id];
       if (formula::is_input_source(node.op)) {
-        terms[id].number = arguments[node.integer];
-      } else if (node.operands[0] == 0) {
-        terms[id] = {constants[id], node.type == formula::float32 && !is_short(constants[id])};
-      } else {
-        terms[id] = operation(node, terms, lean.node == 0 || lean.node == id ? lean : Lean{});
+        return {row.numbers[element * written_->inputs + node.integer]};
       }
-    }
-    return terms;
+      if (node.op == formula::Op::row_length) {
+        return {static_cast<Exact>(row.length)};
+      }
+      if (node.operands[0] == 0) {
+        return {constants[id], node.type == formula::float32 && !is_short(constants[id])};
+      }
+      return operation(node, terms, lean_at(id));
+    };
+    const auto reduce = [&](int id, const std::vector<Evaluated>& operands) {
+      return reduction(written_->nodes[id].op, operands, lean_at(id));
+    };
+    return walk_row<Evaluated>(*written_, row.length, compute, reduce);
   }
 
   /// Each of these, and its opposite, gives a result that is as right as the plain one.
@@ -140,7 +154,8 @@ class FormulaModel {
   /// The whole number that each of `steps_` gives.
   [[nodiscard]] std::vector<Exact> outcomes(const Exact* arguments,
                                             const Constants& constants) const {
-    const std::vector<Evaluated> terms = terms_for(arguments, constants, {});
+    const RowTerms<Evaluated> row = terms_for({arguments}, constants);
+    const std::vector<Evaluated>& terms = row[0];
     std::vector<Exact> values;
     for (const int id : steps_) {
       values.push_back(std::isnan(terms[id].number) ? 0 : std::nearbyint(terms[id].number));
@@ -158,9 +173,10 @@ class FormulaModel {
     return term;
   }
 
+  /// For a row of one element.
   [[nodiscard]] Evaluated result(const Exact* arguments, std::size_t output,
-                                 const Constants& constants, Lean lean = {}) const {
-    return result(terms_for(arguments, constants, lean), output, lean);
+                                 const Constants& constants) const {
+    return result(terms_for({arguments}, constants)[0], output);
   }
 
  private:
@@ -218,9 +234,29 @@ class FormulaModel {
       term.number = typed_operation(node, from, a.number, b.number);
     }
     const bool needs_b = node.op != Op::where;
-    term.has_overflowed |=
-        a.has_overflowed || (needs_b && b.has_overflowed) || std::fabs(term.number) > 0x1p128L;
+    term.has_vanished |= a.has_vanished || (needs_b && b.has_vanished);
+    term.has_overflowed |= a.has_overflowed || (needs_b && b.has_overflowed) ||
+                           (std::fabs(term.number) > 0x1p128L && !term.has_vanished);
     term.is_open |= a.is_open || (needs_b && b.is_open);
+    return term;
+  }
+
+  static Evaluated reduction(formula::Op op, const std::vector<Evaluated>& operands, Lean lean) {
+    const formula::Node join = formula::make_node(joining(op), formula::float32);
+    Evaluated term = joined_in_pairs(operands, [&](const Evaluated& a, const Evaluated& b) {
+      return floating_operation(join, a, b, lean);
+    });
+    const bool chooses_a_zero = op != formula::Op::row_sum && same_exact(term.number, 0);
+    for (const Evaluated& each : operands) {
+      const bool is_other_zero = chooses_a_zero && same_exact(each.number, 0) &&
+                                 std::signbit(each.number) != std::signbit(term.number);
+      term.is_open |= each.is_open || is_other_zero;
+      term.has_overflowed |= each.has_overflowed;
+      term.has_vanished |= each.has_vanished;
+    }
+    // The functions state their errors for results from this size on.
+    term.has_vanished |= std::isnormal(term.number) && std::fabs(term.number) < 1e-30L;
+    term.has_overflowed |= std::fabs(term.number) > 0x1p128L;
     return term;
   }
 

@@ -64,7 +64,7 @@ class FunctionQuestion {
       }
     }
     if (!is_free()) {
-      return fault_in(asked(few, {Data::bounds}));
+      return first_mistake({fault_in(asked(few, {Data::bounds})), fault_in_later_rows(few)});
     }
     // With so many elements, each bound meets each special value of another input several times.
     const std::int64_t listed = sampler_.longest_list();
@@ -102,6 +102,34 @@ class FunctionQuestion {
     return experiment;
   }
 
+  /// A reference that takes rows gets the indices, so the rows may stand for those of a larger
+  /// tensor. An index along the row stays as it is, because the reference may count for itself.
+  [[nodiscard]] std::string fault_in_later_rows(const Arrangement& tensors) const {
+    const Outline& outline = inquiry_.subject.outline;
+    if (!inquiry_.subject.reference.of_rows || outline.indices == 0) {
+      return "";
+    }
+    InputSampler sampler = InputSampler::for_index();
+    sampler.set_bounds(model_.bounds(*constants_), true);
+    std::vector<Exact> starts = sampler.values_for(Data::bounds);
+    starts.push_back(sampler.values_for(Data::large).back());
+    const auto last_axis = static_cast<int>(tensors.results[0].shape.size()) - 1;
+    for (const int index : Members(outline.indices)) {
+      for (const Exact start : starts) {
+        if (outline.axes[index] == -1 || outline.axes[index] == last_axis) {
+          break;
+        }
+        Arrangement later = tensors;
+        later.elems = std::min(later.elems, 4 * later.row_length);
+        later.arguments[index].start = static_cast<std::int64_t>(std::min(start, 0x1p30L));
+        if (std::string fault = fault_in(asked(later, {Data::ordinary})); !fault.empty()) {
+          return fault;
+        }
+      }
+    }
+    return "";
+  }
+
   /// Chance seldom comes near a bound that the formula computes, as in `x * 2 < y`. So this halves
   /// the way between two values of one argument for which some step differs, again and again.
   [[nodiscard]] std::string fault_near_steps(const Experiment& starts, std::int64_t tries) const {
@@ -133,19 +161,22 @@ class FunctionQuestion {
   }
 
   [[nodiscard]] std::string fault_in(const Experiment& experiment,
-                                     std::int64_t most = INT64_MAX) const {
-    for (std::int64_t index = 0; index < std::min(most, experiment.elems()); ++index) {
-      const std::vector<Evaluated> terms =
-          model_.terms_for(experiment.arguments_of(index), *constants_, {});
-      for (std::size_t result = 0; result < sizes_.size(); ++result) {
-        const Place place{experiment, result, index};
-        const Evaluated term = model_.result(terms, result);
-        if (!inquiry_.has_own_tolerance(result) && !passes(place, term)) {
-          const int digits = model_.is_floating(result) ? 9 : 20;
-          return inquiry_.describe(place, number_text(term.number, digits),
-                                   number_text(place.expected().number, digits),
-                                   model_.is_floating(result) ? allowed(place, term) : 0);
-        }
+                                     std::int64_t most_rows = INT64_MAX) const {
+    InDouble in_double(model_);
+    const auto fault_at = [&](const Place& place) -> std::string {
+      const Evaluated term = in_double.at(place, *constants_);
+      if (inquiry_.has_own_tolerance(place.result) || passes(place, term, in_double)) {
+        return "";
+      }
+      const bool is_floating = model_.is_floating(place.result);
+      const int digits = is_floating ? 9 : 20;
+      return inquiry_.describe(place, number_text(term.number, digits),
+                               number_text(place.expected().number, digits),
+                               is_floating ? allowed(place, term) : 0);
+    };
+    for (std::int64_t row = 0; row < std::min(most_rows, experiment.rows()); ++row) {
+      if (std::string fault = fault_in_row(experiment, row, fault_at); !fault.empty()) {
+        return fault;
       }
     }
     return "";
@@ -156,7 +187,7 @@ class FunctionQuestion {
                             cancelled(sizes_[place.result]), term.rounding});
   }
 
-  [[nodiscard]] bool passes(const Place& place, const Evaluated& term) const {
+  [[nodiscard]] bool passes(const Place& place, const Evaluated& term, InDouble& in_double) const {
     const Exact wanted = place.expected().number;
     const OutputRule rule = inquiry_.rule_for(place.result, sizes_[place.result]);
     if (!rule.can_judge(place.expected()) || term.is_open || agrees(place, term, rule)) {
@@ -168,8 +199,8 @@ class FunctionQuestion {
       return true;
     }
     for (const Lean lean : model_.leans()) {
-      const Evaluated above = model_.result(place.arguments(), place.result, *constants_, lean);
-      const Evaluated below = model_.result(place.arguments(), place.result, *constants_, -lean);
+      const Evaluated above = in_double.at(place, *constants_, lean);
+      const Evaluated below = in_double.at(place, *constants_, -lean);
       // At a peak, both sides lie below the result.
       const Exact moved =
           std::max(std::fabs(above.number - term.number), std::fabs(below.number - term.number));

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "experiment.hpp"
@@ -55,13 +57,82 @@ struct Place {
   std::size_t result;
   std::int64_t index;
 
-  [[nodiscard]] const Exact* arguments() const { return experiment.arguments_of(index); }
+  [[nodiscard]] RowArguments row() const {
+    return experiment.row(index / experiment.elems_in_a_row(result));
+  }
+  /// Its position in the row. That is 0 for a result that is per row.
+  [[nodiscard]] std::int64_t column() const { return index % experiment.elems_in_a_row(result); }
   [[nodiscard]] const Expected& expected() const { return experiment.expected[result][index]; }
-  [[nodiscard]] bool is_special() const {
-    return std::any_of(arguments(), experiment.arguments_of(index + 1),
-                       [](Exact each) { return !std::isfinite(each); });
+
+  /// The first infinity or NaN among the row's arguments, or null.
+  [[nodiscard]] const Exact* special_argument() const {
+    const Exact* end = row().numbers + row().length * experiment.tensors->arguments.size();
+    const Exact* found =
+        std::find_if(row().numbers, end, [](Exact each) { return !std::isfinite(each); });
+    return found == end ? nullptr : found;
   }
 };
+
+/// Calls `visit(place)` for the results of one row, until it returns a fault.
+template <class Visit>
+std::string fault_in_row(const Experiment& experiment, std::int64_t row, Visit visit) {
+  for (std::size_t result = 0; result < experiment.tensors->results.size(); ++result) {
+    const std::int64_t count = experiment.elems_in_a_row(result);
+    for (std::int64_t index = row * count; index < (row + 1) * count; ++index) {
+      if (std::string fault = visit(Place{experiment, result, index}); !fault.empty()) {
+        return fault;
+      }
+    }
+  }
+  return "";
+}
+
+/// The formula in double. One element's result needs its whole row, so this keeps the results of
+/// the last row. It must not outlive the experiments that it is asked about.
+class InDouble {
+ public:
+  explicit InDouble(const FormulaModel& model) : model_(model) {}
+
+  Evaluated at(const Place& place, const FormulaModel::Constants& constants, Lean lean = {}) {
+    if (place.row().numbers != row_) {
+      row_ = place.row().numbers;
+      known_.clear();
+    }
+    const auto outputs = static_cast<std::size_t>(model_.graph().outputs);
+    std::vector<Evaluated>& results =
+        known_[Way(&constants, lean.at_steps, lean.of_constants, lean.node)];
+    if (results.empty()) {
+      for (const std::vector<Evaluated>& terms : model_.terms_for(place.row(), constants, lean)) {
+        for (std::size_t output = 0; output < outputs; ++output) {
+          results.push_back(model_.result(terms, output, lean));
+        }
+      }
+    }
+    return results[place.column() * outputs + place.result];
+  }
+
+ private:
+  using Way = std::tuple<const FormulaModel::Constants*, int, int, int>;
+
+  const FormulaModel& model_;
+  const Exact* row_ = nullptr;
+  std::map<Way, std::vector<Evaluated>> known_;
+};
+
+/// Empty, or which result of a reference that takes rows has another form than the formula's.
+inline std::string row_form_mistake(const Subject& subject) {
+  const BitSet per_row = subject.outline_with_rows().per_row >> max_inputs;
+  const BitSet differing = per_row ^ subject.reference.single_results;
+  if (!subject.reference.of_rows || differing == 0) {
+    return "";
+  }
+  return "result " + std::to_string(lowest(differing)) + " of the formula " +
+         (contains(per_row, lowest(differing))
+              ? "has one element for each row, so the reference must return a number for it, and "
+                "not a vector"
+              : "has an element for each element of a row, so the reference must return a vector "
+                "for it, and not a number");
+}
 
 struct Inquiry {
   const Subject& subject;
@@ -79,8 +150,9 @@ struct Inquiry {
         is_bit_exact(!options.rules.least_exact),
         operands(subject.graph == nullptr ? subject.types
                                           : operand_types(subject.types, subject.outline)),
-        sampler(subject.types.inputs, options),
-        mistake(first_mistake({sampler.mistake, mistake_in(tolerance)})) {
+        sampler(subject.types.inputs, options, subject.outline_with_rows().whole_rows),
+        mistake(
+            first_mistake({sampler.mistake, mistake_in(tolerance), row_form_mistake(subject)})) {
     if (subject.graph != nullptr && mistake.empty()) {
       divisions.emplace(model.emplace(*subject.graph, operands, subject.attributes));
       sampler.set_bounds(model->bounds(model->readings()[0]), false);
@@ -139,12 +211,41 @@ struct Inquiry {
                        position_text(tensors.results[place.result].shape, place.index) + " of " +
                        result_name(place.result) + " is " + actual + "; expected " + expected +
                        (std::isnormal(allowed) ? " within " + number_text(allowed, 2) : "");
-    for (const int i : below(static_cast<int>(tensors.arguments.size()))) {
-      text += (i == 0 ? ", for " : ", ") + argument_name(i) + " = " +
-              operands.inputs[i].text(place.arguments()[i]);
+    const auto count = static_cast<int>(tensors.arguments.size());
+    if (!tensors.results[place.result].is_per_row) {
+      const Exact* arguments = place.row().numbers + place.column() * count;
+      for (const int i : below(count)) {
+        text += (i == 0 ? ", for " : ", ") + argument_name(i) + " = " +
+                operands.inputs[i].text(arguments[i]);
+      }
     }
-    return text +
-           (place.is_special() ? " (special_values = false leaves out such inputs). " : ". ");
+    if (sampler.has_rows && count != 0) {
+      text += row_text(place, count);
+    }
+    const bool is_special = place.special_argument() != nullptr;
+    return text + (is_special ? " (special_values = false leaves out such inputs). " : ". ");
+  }
+
+ private:
+  /// Such as ", in a row of 9 with x = [1, 2, 3, 4, ...], where x is nan at 7".
+  [[nodiscard]] std::string row_text(const Place& place, int count) const {
+    constexpr std::int64_t most_shown = 4;
+    const RowArguments row = place.row();
+    std::string text = ", in a row of " + std::to_string(row.length);
+    for (const int i : below(count)) {
+      text += (i == 0 ? " with " : ", ") + argument_name(i) + " = [";
+      for (std::int64_t column = 0; column < std::min(row.length, most_shown); ++column) {
+        text +=
+            (column == 0 ? "" : ", ") + operands.inputs[i].text(row.numbers[column * count + i]);
+      }
+      text += row.length > most_shown ? ", ...]" : "]";
+    }
+    if (const Exact* special = place.special_argument()) {
+      const std::int64_t at = special - row.numbers;
+      text += ", where " + argument_name(static_cast<int>(at % count)) + " is " +
+              number_text(*special) + " at " + std::to_string(at / count);
+    }
+    return text;
   }
 };
 

@@ -6,8 +6,9 @@
 #include "../formula/graph.hpp"
 #include "elements.hpp"
 #include "meaning.hpp"
+#include "row_walk.hpp"
 
-// Runs a graph of any pass on the host, for one element. The passes keep the meaning if their
+// Runs a graph of any pass on the host, for one row. The passes keep the meaning if their
 // graphs give the same bits here, and so does a kernel.
 
 BRCTILE_BEGIN_NAMESPACE
@@ -69,7 +70,8 @@ inline Bits interpret_operation(formula::Op op, formula::Type from, formula::Typ
   if (op == Op::where) {
     return a != 0 ? b : c;
   }
-  if (op == Op::bit_cast || op == Op::copy || op == Op::duplicate || op == Op::first_lane) {
+  if (op == Op::bit_cast || op == Op::copy || op == Op::duplicate || op == Op::first_lane ||
+      op == Op::spread) {
     return a;
   }
   if (op == Op::low_half || op == Op::high_half) {
@@ -93,18 +95,32 @@ inline Bits interpret_operation(formula::Op op, formula::Type from, formula::Typ
   return bits_for(meaning_of(op, x, number_in(b, from)), to);
 }
 
-/// The value of each node. The graph comes from the `type` pass or a later one, and has no refusal.
-inline std::vector<Bits> interpret(const formula::Graph& graph, const Arguments& arguments) {
-  std::vector<Bits> values(static_cast<std::size_t>(graph.count));
-  for (int id = 1; id < graph.count; ++id) {
+/// The graph comes from the `type` pass or a later one, and has no refusal.
+inline RowTerms<Bits> interpret_row(const formula::Graph& graph,
+                                    const std::vector<Arguments>& row) {
+  const auto length = static_cast<std::int64_t>(row.size());
+  const auto compute = [&](int id, std::int64_t element, const std::vector<Bits>& values) {
     const formula::Node& node = graph.nodes[id];
-    const formula::Id* operands = node.operands;
-    values[id] = operands[0] == 0 ? interpret_leaf(node, arguments)
-                                  : interpret_operation(node.op, graph.nodes[operands[0]].type,
-                                                        node.type, values[operands[0]],
-                                                        values[operands[1]], values[operands[2]]);
-  }
-  return values;
+    const formula::Id* from = node.operands;
+    if (node.op == formula::Op::row_length) {
+      return bits_for(length, node.type);
+    }
+    return from[0] == 0 ? interpret_leaf(node, row[element])
+                        : interpret_operation(node.op, graph.nodes[from[0]].type, node.type,
+                                              values[from[0]], values[from[1]], values[from[2]]);
+  };
+  const auto reduce = [&](int id, const std::vector<Bits>& operands) {
+    const formula::Node& node = graph.nodes[id];
+    return joined_in_pairs(operands, [&](Bits a, Bits b) {
+      return interpret_operation(joining(node.op), node.type, node.type, a, b, 0);
+    });
+  };
+  return walk_row<Bits>(graph, length, compute, reduce);
+}
+
+/// The value of each node, for a row of one element.
+inline std::vector<Bits> interpret(const formula::Graph& graph, const Arguments& arguments) {
+  return interpret_row(graph, {arguments})[0];
 }
 
 }  // namespace detail

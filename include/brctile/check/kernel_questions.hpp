@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,26 +18,30 @@ namespace detail {
 /// Empty if the kernel's outputs have the bits that the formula gives.
 inline std::string fault_against_formula(const Inquiry& inquiry, Experiment& experiment) {
   const FormulaModel& model = *inquiry.model;
-  for (std::int64_t index = 0; index < experiment.elems(); ++index) {
-    if (static_cast<std::int64_t>(experiment.of_formula.size()) == index) {
-      experiment.of_formula.push_back(model.bits(experiment.arguments_of(index)));
+  InDouble in_double(model);
+  for (std::int64_t row = 0; row < experiment.rows(); ++row) {
+    const std::int64_t first = row * experiment.tensors->row_length;
+    if (static_cast<std::int64_t>(experiment.of_formula.size()) == first) {
+      const auto bits = model.bits(experiment.row(row));
+      experiment.of_formula.insert(experiment.of_formula.end(), bits.begin(), bits.end());
     }
-    for (std::size_t result = 0; result < experiment.actual.size(); ++result) {
-      const Bits bits = experiment.actual[result][index];
-      const Bits wanted = experiment.of_formula[index][result];
-      const ElementType& type = inquiry.operands.outputs[result];
+    std::string fault = fault_in_row(experiment, row, [&](const Place& place) -> std::string {
+      const Bits bits = experiment.actual[place.result][place.index];
+      const Bits wanted = experiment.of_formula[first + place.column()][place.result];
+      const ElementType& type = inquiry.operands.outputs[place.result];
       if (bits == wanted ||
-          (std::isnan(type.number_in(bits)) && std::isnan(type.number_in(wanted)))) {
-        continue;
+          (std::isnan(type.number_in(bits)) && std::isnan(type.number_in(wanted))) ||
+          in_double.at(place, model.readings()[0]).is_open) {
+        return "";
       }
-      const Place place{experiment, result, index};
-      if (!model.result(place.arguments(), result, model.readings()[0]).is_open) {
-        return inquiry.describe(place, type.text(type.number_in(bits)),
-                                type.text(type.number_in(wanted))) +
-               "Question 1 failed: the kernel does not compute the formula. See that it runs this "
-               "formula on these tensors and attributes, in this order. For a kernel that is "
-               "written by hand, name no formula";
-      }
+      return inquiry.describe(place, type.text(type.number_in(bits)),
+                              type.text(type.number_in(wanted))) +
+             "Question 1 failed: the kernel does not compute the formula. See that it runs this "
+             "formula on these tensors and attributes, in this order. For a kernel that is "
+             "written by hand, name no formula";
+    });
+    if (!fault.empty()) {
+      return fault;
     }
   }
   return "";
@@ -45,7 +50,11 @@ inline std::string fault_against_formula(const Inquiry& inquiry, Experiment& exp
 class AccuracyQuestion {
  public:
   AccuracyQuestion(const Inquiry& inquiry, sim::Checked& checked)
-      : inquiry_(inquiry), checked_(checked) {}
+      : inquiry_(inquiry), checked_(checked) {
+    if (inquiry.model) {
+      in_double_.emplace(*inquiry.model);
+    }
+  }
 
   /// Empty if every output is close enough. Adds to the figures in `checked`.
   std::string fault_in(const std::vector<const Experiment*>& experiments) {
@@ -89,8 +98,8 @@ class AccuracyQuestion {
     const bool is_ordinary = place.experiment.data == Data::ordinary;
     tally.judged += is_ordinary || inquiry_.has_own_tolerance(place.result) ? 1 : 0;
     if (is_ordinary) {
-      tally.has_a_number =
-          tally.has_a_number || std::isfinite(rule.stored(expected)) || place.is_special();
+      tally.has_a_number = tally.has_a_number || std::isfinite(rule.stored(expected)) ||
+                           (place.column() == 0 && place.special_argument() != nullptr);
       measure(rule.error(actual, expected), rule.target(expected), rule.type);
     }
     const auto words = [&] {
@@ -141,7 +150,7 @@ class AccuracyQuestion {
   [[nodiscard]] bool is_right_in_double(const Place& place, const OutputRule& rule) const {
     const std::vector<FormulaModel::Constants>& readings = inquiry_.model->readings();
     return std::any_of(readings.begin(), readings.end(), [&](const auto& constants) {
-      const Evaluated term = inquiry_.model->result(place.arguments(), place.result, constants);
+      const Evaluated term = in_double_->at(place, constants);
       return term.is_open || rule.accepts(rule.stored(Expected(term.number)), place.expected());
     });
   }
@@ -159,8 +168,7 @@ class AccuracyQuestion {
   }
 
   [[nodiscard]] Evaluated in_double(const Place& place, Lean lean = {}) const {
-    return inquiry_.model->result(place.arguments(), place.result, inquiry_.model->readings()[0],
-                                  lean);
+    return in_double_->at(place, inquiry_.model->readings()[0], lean);
   }
 
   [[nodiscard]] std::string fault_in(const Tally& tally, std::size_t result) const {
@@ -217,6 +225,7 @@ class AccuracyQuestion {
 
   const Inquiry& inquiry_;
   sim::Checked& checked_;
+  mutable std::optional<InDouble> in_double_;
   std::string fault_;
 };
 

@@ -22,8 +22,8 @@ struct OperatorForm : Subject {
   BitSet takes_views = 0;   ///< The inputs that are declared with IgnoreContiguous.
   BitSet copies_views = 0;  ///< Those with AutoContiguous.
 
-  /// Whether each output element has its own element in each input, so that those must broadcast.
-  [[nodiscard]] bool is_elementwise() const { return reference.of_elements || graph != nullptr; }
+  /// Whether each output element has its own element or row in each input.
+  [[nodiscard]] bool broadcasts() const { return !reference.of_tensors || graph != nullptr; }
 };
 
 struct OperatorCall {
@@ -80,10 +80,51 @@ inline Problem problem_with(const OperatorForm& form, const std::vector<Shape>& 
                                      : options.output_strides.empty() ? Shape{}
                                                                       : options.output_strides[i]);
   }
-  if (!options.output_shapes.empty()) {
-    problem.output_shape = options.output_shapes[0];
+  // An output that is per row does not say how long a row is.
+  const BitSet whole = first_bits(static_cast<int>(options.output_shapes.size())) &
+                       ~(form.outline_with_rows().per_row >> max_inputs);
+  if (whole != 0) {
+    problem.output_shape = options.output_shapes[lowest(whole)];
   }
   return problem;
+}
+
+inline std::string output_mistake(const Input& output) {
+  return shape_mistake(Problem{{{output.shape}}, {}, {}, {}, false, {output.strides}});
+}
+
+/// The strides of an output that is per row would overlap in the broadcast shape.
+inline Problem with_dense_outputs(Problem problem, BitSet outputs) {
+  for (const int output : Members(outputs)) {
+    problem.output_strides[output - max_inputs] = {};
+  }
+  return problem;
+}
+
+/// For operands that broadcast. `stated` is empty, or has the outputs as the user gave them.
+inline OperatorCall broadcast_call(const Problem& problem, const Outline& outline,
+                                   const std::vector<Input>& stated) {
+  const Problem checked = with_dense_outputs(problem, outline.per_row);
+  if (const std::string mistake = shape_mistake(checked, outline); !mistake.empty()) {
+    return {{}, mistake};
+  }
+  Arrangement tensors = by_elements(checked, outline);
+  tensors.problem = problem;
+  for (const int i : Members(outline.per_row >> max_inputs)) {
+    Input& output = tensors.outputs[i];
+    // Many operators leave out the last axis of such an output.
+    if (!stated.empty() && elems_in(stated[i].shape) != elems_in(output.shape)) {
+      return {{},
+              "output " + std::to_string(i) + " has one element for each row, so its shape is " +
+                  shape_text(output.shape) + ", and not " + shape_text(stated[i].shape)};
+    }
+    output = stated.empty() ? Input{output.shape, {}, problem.output_strides[i]} : stated[i];
+    if (const std::string mistake = output_mistake(output); !mistake.empty()) {
+      return {{}, mistake};
+    }
+    tensors.results[i] = place_of_whole(i, output, true);
+  }
+  return {tensors, ""};
 }
 
 inline std::string in_place_mistake(const Arrangement& tensors) {
@@ -135,26 +176,30 @@ inline OperatorCall call_for(const OperatorForm& form, const std::vector<Shape>&
   for (const Input& input : problem.inputs) {
     mistakes.push_back(shape_mistake(Problem{{{input.shape, input.dtype, input.strides}}}));
   }
+  const Outline outline = form.outline_with_rows();
   std::vector<Input> outputs;
   for (const Shape& shape : options.output_shapes) {
-    outputs.push_back({shape, {}, problem.output_strides[static_cast<int>(outputs.size())]});
-    mistakes.push_back(
-        shape_mistake(Problem{{{shape}}, {}, {}, {}, false, {outputs.back().strides}}));
+    const auto i = static_cast<int>(outputs.size());
+    outputs.push_back({shape, {}, problem.output_strides[i]});
+    mistakes.push_back(output_mistake(outputs.back()));
+    const bool differs =
+        !contains(outline.per_row, output_operand(i)) && shape != *problem.output_shape;
     mistakes.emplace_back(
-        form.is_elementwise() && shape != options.output_shapes[0]
+        form.broadcasts() && differs
             ? "the outputs' shapes differ, so the reference must see whole tensors"
             : "");
   }
-  const bool broadcasts = form.is_elementwise() || outputs.empty();
-  mistakes.push_back(broadcasts ? shape_mistake(problem, form.outline) : "");
   if (const std::string mistake = first_mistake(mistakes); !mistake.empty()) {
     return {{}, mistake};
   }
-  Arrangement tensors =
-      broadcasts ? by_elements(problem, form.outline) : Arrangement{problem, outputs};
-  if (!form.is_elementwise()) {
-    tensors = by_tensors(problem, tensors.outputs);
+  OperatorCall call = form.broadcasts() || outputs.empty()
+                          ? broadcast_call(problem, outline, outputs)
+                          : OperatorCall{{problem, outputs}, ""};
+  if (!call.mistake.empty()) {
+    return call;
   }
+  Arrangement tensors =
+      form.broadcasts() ? call.tensors : by_tensors(problem, call.tensors.outputs);
   tensors.in_place = options.in_place;
   return {tensors, in_place_mistake(tensors), context_for(form, tensors)};
 }
@@ -208,7 +253,7 @@ inline std::vector<OperatorCall> calls_for(const OperatorForm& form,
   sim::OperatorOptions dense = options;
   dense.input_strides = dense.output_strides = {};
   std::vector<Shape> larger_shapes = shapes;
-  if (calls[0].mistake.empty() && elems_in(calls[0].tensors.results[0].shape) == 0) {
+  if (calls[0].mistake.empty() && calls[0].tensors.elems == 0) {
     dense.output_shapes = filled(options.output_shapes, form.outline, all_outputs);
     larger_shapes = filled(shapes, form.outline, ~all_outputs);
     calls.push_back(call_for(form, larger_shapes, dense));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <iterator>
 #include <string>
 #include <vector>
 
@@ -28,7 +29,7 @@ struct OperatorUnderTest : OperatorForm {
 /// that all of the user's data is used.
 inline std::vector<Draw> draws_for(const OperatorCall& call, const Inquiry& inquiry) {
   const Problem& problem = call.tensors.problem;
-  const std::int64_t elems = elems_in(call.tensors.results[0].shape);
+  const std::int64_t elems = call.tensors.elems;
   if (elems == 0 || call.is_extra) {
     return {{Data::ordinary}};
   }
@@ -42,6 +43,15 @@ inline std::vector<Draw> draws_for(const OperatorCall& call, const Inquiry& inqu
   std::vector<Draw> draws;
   for (std::int64_t turn = 0; turn < turns; ++turn) {
     draws.insert(draws.end(), {{Data::ordinary, -1, turn}, {Data::special, -1, turn}});
+  }
+  if (inquiry.sampler.has_rows) {
+    // However long the rows are, one has only zeros, one has only -inf, and one has a NaN.
+    const std::int64_t rows = std::max<std::int64_t>(most_rows_in(problem), 1);
+    const std::int64_t for_all_kinds = ceil_div(std::size(special_rows), rows);
+    const std::int64_t special = std::max(ceil_div(3, rows), std::min(for_all_kinds, affordable));
+    for (std::int64_t turn = turns; turn < special; ++turn) {
+      draws.push_back({Data::special, -1, turn});
+    }
   }
   for (const Data data : {Data::large, Data::bounds}) {
     const std::vector<Draw> singled = inquiry.sampler.each_singled_out(data, problem, affordable);

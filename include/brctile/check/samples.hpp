@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <random>
 #include <string>
 #include <vector>
@@ -54,6 +55,7 @@ class InputSampler {
     if (!mistake_.empty()) {
       return;
     }
+    has_special_values_ = options.special_values;
     leaves_range_ = options.special_values && !own.has_range;
     // Inputs must sometimes be equal, or x < y could not be told from x <= y.
     keep(specials_, {low_ + (high_ - low_) * 0.3125L, low_ + (high_ - low_) * 0.6875L});
@@ -106,6 +108,18 @@ class InputSampler {
   /// Empty, or what is wrong with the options for this input.
   [[nodiscard]] const std::string& mistake() const { return mistake_; }
   [[nodiscard]] const std::vector<Exact>& data() const { return data_; }
+
+  [[nodiscard]] bool has_special_values() const { return has_special_values_; }
+
+  /// The element that stands for a number, if the input may take it.
+  [[nodiscard]] std::optional<Exact> element_for(Exact number) const {
+    const Exact element =
+        std::isinf(number) && type_.is_floating() ? type_.converted(number) : type_.nearest(number);
+    if (leaves_range_ || (low_ <= element && element <= high_)) {
+      return element;
+    }
+    return std::nullopt;
+  }
 
   /// What this input must take in some experiment, even if it has only one element.
   [[nodiscard]] const std::vector<Exact>& values_for(Data data) const {
@@ -225,13 +239,12 @@ class InputSampler {
   /// Adds those of the numbers that the input may take, each once.
   void keep(std::vector<Exact>& kept, const std::vector<Exact>& numbers) const {
     for (const Exact number : numbers) {
-      const Exact element = std::isinf(number) && type_.is_floating() ? type_.converted(number)
-                                                                      : type_.nearest(number);
-      const bool is_new = std::none_of(kept.begin(), kept.end(), [&](Exact other) {
-        return same_exact(other, element) && std::signbit(other) == std::signbit(element);
-      });
-      if (is_new && (leaves_range_ || (low_ <= element && element <= high_))) {
-        kept.push_back(element);
+      const std::optional<Exact> element = element_for(number);
+      const auto is_same = [&](Exact other) {
+        return same_exact(other, *element) && std::signbit(other) == std::signbit(*element);
+      };
+      if (element && std::none_of(kept.begin(), kept.end(), is_same)) {
+        kept.push_back(*element);
       }
     }
   }
@@ -240,6 +253,7 @@ class InputSampler {
   Exact low_ = 0;
   Exact high_ = 0;
   Exact ordinary_high_ = HUGE_VALL;
+  bool has_special_values_ = false;
   bool leaves_range_ = false;
   std::vector<Exact> specials_;
   std::vector<Exact> bounds_;
@@ -251,10 +265,11 @@ class InputSampler {
 struct Sampler {
   std::vector<InputSampler> inputs{};
   std::uint64_t seed = 0;
+  bool has_rows;          ///< Whether an element's result depends on its whole row.
   std::string mistake{};  ///< Empty, or what is wrong with the options.
 
-  Sampler(const std::vector<ElementType>& types, const sim::CheckOptions& options)
-      : seed(options.seed) {
+  Sampler(const std::vector<ElementType>& types, const sim::CheckOptions& options, bool by_rows)
+      : seed(options.seed), has_rows(by_rows) {
     for (int i = 0; i < max_inputs && mistake.empty(); ++i) {
       const SampleChoice& own = options.inputs[i].internal;
       if (i < static_cast<int>(types.size())) {
@@ -288,7 +303,10 @@ struct Sampler {
     std::vector<Draw> draws;
     for (const int i : below(problem.inputs.size())) {
       const auto count = static_cast<std::int64_t>(inputs[i].values_for(data).size());
-      const std::int64_t holds = std::max<std::int64_t>(elems_in(problem.inputs[i].shape), 1);
+      const Shape& shape = problem.inputs[i].shape;
+      const bool takes_one_in_a_row = has_rows && data == Data::large && has_own_rows(problem, i);
+      const std::int64_t holds =
+          std::max<std::int64_t>(takes_one_in_a_row ? rows_in(shape) : elems_in(shape), 1);
       // A tensor with much room meets its bounds by chance.
       const std::int64_t turns =
           data == Data::bounds && holds > 4 * count ? 0 : ceil_div(count, holds);
@@ -299,10 +317,14 @@ struct Sampler {
     return draws;
   }
 
-  /// `count` elements of an input. Experiments with different numbers get different data.
+  /// Experiments with different numbers get different data.
+  [[nodiscard]] RandomBits random_for(int input, std::uint64_t experiment) const {
+    return RandomBits(seed * 0x9E3779B97F4A7C15 + experiment * max_inputs + input);
+  }
+
+  /// `count` elements of an input.
   [[nodiscard]] std::vector<Exact> values(int input, std::int64_t count, const Draw& draw,
-                                          std::uint64_t experiment) const {
-    RandomBits random(seed * 0x9E3779B97F4A7C15 + experiment * max_inputs + input);
+                                          RandomBits& random) const {
     std::vector<Exact> numbers(count);
     for (std::int64_t i = 0; i < count; ++i) {
       numbers[i] =

@@ -30,12 +30,17 @@ struct Expected {
         is_rounded(!std::is_arithmetic_v<T>) {}
 };
 
-/// One of the two is set.
+/// For each output or part, a list of its elements.
+using ExpectedLists = std::vector<std::vector<Expected>>;
+
+/// One of the three functions is set.
 struct ErasedReference {
   /// Takes one element of each operand, and gives one of each result.
   std::function<void(const Exact* arguments, Expected* results)> of_elements{};
-  std::function<std::vector<std::vector<Expected>>(const std::vector<sim::Tensor<Exact>>& inputs)>
-      of_tensors{};
+  std::function<ExpectedLists(const std::vector<sim::Tensor<Exact>>& inputs)> of_tensors{};
+  /// Takes one row of each operand.
+  std::function<ExpectedLists(const std::vector<std::vector<Exact>>& operands)> of_rows{};
+  BitSet single_results = 0;  ///< The results for which `of_rows` gives a number, and not a list.
 };
 
 /// An operator's element types.
@@ -52,6 +57,16 @@ struct Subject {
   const formula::Written* graph = nullptr;  ///< Null if the kernel is written by hand.
   std::vector<Exact> attributes{};
   std::vector<std::string> input_names{};  ///< Empty if they are not known.
+
+  /// Without a formula, a reference that takes rows says which outputs are per row.
+  [[nodiscard]] Outline outline_with_rows() const {
+    Outline made = outline;
+    made.whole_rows = outline.whole_rows || reference.of_rows;
+    if (graph == nullptr) {
+      made.per_row |= reference.single_results << max_inputs;
+    }
+    return made;
+  }
 };
 
 }  // namespace detail

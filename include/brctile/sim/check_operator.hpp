@@ -54,7 +54,7 @@ inline namespace BRCTILE_DETAIL_BUILD {
 /// outputs, a workspace and the tiling data, as in CANN. If it takes no outputs,
 /// the operator declares none, and `Outputs` describes the inputs that it updates.
 ///
-/// The reference is like that of `check`, or it is wrapped in `whole_tensors`.
+/// The reference is like that of `check`, or it is wrapped in `whole_rows` or `whole_tensors`.
 template <class Inputs, class Outputs, class Tiling, class Kernel, class Reference>
 Checked check_operator(Tiling tiling, Kernel kernel, const std::vector<Shape>& shapes,
                        Reference reference, const OperatorOptions& options = {}) {

@@ -26,10 +26,12 @@ inline constexpr std::size_t
 
 template <class T>
 T element_of(const sim::Tensor<T>& tensor);
+template <class T>
+T element_of(const std::vector<T>& row);
 
 /// The element types are known only when the check runs, so the reference's own types say how it
-/// is called. `typed` has its parameters, of which the first are the tensors. `bound` takes only
-/// those.
+/// is called. `typed` has its parameters, of which the first are the tensors or the rows. `bound`
+/// takes only those.
 template <class Returned, class... Arguments, class Bound, std::size_t... Tensor>
 ErasedReference erase_whole(const std::function<Returned(Arguments...)>& /*typed*/, Bound bound,
                             std::index_sequence<Tensor...> /*tensors*/) {
@@ -38,11 +40,11 @@ ErasedReference erase_whole(const std::function<Returned(Arguments...)>& /*typed
   return erase_types<results_in<Returned>>(Inputs{}, bound);
 }
 
-template <class Returned, class... Arguments>
-AnyReference whole_reference(std::function<Returned(Arguments...)> reference) {
+/// `marked` is `typed`, wrapped in `whole_tensors` or in `whole_rows`.
+template <class Returned, class... Arguments, class Marked>
+AnyReference whole_reference(const std::function<Returned(Arguments...)>& typed, Marked marked) {
   AnyReference made{{}, sizeof...(Arguments), results_in<Returned>};
-  made.tested.reference = erase_whole(reference, sim::whole_tensors(reference),
-                                      std::index_sequence_for<Arguments...>{});
+  made.tested.reference = erase_whole(typed, marked, std::index_sequence_for<Arguments...>{});
   return made;
 }
 
@@ -75,17 +77,14 @@ template <class Reference>
 Checked check_registered(const std::string& name, const std::vector<Shape>& shapes,
                          Reference reference, const RegisteredOptions& options = {}) {
   namespace check = ::brctile::detail;
-  return check::check_registered(name, shapes, check::any_reference(std::function(reference)),
-                                 options);
-}
-
-template <class Reference>
-Checked check_registered(const std::string& name, const std::vector<Shape>& shapes,
-                         ::brctile::detail::WholeTensors<Reference> marked,
-                         const RegisteredOptions& options = {}) {
-  namespace check = ::brctile::detail;
-  return check::check_registered(name, shapes,
-                                 check::whole_reference(std::function(marked.reference)), options);
+  if constexpr (check::sees_whole_tensors<Reference> || check::sees_whole_rows<Reference>) {
+    return check::check_registered(
+        name, shapes, check::whole_reference(std::function(reference.reference), reference),
+        options);
+  } else {
+    return check::check_registered(name, shapes, check::any_reference(std::function(reference)),
+                                   options);
+  }
 }
 
 /// The same for an operator that computes `Formula`, with these values for its attributes. The
@@ -101,6 +100,9 @@ Checked check_registered(const std::string& name, const std::vector<Shape>& shap
   if constexpr (check::sees_whole_tensors<Reference>) {
     any.tested.reference = check::erase_whole(std::function(reference.reference), bound,
                                               std::make_index_sequence<outline.input_tensors()>{});
+  } else if constexpr (check::sees_whole_rows<Reference>) {
+    any.tested.reference = check::erase_whole(std::function(reference.reference), bound,
+                                              std::make_index_sequence<outline.inputs>{});
   } else {
     any.tested.reference = check::erase_types<outline.outputs>(
         check::exact_arguments(std::make_index_sequence<outline.inputs>{}), bound);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <iterator>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -82,12 +83,18 @@ auto with_attributes(Reference reference, std::index_sequence<Index...> /*all*/,
 }
 
 template <class T>
-sim::Tensor<ReferenceArgument<T>> argument_from(const sim::Tensor<Exact>& exact) {
-  sim::Tensor<ReferenceArgument<T>> tensor{exact.shape, {}};
-  for (const Exact value : exact.values) {
-    tensor.values.push_back(argument_from<T>(value));
+std::vector<ReferenceArgument<T>> argument_from(const std::vector<Exact>& exact) {
+  std::vector<ReferenceArgument<T>> values;
+  values.reserve(exact.size());
+  for (const Exact value : exact) {
+    values.push_back(argument_from<T>(value));
   }
-  return tensor;
+  return values;
+}
+
+template <class T>
+sim::Tensor<ReferenceArgument<T>> argument_from(const sim::Tensor<Exact>& exact) {
+  return {exact.shape, argument_from<T>(exact.values)};
 }
 
 template <class... Inputs, std::size_t... Index, class Reference, class Argument>
@@ -105,27 +112,70 @@ ErasedReference erase_types(In<Arguments...> /*arguments*/, Reference reference)
   }};
 }
 
+template <class Result, class = void>
+inline constexpr bool is_list = false;
+template <class Result>
+inline constexpr bool is_list<Result, std::void_t<decltype(std::begin(std::declval<Result&>()))>> =
+    true;
+
+/// A single number becomes a list of one.
+template <std::size_t Results, class Returned>
+ExpectedLists lists_from(const Returned& returned) {
+  ExpectedLists lists;
+  for_each_result<Results>(returned, [&](const auto& results) {
+    std::vector<Expected>& list = lists.emplace_back();
+    if constexpr (is_list<std::decay_t<decltype(results)>>) {
+      for (const auto result : results) {
+        list.emplace_back(result);
+      }
+    } else {
+      list.emplace_back(results);
+    }
+  });
+  return lists;
+}
+
+/// A bit for each result that is a number, and not a list.
+template <class Returned, std::size_t... Result>
+constexpr BitSet single_results_in(std::index_sequence<Result...> /*all*/) {
+  if constexpr (sizeof...(Result) == 1) {
+    return is_list<Returned> ? 0 : 1;
+  } else {
+    return ((is_list<std::tuple_element_t<Result, Returned>> ? 0 : only(Result)) | ...);
+  }
+}
+
 template <std::size_t Outputs, class... Inputs, class Reference>
 ErasedReference erase_types(In<Inputs...> /*inputs*/, WholeTensors<Reference> marked) {
   return {{}, [marked](const std::vector<sim::Tensor<Exact>>& inputs) {
-            std::vector<std::vector<Expected>> outputs;
-            for_each_result<Outputs>(
-                call_reference<Inputs...>(marked.reference, inputs.data(),
-                                          std::index_sequence_for<Inputs...>{}),
-                [&](const auto& results) {
-                  std::vector<Expected>& output = outputs.emplace_back();
-                  for (const auto result : results) {
-                    output.emplace_back(result);
-                  }
-                });
-            return outputs;
+            return lists_from<Outputs>(call_reference<Inputs...>(
+                marked.reference, inputs.data(), std::index_sequence_for<Inputs...>{}));
           }};
+}
+
+template <std::size_t Results, class... Arguments, class Reference>
+ErasedReference erase_types(In<Arguments...> /*arguments*/, WholeRows<Reference> marked) {
+  using OperandRows = std::vector<std::vector<Exact>>;
+  const auto call = [marked](const OperandRows& rows) {
+    return call_reference<Arguments...>(marked.reference, rows.data(),
+                                        std::index_sequence_for<Arguments...>{});
+  };
+  ErasedReference erased;
+  erased.of_rows = [call](const OperandRows& rows) { return lists_from<Results>(call(rows)); };
+  erased.single_results =
+      single_results_in<decltype(call(OperandRows{}))>(std::make_index_sequence<Results>{});
+  return erased;
 }
 
 template <class Reference>
 inline constexpr bool sees_whole_tensors = false;
 template <class Reference>
 inline constexpr bool sees_whole_tensors<WholeTensors<Reference>> = true;
+
+template <class Reference>
+inline constexpr bool sees_whole_rows = false;
+template <class Reference>
+inline constexpr bool sees_whole_rows<WholeRows<Reference>> = true;
 
 /// Gives the subject its formula. Returns the reference, with the attributes bound to it.
 template <auto Formula, class Reference, class... Attributes>
@@ -135,6 +185,10 @@ auto set_formula(Subject& subject, Reference reference, Attributes... attributes
   constexpr bool is_complete = sizeof...(Attributes) == graph.attributes;
   static_assert(is_complete || (sees_whole_tensors<Reference> && sizeof...(Attributes) == 0),
                 "brctile: after the options, pass the value of each of the formula's attributes");
+  static_assert(!graph.has_rows() || sees_whole_rows<Reference> || sees_whole_tensors<Reference>,
+                "brctile: the formula reduces along a row, so a reference for one element cannot "
+                "check it; let the reference take a std::vector for each operand, and wrap it in "
+                "sim::whole_rows");
   subject.outline = graph.outline;
   subject.graph = is_complete ? &graph : nullptr;
   subject.attributes = {Expected(attributes).number...};
@@ -142,6 +196,8 @@ auto set_formula(Subject& subject, Reference reference, Attributes... attributes
   const std::index_sequence_for<Attributes...> all;
   if constexpr (sees_whole_tensors<Reference>) {
     return sim::whole_tensors(with_attributes<integers>(reference.reference, all, attributes...));
+  } else if constexpr (sees_whole_rows<Reference>) {
+    return sim::whole_rows(with_attributes<integers>(reference.reference, all, attributes...));
   } else {
     return with_attributes<integers>(reference, all, attributes...);
   }

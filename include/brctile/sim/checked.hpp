@@ -38,6 +38,11 @@ struct WholeTensors {
   Reference reference;
 };
 
+template <class Reference>
+struct WholeRows {
+  Reference reference;
+};
+
 }  // namespace detail
 
 namespace sim {
@@ -110,6 +115,14 @@ struct Tensor {
 /// elements in row-major order. For several outputs, it returns a tuple of vectors.
 template <class Reference>
 ::brctile::detail::WholeTensors<Reference> whole_tensors(Reference reference) {
+  return {std::move(reference)};
+}
+
+/// Marks a reference that takes one row of each operand as a `std::vector`, broadcast to the row's
+/// length. For each result it returns a vector of that length, or one number if the output has one
+/// element for each row. For several results, it returns a tuple or a pair.
+template <class Reference>
+::brctile::detail::WholeRows<Reference> whole_rows(Reference reference) {
   return {std::move(reference)};
 }
 

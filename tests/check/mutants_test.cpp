@@ -20,6 +20,7 @@ using brctile::DType;
 struct Rule {
   const char* name;
   Id (*apply)(Draft& graph, Node node, int operand);
+  int least_mutants = 21;  ///< In all examples together. With fewer, the rule is broken.
 };
 
 /// Operations such as + give the same result either way round, so they are left out.
@@ -60,10 +61,19 @@ Id change_strictness(Draft& graph, Node node, int operand) {
   return graph.add(node);
 }
 
+Id change_reduction(Draft& graph, Node node, int /*operand*/) {
+  if (!is_reduction(node.op)) {
+    return 0;
+  }
+  node.op = node.op == Op::row_max ? Op::row_min : Op::row_max;
+  return graph.add(node);
+}
+
 constexpr Rule mutations[] = {{"swap", swap_operands},
                               {"drop", drop_term},
                               {"literal", change_literal},
-                              {"bound", change_strictness}};
+                              {"bound", change_strictness},
+                              {"reduction", change_reduction, 10}};
 
 /// Null if the rule does not apply at this operand of this node.
 std::unique_ptr<Graph> mutated(const Written& original, const Rule& rule, int target, int operand) {
@@ -102,14 +112,19 @@ class Original {
     }
     model_ = std::make_unique<FormulaModel>(graph, operand_types(subject_.types, graph.outline),
                                             subject_.attributes);
-    subject_.reference.of_elements = [&model = *model_](const Exact* arguments, Expected* results) {
-      const std::vector<Evaluated> terms = model.terms_for(arguments, model.readings()[0], {});
-      for (int i = 0; i < model.graph().outputs; ++i) {
-        results[i] = Expected(model.result(terms, i).number);
-        results[i].is_integer = !model.is_floating(i);
-      }
-    };
+    if (graph.has_rows()) {
+      subject_.reference.of_rows = [this](const auto& operands) { return of_row(operands); };
+      subject_.reference.single_results = graph.per_row_outputs;
+    } else {
+      subject_.reference.of_elements = [this](const Exact* arguments, Expected* results) {
+        const auto terms = model_->terms_for({arguments}, model_->readings()[0]);
+        for (int i = 0; i < model_->graph().outputs; ++i) {
+          results[i] = expected_from(terms[0], i);
+        }
+      };
+    }
   }
+  Original(const Original&) = delete;
 
   [[nodiscard]] bool has_this_type() const { return model_->graph().ok(); }
 
@@ -119,10 +134,47 @@ class Original {
     Subject subject = subject_;
     subject.graph = &written;
     const Inquiry inquiry(subject, {});
-    return !inquiry.model->graph().ok() || !FunctionQuestion(inquiry, {}).fault().empty();
+    if (!inquiry.model->graph().ok()) {
+      return true;
+    }
+    if (!mutant.has_rows()) {
+      return !FunctionQuestion(inquiry, {}).fault().empty();
+    }
+    // With rows, the question takes the data of the launches. One small shape is enough for it.
+    const brctile::Shape shape{3, 12, 6};
+    const Arrangement tensors =
+        by_elements(problem_for({shape, shape}, subject.types, written, false), subject.outline);
+    Experiment special("", tensors, inquiry.sampler, {Data::special}, 0);
+    inquiry.expect(special);
+    return !FunctionQuestion(inquiry, {&special}).fault().empty();
   }
 
  private:
+  [[nodiscard]] Expected expected_from(const std::vector<Evaluated>& terms, int output) const {
+    Expected expected(model_->result(terms, output).number);
+    expected.is_integer = !model_->is_floating(output);
+    return expected;
+  }
+
+  [[nodiscard]] ExpectedLists of_row(const std::vector<std::vector<Exact>>& operands) const {
+    std::vector<Exact> arguments;
+    for (std::size_t element = 0; element < operands[0].size(); ++element) {
+      for (const std::vector<Exact>& operand : operands) {
+        arguments.push_back(operand[element]);
+      }
+    }
+    const RowArguments row{arguments.data(), static_cast<std::int64_t>(operands[0].size())};
+    ExpectedLists results(model_->graph().outputs);
+    for (const std::vector<Evaluated>& terms : model_->terms_for(row, model_->readings()[0])) {
+      for (int i = 0; i < model_->graph().outputs; ++i) {
+        if (results[i].empty() || !contains(subject_.reference.single_results, i)) {
+          results[i].push_back(expected_from(terms, i));
+        }
+      }
+    }
+    return results;
+  }
+
   Subject subject_;
   std::unique_ptr<FormulaModel> model_;
 };
@@ -179,7 +231,13 @@ TEST_CASE("A mutant of an example passes only if it is the same function", "[mut
       // Both branches give the same value at the bound.
       {"elu: bound", 1},
       // So they do at sigma. The sign is not used for equal inputs, which gives the other two.
-      {"smooth_l1_loss_grad: bound", 3}};
+      {"smooth_l1_loss_grad: bound", 3},
+      // Each sum ends in + 0, which changes only the sign of a zero.
+      {"rms_norm: drop", 1},
+      {"add_rms_norm: drop", 1},
+      {"layer_norm: drop", 2},
+      {"causal_softmax: drop", 1},
+      {"log_softmax: drop", 1}};
   Census census;
   for_each_example([&](const char* name, const Written& graph) {
     const auto has_survivor = [&](const Rule& rule) {
@@ -198,7 +256,7 @@ TEST_CASE("A mutant of an example passes only if it is the same function", "[mut
   CHECK(census.survivors == same_functions);
   for (const Rule& rule : mutations) {
     CAPTURE(rule.name);
-    CHECK(census.mutants[rule.name] > (test::fewer_types ? 0 : 20));
+    CHECK(census.mutants[rule.name] >= (test::fewer_types ? 1 : rule.least_mutants));
   }
 }
 

@@ -106,6 +106,20 @@ TEST_CASE("An operator with a formula is checked on both chips, and compared", "
   CHECK(after.counters.gm_read_bytes == 2 * 2 * 33300);
 }
 
+TEST_CASE("A registered operator's reference may see whole rows", "[registered]") {
+  const auto with_alpha = [](double alpha) {
+    return sim::whole_rows([=](std::vector<double> x, const std::vector<double>& y) {
+      for (std::size_t i = 0; i < x.size(); ++i) {
+        x[i] += alpha * y[i];
+      }
+      return x;
+    });
+  };
+  check_passes(check_registered("ScaledAddV2", {{9, 1}, {37}}, with_alpha(2)));
+  check_says(check_registered("ScaledAddV2", {{9, 1}, {37}}, with_alpha(3)), Verdict::fail,
+             "in a row of 37 with x = [");
+}
+
 TEST_CASE("An operator of the older layout runs with its own tiling struct", "[registered]") {
   check_passes(check_decay(997, decay_options()));
   sim::RegisteredOptions options = decay_options();

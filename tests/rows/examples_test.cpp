@@ -174,4 +174,29 @@ TEST_CASE("SwiGLU is quantised in the same kernel", "[row_examples]") {
   });
 }
 
+// These reuse the kernels above, but each takes a second to run.
+#ifndef BRCTILE_TEST_FEWER_TYPES
+TEST_CASE("A mask that is off by one, or that ends far back, is another function",
+          "[row_examples]") {
+  using Indices = std::vector<int>;
+  const auto fails_against = [](auto reference) {
+    const auto checked =
+        check<formulas::causal_softmax, In<half>, Out<half>>(whole_rows(reference), 0.125);
+    return test::contains(checked.message, "Question 2 failed");
+  };
+  CHECK(fails_against([](const Row& score, const Indices& query, const Indices& key) {
+    return causal_softmax(score, {query[0] + 1}, key, 0.125);
+  }));
+  // No launch has so many rows.
+  CHECK(fails_against([](Row score, const Indices& query, const Indices& key) {
+    for (std::size_t i = 0; i < score.size(); ++i) {
+      if (query[i] - key[i] > 32768) {
+        score[i] = -HUGE_VAL;
+      }
+    }
+    return causal_softmax(score, query, key, 0.125);
+  }));
+}
+#endif
+
 }  // namespace row_examples

@@ -86,7 +86,10 @@ std::vector<Case> cases() {
                          {"channel_norm, with rows", norm, {all, row, row, row}},
                          {"channel_norm, with columns", norm, {all, column, column, column}}};
   for_each_example([&](const char* name, const compiler::Written& graph) {
-    rows.push_back({name, &graph});
+    // row_cycles.cpp counts these, for several lengths of a row.
+    if (!graph.has_rows()) {
+      rows.push_back({name, &graph});
+    }
   });
   return rows;
 }

@@ -223,7 +223,7 @@ TEST_CASE("The data has whole rows of edge cases, unless the options rule them o
 
 #ifndef BRCTILE_TEST_FEWER_TYPES
 constexpr Value spread_by_squares(Value x) {
-  return sqrt(row_mean(x * x) - row_mean(x) * row_mean(x));
+  return sqrt(row_mean(x * x) - row_mean(x) * row_mean(x) + 1e-3);
 }
 
 TEST_CASE("A variance from the mean of squares fails the third question", "[checked_rows]") {
@@ -234,7 +234,7 @@ TEST_CASE("A variance from the mean of squares fails the third question", "[chec
     for (const double each : x) {
       variance += (each - mean) * (each - mean) / count;
     }
-    return std::sqrt(variance);
+    return std::sqrt(variance + 1e-3);
   };
   fails_with(sim::check<spread_by_squares, In<float>, Out<float>>(sim::whole_rows(spread)),
              "Question 3 failed");

@@ -364,10 +364,13 @@ TEST_CASE("The C++ compiler's programs are those that the host works out", "[acc
   }
 }
 
-TEST_CASE("Each function of the list has a row here, unless it only chooses", "[accuracy]") {
+// The error of a reduction depends on the length of its row. tests/rows has the tests for that.
+TEST_CASE("Each function of the list has a row here, unless it chooses or reduces", "[accuracy]") {
   std::set<std::string> without_row;
   for (const compiler::Function* function : compiler::bodies::all_functions) {
-    without_row.insert(function->name);
+    if ((function->traits & compiler::along_rows) == 0) {
+      without_row.insert(function->name);
+    }
   }
   for (const Row& row : rows) {
     without_row.erase(row.function->name);

@@ -192,9 +192,11 @@ class Walker {
   }
 
   /// The first tile loads every input, because a register loop may read one that its pass ignores.
+  /// The load of an even part brings the odd part too.
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_idle(std::uint32_t index,
                                                                    bool is_first) const {
-    return Rows && !is_first && at_.pieces != 1 && at_.is_in(at_.idle_passes[index]);
+    return Rows && !is_first && at_.pieces != 1 && at_.is_in(at_.idle_passes[index]) &&
+           (!brings_pairs<Parts>(tiling_, index) || at_.is_in(at_.idle_passes[index + 1]));
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start_loader(std::uint32_t index) {

@@ -10,6 +10,7 @@
 #include "cann/declared.hpp"
 #include "cann/infer_shape.hpp"
 #include "cann/known_needs.hpp"
+#include "cann/per_row.hpp"
 
 // Opt-in: templates over gert::TilingContext and platform_ascendc::PlatformAscendC. They include
 // no CANN header, and leave the tiling key and the workspace to the operator.
@@ -19,9 +20,10 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
 /// Fills an empty problem. `updated` is the number of outputs, for an operator that declares none.
+/// `per_row` is as in `Roles`.
 template <class Context>
 Error read_tensors(Problem& problem, const Context& context, const Declarations& declared,
-                   int updated) {
+                   int updated, BitSet per_row) {
   problem.dense_outputs_only = true;
   const std::size_t count = context.GetComputeNodeInputNum();
   if (count < 1 || count > max_inputs) {
@@ -33,12 +35,12 @@ Error read_tensors(Problem& problem, const Context& context, const Declarations&
       return error;
     }
   }
-  Error error = read_outputs(context, problem);
+  Error error = read_outputs(context, problem, per_row);
   const bool declares_outputs = !problem.outputs.empty();
   if (error.ok() && !declares_outputs) {
-    error = update_in_place(problem, updated);
+    error = update_in_place(problem, updated, per_row);
   }
-  return error.ok() ? apply_declarations(problem, declared, declares_outputs) : error;
+  return error.ok() ? apply_declarations(problem, declared, declares_outputs, per_row) : error;
 }
 
 }  // namespace detail
@@ -52,7 +54,7 @@ namespace cann {
 template <class Context>
 Result<Problem> read_problem(const Context& context, const detail::Declarations& declared = {}) {
   Result<Problem> problem;
-  problem.error() = detail::read_tensors(*problem, context, declared, 1);
+  problem.error() = detail::read_tensors(*problem, context, declared, 1, 0);
   return problem;
 }
 
@@ -104,14 +106,15 @@ Error infer_shape(Context& context, std::initializer_list<int> first_axes = {}) 
                       : problem.error();
 }
 
-/// The same for a formula, whose inputs and whose output may have parts.
+/// The same for a formula, whose inputs and whose output may have parts. An output that has one
+/// element for each row gets the last extent 1.
 template <auto Formula, class Context>
 Error infer_shape(Context& context, std::initializer_list<int> first_axes = {}) {
   const Result<Problem> problem = detail::read_input_shapes(context, first_axes);
   constexpr detail::Outline outline = detail::StepOf<Formula>::outline;
-  return problem.ok()
-             ? detail::write_output_shapes(context, detail::infer_output(*problem, outline))
-             : problem.error();
+  return problem.ok() ? detail::write_output_shapes(
+                            context, detail::infer_output(*problem, outline), outline.per_row)
+                      : problem.error();
 }
 
 }  // namespace cann
@@ -121,9 +124,9 @@ namespace detail {
 /// Reads the problem and the chip, and gives `make(problem, spec)`.
 template <class Platform, class Context, class Make>
 Result<Plan> plan_context(const Context& context, const Declarations& declared, int updated,
-                          Make make) {
+                          BitSet per_row, Make make) {
   Problem problem;
-  const Error error = read_tensors(problem, context, declared, updated);
+  const Error error = read_tensors(problem, context, declared, updated, per_row);
   const Result<SocSpec> spec = cann::read_soc<Platform>(context);
   if (!error.ok() || !spec.ok()) {
     return error.ok() ? spec.error() : error;
@@ -150,7 +153,7 @@ Result<Plan> plan(const Problem& problem, const SocSpec& spec,
 template <class Platform, class Context, class Adjust = detail::LeaveProblem>
 Result<Plan> plan(const Context& context, const detail::Declarations& declared,
                   const Options& options = {}, Adjust adjust = {}) {
-  return detail::plan_context<Platform>(context, declared, 1,
+  return detail::plan_context<Platform>(context, declared, 1, 0,
                                         [&](Problem& problem, const SocSpec& spec) {
                                           adjust(problem);
                                           return brctile::make_plan(problem, spec, options);
@@ -166,9 +169,14 @@ Result<Plan> plan(const Context& context, const detail::Declarations& declared,
   const Error in_place =
       context.GetComputeNodeOutputNum() == 0 ? detail::check_updated_parts(outline) : Error{};
   return detail::plan_context<Platform>(
-      context, declared, outline.output_tensors(), [&](Problem& problem, const SocSpec& spec) {
+      context, declared, outline.output_tensors(), outline.per_row,
+      [&](Problem& problem, const SocSpec& spec) {
         adjust(problem);
-        return in_place.ok() ? cann::plan<Formula>(problem, spec, options) : in_place;
+        Error error = in_place;
+        if (error.ok() && outline.per_row != 0) {
+          error = detail::check_per_row_shapes(context, problem, detail::StepOf<Formula>::outline);
+        }
+        return error.ok() ? cann::plan<Formula>(problem, spec, options) : error;
       });
 }
 

@@ -71,7 +71,8 @@ inline constexpr Wording wordings[] = {
     {Errc::missing_tensor, "the tiling context has no shape or description for tensor {found}"},
     {Errc::cann_dtype,
      "ge::DataType {found} is not supported; expected elements of 1, 2, 4 or 8 bytes"},
-    {Errc::outputs_differ, "output {found} has another shape than output 0; expected one shape"},
+    {Errc::outputs_differ,
+     "output {found} has another shape than output {expected}; expected one shape"},
     {Errc::output_view,
      "output {found} is a strided view, which this struct cannot hold; use device::TilingData"},
     {Errc::block_dim_refused, "the tiling context refused a block count of {found}"},
@@ -155,7 +156,8 @@ inline constexpr Wording wordings[] = {
     {Errc::formula_reduction,
      "{operation} takes floats, and gets {dtype} from {dtypes}; cast its operand to float32"},
     {Errc::per_row_shape,
-     "extent {found}; expected {expected}, because this output has one element for each row"},
+     "{extent_or_rank} {found}; expected {expected}, because this output has one element for each "
+     "row, so it has the broadcast shape with a last extent of 1"},
 };
 
 }  // namespace detail
@@ -213,6 +215,8 @@ class ErrorText {
       append(error.operation);
     } else if (name == "side") {
       append(error.output >= 0 ? "output" : "input");
+    } else if (name == "extent_or_rank") {
+      append(error.axis >= 0 ? "extent" : "rank");
     } else if (name == "dtypes") {
       append_dtypes(error.dtypes);
     } else if (name == "if_halved" && *error.operation != '\0') {

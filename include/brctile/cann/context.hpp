@@ -54,15 +54,19 @@ inline bool is_contiguous(const Input& tensor) {
                    has_dense_strides(tensor.shape, tensor.strides));
 }
 
+/// Operators rewrite a scalar input to {1}, which an output has to admit.
+inline const Shape& with_an_axis(const Shape& shape) { return shape.empty() ? one_element : shape; }
+
 /// Outputs come in order, and `count` is their number. Dense outputs leave `output_strides` empty.
-inline Error add_output(Problem& problem, const Input& output, int count) {
+/// The outputs of `per_row` do not have the broadcast shape, so `check_per_row_shapes` tests them.
+inline Error add_output(Problem& problem, const Input& output, int count, BitSet per_row) {
   const int index = problem.outputs.size();
-  // Operators rewrite a scalar input to {1}, which the output has to admit.
-  const Shape& shape = output.shape.empty() ? one_element : output.shape;
-  if (index == 0) {
-    problem.output_shape = shape;
-  } else if (shape != *problem.output_shape) {
-    return refuse(Errc::outputs_differ, index);
+  if (!contains(per_row, output_operand(index))) {
+    if (!problem.output_shape) {
+      problem.output_shape = with_an_axis(output.shape);
+    } else if (with_an_axis(output.shape) != *problem.output_shape) {
+      return refuse(Errc::outputs_differ, index, lowest(~(per_row >> max_inputs)));
+    }
   }
   problem.outputs.push_back(output.dtype);
   if (!is_contiguous(output)) {
@@ -73,7 +77,7 @@ inline Error add_output(Problem& problem, const Input& output, int count) {
 }
 
 template <class Context>
-Error read_outputs(const Context& context, Problem& problem) {
+Error read_outputs(const Context& context, Problem& problem, BitSet per_row) {
   const std::size_t count = context.GetComputeNodeOutputNum();
   if (count > max_outputs) {
     return refuse(Errc::output_count, static_cast<std::int64_t>(count), max_outputs);
@@ -81,7 +85,7 @@ Error read_outputs(const Context& context, Problem& problem) {
   for (const int i : below(static_cast<int>(count))) {
     Input output;
     Error error = read_tensor<false>(context, i, output);
-    error = error.ok() ? add_output(problem, output, static_cast<int>(count)) : error;
+    error = error.ok() ? add_output(problem, output, static_cast<int>(count), per_row) : error;
     if (!error.ok()) {
       return error;
     }
@@ -90,10 +94,10 @@ Error read_outputs(const Context& context, Problem& problem) {
 }
 
 /// For an operator that declares no output: its first `count` inputs are the outputs too.
-inline Error update_in_place(Problem& problem, int count) {
+inline Error update_in_place(Problem& problem, int count, BitSet per_row) {
   Error error;
   for (int i = 0; error.ok() && i < count && i < problem.inputs.size(); ++i) {
-    error = add_output(problem, problem.inputs[i], count);
+    error = add_output(problem, problem.inputs[i], count, per_row);
   }
   return error;
 }

@@ -99,15 +99,19 @@ Result<Problem> read_input_shapes(Context& context, std::initializer_list<int> f
   return problem;
 }
 
+/// `per_row` is as in `Roles`.
 template <class Context>
-Error write_output_shapes(Context& context, const Result<Shape>& inferred) {
+Error write_output_shapes(Context& context, const Result<Shape>& inferred, BitSet per_row = 0) {
   for (std::size_t i = 0; inferred.ok() && i < context.GetComputeNodeOutputNum(); ++i) {
     auto* output = context.GetOutputShape(i);
     if (output == nullptr) {
       return refuse(Errc::missing_tensor, static_cast<std::int64_t>(i));
     }
     output->SetDimNum(0);
-    for (const std::int64_t extent : *inferred) {
+    const bool is_per_row = i < max_outputs &&
+                            contains(per_row, output_operand(static_cast<int>(i))) &&
+                            *inferred != Shape{cann_unknown_rank};
+    for (const std::int64_t extent : is_per_row ? one_for_each_row(*inferred) : *inferred) {
       output->AppendDim(extent);
     }
   }

@@ -53,6 +53,20 @@ std::string work_bars(const Plan& plan, std::int64_t tallest, bool chosen) {
                      svg(height, "The work of each core", shapes));
 }
 
+/// Empty for a tile that is one stretch of the output.
+std::string tile_form(const Plan& plan) {
+  if (brctile::is_on_two_axes(plan)) {
+    return fmt::format(" Each is a tile on two axes, and has {} of the dims {}.", plan.tile_dims(),
+                       plan.dims);
+  }
+  if (plan.reason == brctile::Reason::whole_rows) {
+    return fmt::format(
+        " Each has {} of the dims {}, and the count includes the padding of its rows.",
+        plan.tile_dims(), plan.dims);
+  }
+  return "";
+}
+
 }  // namespace
 
 std::string tile_map(const Plan& plan) {
@@ -67,7 +81,6 @@ std::string tile_map(const Plan& plan) {
   const std::int64_t rows = (cells + columns - 1) / columns;
   const double width = chart_width / static_cast<double>(columns);
   const double height = std::clamp(160.0 / static_cast<double>(rows), 12.0, 36.0);
-  const brctile::Dims tile_dims = plan.tile_dims();
   const bool on_two_axes = brctile::is_on_two_axes(plan);
   std::string shapes;
   for (std::int64_t cell = 0; cell < cells; ++cell) {
@@ -90,9 +103,7 @@ std::string tile_map(const Plan& plan) {
       wrapped ? "in the output's order"
               : fmt::format("{} outer {} down by {} pieces across", all_rows,
                             on_two_axes ? "pieces" : "indices", plan.ub_outer),
-      on_two_axes ? fmt::format(" Each is a tile on two axes, and has {} of the dims {}.",
-                                tile_dims, plan.dims)
-                  : "",
+      tile_form(plan),
       cells < plan.fused_product ? fmt::format(" An even sample of {} is shown.", cells) : "",
       svg(height * static_cast<double>(rows), "Tiles coloured by core", shapes));
 }

@@ -64,6 +64,7 @@ struct Question {
 /// In the order in which the planner asks them.
 constexpr Question questions[] = {
     {brctile::Reason::empty_output, "Is the output empty?"},
+    {brctile::Reason::whole_rows, "Does the compute step need whole rows?"},
     {brctile::Reason::one_axis, "Is one axis left?"},
     {brctile::Reason::no_nddma, "Is the chip DAV_2201?"},
     {brctile::Reason::intermediate, "Is an intermediate result or an index broadcast in UB?"},

@@ -106,6 +106,8 @@ const std::vector<Setting>& all_settings() {
        [](Settings& s, Text t) { s.intermediates = parse_dtypes(t, true); }},
       {"first_axes", "for each input, the output axis on which it starts, or -",
        [](Settings& s, Text t) { s.first_axes = parse_list(t, parse_axis); }},
+      {"whole_rows", "0 (default), or 1 for tiles of whole rows, as a reduction needs",
+       [](Settings& s, Text t) { s.whole_rows = parse_switch(t); }},
       {"soc", "dav_2201 (default), dav_3510, or a chip from 'brctile socs'",
        [](Settings& s, Text t) { s.soc = parse_soc(t); }},
       {"ub_size", "UB bytes, instead of the preset's",
@@ -222,6 +224,7 @@ Request Settings::request() const {
     made.problem.output_shape = *output;
   }
   made.problem.any_order = true;
+  made.problem.whole_rows = whole_rows;
   made.soc = soc;
   made.soc.ub_bytes = ub_size.value_or(soc.ub_bytes);
   made.soc.cores = core_num.value_or(soc.cores);

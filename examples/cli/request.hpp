@@ -34,6 +34,7 @@ struct Settings {
   std::vector<brctile::Shape> out_strides;
   std::vector<brctile::DType> temporaries;
   std::optional<brctile::Shape> output;
+  bool whole_rows = false;
   brctile::SocSpec soc = brctile::soc::dav_2201;
   std::optional<std::int64_t> ub_size;
   std::optional<std::int64_t> core_num;

@@ -87,8 +87,10 @@ struct fmt::formatter<brctile::Plan> : fmt::formatter<fmt::string_view> {
   template <class Context>
   auto format(const brctile::Plan& shown, Context& context) const -> decltype(context.out()) {
     return fmt::formatter<fmt::string_view>::format(
-        fmt::format("{} on dims {}: axis {} by {}, {} tiles on {} cores", shown.branch, shown.dims,
-                    shown.ub_split_axis, shown.ub_former, shown.fused_product, shown.used_cores()),
+        fmt::format("{} on dims {}: axis {} by {}, {} tiles on {} cores{}", shown.branch,
+                    shown.dims, shown.ub_split_axis, shown.ub_former, shown.fused_product,
+                    shown.used_cores(),
+                    shown.passes == 1 ? "" : fmt::format(", in {} passes", shown.passes)),
         context);
   }
 };

@@ -37,7 +37,7 @@ Verification verify_tiling(const Problem& problem, const Plan& plan, const Tilin
   Verification result;
   try {
     Trial trial(problem, plan);
-    const double work = static_cast<double>(plan.elems) * trial.passes();
+    const double work = static_cast<double>(plan.elems) * trial.passes() * plan.passes;
     std::int64_t done = 0;
     const auto on_tile = [&](std::int64_t elems) {
       done += elems;
@@ -70,7 +70,8 @@ inline namespace BRCTILE_DETAIL_BUILD {
 
 /// Runs brctile's kernel on the simulator, with data that reveals every input index, and compares
 /// each tile with naive broadcasting. The gaps of a strided output must stay as they were. `plan`
-/// was made from `problem`.
+/// was made from `problem`. With whole rows, it also checks the rows of each tile, and goes through
+/// each pass over a long row.
 inline Verification verify(const Problem& problem, const Plan& plan,
                            const VerifyOptions& options = {}) {
   if (plan.elems > options.limit_elems) {

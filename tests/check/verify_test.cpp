@@ -1,4 +1,5 @@
 #include <array>
+#include <brctile/formula.hpp>
 #include <brctile/verify.hpp>
 #include <cstdlib>
 #include <set>
@@ -38,6 +39,11 @@ std::string failure(const Problem& problem, const SocSpec& spec, Tamper tamper) 
   const Verification result = detail::verify_tiling(problem, plan, tiling, {});
   REQUIRE(result.verdict == Verdict::fail);
   return result.message;
+}
+
+/// Only its first pass needs the even elements, and their load brings the odd ones too.
+constexpr Values<2> odd_by_even_sum(Pairs x) {
+  return {(x[1] - row_max(x[1])) * row_sum(x[0]), row_sum(x[0])};
 }
 
 std::uint64_t case_count() {
@@ -185,6 +191,27 @@ TEST_CASE("Repeats, rows, strides and scratch stay within their fields as tiles 
   verify_everywhere(many_rows, 1);
   const Problem many_values{{{{30000, 1}, DType::float32, {3, 1}}}};
   verify_everywhere(many_values, 1);
+}
+
+TEST_CASE("A hand-written step gets whole rows, and is told of them", "[verify]") {
+  Problem problem = problem_of({{3, 50, 37}, {50, 1}});
+  problem.whole_rows = true;
+  verify_everywhere(problem, 2);
+  CHECK(test::contains(
+      failure(problem, soc::dav_2201, [](auto& tiling) { tiling.walk.row_passes = 0; }), "rows"));
+}
+
+TEST_CASE("A formula's rows verify whole and in passes, with an output per row", "[verify]") {
+  for (const std::int64_t length : {1, 37, 20001}) {
+    Problem problem = problem_of({{3, 2 * length}});
+    problem.output_strides = {{}, {5, 1}};
+    const Plan plan = *make_plan<odd_by_even_sum>(problem, with_cores(soc::dav_2201, 2));
+    const Verification result = verify(problem, plan);
+    CAPTURE(length, result.message);
+    CHECK(result.verdict == Verdict::pass);
+    CHECK(plan.passes == (length == 20001 ? 2 : 1));
+    CHECK(result.counters.gm_write_bytes == 4 * (3 * length + 3));
+  }
 }
 
 TEST_CASE("An empty output touches no memory", "[verify]") {

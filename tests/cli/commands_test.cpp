@@ -163,6 +163,19 @@ TEST_CASE("Each format shows the order of the axes, and a tile on two axes", "[c
   CHECK(contains(shown_as("json"), "\"axis_order\": [1, 0],\n  \"tile_dims\": [128, 64],"));
 }
 
+TEST_CASE("Each format shows a plan of whole rows", "[cli]") {
+  const auto shown_as = [](const char* format) {
+    return command({"plan", "5x37", "--whole-rows", "1", "--core-num", "1", "--verify", "--format",
+                    format})
+        .out;
+  };
+  CHECK(contains(shown_as("text"), "5 rows of 37 elements, 40 apart"));
+  CHECK(contains(shown_as("html"), "Does the compute step need whole rows? Yes"));
+  const std::string json = shown_as("json");
+  CHECK(contains(json, "\"reason\": \"whole_rows\""));
+  CHECK(contains(json, "\"verified\": \"pass\""));
+}
+
 TEST_CASE("Text in the page stays text", "[cli]") {
   const std::string page = cli::html_page(
       "<img src=x onerror=\"a&b\">", test::problem_of({{8}}),

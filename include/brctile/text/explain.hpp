@@ -48,11 +48,13 @@ inline std::string explain_collapse(const Plan& plan) {
                         fmt::join(axes.begin(), axes.end(), ", "));
   }
   text += fmt::format("  output {} becomes dims {}\n", plan.output, plan.dims);
-  const BitSet outputs = (plan.pattern.views | plan.internal.signature.roles.parts()) & all_outputs;
+  const Roles& roles = plan.internal.signature.roles;
+  const BitSet outputs = (plan.pattern.views | roles.parts() | roles.per_row) & all_outputs;
   for (const int i : Members(first_bits(plan.input_count) | outputs)) {
     const std::int64_t start = plan.internal.starts.of[i];
-    text += fmt::format("  {}: strides {}{}\n", operand_name(plan, i), plan.strides(i),
-                        start == 0 ? "" : fmt::format(", from element {}", start));
+    text += fmt::format("  {}: strides {}{}{}\n", operand_name(plan, i), plan.strides(i),
+                        start == 0 ? "" : fmt::format(", from element {}", start),
+                        contains(roles.per_row, i) ? ", one element for each row" : "");
   }
   return text;
 }
@@ -67,6 +69,9 @@ inline std::string explain_reason(const Plan& plan) {
       return "the output is empty, so one core is launched and does nothing";
     case Reason::one_axis:
       return "one axis is left";
+    case Reason::whole_rows:
+      return signature.formula == nullptr ? "the compute step needs whole rows"
+                                          : "the formula reduces along each row";
     case Reason::no_nddma:
       return fmt::format("{} axes are left, and {} has no NDDMA", plan.dims.size(), plan.soc.arch);
     case Reason::intermediate:
@@ -101,7 +106,7 @@ inline const char* steps_text(Load load) {
   return "unknown";
 }
 
-/// The bursts and the vector calls that move an operand of a full tile on two axes.
+/// The bursts and the vector calls that move an operand of a full tile that is a stack.
 inline std::string stacked_text(const Plan& plan, int operand) {
   const Task task = task_of(plan);
   const TileShape tile = tile_shape_of(plan);
@@ -152,13 +157,23 @@ inline std::string explain_load(const Plan& plan, int input) {
                      note);
 }
 
+/// For a row in several passes, says how many of them need an input.
+inline std::string passes_note(const Plan& plan, int input) {
+  const bool moves_along_row = plan.strides(input).back() != 0;
+  if (plan.passes == 1 || !moves_along_row) {
+    return "";
+  }
+  return fmt::format(", needed in {} of the {} passes",
+                     int{plan.internal.signature.work.long_rows.reads[input]}, plan.passes);
+}
+
 inline std::string explain_loads(const Plan& plan) {
   const Task task = task_of(plan);
   const TileShape tile = tile_shape_of(plan);
   std::string text = "Loads, for a full tile\n";
   for (const int i : below(plan.input_count)) {
-    text +=
-        fmt::format("  {}: {}, {}\n", operand_name(plan, i), plan.loads[i], explain_load(plan, i));
+    text += fmt::format("  {}: {}, {}{}\n", operand_name(plan, i), plan.loads[i],
+                        explain_load(plan, i), passes_note(plan, i));
   }
   if (task.strategy.balanced && plan.ub_split_axis > 0 && plan.block_former > 1) {
     const std::vector<int> order(tile.order.axes, tile.order.axes + plan.ub_split_axis + 1);
@@ -176,7 +191,7 @@ inline std::string store_text(const Plan& plan, int operand) {
   if (store.load == Load::paired) {
     return "with the even elements";
   }
-  if (task.stacks) {
+  if (task.stacks && !task.is_per_row(operand)) {
     return stacked_text(plan, operand);
   }
   const char* first = store.load == Load::copy ? ""
@@ -187,10 +202,19 @@ inline std::string store_text(const Plan& plan, int operand) {
                      std::uint64_t{store.staging.run_elems} * store.source_bytes, first);
 }
 
+/// Not every piece of a long row is followed by a store.
+inline const char* store_time(const Plan& plan, int output) {
+  if (has_rows_in_pieces(plan) && contains(plan.internal.signature.roles.per_row, output)) {
+    return ", once for each row";
+  }
+  return plan.passes > 1 ? ", in the last pass" : "";
+}
+
 inline std::string explain_stores(const Plan& plan) {
   std::string text;
   for (const int output : Members(task_of(plan).output_views())) {
-    text += fmt::format("  {}: {}\n", operand_name(plan, output), store_text(plan, output));
+    text += fmt::format("  {}: {}{}\n", operand_name(plan, output), store_text(plan, output),
+                        store_time(plan, output));
   }
   return text.empty() ? "" : "Stores, for a full tile\n" + text;
 }

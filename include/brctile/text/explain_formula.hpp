@@ -63,6 +63,11 @@ inline std::string explain_cycles(const Plan& plan) {
   }
   std::string text = start + fmt::format(" and the vector unit {:.1f}: {}", measures.vector_cycles,
                                          bound_text(measures.vector_cycles, memory));
+  if (has_rows_in_pieces(plan)) {  // The cycles of register loops are known only for whole rows.
+    return text + (plan.passes == 1 ? ""
+                                    : ". The cycles of memory count each tensor once, although "
+                                      "further passes read rows again");
+  }
   if (const double looped = chip_of(plan.soc.arch).has_3510_calls ? vector_cycles_with_loops(plan)
                                                                   : measures.vector_cycles;
       looped < measures.vector_cycles) {

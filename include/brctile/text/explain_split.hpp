@@ -11,6 +11,10 @@
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
+inline bool has_rows_in_pieces(const Plan& plan) {
+  return plan.internal.attempt == Attempt::in_pieces;
+}
+
 inline std::string explain_buffers(const Plan& plan) {
   const Task task = task_of(plan);
   std::string text = fmt::format("  buffer_num    = {} ({}), extra_size = {}", plan.buffer_num,
@@ -80,6 +84,28 @@ inline std::string explain_stack(const Plan& plan) {
       plan.ub_former);
 }
 
+inline std::string explain_whole_rows(const Plan& plan) {
+  const Stack stack = stack_of(plan.dims, tile_shape_of(plan));
+  return fmt::format(
+      "  The search over {} cores chose a tile of whole rows, as it does under either policy\n"
+      "  tile_dims     = {}: in UB, {} row{} of {} elements, {} apart\n"
+      "  ub_split_axis = {}, ub_former = {}\n",
+      task_of(plan).cores, plan.tile_dims(), stack.rows(), stack.rows() == 1 ? "" : "s",
+      plan.dims.back(), stack.pitch(), plan.ub_split_axis, plan.ub_former);
+}
+
+inline std::string explain_pieces(const Plan& plan) {
+  return fmt::format(
+      "  A row of {} elements does not fit UB, so a tile is a piece of one row\n"
+      "  passes        = {}: {}\n"
+      "  ub_split_axis = {}, ub_former = {}: the largest power of two that fits\n",
+      plan.dims.back(), plan.passes,
+      plan.passes == 1 ? "a core goes along each row once"
+                       : "a core goes along each row that often, and each pass runs only the calls "
+                         "that it needs",
+      plan.ub_split_axis, plan.ub_former);
+}
+
 inline std::string explain_ub_split(const Plan& plan) {
   const Task task = task_of(plan);
   std::string text = explain_buffers(plan);
@@ -87,7 +113,9 @@ inline std::string explain_ub_split(const Plan& plan) {
   if (!balanced || !task.strategy.derived) {
     text += explain_capacity(plan);
   }
-  if (task.stacks) {
+  if (plan.reason == Reason::whole_rows) {
+    text += has_rows_in_pieces(plan) ? explain_pieces(plan) : explain_whole_rows(plan);
+  } else if (task.stacks) {
     text += explain_stack(plan);
   } else if (balanced) {
     text += fmt::format(
@@ -106,6 +134,13 @@ inline std::string explain_ub_split(const Plan& plan) {
                      plan.ub_former, plan.ub_tail);
 }
 
+/// All pieces of a row go to one core.
+inline std::string explain_row_shares(const Plan& plan) {
+  return fmt::format(
+      "  block_former  = ceil({} rows / {}) * {} pieces = {}, because a core takes whole rows\n",
+      plan.fused_product / plan.ub_outer, task_of(plan).cores, plan.ub_outer, plan.block_former);
+}
+
 inline std::string explain_core_split(const Plan& plan) {
   const Task task = task_of(plan);
   const std::int64_t tiles = plan.fused_product;
@@ -120,8 +155,10 @@ inline std::string explain_core_split(const Plan& plan) {
         cores, plan.used_cores());
     cores = plan.used_cores();
   }
+  text += has_rows_in_pieces(plan) ? explain_row_shares(plan)
+                                   : fmt::format("  block_former  = ceil({} / {}) = {}\n", tiles,
+                                                 cores, plan.block_former);
   return text +
-         fmt::format("  block_former  = ceil({} / {}) = {}\n", tiles, cores, plan.block_former) +
          fmt::format("  block_num     = ceil({} / {}) = {}\n", tiles, plan.block_former,
                      plan.used_cores()) +
          fmt::format("  block_tail    = {} - {} * {} = {}\n", tiles, plan.used_cores() - 1,

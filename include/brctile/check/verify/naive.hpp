@@ -183,14 +183,20 @@ struct NaiveCall {
       whole[whole.size() - 1] *= 2;
     }
     for (int i = 0; i < output_count; ++i) {
+      Shape extents = whole;
+      if (contains(roles.per_row, output_operand(i)) && !extents.empty()) {
+        extents[extents.size() - 1] = 1;
+      }
       output_tensors.push_back(
-          {whole, {}, problem.output_strides.empty() ? Shape{} : problem.output_strides[i]});
+          {extents, {}, problem.output_strides.empty() ? Shape{} : problem.output_strides[i]});
     }
     add_operands(inputs, {problem.inputs.begin(), problem.inputs.end()}, roles, 0, max_inputs);
     add_operands(outputs, output_tensors, roles, output_operand(0), max_operands);
   }
 
   [[nodiscard]] bool is_empty() const { return std::count(shape.begin(), shape.end(), 0) != 0; }
+
+  [[nodiscard]] std::int64_t row_length() const { return shape.empty() ? 1 : shape.back(); }
 
   /// Such as "element [1,0,2]", for the element that is counted as number `index`.
   [[nodiscard]] std::string name_of_element(std::int64_t index) const {

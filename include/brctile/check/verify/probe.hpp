@@ -92,6 +92,7 @@ struct Tensor {
 struct TileForm {
   int bytes;
   std::uint32_t results;  ///< Those that are computed before the broadcast. 0 for the input itself.
+  BitSet idle_passes;     ///< The passes over a long row that do not read it.
 };
 
 /// What the compute step gets, besides its outputs.
@@ -101,6 +102,7 @@ struct StepForm {
   Dims dims;
   Dims tile_dims;
   int row_axes;  ///< As in `StackData`. It is 0 if a tile is one stretch of the output.
+  Roles roles;
 };
 
 /// Elements that follow each other both in a tile and in the order in which they are counted.
@@ -149,9 +151,17 @@ class Probe : public kernel::ProgramStep {
   Probe(const std::vector<Tensor>& inputs, const std::vector<Tensor>& outputs,
         const NaiveCall& call, const StepForm& form,
         const std::function<void(std::int64_t)>& on_tile)
-      : inputs_(inputs), outputs_(outputs), call_(call), form_(form), on_tile_(on_tile) {}
+      : inputs_(inputs), outputs_(outputs), call_(call), form_(form), on_tile_(on_tile) {
+    for (std::size_t i = 0; i < form.inputs.size(); ++i) {
+      idle_passes_[i] = form.inputs[i].idle_passes;
+    }
+  }
 
-  void start(const kernel::TileState& /*state*/) const {}
+  void start(const kernel::TileState& state) const {
+    if (state.rows != nullptr) {
+      state.rows->idle_passes = idle_passes_;
+    }
+  }
 
   std::uint32_t run_input_stage(const kernel::Job& job, const LoadData& load,
                                 std::uint32_t input) const {
@@ -179,13 +189,19 @@ class Probe : public kernel::ProgramStep {
       call.write("a temporary", region, 0, region.bytes).spoil(region.bytes);
     }
     const std::vector<Stretch> stretches = stretches_of(tile, form_);
+    if (form_.roles.whole_rows) {
+      check_rows(tile, stretches);
+    }
     for (int i = 0; i < static_cast<int>(call_.outputs.size()); ++i) {
       with_unsigned(outputs_[call_.outputs[i].tensor].bytes,
                     [&](auto lane) { write_output(call, tile, stretches, i, lane); });
     }
+    const kernel::TilePlace* place = tile.internal().rows;
     for (int i = 0; i < static_cast<int>(call_.inputs.size()); ++i) {
-      with_unsigned(form_.inputs[i].bytes,
-                    [&](auto lane) { check_input(call, tile, stretches, i, lane); });
+      if (place == nullptr || !place->is_in(idle_passes_[i])) {
+        with_unsigned(form_.inputs[i].bytes,
+                      [&](auto lane) { check_input(call, tile, stretches, i, lane); });
+      }
     }
     on_tile_(static_cast<std::int64_t>(stretches.size()) * stretches[0].count);
   }
@@ -199,19 +215,53 @@ class Probe : public kernel::ProgramStep {
     return tensor < 0 ? 4 : inputs_[tensor].bytes;
   }
 
-  /// The padding between the stretches becomes undefined, so that a store of it shows.
+  /// Each stretch is a whole row, or the piece of one that the kernel takes it for.
+  void check_rows(const device::Tile& tile, const std::vector<Stretch>& stretches) const {
+    const kernel::TilePlace* place = tile.internal().rows;
+    const std::int64_t length = call_.row_length();
+    for (std::size_t row = 0; row < stretches.size(); ++row) {
+      const Stretch& stretch = stretches[row];
+      const std::int64_t column = stretch.first % length;
+      const bool is_as_told =
+          place != nullptr && static_cast<std::size_t>(tile.rows()) == stretches.size() &&
+          tile.row_length() == stretch.count &&
+          tile.row_pitch() * static_cast<std::int64_t>(row) == stretch.in_tile &&
+          column == place->piece * form_.tile_dims.back() &&
+          (column + stretch.count == length) == (place->piece + 1 == place->pieces);
+      if (!is_as_told) {
+        throw Mismatch{call_.name_of_element(stretch.first) +
+                       ": the tile does not have the rows that the compute step is told of"};
+      }
+    }
+  }
+
+  /// Whether a formula would have an output's values by now. `place` is null without whole rows.
+  static bool is_due(const kernel::TilePlace* place, bool is_per_row) {
+    return place == nullptr ||
+           (place->pass + 1 == place->passes && (!is_per_row || place->piece + 1 == place->pieces));
+  }
+
+  /// The padding between the stretches becomes undefined, so that a store of it shows. So does an
+  /// output that is not due. The elements of an output per row follow each other in its tile.
   template <class T>
   void write_output(const sim::detail::Call& call, const device::Tile& tile,
                     const std::vector<Stretch>& stretches, int index, T /*lane*/) const {
     constexpr std::int64_t width = sizeof(T);
+    const bool is_per_row = contains(form_.roles.per_row, output_operand(index));
+    const std::int64_t count = is_per_row ? tile.rows() : tile.count();
     const NaiveOperand& output = call_.outputs[index];
     const Marks marks = outputs_[output.tensor].marks;
-    const sim::detail::Bytes all =
-        call.write("an output", tile.output<T>(index), 0, tile.count() * width);
+    const sim::detail::Bytes all = call.write("an output", tile.output<T>(index), 0, count * width);
     if (form_.row_axes != 0) {
-      all.spoil(tile.count() * width);
+      all.spoil(count * width);
     }
-    for (const Stretch& stretch : stretches) {
+    if (!is_due(tile.internal().rows, is_per_row)) {
+      return;
+    }
+    for (std::size_t row = 0; row < stretches.size(); ++row) {
+      const Stretch stretch = is_per_row
+                                  ? Stretch{static_cast<std::int64_t>(row), stretches[row].first, 1}
+                                  : stretches[row];
       const sim::detail::Bytes target = all + stretch.in_tile * width;
       output.walk.for_each_run(
           stretch.first, stretch.count,
@@ -302,6 +352,7 @@ class Probe : public kernel::ProgramStep {
   const NaiveCall& call_;
   const StepForm& form_;
   const std::function<void(std::int64_t)>& on_tile_;
+  BitSet idle_passes_[max_inputs]{};
 };
 
 }  // namespace BRCTILE_DETAIL_BUILD

@@ -26,7 +26,8 @@ class Trial {
               temporary_count(plan.internal.signature),
               plan.dims,
               plan.tile_dims(),
-              plan.internal.stack.row_axes} {
+              plan.internal.stack.row_axes,
+              plan.internal.signature.roles} {
     const Task task = task_of(plan);
     for (const Input& input : problem.inputs) {
       inputs_.emplace_back(input, call_);
@@ -36,7 +37,7 @@ class Trial {
                                         ? task.signature.work.input_stages[i].results
                                     : contains(task.prepared(), i) ? 1U
                                                                    : 0U;
-      form_.inputs.push_back({task.tile_bytes(i), results});
+      form_.inputs.push_back({task.tile_bytes(i), results, idle_passes_of(plan, i)});
       if (const int tensor = call_.inputs[i].tensor; tensor >= 0) {
         inputs_[tensor].digit_bits = std::min(inputs_[tensor].digit_bits, 8 * task.tile_bytes(i));
       }
@@ -75,8 +76,8 @@ class Trial {
       output.marks = Marks{pass % output.passes() * output.digit_bits, 29 * i + 2};
       with_unsigned(output.bytes, [&](auto lane) {
         auto* data = output.memory.as<decltype(lane)>();
-        targets[i] = output.reach == elems_ ? chip.output(data, output.reach)
-                                            : chip.partial_output(data, output.reach);
+        targets[i] = output.reach == elems_of_output(i) ? chip.output(data, output.reach)
+                                                        : chip.partial_output(data, output.reach);
       });
     }
     const Probe probe(inputs_, outputs_, call_, form_, on_tile);
@@ -97,6 +98,19 @@ class Trial {
     const FixedList<int, max_rank> axes = plan.axis_order();
     return {problem, signature.roles, outputs,
             plan.sorted.is_changed ? CountingOrder(axes.begin(), axes.end()) : CountingOrder{}};
+  }
+
+  /// A plan says only how many passes need an input. The last ones stand for those, so the launch
+  /// reads as many bytes as the formula's does. An input that no pass needs is read in each.
+  static BitSet idle_passes_of(const Plan& plan, int input) {
+    const int reads = plan.internal.signature.work.long_rows.reads[input];
+    return plan.passes == 1 || reads == 0 ? 0 : first_bits(plan.passes - reads);
+  }
+
+  /// Of an output tensor, or of each of its parts.
+  [[nodiscard]] std::int64_t elems_of_output(std::size_t tensor) const {
+    const bool is_per_row = contains(form_.roles.per_row, output_operand(static_cast<int>(tensor)));
+    return is_per_row && elems_ != 0 ? elems_ / call_.row_length() : elems_;
   }
 
   template <class T>
@@ -137,7 +151,7 @@ class Trial {
     for (const NaiveOperand& operand : call_.outputs) {
       const int bytes = outputs_[operand.tensor].bytes;
       with_unsigned(bytes, [&](auto lane) { check_output<decltype(lane)>(operand); });
-      own_bytes += elems_ * bytes;
+      own_bytes += elems_of_output(operand.tensor) * bytes;
     }
     if (counters.gm_write_bytes != own_bytes) {
       throw Mismatch{std::to_string(counters.gm_write_bytes) +

@@ -2,9 +2,12 @@
 
 #include <brctile/sim/check_operator.hpp>
 #include <cmath>
+#include <numeric>
+#include <tuple>
 #include <vector>
 
 #include "../../examples/operators/add/op_kernel/add_custom_tiling.h"
+#include "../../examples/operators/rms_norm/op_kernel/rms_norm_custom_tiling.h"
 #include "../../examples/operators/swiglu/op_kernel/swiglu_custom_tiling.h"
 #include "../support/catch.hpp"
 #include "../support/oracles.hpp"
@@ -16,6 +19,8 @@ ge::graphStatus addcmul_custom_tiling(gert::TilingContext* context);
 ge::graphStatus bce_grad_custom_tiling(gert::TilingContext* context);
 ge::graphStatus where_custom_tiling(gert::TilingContext* context);
 ge::graphStatus rms_scale_custom_tiling(gert::TilingContext* context);
+ge::graphStatus rms_norm_custom_tiling(gert::TilingContext* context);
+ge::graphStatus rms_norm_custom_infer_shape(gert::InferShapeContext* context);
 ge::graphStatus swiglu_custom_tiling(gert::TilingContext* context);
 ge::graphStatus swiglu_custom_infer_shape(gert::InferShapeContext* context);
 
@@ -24,6 +29,7 @@ extern "C" void swiglu_custom(GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR);
 extern "C" void add_custom(GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR);
 extern "C" void addcmul_custom(GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR);
 extern "C" void bce_grad_custom(GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR);
+extern "C" void rms_norm_custom(GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR);
 extern "C" void rms_scale_custom(GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR);
 extern "C" void where_custom(GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR, GM_ADDR);
 
@@ -138,6 +144,33 @@ TEST_CASE("SwiGLU halves the last axis, also from a view into a view", "[operato
   gert::InferShapeContext context{{{{-1, 22016}}}, {{}}};
   REQUIRE(swiglu_custom_infer_shape(&context) == ge::GRAPH_SUCCESS);
   CHECK(context.outputs[0].dims == std::vector<std::int64_t>{-1, 11008});
+}
+
+TEST_CASE("RMSNorm gives each row and its factor, also for rows longer than UB", "[operators]") {
+  constexpr float epsilon = 1e-5F;
+  const auto reference = [](const std::vector<double>& x, std::vector<double> y, double added) {
+    const double squares = std::inner_product(x.begin(), x.end(), x.begin(), 0.0);
+    const double rstd = 1 / std::sqrt(squares / static_cast<double>(x.size()) + added);
+    for (std::size_t i = 0; i < y.size(); ++i) {
+      y[i] *= x[i] * rstd;
+    }
+    return std::make_tuple(y, rstd);
+  };
+  OperatorOptions options;
+  options.prepare_context = [=](gert::TilingContext& context) {
+    context.attribute(float{epsilon});
+  };
+  for (const Shape& shape : {Shape{70, 37}, Shape{2, 20001}}) {
+    const Checked checked = check_operator<rms_norm_formula, In<half, half>, Out<half, float>>(
+        rms_norm_custom_tiling, rms_norm_custom, {shape, {shape.back()}},
+        brctile::sim::whole_rows(reference), options, epsilon);
+    CAPTURE(checked.message);
+    CHECK(checked.verdict == brctile::Verdict::pass);
+  }
+  gert::InferShapeContext context{{{{-1, 4096}}, {{4096}}}, {{}, {}}};
+  REQUIRE(rms_norm_custom_infer_shape(&context) == ge::GRAPH_SUCCESS);
+  CHECK(context.outputs[0].dims == std::vector<std::int64_t>{-1, 4096});
+  CHECK(context.outputs[1].dims == std::vector<std::int64_t>{-1, 1});
 }
 
 TEST_CASE("A kernel runs from a plan alone, without CANN's context", "[operators]") {

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "../../examples/cli/new/templates/common/test/in_double.hpp"
+#include "../../examples/cli/new/templates/common/test/rows_in_double.hpp"
 #include "../support/command.hpp"
 #include "new/files.hpp"
 #include "new/fill.hpp"
@@ -88,6 +88,8 @@ TEST_CASE("A wrong call of new names its cause, and writes nothing", "[new]") {
       {{"--attributes", "lambda"}, "CANN does not allow an attribute named 'lambda'"},
       {{"--inputs", "h:halfes"}, "did you mean halves?"},
       {{"--dtypes", "bool,int8"}, "write ! for bools", "Op", "~x"},
+      {{"--dtypes", "int8"}, "with int8, row_sum takes floats", "Op", "row_sum(x)"},
+      text("x - mean(x)", "write row_mean(x)"),
       text("0 < x < 1", "write a < b && b < c"),
       text("out = x", "write only the right side"),
       text("torch.exp(x)", "without a prefix"),
@@ -217,6 +219,36 @@ TEST_CASE("A formula's text keeps its meaning in C++, as a Value and in double",
   // By C++'s order of operators: + before <<, before &, before ^, before |.
   CHECK(source_of("x | y ^ ~x & 0xF << y + 1", "int32").reference ==
         "bit_or(x, bit_xor(y, bit_and(bit_not(x), shift_left(0xF, y + 1))))");
+}
+
+TEST_CASE("With a reduction, the reference works on whole rows", "[new]") {
+  CHECK(source_of("x > row_mean(x)").reference == "x > row_mean(x)");
+  CHECK(source_of("row_max(x) / row_sum(1)").reference ==
+        "(row_max(x) / row_sum(repeated_along(c, 1))).front()");
+  std::string project;
+  for (const cli::File& file :
+       cli::project_files(cli::describe_project("Op", {{"inputs", "x"},
+                                                       {"attributes", "a"},
+                                                       {"outputs", "y,top"},
+                                                       {"layout", "direct"},
+                                                       {"formula", "x * a, row_max(x)"}}))) {
+    project += test::contains(file.path, "brctile/") ? "" : file.text;
+  }
+  CHECK(test::contains(
+      project,
+      "std::tuple<std::vector<double>, double> reference(const in_double::Row& x, double a)"));
+  CHECK(test::contains(project, "sim::whole_rows(in_double::reference)"));
+  CHECK(test::contains(project, "`top` has one element for each row"));
+  CHECK(test::contains(project, "{{2, 40001}},"));
+}
+
+TEST_CASE("The reference's rows broadcast numbers and reductions", "[new]") {
+  using Numbers = std::vector<double>;
+  const in_double::Row x = std::vector<int>{1, -2, 7};
+  CHECK(Numbers(x - row_mean(x)) == Numbers{-1, -4, 5});
+  CHECK(Numbers(where(x > 0 && !(x == 7), row_max(x), -row_min(x))) == Numbers{7, 2, 2});
+  CHECK(Numbers(row_sum(row_sum(abs(x)))) == Numbers{30, 30, 30});
+  CHECK(std::isnan(row_max(sqrt(x)).front()));
 }
 
 TEST_CASE("An input may have the name of a function that the formula does not call", "[new]") {

@@ -26,6 +26,9 @@ const std::vector<std::int64_t> test_shapes[][3] = {{{3, 5, 37}, {3, 5, 37}, {3,
                                                     {{1, 5, 1}, {3, 1, 37}, {1}},
                                                     {{1, 1, 1}, {1}, {1}}};
 
+/// One more case for a formula with a reduction. Its rows do not fit UB.
+const std::vector<std::int64_t> long_row_shapes[3] = {{2, 40001}, {40001}, {2, 1}};
+
 /// A list of one item or none, for text that only some projects get.
 List only_if(bool condition) { return List(condition ? 1 : 0); }
 
@@ -97,27 +100,29 @@ List attribute_fields(const Project& project) {
 /// An unused parameter has its name in a comment, so that no compiler warns.
 void add_parameters(Fields& fields, const Project& project, const FormulaSource& source) {
   const auto add = [&](const std::string& type, const std::string& name,
-                       const std::vector<std::string>& parts) {
+                       const std::vector<std::string>& parts, const char* in_double) {
     bool is_used = false;
     for (const std::string& part : parts) {
       const bool uses_part = source.used.count(part) != 0;
       fields.lists["reference_parameters"].push_back(
-          {{{"name", uses_part ? part : "/*" + part + "*/"}}});
+          {{{"type", in_double}, {"name", uses_part ? part : "/*" + part + "*/"}}});
       is_used = is_used || uses_part;
     }
     fields.lists["parameters"].push_back(
         {{{"type", type}, {"name", is_used ? name : "/*" + name + "*/"}}});
   };
+  const char* operand = source.has_rows ? "const in_double::Row&" : "double";
   for (const Tensor& input : project.inputs) {
     std::vector<std::string> parts{input.part_name(0), input.part_name(1)};
     parts.resize(input.parts());
-    add(parameter_types[input.kind], input.name, parts);
+    add(parameter_types[input.kind], input.name, parts, operand);
   }
   for (const Index& index : project.indices) {
-    add(fmt::format("Index<{}>", index.axis), index.name, {index.name});
+    add(fmt::format("Index<{}>", index.axis), index.name, {index.name}, operand);
   }
   for (const Attribute& attribute : project.attributes) {
-    add(attribute.is_integer ? "IntegerAttribute" : "Attribute", attribute.name, {attribute.name});
+    add(attribute.is_integer ? "IntegerAttribute" : "Attribute", attribute.name, {attribute.name},
+        "double");
   }
 }
 
@@ -141,20 +146,54 @@ std::vector<std::int64_t> first_shape(const std::vector<std::int64_t> (&choices)
   return shape;
 }
 
-List case_fields(const Project& project) {
+Fields one_case(const Project& project, const std::vector<std::int64_t> (&choices)[3]) {
+  Fields fields;
+  List& shapes = fields.lists["shapes"];
+  for (const Tensor& input : project.inputs) {
+    std::vector<std::int64_t> shape =
+        shapes.empty() ? first_shape(choices, project.indices) : choices[2 - shapes.size() % 2];
+    shape.back() *= input.parts();
+    shapes.push_back(
+        {{{"extents",
+           input.kind == Tensor::scalar ? "1" : fmt::format("{}", fmt::join(shape, ", "))}}});
+  }
+  return fields;
+}
+
+List case_fields(const Project& project, const FormulaSource& source) {
   List cases;
   for (const auto& choices : test_shapes) {
-    List& shapes = cases.emplace_back().lists["shapes"];
-    for (const Tensor& input : project.inputs) {
-      std::vector<std::int64_t> shape =
-          shapes.empty() ? first_shape(choices, project.indices) : choices[2 - shapes.size() % 2];
-      shape.back() *= input.parts();
-      shapes.push_back(
-          {{{"extents",
-             input.kind == Tensor::scalar ? "1" : fmt::format("{}", fmt::join(shape, ", "))}}});
-    }
+    cases.push_back(one_case(project, choices));
+  }
+  if (source.has_rows) {
+    cases.push_back(one_case(project, long_row_shapes));
   }
   return cases;
+}
+
+std::string reference_result(const FormulaSource& source) {
+  std::vector<const char*> types;
+  for (const bool is_per_row : source.is_per_row) {
+    types.push_back(source.has_rows && !is_per_row ? "std::vector<double>" : "double");
+  }
+  if (types.size() == 1) {
+    return types[0];
+  }
+  return source.has_rows ? fmt::format("std::tuple<{}>", fmt::join(types, ", "))
+                         : fmt::format("std::array<double, {}>", types.size());
+}
+
+void add_rows(Fields& fields, const Project& project, const FormulaSource& source) {
+  fields.texts["in_double"] = source.has_rows ? "rows_in_double" : "in_double";
+  fields.texts["tested_reference"] =
+      source.has_rows ? "brctile::sim::whole_rows(in_double::reference)" : "in_double::reference";
+  fields.lists["if_rows"] = only_if(source.has_rows);
+  List& per_row = fields.lists["per_row_outputs"];
+  for (std::size_t i = 0; i < project.outputs.size(); ++i) {
+    if (source.is_per_row[i]) {
+      per_row.push_back({{{"name", project.outputs[i].name}}});
+    }
+  }
 }
 
 /// `leader` is the first input that has the type of each build.
@@ -206,23 +245,23 @@ Fields fields_of(const Project& project, const FormulaSource& source) {
                    [](const Tensor& input) { return input.own_type == DType::none; }) -
       project.inputs.begin();
   Fields fields;
-  fields.texts = {
-      {"Operator", project.name},
-      {"operator", snake_case(project.name)},
-      {"formula", source.formula},
-      {"reference", source.reference},
-      {"result", project.outputs.size() > 1 ? fmt::format("Values<{}>", results)
-                                            : parameter_types[output.kind]},
-      {"reference_result", results > 1 ? fmt::format("std::array<double, {}>", results) : "double"},
-      {"leader", std::to_string(leader)}};
+  fields.texts = {{"Operator", project.name},
+                  {"operator", snake_case(project.name)},
+                  {"formula", source.formula},
+                  {"reference", source.reference},
+                  {"result", project.outputs.size() > 1 ? fmt::format("Values<{}>", results)
+                                                        : parameter_types[output.kind]},
+                  {"reference_result", reference_result(source)},
+                  {"leader", std::to_string(leader)}};
   fields.lists = {{"inputs", tensor_fields(project.inputs, project)},
                   {"outputs", tensor_fields(project.outputs, project)},
                   {"attributes", attribute_fields(project)},
                   {"builds", build_fields(project, leader)},
-                  {"cases", case_fields(project)},
+                  {"cases", case_fields(project, source)},
                   {"if_integers", only_if(has_integer_inputs(project))}};
   add_parameters(fields, project, source);
   add_chips(fields, project);
+  add_rows(fields, project, source);
   return fields;
 }
 

@@ -49,6 +49,9 @@ std::vector<File> project_files(const Project& project) {
   std::vector<File> files;
   for (const File& file : embedded_files()) {
     std::string_view path = file.path;
+    if (!source.has_rows && path == templates + "common/test/rows_in_double.hpp") {
+      continue;
+    }
     if (remove_prefix(path, templates + "common/") ||
         remove_prefix(path, templates + project.layout + "/")) {
       files.push_back(

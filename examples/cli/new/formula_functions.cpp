@@ -34,6 +34,7 @@ std::vector<Operation> operators_and_functions() {
     all.push_back(
         {function->name, static_cast<std::size_t>(function->operands),
          [function](const brctile::Value* a) { return called(*function, a[0], a[1], a[2]); }});
+    all.back().is_reduction = (function->traits & formula::along_rows) != 0;
   }
   return all;
 }

@@ -21,6 +21,7 @@ struct Operation {
   int precedence = 0;
   /// For an operator that C++ does not have for a double, the reference's function.
   const char* in_double = nullptr;
+  bool is_reduction = false;
 };
 
 const std::vector<Operation>& operations();

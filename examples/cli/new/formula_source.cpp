@@ -40,10 +40,13 @@ void require_at_most(std::size_t count, int limit, const char* what) {
   }
 }
 
-Parameters declare_parameters(const Project& project, formula::Draft& graph) {
+Parameters declare_parameters(const Project& project, formula::Draft& graph, bool has_rows) {
   Parameters parameters;
   const auto add = [&](const std::string& name, formula::Op source) -> Term& {
-    return parameters[name].emplace_back(Term{formula::placeholder(graph, source), name, name});
+    Term& term =
+        parameters[name].emplace_back(Term{formula::placeholder(graph, source), name, name});
+    term.is_row = has_rows && formula::is_input_source(source);
+    return term;
   };
   for (const Tensor& input : project.inputs) {
     for (int part = 0; part < input.parts(); ++part) {
@@ -72,7 +75,10 @@ void require_buildable(const Project& project, const formula::Written& graph) {
     for (const brctile::Arch arch : project.archs) {
       if (const brctile::Error error = error_on(arch); !error.ok()) {
         throw BadInput(fmt::format(
-            "with {}, {}{}", name_of(dtype), brctile::ErrorText(error).c_str(),
+            "with {}, {}{}{}", name_of(dtype), brctile::ErrorText(error).c_str(),
+            error.code == brctile::Errc::formula_reduction
+                ? ". To do that in --formula, multiply it by 1.0"
+                : "",
             error_on(brctile::Arch::dav_3510).ok() ? ". It works with --soc dav_3510" : ""));
       }
     }
@@ -89,31 +95,48 @@ bool is_bool(const Project& project, formula::Draft& graph, const brctile::Value
   return formula::OwnTypes({graph, graph.nodes}, types)[id].type == formula::boolean;
 }
 
-FormulaSource compile(const Project& project, std::size_t results) {
+/// What the reference returns for one result.
+std::string returned_in_double(const Term& term, bool is_per_row) {
+  if (is_per_row) {
+    return "(" + term.in_double + ").front()";
+  }
+  return term.is_double ? term.in_double : "double(" + term.in_double + ")";
+}
+
+/// `has_rows` says how to write the reference. The source then says if that was right.
+FormulaSource compile(const Project& project, std::size_t results, bool has_rows) {
   FormulaSource source;
   std::vector<formula::Node> nodes(formula::max_nodes);
   formula::Draft graph({}, nodes.data(), formula::max_nodes);
+  const Parameters parameters = declare_parameters(project, graph, has_rows);
   const std::vector<Term> terms = read_formula(
-      project.formula, declare_parameters(project, graph),
+      project.formula, parameters,
       [&](const brctile::Value& value) { return is_bool(project, graph, value); }, source.used);
   if (terms.size() != results) {
     throw BadInput(fmt::format(
         "the number of expressions is {}, but --outputs needs {}: one for each output or part",
         terms.size(), results));
   }
-  std::vector<std::string> texts;
-  std::vector<std::string> doubles;
   for (const Term& term : terms) {
     formula::add_result(graph, term.value);
-    texts.push_back(term.text);
-    doubles.push_back(term.is_double ? term.in_double : "double(" + term.in_double + ")");
   }
   if (!graph.ok()) {
     throw BadInput(fmt::format("it may have {} terms, and {} in an expression of numbers alone",
                                formula::max_nodes - 1, formula::max_loose_nodes));
   }
   graph.results_are_parts = project.outputs[0].parts() == 2;
+  formula::find_rows(graph);
   require_buildable(project, {graph, nodes.data()});
+  source.has_rows = graph.has_rows();
+  std::vector<std::string> texts;
+  std::vector<std::string> doubles;
+  for (const Term& term : terms) {
+    const bool is_per_row =
+        brctile::detail::contains(graph.per_row_outputs, static_cast<int>(texts.size()));
+    source.is_per_row.push_back(is_per_row);
+    texts.push_back(term.text);
+    doubles.push_back(returned_in_double(as_row(term, parameters, source.used), is_per_row));
+  }
   const auto returned = [&](const std::vector<std::string>& each) {
     return results == 1 ? each[0] : fmt::format("{{{}}}", fmt::join(each, ",\n          "));
   };
@@ -137,7 +160,9 @@ FormulaSource formula_source(const Project& project) {
   require_at_most(project.attributes.size(), formula::max_attributes, "attributes");
   require_at_most(results, brctile::max_outputs, "outputs");
   try {
-    return compile(project, results);
+    // Only the whole text shows whether it has a reduction.
+    const FormulaSource source = compile(project, results, false);
+    return source.has_rows ? compile(project, results, true) : source;
   } catch (const BadInput& bad) {
     throw BadInput(fmt::format("--formula: {}", bad.what()));
   }

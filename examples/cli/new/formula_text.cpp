@@ -31,8 +31,10 @@ constexpr std::pair<std::string_view, const char*> habits[] = {
     {"=", "write only the right side, and name the result with --outputs"},
     {".", "write a function's name alone, without a prefix"},
     {":", "write a function's name alone, without a prefix"},
-    {"max", "write maximum(a, b)"},
-    {"min", "write minimum(a, b)"},
+    {"max", "write maximum(a, b), or row_max(x) for the largest of a row"},
+    {"min", "write minimum(a, b), or row_min(x) for the smallest of a row"},
+    {"sum", "write row_sum(x), which sums along the last axis"},
+    {"mean", "write row_mean(x), which is the mean along the last axis"},
     {"relu", "write maximum(x, 0)"},
     {"cast",
      "give the output its type, as in --outputs y:int8. An output rounds to the nearest, so write "
@@ -184,7 +186,8 @@ Term applied(const Operation& operation, const Operation& in_reference,
   const std::string_view name =
       in_reference.in_double != nullptr ? in_reference.in_double : in_reference.name;
   Term term;
-  term.is_double = !in_reference.gives_cpp_bool;
+  term.is_row = !all(&Term::is_row, false);
+  term.is_double = term.is_row || !in_reference.gives_cpp_bool;
   // C++ would compute with plain numbers by its own rules, in which 1 / 2 is 0.
   if (all(&Term::is_number, true)) {
     texts[0] = "brctile::Value(" + texts[0] + ")";
@@ -199,7 +202,7 @@ Term applied(const Operation& operation, const Operation& in_reference,
   term.value = operation.apply(values.data());
   term.text = written(operation.name, texts);
   term.in_double = written(name, doubles);
-  term.is_constant = all(&Term::is_constant, true);
+  term.is_constant = all(&Term::is_constant, true) && !operation.is_reduction;
   return term.is_constant ? folded(term) : term;
 }
 
@@ -373,6 +376,9 @@ class FormulaReader {
     if (++operation_count_ >= brctile::detail::formula::max_nodes) {
       throw BadInput(fmt::format("it may have {} terms", operation_count_ - 1));
     }
+    if (operation.is_reduction) {
+      return applied(operation, operation, {as_row(operands[0], parameters_, used_)});
+    }
     const bool negates_bool = operation.name == "~" && is_bool_(operands[0].value);
     return applied(operation, negates_bool ? *find_operation("!", 1) : operation, operands);
   }
@@ -387,6 +393,17 @@ class FormulaReader {
 };
 
 }  // namespace
+
+Term as_row(Term term, const Parameters& parameters, std::set<std::string>& used) {
+  for (const auto& parameter : parameters) {
+    if (const Term& any = parameter.second[0]; any.is_row && !term.is_row) {
+      used.insert(any.in_double);
+      term.in_double = fmt::format("repeated_along({}, {})", any.in_double, term.in_double);
+      term.is_row = term.is_double = true;
+    }
+  }
+  return term;
+}
 
 std::vector<Term> read_formula(const std::string& text, const Parameters& parameters,
                                const IsBool& is_bool, std::set<std::string>& used) {

@@ -20,6 +20,7 @@ struct Term {
   bool is_number = false;  ///< Whether `text` is a plain C++ number, and not a `Value`.
   bool is_double = true;   ///< Whether `in_double` is a double, and not a bool or an integer.
   bool is_constant = false;
+  bool is_row = false;  ///< Whether `in_double` is a whole `Row` of doubles.
 };
 
 /// By its name, each parameter's one term, or its two parts.
@@ -27,6 +28,10 @@ using Parameters = std::map<std::string, std::vector<Term>>;
 
 /// Whether a value is a bool, with the types that the project has.
 using IsBool = std::function<bool(const brctile::Value&)>;
+
+/// Makes a term of numbers and attributes as long as a row, if the reference has rows. It takes the
+/// length from a parameter, which it adds to `used`.
+Term as_row(Term term, const Parameters& parameters, std::set<std::string>& used);
 
 /// One term for each expression of the list. Adds each parameter or part that it meets to `used`,
 /// by its `in_double`. Throws `BadInput`.

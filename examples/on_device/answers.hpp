@@ -52,7 +52,10 @@ inline std::string element_text(const std::uint8_t* element, DType dtype) {
   if (dtype == i32) {
     return std::to_string(static_cast<std::int32_t>(bits));
   }
-  if (dtype == i64 || dtype == truth) {
+  if (dtype == i8) {
+    return std::to_string(static_cast<std::int8_t>(bits));
+  }
+  if (dtype == i64 || dtype == truth || dtype == DType::uint8) {
     return std::to_string(bits);
   }
   char text[8];

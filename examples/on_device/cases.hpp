@@ -21,6 +21,7 @@ inline Launch launch_with_loops() {
 struct Element {
   const std::vector<HostTensor>& inputs;
   Shape position;
+  double of_row = 0;  ///< What `Operator::reduced` gives for its row.
 
   [[nodiscard]] std::int64_t column() const { return position.back(); }
   [[nodiscard]] double of(int input) const { return inputs[input].at(position); }
@@ -39,6 +40,10 @@ struct Operator {
   DType inputs[3];
   DType output;
   double (*reference)(const Element&);
+  /// For a formula with a reduction: a number that depends on a whole row.
+  double (*reduced)(const Element&) = nullptr;
+  /// The reference of a second output, which is float32 and has one element for each row.
+  double (*per_row)(const Element&) = nullptr;
 };
 
 inline double sum(const Element& at) { return at.of(0) + at.of(1); }
@@ -57,6 +62,23 @@ inline double rotated(const Element& at) {
 }
 inline double masked(const Element& at) {
   return at.column() <= at.position[at.position.size() - 2] ? at.of(0) : -100;
+}
+inline double largest_product(const Element& at) {
+  double largest = 0;
+  for (std::int64_t column = 0; column < at.inputs[0].shape.back(); ++column) {
+    largest = std::fmax(largest, std::fabs(at.of(0, column) * at.of(1, column)));
+  }
+  return largest;
+}
+/// The norm is a factor of the scale too, so it cancels here.
+inline double quantized(const Element& at) { return 127 * at.of(0) * at.of(1) / at.of_row; }
+inline double scale_of_row(const Element& at) {
+  const std::int64_t length = at.inputs[0].shape.back();
+  double squares = 0;
+  for (std::int64_t column = 0; column < length; ++column) {
+    squares += at.of(0, column) * at.of(0, column);
+  }
+  return at.of_row / std::sqrt(squares / static_cast<double>(length) + 1) / 127;
 }
 
 inline constexpr DType f16 = DType::float16, bf16 = DType::bfloat16, f32 = DType::float32,
@@ -84,6 +106,14 @@ inline const Operator rope_half{
     Kernel::rope_half, "Rotary float16", brctile::make_plan<rope>, {f16, f16, f16}, f16, rotated};
 inline const Operator causal_float{
     Kernel::causal_float, "Causal mask float32", brctile::make_plan<causal>, {f32}, f32, masked};
+inline const Operator quantize_half{Kernel::quantize_half,
+                                    "RMSNorm from float16 to int8",
+                                    brctile::make_plan<quantize>,
+                                    {f16, f16},
+                                    i8,
+                                    quantized,
+                                    largest_product,
+                                    scale_of_row};
 
 enum class Setting {
   usual,
@@ -136,6 +166,10 @@ inline std::vector<Case> cases() {
       {&rope_half, S::two_cores, {{50, 8, 128}, {50, 1, 64}, {50, 1, 64}}},
       {&rope_half, S::usual, {{37, 5, 22}, {37, 1, 11}, {37, 1, 11}}},
       {&causal_float, S::two_cores, {{3, 70, 90}}},
+      {&quantize_half, S::two_cores, {{700, 37}, {37}}},
+      {&quantize_half, S::usual, {{50, 7}, {7}}, {9, 1}, {11, 1}},
+      {&quantize_half, S::two_cores, {{5, 4100}, {4100}}},
+      {&quantize_half, S::two_cores, {{3, 30001}, {30001}}},
       {&add_half, S::timed, {{16, 768}, {768}}},
       {&add_half, S::timed_and_large, {{8192, 4096}, {8192, 4096}}},
       {&add_half, S::timed_and_large, {{8192, 4096}, {8192, 4096}}, {1, 8192}},

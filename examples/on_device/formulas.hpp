@@ -23,6 +23,11 @@ constexpr Pairs rope(Pairs x, Value c, Value s) {
 constexpr Value causal(Value score, Index<-2> row, Index<-1> column) {
   return where(column <= row, score, -100);
 }
+constexpr Values<2> quantize(Value x, Value gain) {
+  const Value normed = x * rsqrt(row_mean(x * x) + 1) * gain;
+  const Value scale = row_max(abs(normed)) / 127;
+  return {normed * (1 / scale), scale};
+}
 
 // For the open questions. Each output has one operation, so that no other can hide its result.
 constexpr Values<4> rounded(Value x) { return {floor(x), ceil(x), trunc(x), round(x)}; }
@@ -30,7 +35,7 @@ constexpr Values<4> arithmetic(Value x, Value y) {
   return {x + y, x * y, minimum(x, y), maximum(x, y)};
 }
 constexpr Values<4> compared(Value x, Value y) { return {x == y, x != y, x < y, x}; }
-constexpr Values<2> divided(Value x, Value y) { return {x / y, x / y - 1}; }
+constexpr Values<4> divided(Value x, Value y) { return {x / y, x / y - 1, x, x}; }
 constexpr Values<4> functions(Value x, Scalar y) { return {sqrt(x), exp(x), log(x), x * exp(y)}; }
 constexpr Values<4> quotients(Value x, Value y) {
   return {trunc_divide(x, y), floor_divide(x, y), fmod(x, y), remainder(x, y)};
@@ -46,6 +51,7 @@ enum class Kernel {
   swiglu_half,
   rope_half,
   causal_float,
+  quantize_half,
   rounded_float,
   arithmetic_float,
   arithmetic_int64,

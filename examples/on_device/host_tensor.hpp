@@ -82,11 +82,12 @@ struct HostTensor {
     }
   }
 
+  /// An integer is the nearest to `expected`. Close to a tie, it may be either neighbour.
   [[nodiscard]] double tolerance(double expected) const {
     const double rate = dtype == DType::bfloat16  ? 0x1p-7
                         : dtype == DType::float16 ? 0x1p-10
                                                   : 0x1p-13;
-    return size_of(dtype) == 1 ? 0 : rate * (std::fabs(expected) + 0x1p-4);
+    return size_of(dtype) == 1 ? 0.501 : rate * (std::fabs(expected) + 0x1p-4);
   }
 };
 

@@ -90,6 +90,18 @@ __global__ __vector__ void causal_kernel(GM_ADDR score, GM_ADDR z, CausalTilingD
   brctile::device::run<CausalFormula, Inputs, Outputs>(pipe, tiling, {score}, {z});
 }
 
+using QuantizeFormula = brctile::device::Formula<quantize>;
+using QuantizeTilingData = brctile::device::TilingFor<quantize>;
+
+template <class T>
+__global__ __vector__ void quantize_kernel(GM_ADDR x, GM_ADDR gain, GM_ADDR z, GM_ADDR scale,
+                                           QuantizeTilingData tiling) {
+  using Inputs = brctile::In<T, T>;
+  using Outputs = brctile::Out<int8_t, float>;
+  AscendC::TPipe pipe;
+  brctile::device::run<QuantizeFormula, Inputs, Outputs>(pipe, tiling, {x, gain}, {z, scale});
+}
+
 using RoundedFormula = brctile::device::Formula<rounded>;
 using RoundedTilingData = brctile::device::TilingFor<rounded>;
 
@@ -130,12 +142,12 @@ using DividedFormula = brctile::device::Formula<divided>;
 using DividedTilingData = brctile::device::TilingFor<divided>;
 
 template <class T>
-__global__ __vector__ void divided_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR a, GM_ADDR b,
-                                          DividedTilingData tiling) {
+__global__ __vector__ void divided_kernel(GM_ADDR x, GM_ADDR y, GM_ADDR a, GM_ADDR b, GM_ADDR c,
+                                          GM_ADDR d, DividedTilingData tiling) {
   using Inputs = brctile::In<T, T>;
-  using Outputs = brctile::Out<T, T>;
+  using Outputs = brctile::Out<T, T, int8_t, uint8_t>;
   AscendC::TPipe pipe;
-  brctile::device::run<DividedFormula, Inputs, Outputs>(pipe, tiling, {x, y}, {a, b});
+  brctile::device::run<DividedFormula, Inputs, Outputs>(pipe, tiling, {x, y}, {a, b, c, d});
 }
 
 using FunctionsFormula = brctile::device::Formula<functions>;
@@ -216,6 +228,9 @@ brctile::Error launch(Kernel kernel, const brctile::Plan& plan, const Tensors& t
                           out[0]);
     case Kernel::causal_float:
       return LAUNCH_IF_OK(causal_kernel<float>, make_tiling_for<causal>(plan), in[0], out[0]);
+    case Kernel::quantize_half:
+      return LAUNCH_IF_OK(quantize_kernel<half>, make_tiling_for<quantize>(plan), in[0], in[1],
+                          out[0], out[1]);
     case Kernel::rounded_float:
       return LAUNCH_IF_OK(rounded_kernel<float>, make_tiling_for<rounded>(plan), in[0], out[0],
                           out[1], out[2], out[3]);
@@ -230,7 +245,7 @@ brctile::Error launch(Kernel kernel, const brctile::Plan& plan, const Tensors& t
                           out[0], out[1], out[2], out[3]);
     case Kernel::divided_float:
       return LAUNCH_IF_OK(divided_kernel<float>, make_tiling_for<divided>(plan), in[0], in[1],
-                          out[0], out[1]);
+                          out[0], out[1], out[2], out[3]);
     case Kernel::functions_float:
       return LAUNCH_IF_OK(functions_kernel<float>, make_tiling_for<functions>(plan), in[0], in[1],
                           out[0], out[1], out[2], out[3]);

@@ -37,7 +37,7 @@ std::string loads_of(const brctile::Plan& plan) {
   for (const brctile::Load load : std::set<brctile::Load>(plan.loads.begin(), plan.loads.end())) {
     text += std::string(text.empty() ? "" : ", ") + name_of(load);
   }
-  return text;
+  return text + (plan.passes == 1 ? "" : ", in " + std::to_string(plan.passes) + " passes");
 }
 
 brctile::Plan plan_for(const Case& tried, brctile::SocSpec chip) {
@@ -49,6 +49,10 @@ brctile::Plan plan_for(const Case& tried, brctile::SocSpec chip) {
   }
   problem.outputs = {tried.tested->output};
   problem.output_strides = {tried.output_strides};
+  if (tried.tested->per_row != nullptr) {
+    problem.outputs.push_back(f32);
+    problem.output_strides.push_back({});
+  }
   const bool in_ub = tried.setting == Setting::large_tiles_in_ub;
   brctile::Options options;
   options.policy = in_ub || tried.setting == Setting::large_tiles ? brctile::Policy::reference
@@ -62,11 +66,14 @@ brctile::Plan plan_for(const Case& tried, brctile::SocSpec chip) {
 
 /// Empty, or the first difference between the output and the reference.
 std::string fault_in(HostTensor output, const std::vector<HostTensor>& inputs,
-                     const Operator& tested) {
+                     const Operator& tested, double (*reference)(const Element&)) {
   Element element{inputs, output.shape};
   std::fill(element.position.begin(), element.position.end(), 0);
   do {
-    const double expected = tested.reference(element);
+    if (tested.reduced != nullptr && element.column() == 0) {
+      element.of_row = tested.reduced(element);
+    }
+    const double expected = reference(element);
     const double actual = output.at(element.position);
     if (!(std::fabs(actual - expected) <= output.tolerance(expected))) {
       return "element (" + text_of(element.position, ", ") + ") is " + std::to_string(actual) +
@@ -87,7 +94,12 @@ class Trial {
   Trial(const Case& tried, const brctile::Plan& plan)
       : tested_(*tried.tested),
         plan_(plan),
-        output_(plan.output, tested_.output, tried.output_strides) {
+        outputs_{{plan.output, tested_.output, tried.output_strides}} {
+    if (tested_.per_row != nullptr) {
+      Shape rows = plan.output;
+      rows[rows.size() - 1] = 1;
+      outputs_.emplace_back(rows, f32, Shape{});
+    }
     for (const Shape& shape : tried.shapes) {
       const std::size_t input = inputs_.size();
       inputs_.emplace_back(shape, tested_.inputs[input], input == 0 ? tried.first_strides : Shape{})
@@ -101,13 +113,22 @@ class Trial {
   std::string verdict_of(Launch launch) {
     std::string fault;
     try {
-      output_memory_ = to_device(output_.bytes);
-      tensors_.outputs[0] = static_cast<std::uint8_t*>(output_memory_.get());
+      output_memory_.clear();
+      for (std::size_t i = 0; i < outputs_.size(); ++i) {
+        output_memory_.push_back(to_device(outputs_[i].bytes));
+        tensors_.outputs[i] = static_cast<std::uint8_t*>(output_memory_[i].get());
+      }
       require_ok(launch(tested_.kernel, plan_, tensors_, stream_.get()));
       require(aclrtSynchronizeStream(stream_.get()), "aclrtSynchronizeStream");
-      HostTensor result = output_;
-      to_host(result.bytes, output_memory_);
-      fault = fault_in(std::move(result), inputs_, tested_);
+      for (std::size_t i = 0; i < outputs_.size() && fault.empty(); ++i) {
+        HostTensor result = outputs_[i];
+        to_host(result.bytes, output_memory_[i]);
+        fault = fault_in(std::move(result), inputs_, tested_,
+                         i == 0 ? tested_.reference : tested_.per_row);
+        if (i != 0 && !fault.empty()) {
+          fault.insert(0, "in the output per row, ");
+        }
+      }
     } catch (const std::runtime_error& error) {
       fault = error.what();
     }
@@ -120,16 +141,16 @@ class Trial {
                    stream_.get());
   }
   std::string time_of_theirs() {
-    return time_of_aclnn_add(inputs_, output_, tensors_, stream_.get());
+    return time_of_aclnn_add(inputs_, outputs_[0], tensors_, stream_.get());
   }
 
  private:
   const Operator& tested_;
   const brctile::Plan& plan_;
   std::vector<HostTensor> inputs_;
-  HostTensor output_;
+  std::vector<HostTensor> outputs_;
   std::vector<Handle> input_memory_;
-  Handle output_memory_{nullptr, aclrtFree};
+  std::vector<Handle> output_memory_;
   Tensors tensors_{};
   Handle stream_ = new_stream();
 };

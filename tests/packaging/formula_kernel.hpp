@@ -24,7 +24,8 @@ struct FormulaKernel {
   template <int>
   using Element = std::conditional_t<takes_half, half, std::int32_t>;
 
-  using Tiling = std::conditional_t<graph.outline.any(), brctile::device::TilingFor<Formula>,
+  using Tiling = std::conditional_t<graph.outline.any() || graph.outline.whole_rows,
+                                    brctile::device::TilingFor<Formula>,
                                     brctile::device::TilingData<graph.inputs>>;
   static constexpr int inputs = graph.outline.input_tensors();
   static constexpr int outputs = graph.outline.output_tensors();

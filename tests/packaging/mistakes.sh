@@ -44,6 +44,9 @@ refused "same size" "constexpr V f(V a, V) { return bit_cast(a, DType::int32); }
 refused "write where" "constexpr V f(V a, V b) { return a < b ? a : b; } $(kernel float)"
 refused "needs device::TilingFor" "constexpr V f(Halves a, V b) { return a[0] * b; }
   $(kernel float | sed s/TilingData/OneAxisTilingData/)"
+refused "take floats" "constexpr V f(V a, V b) { return row_sum(a) * b; } $(kernel std::int32_t)"
+refused "a reduction needs device::TilingFor" "constexpr V f(V a, V b) { return row_max(a) * b; }
+  $(kernel float | sed s/TilingData/OneAxisTilingData/)"
 refused "does not have this call" "void k(AscendC::LocalTensor<bfloat16_t> t) { AscendC::Add(t, t, t, 8); }" \
   -D__NPU_ARCH__=2201
 

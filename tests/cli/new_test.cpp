@@ -88,7 +88,10 @@ TEST_CASE("A wrong call of new names its cause, and writes nothing", "[new]") {
       {{"--attributes", "lambda"}, "CANN does not allow an attribute named 'lambda'"},
       {{"--inputs", "h:halfes"}, "did you mean halves?"},
       {{"--dtypes", "bool,int8"}, "write ! for bools", "Op", "~x"},
-      {{"--dtypes", "int8"}, "with int8, row_sum takes floats", "Op", "row_sum(x)"},
+      {{"--dtypes", "int8"},
+       "gets int8; cast its operand to float32. To do that in --formula, multiply it by 1.0",
+       "Op",
+       "row_sum(x)"},
       text("x - mean(x)", "write row_mean(x)"),
       text("0 < x < 1", "write a < b && b < c"),
       text("out = x", "write only the right side"),
@@ -223,8 +226,8 @@ TEST_CASE("A formula's text keeps its meaning in C++, as a Value and in double",
 
 TEST_CASE("With a reduction, the reference works on whole rows", "[new]") {
   CHECK(source_of("x > row_mean(x)").reference == "x > row_mean(x)");
-  CHECK(source_of("row_max(x) / row_sum(1)").reference ==
-        "(row_max(x) / row_sum(repeated_along(c, 1))).front()");
+  CHECK(source_of("row_max(x) / row_sum(1.0)").reference ==
+        "(row_max(x) / row_sum(repeated_along(c, 1.0))).front()");
   std::string project;
   for (const cli::File& file :
        cli::project_files(cli::describe_project("Op", {{"inputs", "x"},
@@ -239,7 +242,7 @@ TEST_CASE("With a reduction, the reference works on whole rows", "[new]") {
       "std::tuple<std::vector<double>, double> reference(const in_double::Row& x, double a)"));
   CHECK(test::contains(project, "sim::whole_rows(in_double::reference)"));
   CHECK(test::contains(project, "`top` has one element for each row"));
-  CHECK(test::contains(project, "{{2, 40001}},"));
+  CHECK(test::contains(project, "{{1, 33001}},"));
 }
 
 TEST_CASE("The reference's rows broadcast numbers and reductions", "[new]") {

@@ -26,8 +26,8 @@ const std::vector<std::int64_t> test_shapes[][3] = {{{3, 5, 37}, {3, 5, 37}, {3,
                                                     {{1, 5, 1}, {3, 1, 37}, {1}},
                                                     {{1, 1, 1}, {1}, {1}}};
 
-/// One more case for a formula with a reduction. Its rows do not fit UB.
-const std::vector<std::int64_t> long_row_shapes[3] = {{2, 40001}, {40001}, {2, 1}};
+/// One more case for a formula with a reduction. Its row does not fit UB.
+const std::vector<std::int64_t> long_row_shapes[3] = {{1, 33001}, {33001}, {1}};
 
 /// A list of one item or none, for text that only some projects get.
 List only_if(bool condition) { return List(condition ? 1 : 0); }

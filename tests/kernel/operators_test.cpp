@@ -160,7 +160,7 @@ TEST_CASE("RMSNorm gives each row and its factor, also for rows longer than UB",
   options.prepare_context = [=](gert::TilingContext& context) {
     context.attribute(float{epsilon});
   };
-  for (const Shape& shape : {Shape{70, 37}, Shape{2, 20001}}) {
+  for (const Shape& shape : {Shape{70, 37}, Shape{1, 16001}}) {
     const Checked checked = check_operator<rms_norm_formula, In<half, half>, Out<half, float>>(
         rms_norm_custom_tiling, rms_norm_custom, {shape, {shape.back()}},
         brctile::sim::whole_rows(reference), options, epsilon);

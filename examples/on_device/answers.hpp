@@ -14,8 +14,8 @@
 
 namespace on_device {
 
-/// More than one, so that no input counts as a scalar.
-inline constexpr std::int64_t question_elems = 64;
+/// More than one, so that no input counts as a scalar. The last repeat is not full.
+inline constexpr std::int64_t question_elems = 70;
 
 inline std::vector<std::uint8_t> repeated(const char* number, DType dtype) {
   std::int64_t bits = std::strtoll(number, nullptr, 0);

@@ -40,6 +40,7 @@ constexpr Values<4> functions(Value x, Scalar y) { return {sqrt(x), exp(x), log(
 constexpr Values<4> quotients(Value x, Value y) {
   return {trunc_divide(x, y), floor_divide(x, y), fmod(x, y), remainder(x, y)};
 }
+constexpr Values<4> reduced(Value x) { return {row_max(x), row_min(x), row_sum(x), row_mean(x)}; }
 constexpr Values<4> narrowed(Value x, Value y) { return {x, x, x, y}; }
 
 /// A formula, with the types that it is built for.
@@ -60,6 +61,7 @@ enum class Kernel {
   functions_float,
   quotients_int32,
   quotients_int64,
+  reduced_float,
   narrowed_float,
 };
 

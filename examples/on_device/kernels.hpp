@@ -178,6 +178,18 @@ __global__ __vector__ void quotients_kernel([[maybe_unused]] GM_ADDR x, [[maybe_
   }
 }
 
+using ReducedFormula = brctile::device::Formula<reduced>;
+using ReducedTilingData = brctile::device::TilingFor<reduced>;
+
+template <class T>
+__global__ __vector__ void reduced_kernel(GM_ADDR x, GM_ADDR a, GM_ADDR b, GM_ADDR c, GM_ADDR d,
+                                          ReducedTilingData tiling) {
+  using Inputs = brctile::In<T>;
+  using Outputs = brctile::Out<T, T, T, T>;
+  AscendC::TPipe pipe;
+  brctile::device::run<ReducedFormula, Inputs, Outputs>(pipe, tiling, {x}, {a, b, c, d});
+}
+
 using NarrowedFormula = brctile::device::Formula<narrowed>;
 using NarrowedTilingData = brctile::device::TilingFor<narrowed>;
 
@@ -255,6 +267,9 @@ brctile::Error launch(Kernel kernel, const brctile::Plan& plan, const Tensors& t
     case Kernel::quotients_int64:
       return LAUNCH_IF_OK(quotients_kernel<int64_t>, make_tiling_for<quotients>(plan), in[0], in[1],
                           out[0], out[1], out[2], out[3]);
+    case Kernel::reduced_float:
+      return LAUNCH_IF_OK(reduced_kernel<float>, make_tiling_for<reduced>(plan), in[0], out[0],
+                          out[1], out[2], out[3]);
     case Kernel::narrowed_float:
       return LAUNCH_IF_OK(narrowed_kernel<float>, make_tiling_for<narrowed>(plan), in[0], in[1],
                           out[0], out[1], out[2], out[3]);

@@ -110,7 +110,8 @@ TEST_CASE("A TileWalk refuses a plan that it cannot describe", "[layouts]") {
   for (const Problem& problem :
        {plus_transpose(300, 500), in_any_order(transposed, transposed, {1, 300})}) {
     CHECK(test::text_of(make_tile_walk<2>(planned(problem, soc::dav_2201, balanced)).error()) ==
-          "the plan follows permuted tensors in their own order, which a TileWalk cannot "
+          "the plan has whole rows, or follows permuted tensors in their own order, which a "
+          "TileWalk cannot "
           "describe; plan with a given buffer_num");
   }
 }

@@ -82,7 +82,7 @@ class Levels {
     }
     for (const int input : below(legal.inputs)) {
       const InputStage& stage = stages_[input];
-      // A tile of rows is not cut along the row, so a gain's tile stays, and so may its cast.
+      // All tiles of whole rows share an input that is one row, so even one cast is worth hoisting.
       const bool may_pay = stage.computes || (legal.has_rows() && stage.results != 0);
       if (may_pay && !contains(reduced, input) && !stage.is_impossible &&
           stage.results <= max_results) {

@@ -51,7 +51,8 @@ class Scheduler {
   }
 
  private:
-  /// A reduction's result is kept while the next pass runs the steps before it again.
+  /// Says what each pass over a long row needs. Each reduction gets a buffer of its own, because a
+  /// later pass runs the earlier steps again, and must not overwrite its result.
   constexpr void describe_long_rows() {
     for (int position = 0; position < order_.length() && program_.has_room; ++position) {
       const Id id = order_.at(position);
@@ -140,7 +141,8 @@ class Scheduler {
   }
 
   constexpr void take_buffer(Id id, Step step, int position) {
-    if (step.op == Op::spread) {  // It has a block for 64 elements.
+    if (step.op == Op::spread) {
+      // Its result has 32 B for each 64 elements, so the narrowest buffer holds it.
       step.result.bytes = 1;
     }
     const bool is_small = !is_tile(graph_.nodes[id]) || step.is_per_row;

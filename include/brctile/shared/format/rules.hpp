@@ -401,7 +401,7 @@ class TilingRules : public Rule {
       is_one_value = is_one_value && operand.strides[axis] == 0;
       is_broadcast = is_broadcast || (stack.extents[axis] > 1 && operand.strides[axis] == 0);
     }
-    // An input is loaded again for each size of tile.
+    // An input is loaded again when the tile's size changes, and then it needs a second slot.
     const WalkData& walk = *tiling.walk;
     const bool has_one_size =
         walk.row_passes != 0 && walk.dims[walk.ub_split_axis] % walk.ub_former == 0;

@@ -95,6 +95,14 @@ enum class Errc : std::uint8_t {
   rows_with_buffers,
   formula_reduction,
   per_row_shape,
+  row_index_dtype,
+  index_varies_in_entry,
+  index_misses_axis,
+  table_rank,
+  table_first_axis,
+  table_shape,
+  entry_mismatch,
+  formula_lookup,
 };
 
 /// A change that would make a refused call succeed.

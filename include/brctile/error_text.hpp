@@ -156,6 +156,23 @@ inline constexpr Wording wordings[] = {
      "{operation} takes floats, and gets {dtype}; cast its operand to float32"},
     {Errc::per_row_shape,
      "extent {found}; expected {expected}, because this output has one element for each row"},
+    {Errc::row_index_dtype, "dtype {dtype}; a RowIndex is int32 or int64"},
+    {Errc::index_varies_in_entry,
+     "extent {found}; a RowIndex needs extent {expected} on each axis that its table's entries "
+     "span"},
+    {Errc::index_misses_axis,
+     "this RowIndex is the same along axis {found} of the broadcast shape, so {expected} results "
+     "would be written to one entry"},
+    {Errc::table_rank,
+     "rank {found}; a table needs at least {expected} axis, whose entries are looked up"},
+    {Errc::table_first_axis,
+     "first_axis {found}; a table's entries are aligned on the last axis, so leave it {expected}"},
+    {Errc::table_shape,
+     "an AtRow result is written to a table; give its whole shape as Problem::output_shape"},
+    {Errc::entry_mismatch,
+     "extent {found} of an entry; the formula computes {expected} elements along that axis"},
+    {Errc::formula_lookup,
+     "each RowTable has to be looked up by one RowIndex, and both have to be parameters"},
 };
 
 }  // namespace detail

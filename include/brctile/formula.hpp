@@ -45,6 +45,10 @@ inline constexpr Op source_of<Parts<Cut>> = Op::input;
 template <Role Cut>
 inline constexpr Role role_of<Parts<Cut>> = Cut;
 
+/// Whether an entry of a table may have this type.
+template <class T>
+inline constexpr bool is_entry = std::is_same_v<T, Value> || part_count<T> == 2;
+
 template <int Axis>
 class Position : public Value {
   static_assert(Axis >= -25 && Axis < 25, "brctile: an Index takes an axis from -25 to 24");
@@ -79,6 +83,72 @@ using Pairs = detail::formula::Parts<detail::formula::Role::pairs>;
 /// from the end. It is no tensor, and reads no memory.
 template <int Axis>
 using Index = detail::formula::Position<Axis>;
+
+/// An input of int32 or int64, which names entries of a table. It broadcasts like any input. A
+/// negative index reads zeros and writes nothing, and one past the last entry traps.
+class RowIndex : public Value {
+ public:
+  /// Not public: only a formula's parameter can look an entry up.
+  constexpr explicit RowIndex(const Value& parameter) : Value(parameter) {}
+};
+
+/// An input whose first axis is looked up. Its other axes are those of an entry, and broadcast.
+/// `T` is `Value`, `Halves` or `Pairs`.
+template <class T>
+class RowTable {
+  static_assert(detail::formula::is_entry<T>, "brctile: a RowTable has Value, Halves or Pairs");
+
+ public:
+  using Entry = T;
+
+  /// Not public.
+  constexpr RowTable(const T& entry, detail::BitSet operands)
+      : entry_(entry), operands_(operands) {}
+
+  constexpr T operator[](const RowIndex& index) const {
+    detail::formula::look_up(operands_, index);
+    return entry_;
+  }
+
+ private:
+  T entry_;
+  detail::BitSet operands_;
+};
+
+/// A result that is written to the entries of its output that `index` names. The others keep their
+/// bytes. `T` is `Value`, `Halves` or `Pairs`.
+template <class T>
+struct AtRow {
+  static_assert(detail::formula::is_entry<T>, "brctile: an AtRow has Value, Halves or Pairs");
+
+  RowIndex index;
+  T value;
+};
+
+namespace detail::formula {
+
+template <>
+inline constexpr Op source_of<RowIndex> = Op::input;
+template <>
+inline constexpr bool is_row_index<RowIndex> = true;
+
+template <class T>
+inline constexpr Op source_of<RowTable<T>> = Op::input;
+template <class T>
+inline constexpr Role role_of<RowTable<T>> = role_of<T>;
+template <class T>
+inline constexpr bool is_table<RowTable<T>> = true;
+template <class T>
+inline constexpr int outputs_of<RowTable<T>> = 0;
+
+template <class T>
+inline constexpr int outputs_of<AtRow<T>> = part_count<T>;
+template <class T>
+inline constexpr Role role_of<AtRow<T>> = role_of<T>;
+template <class T>
+inline constexpr bool is_table<AtRow<T>> = true;
+
+}  // namespace detail::formula
 
 /// The outputs of a formula that has several.
 template <int Count>

@@ -101,7 +101,7 @@ constexpr Result<Plan> with_policy(const Plan& plan, Policy policy) {
   const detail::Signature& signature = plan.internal.signature;
   const bool may_be_permuted =
       plan.sorted.is_changed || detail::contains(plan.pattern.views, detail::output_operand(0));
-  if (may_be_permuted && !signature.roles.whole_rows) {
+  if (may_be_permuted && !signature.roles.whole_rows && signature.roles.tables == 0) {
     static_cast<Collapsed&>(*other) = {};
     other.error() = detail::collapse_shapes(*other, detail::before_collapse(plan), signature,
                                             detail::may_reorder(options, signature));
@@ -116,13 +116,13 @@ constexpr Result<Plan> with_policy(const Plan& plan, Policy policy) {
 /// One stretch of UB in brctile's kernel.
 struct UbBuffer {
   const char* role = "";  ///< In words, which may change.
-  int index = -1;         ///< Of the output, the temporary or the input; -1 for the shared scratch.
+  int index = -1;         ///< Of the output, the temporary or the input; -1 for what they share.
   std::int64_t start = 0;
   std::int64_t bytes = 0;
 };
 
 using UbBuffers = FixedList<UbBuffer, max_outputs + max_temporaries +
-                                          detail::Area::first_scratch * detail::max_operands + 2>;
+                                          detail::Area::first_scratch * detail::max_operands + 3>;
 
 /// The buffers in the order of their addresses. It fails where `make_tiling_data` would.
 constexpr Result<UbBuffers> ub_buffers(const Plan& plan) {
@@ -145,6 +145,7 @@ constexpr Result<UbBuffers> ub_buffers(const Plan& plan) {
   for (const int i : detail::below(own.temporaries)) {
     add("temporary", i, own.temporary_bounds[i], own.temporary_bounds[i + 1]);
   }
+  add("indices", -1, layout.index_list.start, layout.index_list.start + layout.index_list.blocks);
   const char* const roles[][detail::Area::first_scratch] = {
       {"loaded input", "intermediate of input", "expanded input", "offset table of input"},
       {"stored output", "", "computed output", "offset table of output"}};

@@ -30,7 +30,7 @@ constexpr Error check_whole(const Plan& plan, int inputs = max_inputs) {
   }
   const Roles& roles = plan.internal.signature.roles;
   if (roles.any()) {
-    const int operand = lowest(roles.parts() | roles.indices);
+    const int operand = lowest(roles.parts() | roles.indices | roles.row_indices);
     Error error{Errc::needs_view_format};
     error.operation = roles.type_name(operand);
     return in_tensor_of(error, roles, operand);
@@ -96,6 +96,8 @@ constexpr Error fill_tiling(device::ViewTilingData<Inputs, Outputs>& zeros, cons
   zeros.walk.has_stores = layout.with_stores != 0 ? 1 : 0;
   zeros.walk.stack = plan.internal.stack;
   zeros.walk.row_passes = static_cast<std::uint8_t>(signature.roles.whole_rows ? plan.passes : 0);
+  zeros.walk.entry_shift = plan.entry_shift;
+  zeros.walk.index_list = layout.index_list;
   zeros.layout = layout.own;
   OperandData* record = zeros.operands;
   for (const int operand : Members(operands_of(plan, signature))) {
@@ -107,6 +109,11 @@ constexpr Error fill_tiling(device::ViewTilingData<Inputs, Outputs>& zeros, cons
     record->origin = origin_of(signature.roles, operand);
     record->has_store = contains(layout.with_stores, operand) ? 1 : 0;
     record->is_per_row = contains(signature.roles.per_row, operand) ? 1 : 0;
+    if (contains(signature.roles.tables, operand)) {
+      record->looked_up_by = static_cast<std::uint8_t>(1 + signature.roles.index_of(operand));
+      record->entries = as_uint48(plan.internal.starts.entries[operand].count);
+      record->entry_stride = as_uint48(plan.internal.starts.entries[operand].stride);
+    }
     ++record;
   }
   zeros.walk.checksum = Checksum(view_of(zeros)).value();

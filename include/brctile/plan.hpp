@@ -36,6 +36,7 @@ struct Pattern {
   BitSet broadcast_on[max_collapsed_rank]{};
   BitSet stretched = 0;  ///< Broadcast on some axis.
   BitSet views = 0;      ///< The operands whose strides are not dense.
+  BitSet tables = 0;     ///< Those of them that are looked up.
 };
 
 /// The output's axes in the order in which they are collapsed.
@@ -62,9 +63,16 @@ struct Collapsed {
   int input_count = 0;     ///< Each part of a tensor, and each index, counts as an input here.
   Dims dims{};
 
-  /// An input's stride on each of `dims`, in elements; 0 where it is broadcast.
+  /// An input's stride on each of `dims`, in elements; 0 where it is broadcast. For a table, they
+  /// are those inside one entry.
   [[nodiscard]] constexpr Dims strides(int input) const {
-    return {all_strides.of[input], static_cast<std::size_t>(dims.size())};
+    Dims own{all_strides.of[input], static_cast<std::size_t>(dims.size())};
+    if (detail::contains(pattern.tables, input)) {
+      for (const int axis : detail::below(own.size())) {
+        own[axis] %= std::int64_t{1} << entry_shift;
+      }
+    }
+    return own;
   }
 
   /// The axes of `output`, outermost first, in the order in which they were collapsed to `dims`.
@@ -80,6 +88,7 @@ struct Collapsed {
   detail::AxisOrder sorted{};
   detail::Pattern pattern{};
   detail::Strides all_strides{};
+  std::uint8_t entry_shift = 0;  ///< As in `WalkData`.
 };
 
 /// A tile is `ub_former` indices of one axis, by the whole of every later axis. A tile on two axes
@@ -145,9 +154,16 @@ struct LoopOrder {
   std::uint8_t axes[max_collapsed_rank]{};
 };
 
-/// For each operand, the elements from its tensor's address to its own first.
+/// The first axis of a table.
+struct Entries {
+  std::int64_t count = 0;
+  std::int64_t stride = 0;
+};
+
+/// What an operand's address depends on, besides its strides.
 struct Starts {
-  std::int64_t of[max_operands]{};
+  std::int64_t of[max_operands]{};  ///< The elements from its tensor's address to its own first.
+  Entries entries[max_operands]{};
 };
 
 /// The planner may try a task in several ways.
@@ -163,6 +179,7 @@ struct Layout {
   LayoutData own{};
   LoadData steps[max_operands]{};
   Route routes[max_operands]{};
+  Span index_list{};
   BitSet with_stores = 0;  ///< The outputs that have steps.
   /// What the buffers take and what they may take. With a given `buffer_num` they may not fit.
   std::int64_t needed_bytes = 0;

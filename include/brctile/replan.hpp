@@ -17,6 +17,7 @@ struct StoredCall {
   Operands operands{};
   Origin origins[max_operands]{};
   std::uint8_t bytes[max_operands]{};  ///< Of an element; 0 if the data does not say.
+  std::uint8_t looked_up_by[max_operands]{};
   int outputs = 0;
   bool whole_rows = false;
   BitSet per_row = 0;
@@ -36,7 +37,15 @@ constexpr StoredCall stored_call(const device::ViewTilingData<Inputs, Outputs>& 
   call.outputs = stored.layout.outputs;
   const OperandData* record = stored.operands;
   for (const int operand : Members(Outline{{}, walk.inputs, call.outputs}.operands())) {
-    const Shape strides(record->strides, output.size());
+    Shape strides(record->strides, output.size());
+    if (record->looked_up_by != 0) {  // The planner numbers the indices again.
+      for (const int axis : below(walk.rank)) {
+        strides[axis] %= std::int64_t{1} << (walk.entry_shift % 63);
+      }
+      call.operands.starts.entries[operand] = {record->entries.value(),
+                                               record->entry_stride.value()};
+    }
+    call.looked_up_by[operand] = record->looked_up_by;
     if (operand >= max_inputs) {
       problem.output_strides.push_back(strides);
     } else if (walk.fused_product == 0) {
@@ -111,6 +120,12 @@ constexpr Result<Operands> typed_operands(const StoredCall& call, const Outline&
     if (stored_origin != origin) {
       return other_operands("an operand's kind (0 a tensor, 1 a second part, 2 an Index)",
                             stored_origin, origin);
+    }
+    const int index = contains(outline.tables, operand) ? outline.index_of(operand) : -1;
+    if (call.looked_up_by[operand] - 1 != index) {
+      return in_tensor_of(
+          other_operands("the operand that has its indices", call.looked_up_by[operand] - 1, index),
+          outline, operand);
     }
     if (contains(call.per_row ^ outline.per_row, operand)) {
       return in_tensor_of(other_operands("whether it is per row", call.per_row >> operand & 1,

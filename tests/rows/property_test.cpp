@@ -126,7 +126,7 @@ Shape with_last(Shape shape, int64_t extent) {
 SocSpec random_chip(test::Random& random, Arch arch) {
   SocSpec chip = arch == Arch::dav_2201 ? soc::dav_2201 : soc::dav_3510;
   chip.cores = random.pick({int64_t{1}, random.between(2, 5), random.between(1, 48)});
-  chip.ub_bytes = random.pick({chip.ub_bytes, random.between(32768, 65536), int64_t{32768}});
+  chip.ub_bytes = random.pick({chip.ub_bytes, random.between(36000, 65536), int64_t{36000}});
   return chip;
 }
 

@@ -9,7 +9,7 @@
 #include "../support/catch.hpp"
 #include "../support/launch_program.hpp"
 
-// Runs a formula with rows on tensors of doubles, without compiling a kernel for it.
+// Runs a formula with rows or lookups on tensors of doubles, without compiling a kernel for it.
 
 namespace row_tests {
 
@@ -95,6 +95,7 @@ struct Call {
   bool in_place = false;  ///< The first output is the first input.
   double attribute = 0;
   OptionalShape output_shape{};
+  Policy policy = Policy::balanced;
 
   [[nodiscard]] Result<Plan> plan() const {
     Problem problem;
@@ -107,30 +108,37 @@ struct Call {
       problem.output_strides.push_back(output.strides);
     }
     return detail::plan_tensors(
-        problem, graph->outline, soc, FormulaOptions{},
+        problem, graph->outline, soc, Options{policy},
         [&](const detail::CallTypes& types) { return needs_for(*graph, types); });
   }
 
-  /// Fills the outputs.
-  sim::Counters run(const Plan& planned) {
+  /// The outputs start as bytes of 0x7B.
+  sim::Report launch(const Plan& planned) {
     sim::Device chip(soc.arch, soc.ub_bytes);
-    test::ProgramLaunch launch{planned.used_cores(), with_loops};
-    launch.attributes[0] = attribute;
-    int64_t own_bytes = 0;
+    test::ProgramLaunch addresses{planned.used_cores(), with_loops};
+    addresses.attributes[0] = attribute;
     for (std::size_t i = 0; i < outputs.size(); ++i) {
       Tensor& output = outputs[i];
       output.bytes = in_place && i == 0
                          ? inputs[0].bytes
                          : std::vector<std::uint8_t>(output.reach() * size_of(output.dtype), 0x7B);
-      launch.outputs[i] = chip.partial_output(output.bytes.data(), output.bytes.size());
-      own_bytes += *detail::count_elems(output.shape, 1, -1) * size_of(output.dtype);
+      addresses.outputs[i] = chip.partial_output(output.bytes.data(), output.bytes.size());
     }
     for (std::size_t i = 0; i < inputs.size(); ++i) {
-      launch.inputs[i] = in_place && i == 0
-                             ? launch.outputs[0]
-                             : chip.input(inputs[i].bytes.data(), inputs[i].bytes.size());
+      addresses.inputs[i] = in_place && i == 0
+                                ? addresses.outputs[0]
+                                : chip.input(inputs[i].bytes.data(), inputs[i].bytes.size());
     }
-    const sim::Report report = test::launch_program(chip, planned, launch);
+    return test::launch_program(chip, planned, addresses);
+  }
+
+  /// For a launch that has to write all of its outputs.
+  sim::Counters run(const Plan& planned) {
+    const sim::Report report = launch(planned);
+    int64_t own_bytes = 0;
+    for (const Tensor& output : outputs) {
+      own_bytes += *detail::count_elems(output.shape, 1, -1) * size_of(output.dtype);
+    }
     REQUIRE_THAT(report.message, test::is_empty());
     REQUIRE(report.counters.gm_write_bytes == own_bytes);
     return report.counters;

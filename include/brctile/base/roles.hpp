@@ -27,17 +27,27 @@ struct Roles {
   /// The compute step needs the last axis of the broadcast shape in one piece, as a reduction does.
   bool whole_rows = false;
   BitSet per_row = 0;  ///< The outputs that have one element for each row.
+  BitSet row_indices = 0;
+  BitSet tables = 0;  ///< The inputs and outputs whose entries are looked up.
+  std::uint8_t lookup_indices[max_operands]{};
 
   [[nodiscard]] constexpr BitSet seconds() const { return second_halves | odd_elements; }
   [[nodiscard]] constexpr BitSet parts() const { return seconds() | seconds() >> 1; }
-  [[nodiscard]] constexpr bool any() const { return (seconds() | indices) != 0; }
+  [[nodiscard]] constexpr bool any() const {
+    return (seconds() | indices | row_indices | tables) != 0;
+  }
+  /// The input that names the entries of one of `tables`.
+  [[nodiscard]] constexpr int index_of(int table) const { return lookup_indices[table]; }
   [[nodiscard]] constexpr bool is_in_pairs(int operand) const {
     return contains(odd_elements | odd_elements >> 1, operand);
   }
 
   /// The type that the user wrote, for an operand that is not a whole tensor.
   [[nodiscard]] constexpr const char* type_name(int operand) const {
-    return contains(indices, operand) ? "Index" : is_in_pairs(operand) ? "Pairs" : "Halves";
+    return contains(row_indices, operand) ? "RowIndex"
+           : contains(indices, operand)   ? "Index"
+           : is_in_pairs(operand)         ? "Pairs"
+                                          : "Halves";
   }
 
   /// The position of an operand's tensor among the input tensors, or among the output tensors. For

@@ -54,6 +54,7 @@ struct StepWork {
   /// except in a formula with rows, which keeps each row's values there too.
   std::uint32_t small_bytes = 0;
   BitSet hoistable = 0;
+  BitSet unread_indices = 0;  ///< Each `RowIndex` that serves only to look entries up.
   StageWork input_stages[max_inputs]{};
   PassWork long_rows{};
 };

@@ -74,8 +74,9 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run(
   using Kernel = typename Named::template Kernel<Inputs, Outputs>;
   using Call = typename Kernel::template Call<kernel::only_arch, Attributes...>;
   static_cast<void>(sizeof(typename Call::Report));
-  static_assert(!Kernel::has_parts || !kernel::is_one_axis_form<Tiling>,
-                "brctile: a formula with Halves, Pairs or an Index needs device::TilingFor<F>");
+  static_assert(
+      !Kernel::has_parts || !kernel::is_one_axis_form<Tiling>,
+      "brctile: a formula with Halves, Pairs, an Index or a RowIndex needs device::TilingFor<F>");
   static_assert(!Kernel::has_rows || !kernel::is_one_axis_form<Tiling>,
                 "brctile: a formula with a reduction needs device::TilingFor<F>");
   if constexpr (Call::is_valid) {
@@ -88,7 +89,8 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run(
       kernel::require_ranges<Kernel>(attributes...);
     }
     kernel::FormulaStep<Kernel, Call> step(attributes...);
-    kernel::run_plan<Kernel::has_parts, Kernel::has_rows>(pipe, tiling, inputs, outputs, step);
+    kernel::run_plan<kernel::Extras<Kernel::has_parts, Kernel::has_rows, Kernel::has_lookups>>(
+        pipe, tiling, inputs, outputs, step);
   }
 }
 

@@ -202,10 +202,9 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::uint16_t open_tiling(
   return tiling.walk.formula;
 }
 
-// `run_core` for each form of tiling data, after `open_tiling`. Only a kernel with `Parts` has the
-// code for parts and indices, and only one with `Rows` has that for a formula's rows.
+// `run_core` for each form of tiling data, after `open_tiling`. `Has` is an `Extras`.
 
-template <bool Parts, bool Rows, int Inputs, int GivenInputs, int GivenOutputs, class Operator>
+template <class Has, int Inputs, int GivenInputs, int GivenOutputs, class Operator>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(AscendC::TPipe& pipe,
                                                     const device::OneAxisTilingData<Inputs>& tiling,
                                                     Address const (&inputs)[GivenInputs],
@@ -215,22 +214,22 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(AscendC::TPipe& pipe,
   run_core(pipe, source, DenseSink{}, tiling.layout, inputs, outputs, op);
 }
 
-template <bool Parts, bool Rows, int Inputs, int Outputs, int GivenInputs, int GivenOutputs,
-          class Operator>
+template <class Has, int Inputs, int Outputs, int GivenInputs, int GivenOutputs, class Operator>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(
     AscendC::TPipe& pipe, const device::ViewTilingData<Inputs, Outputs>& data,
     Address const (&inputs)[GivenInputs], Address const (&outputs)[GivenOutputs], Operator& op) {
   using Tiling = device::ViewTilingData<Inputs, Outputs>;
   // Without parts, each output that has a store is one of the tensors that the kernel passes.
-  using Stores =
-      std::conditional_t<Parts, Storer<Inputs, Outputs, Rows>, Storer<Inputs, GivenOutputs, Rows>>;
-  Walker<Inputs, Parts, Rows> walker;
+  using Stores = std::conditional_t<Has::parts, Storer<Inputs, Outputs, Has>,
+                                    Storer<Inputs, GivenOutputs, Has>>;
+  Walker<Inputs, Has> walker;
   Stores storer;
-  BroadcastSource<Tiling, Inputs, Parts, Rows> source(data, walker);
-  ViewSink<Tiling, Inputs, Stores> sink(data, storer, walker.position());
-  if constexpr (!Parts) {
-    BRCTILE_DETAIL_REQUIRE(data.walk.has_parts == 0,
-                           "the plan has parts or an index; pass its formula to device::run");
+  BroadcastSource<Tiling, Inputs, Has> source(data, walker);
+  ViewSink<Tiling, Inputs, Has, Stores> sink(data, storer, walker);
+  if constexpr (!Has::parts) {
+    BRCTILE_DETAIL_REQUIRE(
+        data.walk.has_parts == 0,
+        "the plan has parts, an index or a lookup; pass its formula to device::run");
     run_core(pipe, source, sink, data.layout, inputs, outputs, op);
   } else if (data.walk.fused_product != 0) {  // The address of an empty tensor may be null.
     Address sources[Inputs] = {};
@@ -259,7 +258,8 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void for_each_tile(AscendC::TPipe& pipe, c
   namespace kernel = detail::kernel;
   kernel::open_tiling(tiling);
   constexpr bool is_program = std::is_base_of_v<kernel::ProgramStep, std::decay_t<Operator>>;
-  kernel::run_plan<is_program, is_program>(pipe, tiling, inputs, outputs, op);
+  kernel::run_plan<kernel::Extras<is_program, is_program, is_program>>(pipe, tiling, inputs,
+                                                                       outputs, op);
 }
 
 }  // namespace device

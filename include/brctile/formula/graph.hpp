@@ -151,6 +151,11 @@ struct Interface {
   bool results_are_parts = false;  ///< Of one tensor, so that they need one type.
   BitSet reduced_outputs = 0;      ///< Those that contain a reduction.
   BitSet per_row_outputs = 0;
+  // As in `Roles`. `looked_up` has the tables that have got their index so far.
+  BitSet row_indices = 0;
+  BitSet tables = 0;
+  BitSet looked_up = 0;
+  std::uint8_t lookup_indices[max_operands]{};
   Saving saving = Saving::none;
   /// The first refusal. A graph that has one means nothing, and later passes leave it alone.
   Refusal refusal{};

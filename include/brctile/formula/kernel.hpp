@@ -84,7 +84,8 @@ template <auto Formula, class Inputs, class Outputs>
 struct Kernel {
   static constexpr int attributes = Recorded<Formula>::graph.attributes;
   static constexpr bool is_recorded = Recorded<Formula>::is_valid;
-  static constexpr bool has_parts = outline_of<Formula>().any();
+  static constexpr bool has_parts = Recorded<Formula>::outline.any();
+  static constexpr bool has_lookups = Recorded<Formula>::outline.tables != 0;
   static constexpr bool has_rows = Recorded<Formula>::outline.whole_rows;
   static constexpr bool counts_agree = Inputs::count == outline_of<Formula>().input_tensors() &&
                                        Outputs::count == outline_of<Formula>().output_tensors();

@@ -21,6 +21,12 @@ template <class T>
 inline constexpr Role role_of = Role::whole;
 template <class T>
 inline constexpr int axis_of = 0;
+/// Whether a parameter or a result of this type is a tensor whose entries are looked up.
+template <class T>
+inline constexpr bool is_table = false;
+template <class T>
+inline constexpr bool is_row_index = false;
+
 template <class T>
 inline constexpr int part_count = role_of<T> == Role::halves || role_of<T> == Role::pairs ? 2 : 1;
 
@@ -72,6 +78,9 @@ constexpr std::uint64_t hash_of(const Graph& graph, const Roles& roles) {
     hash = mixed(hash, hashes[graph.results[i]]);
   }
   hash = mixed(mixed(mixed(hash, roles.second_halves), roles.odd_elements), roles.indices);
+  for (const int table : Members(roles.tables)) {
+    hash = mixed(mixed(hash, only(table)), roles.lookup_indices[table]);
+  }
   for (const int index : Members(roles.indices)) {
     hash = mixed(hash, static_cast<std::uint8_t>(roles.axes[index]));
   }
@@ -88,12 +97,38 @@ constexpr Value placeholder(Draft& graph, Op source) {
 
 template <class Parameter>
 constexpr Parameter argument_for(Draft& graph) {
-  if constexpr (part_count<Parameter> == 2) {
+  if constexpr (is_table<Parameter>) {
+    const BitSet operands = first_bits(part_count<Parameter>) << graph.inputs;
+    graph.tables |= operands;
+    return Parameter(argument_for<typename Parameter::Entry>(graph), operands);
+  } else if constexpr (is_row_index<Parameter>) {
+    graph.row_indices |= only(graph.inputs);
+    return Parameter(placeholder(graph, Op::input));
+  } else if constexpr (part_count<Parameter> == 2) {
     const Value first = placeholder(graph, Op::input);
     return Parameter(first, placeholder(graph, Op::input));
   } else {
     return Parameter(placeholder(graph, source_of<Parameter>));
   }
+}
+
+/// Records that `index` names the entries of some operands. A table has one place in the tiling
+/// data, so it can have only one index.
+constexpr void look_up(BitSet operands, const Value& index) {
+  const Expression& expression = Access::expression_of(index);
+  Draft& graph = *expression.graph;
+  const Node& node = graph.nodes[expression.node];
+  const auto input = static_cast<std::uint8_t>(node.integer);
+  if (node.op != Op::input || !contains(graph.row_indices, input)) {
+    return graph.refuse(Errc::formula_lookup, {});
+  }
+  for (const int operand : Members(operands)) {
+    if (contains(graph.looked_up, operand) && graph.lookup_indices[operand] != input) {
+      graph.refuse(Errc::formula_lookup, {});
+    }
+    graph.lookup_indices[operand] = input;
+  }
+  graph.looked_up |= operands;
 }
 
 /// Adds the operands of a parameter or of a result. The first of them has the number `operand`.
@@ -142,6 +177,11 @@ constexpr void find_rows(Draft& graph) {
 /// Adds what the parameters' types do not show, and only the graph does.
 constexpr Outline with_rows(Outline outline, const Interface& graph) {
   outline.whole_rows = graph.has_rows();
+  outline.row_indices = graph.row_indices;
+  outline.tables = graph.looked_up;
+  for (const int table : Members(graph.looked_up)) {
+    outline.lookup_indices[table] = graph.lookup_indices[table];
+  }
   outline.per_row = graph.per_row_outputs << max_inputs;
   return outline;
 }
@@ -152,6 +192,20 @@ inline constexpr int outputs_of = source_of<Result> != Op::none ? 1 : 0;
 template <class Result>
 inline constexpr int outputs_of<Result, std::void_t<decltype(Result::items)>> =
     std::extent_v<decltype(Result::items)>;
+
+template <class Result>
+constexpr void add_results(Draft& graph, const Result& result) {
+  if constexpr (is_table<Result>) {
+    add_results(graph, result.value);
+    look_up(first_bits(graph.outputs) << max_inputs, result.index);
+  } else if constexpr (source_of<Result> != Op::none && part_count<Result> == 1) {
+    add_result(graph, result);
+  } else {
+    for (const auto& output : result.items) {
+      add_result(graph, output);
+    }
+  }
+}
 
 /// Braces make a compiler evaluate the placeholders from left to right.
 template <class Result, class... Parameters>
@@ -196,15 +250,12 @@ struct Recorder<Result (*)(Parameters...)> {
     Draft graph({}, recorded.nodes, max_nodes);
     const Invocation<Result, std::decay_t<Parameters>...> called{
         function, argument_for<std::decay_t<Parameters>>(graph)...};
-    if constexpr (source_of<Result> != Op::none && part_count<Result> == 1) {
-      add_result(graph, called.result);
-    } else {
-      for (const auto& output : called.result.items) {
-        add_result(graph, output);
-      }
-    }
+    add_results(graph, called.result);
     graph.results_are_parts = part_count<Result> == 2;
     find_rows(graph);
+    if ((graph.tables & ~graph.looked_up) != 0) {
+      graph.refuse(Errc::formula_lookup, {});
+    }
     recorded.finish(graph);
     return recorded;
   }
@@ -279,8 +330,8 @@ struct Mistakes {
   using Callable = RecorderOf<Formula>;
   static_assert(Callable::is_formula,
                 "brctile: a formula is a constexpr function that takes Value, Scalar, Attribute or "
-                "IntegerAttribute, and returns Value or Values; it may also take Halves, Pairs or "
-                "Index, and return Halves or Pairs");
+                "IntegerAttribute, and returns Value or Values; it may also take Halves, Pairs, "
+                "Index, RowIndex or RowTable, and return Halves, Pairs or AtRow");
   static_assert(!Callable::is_formula ||
                     (Callable::inputs > Callable::indices && Callable::inputs <= max_inputs),
                 "brctile: a formula has 1 to 16 inputs, of which one must be a tensor; each part "
@@ -288,7 +339,11 @@ struct Mistakes {
   static_assert(Callable::attributes <= max_attributes,
                 "brctile: a formula has at most 8 attributes");
   static_assert(Callable::outputs <= max_outputs, "brctile: a formula has at most 4 outputs");
-  static_assert(Recorded<Formula>::graph.ok(),
+  static_assert(
+      Recorded<Formula>::graph.refusal.code != Errc::formula_lookup,
+      "brctile: look each RowTable up by one RowIndex, which is a parameter; for a second "
+      "index, pass the tensor once more");
+  static_assert(Recorded<Formula>::graph.refusal.code != Errc::formula_too_large,
                 "brctile: the formula is too large; it may have 2047 terms, and 8 in an expression "
                 "of literals alone");
 };

@@ -47,6 +47,7 @@ class Scheduler {
     if (program_.has_room) {
       list_stages();
       list_buffers();
+      find_unread_indices();
     }
   }
 
@@ -220,6 +221,16 @@ class Scheduler {
     }
     add_stage({Level::element, 0, 0, 0, order_.first_of_tile(), end});
     program_.work.hoistable = levels_.hoistable();
+  }
+
+  constexpr void find_unread_indices() {
+    program_.work.unread_indices = graph_.row_indices;
+    for (int id = 1; id < graph_.count; ++id) {
+      if (const Node& node = graph_.nodes[id];
+          node.op == Op::input && order_[static_cast<Id>(id)].is_ordered) {
+        program_.work.unread_indices &= ~only(static_cast<int>(node.integer));
+      }
+    }
   }
 
   constexpr void add_stage(const Stage& stage) { program_.stages[program_.stage_count++] = stage; }

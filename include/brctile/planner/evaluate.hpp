@@ -26,14 +26,18 @@ constexpr Evaluation place_steps(Layout& layout, const Task& task, const TileSha
         !task.stacks &&
         !contains(task.shape.pattern.views | task.stretched() | task.signature.roles.indices, i);
     const double loads = is_stream ? 0 : split.loads_per_core(i, cut_of(tile));
-    const LoadPlan plan = choose_load(load_site(task, tile, i, loads));
+    const LoadSite site = load_site(task, tile, i, loads);
+    LoadPlan plan = choose_load(site);
     if (!is_stream) {
+      add_lookup(plan, site);
       result.cost = sum_of(result.cost, plan.cost(task, loads));
     }
     placer.add(i, plan);
   }
   for (const int output : Members(task.output_views())) {
-    const LoadPlan plan = plan_store(load_site(task, tile, output));
+    const LoadSite site = load_site(task, tile, output);
+    LoadPlan plan = plan_store(site);
+    add_lookup(plan, site);
     result.cost = sum_of(result.cost, plan.cost(task, static_cast<double>(tile.block_former)));
     placer.add(output, plan);
   }

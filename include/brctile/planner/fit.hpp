@@ -32,7 +32,7 @@ constexpr Buffers first_buffers(const Task& task) {
   std::uint32_t tensors = signature.outputs.size();
   std::uint32_t other_bytes = 0;
   for (const int i : below(task.shape.input_count)) {
-    tensors += contains(task.scalars, i) ? 0 : 1;
+    tensors += contains(task.scalars | signature.work.unread_indices, i) ? 0 : 1;
     other_bytes += contains(task.prepared(), i) ? task.tile_bytes(i) : 0;
   }
   for (const DType dtype : signature.temporaries) {

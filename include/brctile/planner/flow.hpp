@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "fit.hpp"
-#include "shape/parts.hpp"
+#include "shape/tables.hpp"
 
 // validate -> collapse -> branch -> split and loads. A `Plan` is large, so it is made once, and
 // the stages' results are stored in it.
@@ -166,6 +166,11 @@ constexpr Error run_stages(Plan& plan, const Problem& problem, const SocSpec& so
       !error.ok()) {
     return error;
   }
+  if (signature.roles.tables != 0 && plan.elems != 0) {
+    if (const Error error = number_entries(plan, signature.roles); !error.ok()) {
+      return error;
+    }
+  }
   return split_and_load(plan);
 }
 
@@ -212,6 +217,9 @@ constexpr Result<Plan> plan_operands(const Problem& operands, const Starts& star
     if (const Error error = check_counts(operands, outline.inputs, outline.outputs); !error.ok()) {
       return error;
     }
+    if (const Error error = check_index_types(operands, outline); !error.ok()) {
+      return error;
+    }
     const Result<CallTypes> types = call_types(operands, soc.arch);
     const Result<StepNeeds> needs = types.ok() ? find_needs(*types) : types.error();
     static_cast<StepNeeds&>(signature) = *needs;
@@ -244,7 +252,8 @@ constexpr Result<Plan> plan_tensors(const Problem& tensors, const Outline& outli
   if (!outline.any()) {
     return plan_operands(tensors, no_starts, outline, soc, options, find_needs);
   }
-  const Result<Operands> operands = take_apart(tensors, outline);
+  const Result<Operands> operands = outline.tables != 0 ? take_tables_apart(tensors, outline)
+                                                        : take_apart(tensors, outline, no_starts);
   if (!operands.ok()) {
     return with_row_hint(operands.error(), outline);
   }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "../shared/lookup.hpp"
 #include "load/table.hpp"
 #include "store.hpp"
 
@@ -81,6 +82,7 @@ class Placer {
     layout.own = {};
     add_outputs(static_cast<Count>(tile.elems));
     add_temporaries(static_cast<Count>(tile.elems), small_bytes(task, tile));
+    add_index_list(tile);
   }
 
   constexpr void add(int operand, const LoadPlan& plan) {
@@ -88,7 +90,7 @@ class Placer {
     load = stored_form(plan);
     layout_.routes[operand] = plan.route;
     load.slots = contains(resident_, operand) ? 1 : 2;
-    if (plan.load != Load::scalar) {
+    if (plan.load != Load::scalar && plan.load != Load::indices) {
       add_own_buffers(operand, load, plan);
       add_scratch(operand, load, plan);
     }
@@ -139,6 +141,21 @@ class Placer {
                   : last_bytes;
       layout_.own.temporary_bounds[layout_.own.temporaries] = in_blocks(end_);
     }
+  }
+
+  /// The lookups take turns in it.
+  constexpr void add_index_list(const TileShape& tile) {
+    Count bytes = 0;
+    for (const int table : Members(task_.shape.pattern.tables)) {
+      const int index = task_.signature.roles.index_of(table);
+      const int width = task_.signature.element_bytes(index);
+      Geometry geometry{};
+      const Staging list = list_indices(geometry, axes_of(task_.shape.dims, tile),
+                                        task_.shape.all_strides.of[index], width);
+      bytes = at_least(bytes, whole_blocks(list.elems() * width));
+    }
+    layout_.index_list = bytes == 0 ? Span{} : span_of(end_, bytes);
+    end_ += bytes;
   }
 
   /// A formula says which phase each tile should have. Without one, each tile is put half a period

@@ -56,7 +56,8 @@ class BufferRules : public Rule {
     if (data.walk.fused_product == 0) {
       return sound;
     }
-    sound = sound && pass_outputs_and_temporaries(data.layout, tile_elems_of(data.walk));
+    sound = sound && pass_outputs_and_temporaries(data.layout, tile_elems_of(data.walk)) &&
+            pass(data.walk.index_list, 1);
     for (std::uint32_t i = 0; sound && i < tiling.operand_count(); ++i) {
       const bool has_steps = i < data.walk.inputs || data.operands[i].has_store != 0;
       sound = is_unused(data.operands[i].room) && (!has_steps || pass_operand(tiling, i));
@@ -136,7 +137,8 @@ class BufferRules : public Rule {
     }
     const bool is_input = index < tiling.walk->inputs;
     sound = sound && (!is_input || may_move_as_it_does(tiling, tiling.operands[index]));
-    if (!sound || steps.load == Load::scalar || (steps.load == Load::paired && !is_input)) {
+    if (!sound || steps.load == Load::scalar || steps.load == Load::indices ||
+        (steps.load == Load::paired && !is_input)) {
       return sound;
     }
     if (tiling.walk->stack.exists() && tiling.operands[index].is_per_row == 0) {
@@ -197,6 +199,15 @@ constexpr Error check_outputs_apart(const TilingView& tiling) {
       shape = one_for_each_row(shape);
     }
     Shape strides(output.strides, tiling.walk->rank);
+    if (output.looked_up_by != 0) {  // The entries take the place of the indices.
+      for (const int axis : below(shape.size())) {
+        if (strides[axis] >> tiling.walk->entry_shift != 0) {
+          shape[axis] = 1;
+        }
+      }
+      shape.push_back(larger(output.entries.value(), 1));
+      strides.push_back(output.entry_stride.value());
+    }
     if (output.origin == Origin::same_tensor) {
       shape.push_back(2);
       strides.push_back(output.start);

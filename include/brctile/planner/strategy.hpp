@@ -39,9 +39,11 @@ constexpr bool is_balanced(const Options& options, const Signature& signature) {
 }
 
 /// Whether the axes may be sorted, and a tile cut on two of them. With a given `buffer_num`, or
-/// under `reference`, the plan may go to a kernel that reads only CANN's fields.
+/// under `reference`, the plan may go to a kernel that reads only CANN's fields. A lookup needs
+/// the axes of an entry inside those of its index.
 constexpr bool may_reorder(const Options& options, const Signature& signature) {
-  return signature.any_order && is_balanced(options, signature) && options.buffer_num == 0;
+  return signature.any_order && is_balanced(options, signature) && options.buffer_num == 0 &&
+         signature.roles.tables == 0;
 }
 
 constexpr Strategy strategy_for(const Options& options, const Signature& signature,

@@ -170,8 +170,9 @@ constexpr Task make_task(const Collapsed& shape, const Signature& signature, con
        Members(first_bits(signature.outputs.size()) & ~(signature.roles.per_row >> max_inputs))) {
     task.streams.add(signature.outputs[i]);
   }
-  for (const int i : Members(first_bits(shape.input_count) & ~shape.pattern.stretched &
-                             ~task.scalars & ~signature.roles.indices)) {
+  for (const int i :
+       Members(first_bits(shape.input_count) & ~shape.pattern.stretched & ~task.scalars &
+               ~signature.roles.indices & ~signature.work.unread_indices)) {
     task.streams.add(signature.inputs[i]);
   }
   return task;

@@ -49,6 +49,7 @@
 #ifdef BRCTILE_SIM
 #define BRCTILE_DETAIL_TRAP(reason) ::brctile::sim::detail::trap(reason)
 #define BRCTILE_DETAIL_COMPUTE_STEP() const ::brctile::sim::ComputeStep brctile_compute_step
+#define BRCTILE_DETAIL_MAY_REWRITE() const ::brctile::sim::detail::Rewrites brctile_rewrites
 #define BRCTILE_DETAIL_LOOP_BUFFER(bytes) ::brctile::sim::detail::note_loop_buffer(bytes)
 #define BRCTILE_DETAIL_READ_ONLY(tensor) ::brctile::sim::detail::as_read_only(tensor)
 #define BRCTILE_DETAIL_CHECK_TILING(...) ::brctile::sim::detail::check_tiling(__VA_ARGS__)
@@ -56,6 +57,7 @@
 #else
 #define BRCTILE_DETAIL_TRAP(reason) ::AscendC::Trap()
 #define BRCTILE_DETAIL_COMPUTE_STEP() static_cast<void>(0)
+#define BRCTILE_DETAIL_MAY_REWRITE() static_cast<void>(0)
 #define BRCTILE_DETAIL_LOOP_BUFFER(bytes) static_cast<void>(0)
 #define BRCTILE_DETAIL_READ_ONLY(tensor) (tensor)
 #define BRCTILE_DETAIL_CHECK_TILING(...) static_cast<void>(0)

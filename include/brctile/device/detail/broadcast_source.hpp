@@ -8,12 +8,12 @@ BRCTILE_DETAIL_BEGIN_KERNEL
 
 /// One core's tiles under general tiling data. Most launches have one axis, and inputs that are
 /// dense or have one element. Those never enter the walker, and so never reach the loaders' code.
-template <class Tiling, int Inputs, bool Parts, bool Rows>
+template <class Tiling, int Inputs, class Has>
 class BroadcastSource {
  public:
   /// A store needs the walker's cursor, whatever the inputs are.
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE BroadcastSource(const Tiling& tiling,
-                                                        Walker<Inputs, Parts, Rows>& idle_walker)
+                                                        Walker<Inputs, Has>& idle_walker)
       : tiling_(tiling),
         walker_(idle_walker),
         walks_(tiling.walk.rank != 1 || tiling.walk.has_stores != 0) {}
@@ -26,7 +26,7 @@ class BroadcastSource {
   }
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::int64_t tiles_of(
       std::int64_t core) const {
-    return tiles_on_core(tiling_.walk, core) * (Rows ? passes_of(tiling_.walk) : 1);
+    return tiles_on_core(tiling_.walk, core) * (Has::rows ? passes_of(tiling_.walk) : 1);
   }
 
   /// An input that needs a loader is left for the walker to start. Gives what the input reads.
@@ -35,11 +35,16 @@ class BroadcastSource {
     const LoadData& load = tiling_.operands[index].steps;
     Address address = feed.address;
     feed.width = load.tile_bytes;
-    if (Parts && load.load == Load::paired) {
+    if (is_looked_up<Has>(tiling_.operands[index])) {
+      feed.supply = load.load == Load::paired ? Supply::none : Supply::loader;
+      walks_ = true;
+      return table_footprint(address, view_of(tiling_), index);
+    }
+    if (Has::parts && (load.load == Load::paired || load.load == Load::indices)) {
       feed.supply = Supply::none;
     } else if (load.load == Load::copy && !has_intermediate(load) &&
-               !brings_pairs<Parts>(view_of(tiling_), index) &&
-               !is_index<Parts>(view_of(tiling_), index) && is_one_stretch(index)) {
+               !brings_pairs<Has::parts>(view_of(tiling_), index) &&
+               !is_index<Has::parts>(view_of(tiling_), index) && is_one_stretch(index)) {
       start_stream(feed, load.areas[Area::stage], load.slots, bypasses_l2(view_of(tiling_), index));
       if (!walks_) {
         return dense_footprint(address, load.source_bytes, tiling_.walk.dims[0]);
@@ -51,7 +56,7 @@ class BroadcastSource {
       feed.supply = Supply::loader;
       walks_ = true;
     }
-    if (is_index<Parts>(view_of(tiling_), index)) {
+    if (is_index<Has::parts>(view_of(tiling_), index)) {
       return dense_footprint(nullptr, load.source_bytes, 0);
     }
     return strided_footprint(address, load.source_bytes, extents(),
@@ -105,7 +110,7 @@ class BroadcastSource {
   }
 
   const Tiling& tiling_;
-  Walker<Inputs, Parts, Rows>& walker_;
+  Walker<Inputs, Has>& walker_;
   bool walks_;
 };
 

@@ -31,4 +31,12 @@ class Handoff {
   AscendC::TEventID ids_[2];
 };
 
+/// Lets one pipe wait for what another has been given so far.
+template <AscendC::HardEvent Event>
+BRCTILE_DEVICE void wait_for() {
+  const AscendC::TEventID id = GetTPipePtr()->FetchEventID(Event);
+  AscendC::SetFlag<Event>(id);
+  AscendC::WaitFlag<Event>(id);
+}
+
 BRCTILE_DETAIL_END_KERNEL

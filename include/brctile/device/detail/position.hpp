@@ -8,6 +8,15 @@
 
 BRCTILE_DETAIL_BEGIN_KERNEL
 
+/// What a kernel has the code for, besides the loads and the stores. Only a formula needs any of
+/// it.
+template <bool Parts = false, bool Rows = false, bool Lookups = false>
+struct Extras {
+  static constexpr bool parts = Parts;  ///< And indices.
+  static constexpr bool rows = Rows;
+  static constexpr bool lookups = Lookups;
+};
+
 /// Where a core is among stacked tiles. Other tiles do not set it.
 struct TilePlace {
   Stack stack;          ///< The current tile.

@@ -7,7 +7,7 @@
 #include "feed.hpp"
 #include "load/gather.hpp"
 #include "load/transpose.hpp"
-#include "position.hpp"
+#include "walker.hpp"
 
 // A sink takes the computed tiles to global memory.
 
@@ -39,7 +39,7 @@ struct DenseSink {
 
 /// Runs the stores of the outputs that are views. It is out of line, and nothing is set before
 /// `start`.
-template <int Inputs, int Outputs, bool Rows>
+template <int Inputs, int Outputs, class Has>
 class Storer {
  public:
   BRCTILE_DEVICE void set_address(std::uint32_t output, Address address) {
@@ -48,10 +48,10 @@ class Storer {
 
   /// The walk has been started.
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void start(TilingView tiling,
-                                                       const Position<Inputs>& position,
+                                                       Walker<Inputs, Has>& walker,
                                                        TileState& state) {
     tiling_ = tiling;
-    at_ = &position;
+    walker_ = &walker;
     for (std::uint32_t output = 0; output < state.outputs; ++output) {
       if (has_steps(output)) {
         start_view(state, output);
@@ -69,7 +69,12 @@ class Storer {
 
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void store(std::uint32_t output) {
     if (has_steps(output) && is_complete(output)) {
-      copy_runs<std::uint8_t, Way::out>(views_[output].jobs->write);
+      const Job& job = views_[output].jobs->write;
+      if (is_looked_up<Has>(tiling_.output(output))) {
+        walker_->template copy_entries<Way::out>(job, tiling_.output(output));
+      } else {
+        copy_runs<std::uint8_t, Way::out>(job);
+      }
     }
   }
 
@@ -97,7 +102,7 @@ class Storer {
   }
 
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_complete(std::uint32_t output) const {
-    return !Rows || at_->completes(tiling_.output(output));
+    return !Has::rows || walker_->position().completes(tiling_.output(output));
   }
 
   BRCTILE_DEVICE void start_view(TileState& state, std::uint32_t output) {
@@ -129,16 +134,17 @@ class Storer {
       return;
     }
     const WalkData& walk = *tiling_.walk;
-    const std::uint32_t tails = walk.stack.exists()                    ? at_->tails
-                                : at_->cursor.rows() != walk.ub_former ? 1U << walk.ub_split_axis
-                                                                       : 0;
+    const std::uint32_t tails = walk.stack.exists() ? walker_->position().tails
+                                : walker_->position().cursor.rows() != walk.ub_former
+                                    ? 1U << walk.ub_split_axis
+                                    : 0;
     if (tails != 0 && tails != view.tails) {
       view.tails = tails;
-      describe(view.tail, *state.ub, output, at_->cursor.rows());
+      describe(view.tail, *state.ub, output, walker_->position().cursor.rows());
     }
     view.jobs = tails != 0 ? &view.tail : &view.full;
     Job& write = view.jobs->write;
-    write.offset = at_->cursor.offset_in(tiling_.output(output).strides);
+    write.offset = walker_->position().cursor.offset_in(tiling_.output(output).strides);
     write.stage = stage;
     if (write.load.load == Load::gather) {
       view.jobs->gather.load.areas[Area::tile] = write.stage;
@@ -158,9 +164,9 @@ class Storer {
     write.load = store.steps;
     write.address = views_[output].address;
     write.bypass_l2 = false;
-    const bool is_per_row = Rows && store.is_per_row != 0;
+    const bool is_per_row = Has::rows && store.is_per_row != 0;
     if (walk.stack.exists() && !is_per_row) {
-      return set_stacked_axes(write, at_->stack, store, has_pairs);
+      return set_stacked_axes(write, walker_->position().stack, store, has_pairs);
     }
     const TileAxes tile{walk.dims, walk.rank, walk.ub_split_axis, walk.ub_former, rows};
     set_axes(write, is_per_row ? without_row(tile) : tile, store.strides, has_pairs);
@@ -179,17 +185,17 @@ class Storer {
   }
 
   TilingView tiling_;
-  const Position<Inputs>* at_;
+  Walker<Inputs, Has>* walker_;
   View views_[Outputs];
 };
 
 /// For general tiling data. A launch with dense outputs never enters the storer.
-template <class Tiling, int Inputs, class Stores>
+template <class Tiling, int Inputs, class Has, class Stores>
 class ViewSink {
  public:
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE ViewSink(const Tiling& tiling, Stores& idle_storer,
-                                                 const Position<Inputs>& position)
-      : tiling_(tiling), storer_(idle_storer), position_(position) {}
+                                                 Walker<Inputs, Has>& walker)
+      : tiling_(tiling), storer_(idle_storer), walker_(walker) {}
 
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Footprint start_outlet(Address address,
                                                                              std::uint32_t width,
@@ -199,12 +205,15 @@ class ViewSink {
       return DenseSink::start_outlet(address, width, extents, output);
     }
     storer_.set_address(output, address);
+    if (is_looked_up<Has>(view_of(tiling_).output(output))) {
+      return table_footprint(address, view_of(tiling_), tiling_.walk.inputs + output);
+    }
     return strided_footprint(address, width, extents, view_of(tiling_).output(output).strides);
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& state) {
     if (tiling_.walk.has_stores != 0) {
-      storer_.start(view_of(tiling_), position_, state);
+      storer_.start(view_of(tiling_), walker_, state);
     }
   }
 
@@ -230,7 +239,7 @@ class ViewSink {
 
   const Tiling& tiling_;
   Stores& storer_;
-  const Position<Inputs>& position_;
+  Walker<Inputs, Has>& walker_;
 };
 
 BRCTILE_DETAIL_END_KERNEL

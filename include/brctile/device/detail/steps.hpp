@@ -5,6 +5,7 @@
 
 #include "../../shared/program.hpp"
 #include "../tile.hpp"
+#include "handoff.hpp"
 
 // What each step of a formula's program calls.
 
@@ -215,14 +216,9 @@ template <class T, bool IsMask>
 BRCTILE_DEVICE formula::Number first_lane(const Local<std::uint8_t>& buffer) {
   using AscendC::HardEvent;
   using Bits = typename ElementOf<formula::Kind::unsigned_integer, sizeof(T)>::type;
-  AscendC::TPipe* pipe = GetTPipePtr();
-  const AscendC::TEventID computed = pipe->FetchEventID(HardEvent::V_S);
-  AscendC::SetFlag<HardEvent::V_S>(computed);
-  AscendC::WaitFlag<HardEvent::V_S>(computed);
+  wait_for<HardEvent::V_S>();
   const Bits bits = buffer.ReinterpretCast<Bits>().GetValue(0);
-  const AscendC::TEventID read = pipe->FetchEventID(HardEvent::S_V);
-  AscendC::SetFlag<HardEvent::S_V>(read);
-  AscendC::WaitFlag<HardEvent::S_V>(read);
+  wait_for<HardEvent::S_V>();
   return IsMask ? formula::Number{0, (bits & 1) != 0 ? -1 : 0} : as_number(from_bits<T>(bits));
 }
 

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "../tile.hpp"
+#include "load/lookup.hpp"
 #include "load/parts.hpp"
 #include "load/table.hpp"
 #include "position.hpp"
@@ -66,8 +67,8 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool brings_pairs(const TilingView& tiling
 
 /// Follows a plan of any rank, and runs the loaders. Its cursor and its loaders are out of line,
 /// and nothing is set before `start`. So a launch that needs no walker runs none of their code.
-/// Only with `Rows` does it have the code for the passes over a long row.
-template <int Inputs, bool Parts, bool Rows>
+/// `Has` is an `Extras`.
+template <int Inputs, class Has>
 class Walker {
  public:
   /// Starts the feeds that are marked `Supply::loader`.
@@ -82,6 +83,9 @@ class Walker {
       at_.stack = full_stack(full_tile(*tiling_.walk), tiling_.walk->stack);
     }
     start_rows(state);
+    if constexpr (Has::lookups) {
+      indices_.start(tiling, state);
+    }
     BRCTILE_DETAIL_UNROLL
     for (std::uint32_t index = 0; index < Inputs; ++index) {
       if (index < tiling_.walk->inputs && feeds_[index].supply == Supply::loader) {
@@ -124,21 +128,30 @@ class Walker {
     }
   }
 
+  /// DMA for an input or an output that is looked up, in the current tile.
+  template <Way Direction>
+  BRCTILE_DEVICE void copy_entries([[maybe_unused]] const Job& job,
+                                   [[maybe_unused]] const OperandData& operand) {
+    if constexpr (Has::lookups) {
+      indices_.template copy_entries<Direction>(job, operand, at_.cursor);
+    }
+  }
+
   /// Turns what the loaders have fetched into tiles.
   template <class Operator>
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void expand([[maybe_unused]] Operator& op) {
     for (std::uint32_t index = 0; fetched_ != 0; ++index, fetched_ >>= 1) {
       if ((fetched_ & 1) != 0) {
         Job& job = *states_[index].job;
-        if (is_index<Parts>(tiling_, index)) {
+        if (is_index<Has::parts>(tiling_, index)) {
           advance_index(states_[index].full, job.offset - states_[index].counted_from);
           states_[index].counted_from = job.offset;
         }
         const Span tile =
             has_intermediate(job.load) ? prepare(job, index, op) : AllLoaders::expand(job);
-        if (brings_pairs<Parts>(tiling_, index) && is_stacked()) {
+        if (brings_pairs<Has::parts>(tiling_, index) && is_stacked()) {
           point_at_parts(index, tile);
-        } else if (brings_pairs<Parts>(tiling_, index)) {
+        } else if (brings_pairs<Has::parts>(tiling_, index)) {
           part_pairs(*ub_, tiling_.operands[index + 1].steps, tile, job.axes.elems / 2);
         } else {
           feeds_[index].tile = tensor_at<std::uint8_t>(*ub_, tile);
@@ -166,11 +179,11 @@ class Walker {
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start_rows(TileState& state) {
     const WalkData& walk = *tiling_.walk;
     if (walk.row_passes != 0) {
-      BRCTILE_DETAIL_REQUIRE(Rows || walk.formula == 0,
+      BRCTILE_DETAIL_REQUIRE(Has::rows || walk.formula == 0,
                              "the plan has a reduction; pass its formula to device::run");
       state.rows = &at_;
     }
-    if constexpr (Rows) {
+    if constexpr (Has::rows) {
       at_.piece = 0;
       at_.pieces = walk.row_pieces();
       at_.pass = 0;
@@ -179,7 +192,7 @@ class Walker {
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void advance() {
-    if constexpr (Rows) {
+    if constexpr (Has::rows) {
       if (++at_.piece == at_.pieces) {
         at_.piece = 0;
         if (++at_.pass != at_.passes) {
@@ -194,10 +207,10 @@ class Walker {
   /// The first tile loads every input, because a register loop may read one that its pass ignores.
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_idle(std::uint32_t index,
                                                                    bool is_first) const {
-    if (!Rows || is_first || at_.pieces == 1) {
+    if (!Has::rows || is_first || at_.pieces == 1) {
       return false;
     }
-    const std::uint32_t last_part = brings_pairs<Parts>(tiling_, index) ? index + 1 : index;
+    const std::uint32_t last_part = brings_pairs<Has::parts>(tiling_, index) ? index + 1 : index;
     return at_.is_in(at_.idle_passes[index] & at_.idle_passes[last_part]);
   }
 
@@ -207,10 +220,10 @@ class Walker {
     feeds_[index].buffers.start(job.load.areas[Area::stage], job.load.slots);
     states_[index].has_tail = false;
     AllLoaders::set_up(job);
-    if (is_index<Parts>(tiling_, index)) {
+    if (is_index<Has::parts>(tiling_, index)) {
       start_index(job);
       states_[index].counted_from = 0;
-    } else if (brings_pairs<Parts>(tiling_, index) && !is_stacked()) {
+    } else if (brings_pairs<Has::parts>(tiling_, index) && !is_stacked()) {
       const LoadData& odd = tiling_.operands[index + 1].steps;
       start_pairs(*ub_, odd);
       point_at_parts(index, odd.areas[Area::tile]);
@@ -258,10 +271,12 @@ class Walker {
     State& state = states_[index];
     state.job->offset = state.held_offset;
     state.job->stage = feeds_[index].buffers.turn();
-    if (!is_index<Parts>(tiling_, index)) {
+    fetched_ |= 1U << index;
+    if (is_looked_up<Has>(tiling_.operands[index])) {
+      copy_entries<Way::in>(*state.job, tiling_.operands[index]);
+    } else if (!is_index<Has::parts>(tiling_, index)) {
       AllLoaders::fetch(*state.job);
     }
-    fetched_ |= 1U << index;
   }
 
   BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE void use_tail(std::uint32_t index) {
@@ -313,8 +328,8 @@ class Walker {
     job.ub = ub_;
     job.load = tiling_.operands[index].steps;
     job.address = feeds_[index].address;
-    job.bypass_l2 = bypasses_l2(tiling_, index);
-    const bool has_pairs = brings_pairs<Parts>(tiling_, index);
+    job.bypass_l2 = !is_looked_up<Has>(tiling_.operands[index]) && bypasses_l2(tiling_, index);
+    const bool has_pairs = brings_pairs<Has::parts>(tiling_, index);
     if (is_stacked()) {
       set_stacked_axes(job, at_.stack, tiling_.operands[index], has_pairs);
     } else {
@@ -330,6 +345,7 @@ class Walker {
   /// A bit for each input that a loader has fetched and not yet expanded.
   std::uint32_t fetched_;
   State states_[Inputs];
+  std::conditional_t<Has::lookups, IndexList, NoIndexList> indices_;
 };
 
 BRCTILE_DETAIL_END_KERNEL

@@ -20,7 +20,7 @@ constexpr std::uint64_t packing_cycles(std::uint64_t row_bytes) {
 /// Whether the published flow pads each row: a dense one, or a column of more than two values.
 constexpr bool published_flow_pads(const LoadSite& site) {
   return in_published_flow(site) &&
-         (site.geometry.strides[0] == 1 || (site.geometry.source_elems > 2 && !site.is_computed));
+         (site.geometry.strides[0] == 1 || (site.geometry.source_elems > 2 && !site.needs_stage));
 }
 
 /// A tile cannot shrink under a given `buffer_num`, and short rows can take 16 times their size

@@ -59,7 +59,7 @@ constexpr bool prefers_nddma(const LoadSite& site) {
 
 constexpr Fit ub_dynamic_fits(const LoadSite& site) {
   return certain_if(site.task.chip.has_dynamic_broadcast && stages_densely(site.geometry) &&
-                    (site.is_computed || !prefers_nddma(site)) &&
+                    (site.needs_stage || !prefers_nddma(site)) &&
                     dynamic_broadcast_takes(site.geometry));
 }
 

@@ -37,7 +37,7 @@ constexpr bool may_be_written(const Task& task, int input) {
 
 constexpr Fit span_gather_fits(const LoadSite& site) {
   return possible_if(!site.geometry.is_one_run() && site.task.chip.expands_by_blocks &&
-                     !site.is_computed && is_span_short(site.geometry) &&
+                     !site.needs_stage && is_span_short(site.geometry) &&
                      !may_be_written(site.task, site.operand));
 }
 

@@ -16,7 +16,8 @@ struct LoadSite {
   Geometry geometry;  ///< For a stack it has only the sizes of the tile and of an element.
   int operand = 0;
   bool is_scalar = false;
-  bool is_computed = false;  ///< As in `Task::computed`.
+  /// It is computed or looked up, so no load can expand it straight from global memory.
+  bool needs_stage = false;
   double loads_per_core = 1;
 
   [[nodiscard]] constexpr std::uint64_t bytes_of_tile() const {
@@ -35,7 +36,7 @@ constexpr LoadSite load_site(const Task& task, const TileShape& tile, int operan
                 {},
                 operand,
                 contains(task.scalars, operand),
-                contains(task.computed(), operand),
+                contains(task.computed() | task.shape.pattern.tables, operand),
                 loads_per_core};
   const int bytes = task.signature.element_bytes(operand);
   const std::int64_t* strides = task.shape.all_strides.of[operand];
@@ -152,6 +153,20 @@ constexpr Effort fetch_effort(const Geometry& geometry) {
     }
   }
   return Effort{geometry.source_elems / geometry.run_elems / longest, short_bursts(geometry), 0};
+}
+
+/// A lookup takes at least one call for each entry of the tile.
+constexpr void add_lookup(LoadPlan& plan, const LoadSite& site) {
+  const Collapsed& shape = site.task.shape;
+  if (contains(shape.pattern.tables, site.operand) && plan.load != Load::paired) {
+    Count entries = 1;
+    for (const int axis : below(shape.dims.size())) {
+      if (shape.all_strides.of[site.operand][axis] >> shape.entry_shift != 0) {
+        entries *= site.tile.extent(shape.dims, axis);
+      }
+    }
+    plan.each_load.calls += entries;
+  }
 }
 
 /// The start of every load.

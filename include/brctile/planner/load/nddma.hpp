@@ -6,11 +6,11 @@ BRCTILE_BEGIN_NAMESPACE
 namespace detail {
 
 constexpr Fit nddma_fits(const LoadSite& site) {
-  return certain_if(site.task.chip.has_nddma && !site.is_computed &&
+  return certain_if(site.task.chip.has_nddma && !site.needs_stage &&
                     site.geometry.rank <= nddma_rank);
 }
 constexpr Fit nddma_loop_fits(const LoadSite& site) {
-  return certain_if(site.task.chip.has_nddma && !site.is_computed);
+  return certain_if(site.task.chip.has_nddma && !site.needs_stage);
 }
 
 /// Each call starts on a block, so a loop of calls may leave gaps for GatherMask to close.

@@ -9,6 +9,10 @@ namespace detail {
 
 constexpr Fit scalar_fits(const LoadSite& site) { return certain_if(site.is_scalar); }
 
+constexpr Fit indices_fits(const LoadSite& site) {
+  return certain_if(contains(site.task.signature.work.unread_indices, site.operand));
+}
+
 constexpr bool stages_densely(const Geometry& geometry) {
   return geometry.is_one_run() || staging_of(geometry, Load::copy).is_dense();
 }
@@ -41,7 +45,7 @@ constexpr Fit duplicate_fits(const LoadSite& site) {
       in_published_flow(site) && site.geometry.strides[0] == 0 ? 2 : 1;
   const bool left_to_branch = task.chip.has_nddma && task.branch != Branch::one_dim &&
                               (!task.strategy.balanced || task.options.force != Force::automatic);
-  return certain_if(site.geometry.source_elems <= most_values && !site.is_computed &&
+  return certain_if(site.geometry.source_elems <= most_values && !site.needs_stage &&
                     !left_to_branch);
 }
 

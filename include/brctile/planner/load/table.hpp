@@ -23,6 +23,8 @@ struct LoadKind {
 /// In the order in which they are asked.
 inline constexpr LoadKind load_kinds[] = {
     {Load::scalar, scalar_fits, without_buffers, "kept as one value"},
+    {Load::indices, indices_fits, without_buffers,
+     "one DataCopyPad, for the lookups; it gets no tile"},
     {Load::paired, paired_fits, plan_paired, "GatherMask parts the pairs of the load above"},
     {Load::transpose, transpose_fits, plan_transpose, "DataCopyPad, then TransDataTo5HD and Copy"},
     {Load::copy, copy_fits, plan_copy, "DataCopyPad"},

@@ -193,7 +193,7 @@ constexpr LoadPlan plan_bursts(const LoadSite& site, StackedOperand operand,
 /// fewer axes in common with them. So each length is tried, down to the first that is short.
 constexpr LoadPlan plan_transpose(const LoadSite& site, Load /*load*/) {
   const Task& task = site.task;
-  if (site.operand < max_inputs && !site.is_computed && task.has_one_element(site.operand)) {
+  if (site.operand < max_inputs && !site.needs_stage && task.has_one_element(site.operand)) {
     return without_buffers(site, Load::duplicate);
   }
   const Stack stack = stack_of(task.shape.dims, site.tile);

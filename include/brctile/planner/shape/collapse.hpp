@@ -214,7 +214,7 @@ constexpr Error collapse_shapes(Collapsed& merged, const Problem& problem,
   shapes->views = *views;
   if (!problem.output_strides.empty()) {
     const Result<BitSet> written =
-        find_output_views(problem, shapes->output, signature.outputs, roles.per_row, *elems == 0);
+        find_output_views(problem, shapes->output, signature.outputs, roles, *elems == 0);
     if (!written.ok()) {
       return written.error();
     }

@@ -158,7 +158,7 @@ constexpr Error check_whole_tensors(const Problem& tensors, const Outline& outli
   while (types.size() < outline.output_tensors()) {
     types.push_back(DType::uint64);
   }
-  return find_output_views(tensors, output, types, outline.per_row, *elems == 0).error();
+  return find_output_views(tensors, output, types, outline, *elems == 0).error();
 }
 
 /// Gives each operand that is a tensor, or a part of one, its strides and its start. `output` is
@@ -189,7 +189,18 @@ constexpr void add_views(Operands& operands, const Problem& tensors, const Outli
   }
 }
 
-constexpr Result<Operands> take_apart(const Problem& tensors, const Outline& outline) {
+/// `shapes` is what `operand_shapes` gives.
+constexpr Result<Shape> broadcast_operands(const Problem& shapes, const Roles& roles) {
+  const Result<Broadcast> broadcast = broadcast_shapes(shapes);
+  if (!broadcast.ok()) {
+    return broadcast_error(with_axis_hint(broadcast.error(), shapes), shapes, roles);
+  }
+  return broadcast->output;
+}
+
+/// `starts` has the entries of the tables, if there are any.
+constexpr Result<Operands> take_apart(const Problem& tensors, const Outline& outline,
+                                      const Starts& starts) {
   Signature types;
   if (const Error error = record_types(types, tensors); !error.ok()) {
     return error;
@@ -198,19 +209,19 @@ constexpr Result<Operands> take_apart(const Problem& tensors, const Outline& out
   if (!shapes.ok()) {
     return shapes.error();
   }
-  const Result<Broadcast> broadcast = broadcast_shapes(*shapes);
+  const Result<Shape> broadcast = broadcast_operands(*shapes, outline);
   if (!broadcast.ok()) {
-    return broadcast_error(with_axis_hint(broadcast.error(), *shapes), *shapes, outline);
+    return broadcast.error();
   }
-  const Shape output = whole_output(broadcast->output, outline);
+  const Shape output = whole_output(*broadcast, outline);
   if (const Error error = check_whole_tensors(tensors, outline, output); !error.ok()) {
     return error;
   }
-  Operands operands{*shapes};
+  Operands operands{*shapes, starts};
   Problem& problem = operands.problem;
-  problem.output_shape = output.size() == broadcast->output.size() ? broadcast->output : Shape{1};
+  problem.output_shape = output.size() == broadcast->size() ? *broadcast : Shape{1};
   for (const int operand : Members(outline.indices)) {
-    const Result<Input> index = index_input(outline.axes[operand], broadcast->output);
+    const Result<Input> index = index_input(outline.axes[operand], *broadcast);
     if (!index.ok()) {
       return index.error();
     }

@@ -152,7 +152,7 @@ constexpr Error record_types(Signature& signature, const Problem& problem) {
 
 constexpr Widths widths_of(const Signature& signature, int inputs) {
   Widths widths;
-  for (const int i : below(inputs)) {
+  for (const int i : Members(first_bits(inputs) & ~signature.work.unread_indices)) {
     widths.bits |= size_of(signature.inputs[i]) | size_of(signature.in_tile[i]);
   }
   for (const DType dtype : signature.outputs) {

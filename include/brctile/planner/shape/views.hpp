@@ -80,19 +80,22 @@ constexpr Error check_no_overlap(const Shape& shape, const Shape& strides) {
 /// The outputs whose strides are not dense, as operands. `problem.output_strides` is not empty.
 constexpr Result<BitSet> find_output_views(const Problem& problem, const Shape& whole,
                                            const FixedList<DType, max_outputs>& types,
-                                           BitSet per_row, bool empty) {
+                                           const Roles& roles, bool empty) {
   if (problem.output_strides.requested_size() != types.size()) {
     return refuse(Errc::output_stride_lists, problem.output_strides.requested_size(), types.size());
   }
   BitSet views = 0;
   for (const int i : below(types.size())) {
-    const Shape shape = contains(per_row, output_operand(i)) ? one_for_each_row(whole) : whole;
+    const Shape shape =
+        contains(roles.per_row, output_operand(i)) ? one_for_each_row(whole) : whole;
     const Shape& strides = problem.output_strides[i];
     const Result<bool> view = strides.empty() ? false : is_view(shape, strides, types[i], empty, i);
     if (!view.ok()) {
       return in_output(view.error(), i);
     }
-    if (const Error error = *view ? check_no_overlap(shape, strides) : Error{}; !error.ok()) {
+    // A table has been checked as a whole. Here it is one entry, and seems to overlap itself.
+    const bool may_overlap = *view && !contains(roles.tables, output_operand(i));
+    if (const Error error = may_overlap ? check_no_overlap(shape, strides) : Error{}; !error.ok()) {
       return in_output(error, i);
     }
     views |= *view ? only(output_operand(i)) : 0;

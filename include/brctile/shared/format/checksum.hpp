@@ -32,6 +32,9 @@ class Checksum {
         add_steps(operand.steps);
       }
     }
+    if (tiling.walk->entry_shift != 0) {
+      add_lookups(tiling);
+    }
     if (tiling.walk->stack.exists()) {
       add_stack(tiling);
     }
@@ -61,6 +64,14 @@ class Checksum {
     }
     if (tiling.walk->row_passes != 0) {
       add(tiling.walk->row_passes);
+    }
+  }
+
+  constexpr void add_lookups(const TilingView& tiling) {
+    add(tiling.walk->entry_shift, tiling.walk->index_list.start, tiling.walk->index_list.blocks);
+    for (std::uint32_t i = 0; i < tiling.operand_count(); ++i) {
+      const OperandData& operand = tiling.operands[i];
+      add(operand.looked_up_by, operand.entries.value(), operand.entry_stride.value());
     }
   }
 

@@ -22,6 +22,20 @@ enum class Origin : std::uint8_t {
   index,        ///< A position, which has no address.
 };
 
+/// A number below 2^48, from its low digits up.
+struct Uint48 {
+  std::uint16_t digits[3];
+
+  [[nodiscard]] BRCTILE_DETAIL_SHARED std::int64_t value() const {
+    return std::int64_t{digits[0]} | std::int64_t{digits[1]} << 16 | std::int64_t{digits[2]} << 32;
+  }
+};
+
+constexpr Uint48 as_uint48(std::int64_t number) {
+  return {{static_cast<std::uint16_t>(number), static_cast<std::uint16_t>(number >> 16),
+           static_cast<std::uint16_t>(number >> 32)}};
+}
+
 /// All that the kernel knows of one input or one output.
 struct OperandData {
   std::int64_t start;  ///< Elements from the tensor's address to the operand's first.
@@ -34,7 +48,11 @@ struct OperandData {
   std::uint8_t has_store;  ///< 1 for an output that has `steps`, and no buffers in `LayoutData`.
   Route route;
   std::uint8_t is_per_row;  ///< 1 for an output that has one element for each row.
-  std::uint8_t room[15];
+  // These three are 0 unless the operand's entries are looked up; see shared/lookup.hpp.
+  std::uint8_t looked_up_by;  ///< The input that has its indices, plus 1.
+  Uint48 entries;
+  Uint48 entry_stride;
+  std::uint8_t room[2];
 };
 
 /// Which tiles there are, and which core takes them. The fields mean what they do in `TileWalk`.
@@ -51,13 +69,16 @@ struct WalkData {
   std::int64_t block_former;
   std::int64_t dims[max_collapsed_rank];
   std::uint32_t checksum;   ///< checksum.hpp says what it covers. The kernel does not read it.
-  std::uint8_t has_parts;   ///< 1 if the origin of some operand is not `next_tensor`.
+  std::uint8_t has_parts;   ///< 1 for a formula with parts, an `Index` or a `RowIndex`.
   std::uint8_t has_stores;  ///< 1 if some output has a store.
   StackData stack;
   /// Not 0 if the compute step needs whole rows. If the tiles cut the last axis, a core goes this
   /// many times through the tiles of each row.
   std::uint8_t row_passes;
-  std::uint8_t room[7];
+  /// For a plan with lookups: a table's stride of 2^`entry_shift` leads to its next index.
+  std::uint8_t entry_shift;
+  Span index_list;  ///< The buffer for the indices of one tile.
+  std::uint8_t room[2];
 
   /// The tiles that one row is cut into, for a compute step that needs whole rows.
   [[nodiscard]] BRCTILE_DETAIL_SHARED std::int64_t row_pieces() const {

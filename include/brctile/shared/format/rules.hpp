@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "../load/table.hpp"
+#include "../lookup.hpp"
 #include "../rows.hpp"
 #include "../store.hpp"
 #include "general.hpp"
@@ -341,6 +342,7 @@ class TilingRules : public Rule {
       sound = sound_origin(tiling, i) && sound_route_fields(tiling.operands[i], walk) &&
               (i < walk.inputs ? sound_input(tiling, i) : sound_output(tiling, i));
     }
+    sound = sound && sound_lookups(tiling);
     // The cursor counts along the strides of every input that the struct has room for.
     for (int i = walk.inputs; sound && i < most_inputs; ++i) {
       sound = sound_strides(tiling.operands[i].strides, full_tile(walk), 0);
@@ -373,6 +375,69 @@ class TilingRules : public Rule {
                      tiling.operands[index - 1].strides[axis]);
     }
     return sound;
+  }
+
+  /// After the rules for each operand.
+  constexpr bool sound_lookups(const TilingView& tiling) {
+    const WalkData& walk = *tiling.walk;
+    bool has_lookups = false;
+    for (std::uint32_t i = 0; i < tiling.operand_count(); ++i) {
+      const OperandData& operand = tiling.operands[i];
+      has_lookups = has_lookups || operand.looked_up_by != 0;
+      const bool sound = operand.looked_up_by != 0
+                             ? sound_table_operand(tiling, i)
+                             : equals("the entries of an operand that is no table",
+                                      operand.entries.value() | operand.entry_stride.value(), 0);
+      if (!sound) {
+        return false;
+      }
+    }
+    return has_lookups
+               ? sound_span(walk.index_list, 1, *tiling.layout)
+               : equals("a field for lookups, in a plan without any",
+                        walk.entry_shift | walk.index_list.start | walk.index_list.blocks, 0);
+  }
+
+  /// Its strides number the indices of a tile as the list has them, and an entry lies inside those.
+  constexpr bool sound_table_operand(const TilingView& tiling, std::uint32_t operand) {
+    const WalkData& walk = *tiling.walk;
+    const OperandData& table = tiling.operands[operand];
+    const bool is_cut_once = !walk.stack.exists() || walk.row_passes != 0;
+    if (!within("looked_up_by", table.looked_up_by, 1, walk.inputs) ||
+        !within("entry_shift", walk.entry_shift, 1, 48) ||
+        !equals("has_parts", walk.has_parts, 1) ||
+        !equals("whether a table's steps can look it up",
+                is_cut_once && table.steps.slots != 0 && can_look_up(table.steps.load) ? 1 : 0,
+                1) ||
+        !within("a table's entry_stride", table.entry_stride.value(), 0,
+                INT64_MAX / 16 / (table.entries.value() + 1))) {
+      return false;
+    }
+    const OperandData& index = tiling.operands[table.looked_up_by - 1];
+    const std::int64_t unit = std::int64_t{1} << walk.entry_shift;
+    std::int64_t next = unit;
+    std::int64_t room = unit / 2;
+    bool sound =
+        within("an index's size", index.steps.source_bytes, 4, 8) &&
+        equals("an index's origin", static_cast<int>(index.origin) | index.looked_up_by, 0);
+    for (int axis = walk.rank - 1; sound && axis >= 0; --axis) {
+      const std::int64_t steps = walk.dims[axis] - 1;
+      if (steps != 0 && index.strides[axis] != 0) {
+        sound = equals("a table's stride", table.strides[axis], next) &&
+                within("an extent", walk.dims[axis], 1, INT64_MAX / next);
+        next *= sound ? walk.dims[axis] : 1;
+      } else {
+        const std::int64_t most = steps == 0 ? unit - 1 : next == unit ? room / steps : 0;
+        sound = within("a table's stride", table.strides[axis], 0, most);
+        room -= sound ? steps * table.strides[axis] : 0;
+      }
+    }
+    Geometry geometry{};
+    const std::uint32_t width = index.steps.source_bytes;
+    const auto list = list_indices(geometry, full_tile(walk), index.strides, width).elems() * width;
+    return sound &&
+           within("the size of the list of indices", walk.index_list.blocks,
+                  static_cast<std::int64_t>((list + block_bytes - 1) / block_bytes), UINT16_MAX);
   }
 
   constexpr bool sound_route_fields(const OperandData& operand, const WalkData& walk) {
@@ -472,7 +537,8 @@ class TilingRules : public Rule {
           equals("an index's size", load.source_bytes, 4))) {
       return false;
     }
-    if (load.load == Load::paired) {  // The even part's load brings it.
+    // The even part's load brings the odd one, and a lookup fetches its own indices.
+    if (load.load == Load::paired || load.load == Load::indices) {
       return true;
     }
     if (tiling.walk->stack.exists()) {

@@ -28,14 +28,15 @@ enum class Load : std::uint8_t {
   weave = 12,         ///< Rows that repeat a short unit: Brcb, then GatherMask with a bit pattern.
   paired = 13,        ///< The odd elements of `Pairs`. They come with the even ones.
   transpose = 14,  ///< In a tile on two axes: TransDataTo5HD turns the runs, and Copy places them.
+  indices = 15,    ///< A `RowIndex` that the formula does not compute with; no tile.
 };
 
 namespace detail {
 
 inline constexpr const char* load_names[] = {
-    "copy",          "scalar",      "nddma",     "nddma_loop", "ub_dynamic",
-    "broadcast_api", "fill_copy",   "duplicate", "row_copy",   "block_copy",
-    "gather",        "span_gather", "weave",     "paired",     "transpose"};
+    "copy",      "scalar",    "nddma",     "nddma_loop", "ub_dynamic", "broadcast_api",
+    "fill_copy", "duplicate", "row_copy",  "block_copy", "gather",     "span_gather",
+    "weave",     "paired",    "transpose", "indices"};
 inline constexpr unsigned load_count = sizeof load_names / sizeof load_names[0];
 
 }  // namespace detail

@@ -280,7 +280,8 @@ class Call {
   void write_output(Buffer& buffer, std::int64_t start, std::int64_t end,
                     const std::uint8_t* values) const {
     OutputHistory& history = buffer.history;
-    if (const std::int64_t at = first_rewritten(buffer, start, end, values); at >= 0) {
+    if (const std::int64_t at = first_rewritten(buffer, start, end, values);
+        at >= 0 && !core_.may_rewrite) {
       fail(Fault::written_twice, "byte ", at, " of output ", buffer.output_index,
            " is written twice");
     }

@@ -73,6 +73,7 @@ struct Core {
 
   std::optional<float> deq_scale;
   int compute_depth = 0;
+  bool may_rewrite = false;
   std::int64_t output_elems = 0;
   double vector_cycles = 0;
 
@@ -117,6 +118,19 @@ inline void note_loop_buffer(std::int64_t bytes) {
     }
   }
 }
+
+/// While one lives, a store may hit bytes that the launch has already written. The tile loop needs
+/// that for two equal indices, where either result will do.
+class Rewrites {
+ public:
+  Rewrites() : core_(core()) { core_.may_rewrite = true; }
+  ~Rewrites() { core_.may_rewrite = false; }
+  Rewrites(const Rewrites&) = delete;
+  Rewrites& operator=(const Rewrites&) = delete;
+
+ private:
+  Core& core_;
+};
 
 }  // namespace detail
 

@@ -19,11 +19,10 @@ BRCTILE_BEGIN_NAMESPACE
 
 namespace detail {
 
-/// Fills an empty problem. `updated` is the number of outputs, for an operator that declares none.
-/// `per_row` is as in `Roles`.
+/// Fills an empty problem.
 template <class Context>
 Error read_tensors(Problem& problem, const Context& context, const Declarations& declared,
-                   int updated, BitSet per_row) {
+                   const OutputForm& form) {
   problem.dense_outputs_only = true;
   const std::size_t count = context.GetComputeNodeInputNum();
   if (count < 1 || count > max_inputs) {
@@ -35,12 +34,13 @@ Error read_tensors(Problem& problem, const Context& context, const Declarations&
       return error;
     }
   }
-  Error error = read_outputs(context, problem, per_row);
+  Error error = read_outputs(context, problem, form.per_row);
   const bool declares_outputs = !problem.outputs.empty();
   if (error.ok() && !declares_outputs) {
-    error = update_in_place(problem, updated, per_row);
+    error = update_in_place(problem, form);
   }
-  return error.ok() ? apply_declarations(problem, declared, declares_outputs, per_row) : error;
+  error = error.ok() ? apply_declarations(problem, declared, declares_outputs, form) : error;
+  return error.ok() && form.table >= 0 ? drop_written_table(problem, form.table) : error;
 }
 
 }  // namespace detail
@@ -54,7 +54,7 @@ namespace cann {
 template <class Context>
 Result<Problem> read_problem(const Context& context, const detail::Declarations& declared = {}) {
   Result<Problem> problem;
-  problem.error() = detail::read_tensors(*problem, context, declared, 1, 0);
+  problem.error() = detail::read_tensors(*problem, context, declared, {});
   return problem;
 }
 
@@ -107,14 +107,16 @@ Error infer_shape(Context& context, std::initializer_list<int> first_axes = {}) 
 }
 
 /// The same for a formula, whose inputs and whose output may have parts. An output that has one
-/// element for each row gets the last extent 1.
+/// element for each row gets the last extent 1. That of an `AtRow` gets the shape of the last
+/// input.
 template <auto Formula, class Context>
 Error infer_shape(Context& context, std::initializer_list<int> first_axes = {}) {
   const Result<Problem> problem = detail::read_input_shapes(context, first_axes);
   constexpr detail::Outline outline = detail::StepOf<Formula>::outline;
-  return problem.ok() ? detail::write_output_shapes(
-                            context, detail::infer_output(*problem, outline), outline.per_row)
-                      : problem.error();
+  return problem.ok()
+             ? detail::write_output_shapes(context, detail::infer_output(*problem, outline),
+                                           outline.per_row_tensors())
+             : problem.error();
 }
 
 }  // namespace cann
@@ -123,10 +125,10 @@ namespace detail {
 
 /// Reads the problem and the chip, and gives `make(problem, spec)`.
 template <class Platform, class Context, class Make>
-Result<Plan> plan_context(const Context& context, const Declarations& declared, int updated,
-                          BitSet per_row, Make make) {
+Result<Plan> plan_context(const Context& context, const Declarations& declared,
+                          const OutputForm& form, Make make) {
   Problem problem;
-  const Error error = read_tensors(problem, context, declared, updated, per_row);
+  const Error error = read_tensors(problem, context, declared, form);
   const Result<SocSpec> spec = cann::read_soc<Platform>(context);
   if (!error.ok() || !spec.ok()) {
     return error.ok() ? spec.error() : error;
@@ -153,7 +155,7 @@ Result<Plan> plan(const Problem& problem, const SocSpec& spec,
 template <class Platform, class Context, class Adjust = detail::LeaveProblem>
 Result<Plan> plan(const Context& context, const detail::Declarations& declared,
                   const Options& options = {}, Adjust adjust = {}) {
-  return detail::plan_context<Platform>(context, declared, 1, 0,
+  return detail::plan_context<Platform>(context, declared, {},
                                         [&](Problem& problem, const SocSpec& spec) {
                                           adjust(problem);
                                           return brctile::make_plan(problem, spec, options);
@@ -161,19 +163,20 @@ Result<Plan> plan(const Context& context, const detail::Declarations& declared,
 }
 
 /// The same for a formula. If the operator declares no output, then each output of the formula
-/// updates the input at the same position.
+/// updates the input at the same position. The output of an `AtRow` is always one more input, after
+/// those of the formula.
 template <class Platform, auto Formula, class Context, class Adjust = detail::LeaveProblem>
 Result<Plan> plan(const Context& context, const detail::Declarations& declared,
                   const detail::GivenOptions& options = {}, Adjust adjust = {}) {
   constexpr detail::Outline outline = detail::StepOf<Formula>::outline;
+  constexpr detail::OutputForm form = detail::output_form(outline);
   const Error in_place =
       context.GetComputeNodeOutputNum() == 0 ? detail::check_updated_parts(outline) : Error{};
   return detail::plan_context<Platform>(
-      context, declared, outline.output_tensors(), outline.per_row,
-      [&](Problem& problem, const SocSpec& spec) {
+      context, declared, form, [&](Problem& problem, const SocSpec& spec) {
         adjust(problem);
         Error error = in_place;
-        if (error.ok() && outline.per_row != 0) {
+        if (error.ok() && form.per_row != 0) {
           error = detail::check_per_row_shapes(context, problem, detail::StepOf<Formula>::outline);
         }
         return error.ok() ? cann::plan<Formula>(problem, spec, options) : error;

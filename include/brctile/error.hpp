@@ -103,6 +103,8 @@ enum class Errc : std::uint8_t {
   table_shape,
   entry_mismatch,
   formula_lookup,
+  table_argument,
+  table_differs,
 };
 
 /// A change that would make a refused call succeed.

@@ -175,6 +175,12 @@ inline constexpr Wording wordings[] = {
      "extent {found} of an entry; the formula computes {expected} elements along that axis"},
     {Errc::formula_lookup,
      "each RowTable has to be looked up by one RowIndex, and both have to be parameters"},
+    {Errc::table_argument,
+     "{found} inputs; expected {expected}, because the output of an AtRow is passed after the "
+     "formula's inputs, and is updated in place"},
+    {Errc::table_differs,
+     "an AtRow updates this tensor in place, so the operator's output needs its name, and with it "
+     "the same shape, type and strides"},
 };
 
 }  // namespace detail

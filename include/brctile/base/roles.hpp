@@ -36,6 +36,9 @@ struct Roles {
   [[nodiscard]] constexpr bool any() const {
     return (seconds() | indices | row_indices | tables) != 0;
   }
+  [[nodiscard]] constexpr bool writes_table() const { return (tables & all_outputs) != 0; }
+  /// The outputs that have the broadcast shape with a last extent of 1. A table has its own shape.
+  [[nodiscard]] constexpr BitSet per_row_tensors() const { return per_row & ~tables; }
   /// The input that names the entries of one of `tables`.
   [[nodiscard]] constexpr int index_of(int table) const { return lookup_indices[table]; }
   [[nodiscard]] constexpr bool is_in_pairs(int operand) const {

@@ -93,17 +93,53 @@ Error read_outputs(const Context& context, Problem& problem, BitSet per_row) {
   return {};
 }
 
-/// For an operator that declares no output: its first `count` inputs are the outputs too.
-inline Error update_in_place(Problem& problem, int count, BitSet per_row) {
+/// What the adapter has to know of a compute step's outputs.
+struct OutputForm {
+  int count = 1;       ///< Of the tensors. It matters only if the operator declares no output.
+  BitSet per_row = 0;  ///< As `Roles::per_row_tensors` gives them.
+  /// The position at which the caller passes the output of an `AtRow` among the inputs, or -1.
+  int table = -1;
+
+  /// Without declared outputs, the outputs are the inputs from this one on.
+  [[nodiscard]] constexpr int first_updated() const { return table < 0 ? 0 : table; }
+};
+
+constexpr OutputForm output_form(const Outline& outline) {
+  return {outline.output_tensors(), outline.per_row_tensors(),
+          outline.writes_table() ? outline.input_tensors() : -1};
+}
+
+inline Error update_in_place(Problem& problem, const OutputForm& form) {
   Error error;
-  for (int i = 0; error.ok() && i < count && i < problem.inputs.size(); ++i) {
-    error = add_output(problem, problem.inputs[i], count, per_row);
+  const int end = at_most(form.first_updated() + form.count, problem.inputs.size());
+  for (int i = form.first_updated(); error.ok() && i < end; ++i) {
+    error = add_output(problem, problem.inputs[i], form.count, form.per_row);
   }
   return error;
 }
 
+/// Takes the table that is written out of the inputs. An operator may declare it as its output
+/// too, and the two are then one tensor.
+inline Error drop_written_table(Problem& problem, int table) {
+  if (problem.inputs.size() != table + 1) {
+    return refuse(Errc::table_argument, problem.inputs.size(), table + 1);
+  }
+  const Input& given = problem.inputs[table];
+  const bool is_same_view = problem.output_strides.empty()
+                                ? is_contiguous(given)
+                                : given.strides == problem.output_strides[0];
+  if (given.shape != *problem.output_shape || given.dtype != problem.outputs[0] || !is_same_view) {
+    return Error{Errc::table_differs, table};
+  }
+  problem.inputs.resize(table);
+  return {};
+}
+
 /// With other parts, a tile would write elements that another tile has yet to read.
 inline Error check_updated_parts(const Outline& outline) {
+  if (outline.writes_table()) {
+    return {};
+  }
   const int output = output_operand(0);
   for (const int input : Members(first_bits(outline.inputs) & ~outline.indices)) {
     const int tensor = outline.tensor_of(input);

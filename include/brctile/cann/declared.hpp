@@ -61,16 +61,16 @@ inline Error refuse_view(const Input& input, int index) {
 
 /// CANN copies no output, except one that has an input's name: that gets the input's dense copy.
 /// The context does not show names, so a declared output that could be this input is refused.
-/// Without declared outputs, each output is the input at its own position.
+/// Without declared outputs, `form` says which inputs are the outputs.
 inline Error refuse_copied_output(const Problem& problem, int index, bool declares_outputs,
-                                  BitSet per_row) {
+                                  const OutputForm& form) {
   const Input& input = problem.inputs[index];
   for (const int output : below(problem.output_strides.size())) {
-    const bool may_have_its_shape = contains(per_row, output_operand(output))
+    const bool may_have_its_shape = contains(form.per_row, output_operand(output))
                                         ? input.shape == one_for_each_row(input.shape)
                                         : input.shape == *problem.output_shape;
     const bool looks_alike = may_have_its_shape && input.strides == problem.output_strides[output];
-    if (looks_alike && (declares_outputs || output == index)) {
+    if (looks_alike && (declares_outputs || form.first_updated() + output == index)) {
       return in_output(refuse(Errc::output_may_be_copy, index), output);
     }
   }
@@ -79,7 +79,7 @@ inline Error refuse_copied_output(const Problem& problem, int index, bool declar
 
 /// Leaves each input with the strides of what the kernel gets.
 inline Error apply_declarations(Problem& problem, const Declarations& declared,
-                                bool declares_outputs, BitSet per_row) {
+                                bool declares_outputs, const OutputForm& form) {
   if (!declared.each.empty() && declared.each.requested_size() != problem.inputs.size()) {
     return refuse(Errc::declared_count, declared.each.requested_size(), problem.inputs.size());
   }
@@ -89,7 +89,7 @@ inline Error apply_declarations(Problem& problem, const Declarations& declared,
       continue;
     }
     const bool is_copied = declared.of(i) == cann::Declared::auto_contiguous;
-    const Error error = is_copied ? refuse_copied_output(problem, i, declares_outputs, per_row)
+    const Error error = is_copied ? refuse_copied_output(problem, i, declares_outputs, form)
                                   : refuse_view(input, i);
     if (!error.ok()) {
       return error;

@@ -54,8 +54,8 @@ constexpr Result<Shape> infer_output(const Problem& problem) {
   return unknown_rank && output.ok() ? Shape{cann_unknown_rank} : output;
 }
 
-/// The same for a formula's operands.
-constexpr Result<Shape> infer_output(const Problem& tensors, const Outline& outline) {
+/// The same for a formula's operands. `tensors` has one entry in place of each table.
+constexpr Result<Shape> infer_from_entries(const Problem& tensors, const Outline& outline) {
   const Result<Problem> operands = operand_shapes(tensors, outline);
   if (!operands.ok()) {
     return operands.error();
@@ -77,6 +77,33 @@ constexpr Result<Shape> infer_output(const Problem& tensors, const Outline& outl
     return Error{Errc::size_overflow, -1, whole.size() - 1, shape->back(), int64_max / 2};
   }
   return whole;
+}
+
+/// The same for the inputs of a formula's operator.
+constexpr Result<Shape> infer_output(Problem tensors, const Outline& outline) {
+  const int count = outline.input_tensors();
+  Shape written;
+  if (outline.writes_table()) {
+    if (tensors.inputs.size() != count + 1) {
+      return refuse(Errc::table_argument, tensors.inputs.size(), count + 1);
+    }
+    written = tensors.inputs[count].shape;
+    tensors.inputs.resize(count);
+  }
+  if (const Error error = check_counts(tensors, count, outline.output_tensors()); !error.ok()) {
+    return error;
+  }
+  Problem entries = with_one_entry(tensors, outline);
+  for (const int i : below(count)) {
+    if (tensors.inputs[i].shape == Shape{cann_unknown_rank}) {
+      entries.inputs[i].shape = {cann_unknown_rank};
+    }
+  }
+  const Result<Shape> shape = infer_from_entries(entries, outline);
+  if (!shape.ok()) {
+    return for_tables(shape.error(), outline);
+  }
+  return outline.writes_table() ? written : *shape;
 }
 
 template <class Context>

@@ -23,7 +23,10 @@ inline Error check_per_row_shape(const Shape& given, const Shape& expected) {
 /// fault, and the planner names theirs.
 template <class Context>
 Error check_per_row_shapes(const Context& context, const Problem& problem, const Outline& outline) {
-  const Result<Problem> operands = operand_shapes(problem, outline);
+  if (problem.inputs.size() != outline.input_tensors()) {
+    return {};
+  }
+  const Result<Problem> operands = operand_shapes(with_one_entry(problem, outline), outline);
   const Result<Broadcast> broadcast =
       operands.ok() ? broadcast_shapes(*operands) : Result<Broadcast>(operands.error());
   if (!broadcast.ok()) {

@@ -254,8 +254,7 @@ constexpr Result<Plan> plan_tensors(const Problem& tensors, const Outline& outli
   if (!outline.any()) {
     return plan_operands(tensors, no_starts, outline, soc, options, find_needs);
   }
-  const Result<Operands> operands = outline.tables != 0 ? take_tables_apart(tensors, outline)
-                                                        : take_apart(tensors, outline, no_starts);
+  const Result<Operands> operands = operands_in(tensors, outline);
   if (!operands.ok()) {
     return with_row_hint(operands.error(), outline);
   }

@@ -40,6 +40,17 @@ inline std::string explain_shapes(const Problem& problem) {
   return text;
 }
 
+/// Empty for an operand that is not looked up.
+inline std::string lookup_note(const Plan& plan, int operand) {
+  const Roles& roles = plan.internal.signature.roles;
+  if (!contains(roles.tables, operand)) {
+    return "";
+  }
+  const Entries entries = plan.internal.starts.entries[operand];
+  return fmt::format(", in the entry that {} names, of {} that are {} elements apart",
+                     operand_name(plan, roles.index_of(operand)), entries.count, entries.stride);
+}
+
 inline std::string explain_collapse(const Plan& plan) {
   std::string text = "Collapse\n";
   if (plan.sorted.is_changed) {
@@ -52,9 +63,10 @@ inline std::string explain_collapse(const Plan& plan) {
   const BitSet outputs = (plan.pattern.views | roles.parts() | roles.per_row) & all_outputs;
   for (const int i : Members(first_bits(plan.input_count) | outputs)) {
     const std::int64_t start = plan.internal.starts.of[i];
-    text += fmt::format("  {}: strides {}{}{}\n", operand_name(plan, i), plan.strides(i),
-                        start == 0 ? "" : fmt::format(", from element {}", start),
-                        contains(roles.per_row, i) ? ", one element for each row" : "");
+    text +=
+        fmt::format("  {}: strides {}{}{}{}\n", operand_name(plan, i), plan.strides(i),
+                    start == 0 ? "" : fmt::format(", from element {}", start), lookup_note(plan, i),
+                    contains(roles.per_row, i) ? ", one element for each row" : "");
   }
   return text;
 }
@@ -133,10 +145,16 @@ inline std::string stacked_text(const Plan& plan, int operand) {
 inline std::string explain_load(const Plan& plan, int input) {
   const Task task = task_of(plan);
   const Load load = plan.loads[input];
-  const char* note = contains(task.signature.roles.indices, input)
+  std::string note = contains(task.signature.roles.indices, input)
                          ? "; it is counted in UB, and not read"
                      : contains(task.pairs, input) ? "; it brings whole pairs"
                                                    : "";
+  if (contains(task.signature.roles.tables, input) && load != Load::paired) {
+    note += "; one entry at a time";
+  }
+  if (load == Load::indices) {
+    return steps_text(load);
+  }
   if (task.stacks) {
     const bool is_staged = load == Load::copy || load == Load::transpose;
     return (is_staged              ? stacked_text(plan, input)
@@ -213,8 +231,9 @@ inline const char* store_time(const Plan& plan, int output) {
 inline std::string explain_stores(const Plan& plan) {
   std::string text;
   for (const int output : Members(task_of(plan).output_views())) {
-    text += fmt::format("  {}: {}{}\n", operand_name(plan, output), store_text(plan, output),
-                        store_time(plan, output));
+    const bool is_table = contains(plan.pattern.tables, output);
+    text += fmt::format("  {}: {}{}{}\n", operand_name(plan, output), store_text(plan, output),
+                        is_table ? ", one entry at a time" : "", store_time(plan, output));
   }
   return text.empty() ? "" : "Stores, for a full tile\n" + text;
 }

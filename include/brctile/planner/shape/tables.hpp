@@ -16,9 +16,7 @@ constexpr Shape without_first(const Shape& shape) {
 }
 
 /// The first operand of each tensor that is looked up.
-constexpr BitSet table_tensors(const Outline& outline) {
-  return outline.tables & ~outline.seconds();
-}
+constexpr BitSet table_tensors(const Roles& roles) { return roles.tables & ~roles.seconds(); }
 
 /// `input` is for the error. An empty table has no element whose place could be wrong.
 constexpr Result<Entries> entries_of(const Input& table, int input) {
@@ -58,7 +56,7 @@ constexpr Problem with_one_entry(Problem tensors, const Outline& outline) {
     table.strides = without_first(table.strides);
     table.first_axis = -1;
   }
-  if (contains(outline.tables, output_operand(0))) {
+  if (outline.writes_table()) {
     tensors.output_shape = {};
     tensors.output_strides = {};
   }
@@ -182,10 +180,13 @@ constexpr Error add_written_entry(Problem& entries, const Problem& tensors, cons
   return {};
 }
 
-/// What `take_apart` is for a formula with lookups.
-constexpr Result<Operands> take_tables_apart(const Problem& tensors, const Outline& outline) {
-  Signature types;
+/// The operands of a formula's tensors.
+constexpr Result<Operands> operands_in(const Problem& tensors, const Outline& outline) {
   Starts starts;
+  if (outline.tables == 0) {
+    return take_apart(tensors, outline, starts);
+  }
+  Signature types;
   Error error = record_types(types, tensors);
   error =
       error.ok() ? check_counts(tensors, outline.input_tensors(), outline.output_tensors()) : error;
@@ -194,7 +195,7 @@ constexpr Result<Operands> take_tables_apart(const Problem& tensors, const Outli
     return error;
   }
   Problem entries = with_one_entry(tensors, outline);
-  if (contains(outline.tables, output_operand(0))) {
+  if (outline.writes_table()) {
     const Result<Problem> shapes = operand_shapes(entries, outline);
     const Result<Shape> computed =
         shapes.ok() ? broadcast_operands(*shapes, outline) : shapes.error();

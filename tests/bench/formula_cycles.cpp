@@ -86,8 +86,8 @@ std::vector<Case> cases() {
                          {"channel_norm, with rows", norm, {all, row, row, row}},
                          {"channel_norm, with columns", norm, {all, column, column, column}}};
   for_each_example([&](const char* name, const compiler::Written& graph) {
-    // row_cycles.cpp counts these, for several lengths of a row.
-    if (!graph.has_rows()) {
+    // Reductions and lookups need shapes of their own, so they are counted elsewhere.
+    if (!graph.has_rows() && graph.tables == 0) {
       rows.push_back({name, &graph});
     }
   });

@@ -105,6 +105,9 @@ class Original {
     const ElementType& type = *element_type_for(dtype);
     subject_.types.inputs.assign(graph.outline.input_tensors(), type);
     subject_.types.outputs.assign(graph.outline.output_tensors(), type);
+    for (const int index : Members(graph.row_indices)) {
+      subject_.types.inputs[graph.outline.tensor_of(index)] = element_type<std::int32_t>();
+    }
     subject_.outline = graph.outline;
     for (int i = 0; i < graph.attributes; ++i) {
       subject_.attributes.push_back(contains(graph.integer_attributes, i) ? integer_attribute
@@ -235,6 +238,7 @@ TEST_CASE("A mutant of an example passes only if it is the same function", "[mut
       // Each sum ends in + 0, which changes only the sign of a zero.
       {"rms_norm: drop", 1},
       {"add_rms_norm: drop", 1},
+      {"norm_and_rope: drop", 1},
       {"layer_norm: drop", 2},
       {"causal_softmax: drop", 1},
       {"log_softmax: drop", 1}};

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <functional>
-#include <numeric>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "../problem.hpp"
-#include "verify/naive.hpp"
+#include "verify/indices.hpp"
 
 // The tensors of one call, and where each element that a check compares lies in them.
 
@@ -17,26 +16,8 @@ namespace detail {
 
 using Extents = std::vector<std::int64_t>;
 
-template <class Range>
-std::int64_t elems_in(const Range& extents) {
-  return std::accumulate(extents.begin(), extents.end(), std::int64_t{1}, std::multiplies<>());
-}
-
 inline std::int64_t rows_in(const Shape& shape) {
   return shape.empty() ? 1 : elems_in(Extents(shape.begin(), shape.end() - 1));
-}
-
-inline std::int64_t most_rows_in(const Problem& problem) {
-  std::int64_t most = 0;
-  for (const Input& input : problem.inputs) {
-    most = std::max(most, rows_in(input.shape));
-  }
-  return most;
-}
-
-/// False for an input whose rows serve several rows of another input, as a gain's one row does.
-inline bool has_own_rows(const Problem& problem, int input) {
-  return rows_in(problem.inputs[input].shape) == most_rows_in(problem);
 }
 
 template <class Range>
@@ -83,6 +64,7 @@ struct Arrangement {
   std::vector<ResultPlace> results{};
   /// For each output, the input whose memory it is, or -1. Empty if none is.
   std::vector<int> in_place{};
+  std::map<int, IndexRange> index_ranges{};  ///< By the input tensor of each `RowIndex`.
 };
 
 inline Arrangement by_elements(const Problem& problem, const Roles& roles) {
@@ -94,16 +76,16 @@ inline Arrangement by_elements(const Problem& problem, const Roles& roles) {
   if (roles.whole_rows && !call.shape.empty()) {
     made.row_length = std::max<std::int64_t>(call.shape.back(), 1);
   }
+  const NaiveCall column = call.first_column();
+  const NaiveCall column_in_order = in_order.first_column();
   for (const int i : below(static_cast<int>(call.outputs.size()))) {
-    if (contains(roles.per_row, output_operand(i))) {
-      Shape& shape = made.outputs[i].shape;
-      if (!shape.empty()) {
-        shape[shape.size() - 1] = 1;
-      }
-      made.results.push_back(place_of_whole(i, made.outputs[i], true));
-    } else {
-      made.results.push_back({call.shape, call.outputs[i], in_order.outputs[i]});
-    }
+    made.results.push_back(
+        contains(roles.per_row, output_operand(i))
+            ? ResultPlace{column.shape, column.outputs[i], column_in_order.outputs[i], true}
+            : ResultPlace{call.shape, call.outputs[i], in_order.outputs[i]});
+  }
+  for (const int index : Members(roles.row_indices)) {
+    made.index_ranges.emplace(roles.tensor_of(index), IndexRange(call, roles.tensor_of(index)));
   }
   return made;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,11 +34,12 @@ struct Experiment {
   const Arrangement* tensors;
   Data data;
   std::vector<std::vector<Exact>> inputs{};  ///< As they lie in memory.
+  IndexData indices{};
   /// For each element, the value of each of `tensors->arguments`.
   std::vector<Exact> arguments{};
   // These have a list of elements for each of `tensors->results`, once they are known.
   ExpectedLists expected{};
-  std::vector<std::vector<Bits>> actual{};
+  std::vector<std::vector<std::optional<Bits>>> actual{};
   /// For each element, what the formula's kernel has to write.
   std::vector<std::array<Bits, max_outputs>> of_formula{};
 
@@ -51,11 +53,12 @@ struct Experiment {
         inputs[i] = RowSampler(sampler, tensors->problem, i, draw, random).in_rows(inputs[i]);
       }
     }
+    add_indices(sampler, number);
     const std::size_t count = tensors->arguments.size();
     arguments.resize(elems() * count);
     for (std::size_t i = 0; i < count; ++i) {
       const NaiveOperand& operand = tensors->arguments[i];
-      operand.for_each_element(elems(), [&](std::int64_t index, std::int64_t offset) {
+      operand.for_each_element(elems(), indices, [&](std::int64_t index, std::int64_t offset) {
         arguments[index * count + i] = operand.tensor < 0 ? offset : inputs[operand.tensor][offset];
       });
     }
@@ -96,6 +99,18 @@ struct Experiment {
   }
 
  private:
+  void add_indices(const Sampler& sampler, std::uint64_t number) {
+    indices.resize(inputs.size());
+    for (const auto& range : tensors->index_ranges) {
+      const int i = range.first;
+      RandomBits random = sampler.random_for(i, number);
+      indices[i] = contains(sampler.drawn_indices, i)
+                       ? range.second.draw(random, number)
+                       : range.second.without_repeats({inputs[i].begin(), inputs[i].end()});
+      inputs[i].assign(indices[i].begin(), indices[i].end());
+    }
+  }
+
   void forget_row(std::int64_t number) {
     for (std::size_t i = 0; i < expected.size(); ++i) {
       std::fill_n(expected[i].begin() + number * elems_in_a_row(i), elems_in_a_row(i), Expected{});
@@ -134,10 +149,9 @@ struct Experiment {
     for (const Input& input : tensors->problem.inputs) {
       const auto tensor = static_cast<int>(whole.size());
       whole.push_back({input.shape, {}});
-      NaiveOperand{tensor, 0, alone(input)}.for_each_element(
-          elems_in(input.shape), [&](std::int64_t /*index*/, std::int64_t offset) {
-            whole.back().values.push_back(inputs[tensor][offset]);
-          });
+      for_each_element_of(input, [&](std::int64_t /*index*/, std::int64_t offset) {
+        whole.back().values.push_back(inputs[tensor][offset]);
+      });
     }
     ExpectedLists outputs;
     for_each_surviving_division(
@@ -154,7 +168,7 @@ struct Experiment {
       if (!mistake.empty()) {
         return mistake;
       }
-      place.for_each_element(elems(i), [&](std::int64_t index, std::int64_t offset) {
+      place.for_each_element(elems(i), indices, [&](std::int64_t index, std::int64_t offset) {
         expected[i][index] = output[offset];
       });
     }

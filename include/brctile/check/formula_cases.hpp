@@ -20,6 +20,8 @@ struct CheckCase {
   Shape second_strides{};
   Force force = Force::automatic;
   bool has_whole_ub = false;  ///< If not, the chip is shrunk.
+  int entry_rank =
+      1;  ///< For lookups: an entry spans so many of the last axes, if there are so many.
 };
 
 /// Between them, on the two chips and under the two policies, these reach every load, tails, kept
@@ -42,11 +44,11 @@ inline std::vector<CheckCase> check_cases() {
           {{37, 21}, {37, 21}, {1, 37}}};
 }
 
-/// The shape that two shapes broadcast to, with axes of extent 1 in front if parts or indices need
-/// them.
+/// The shape that two shapes broadcast to, with axes of extent 1 in front if parts, indices or
+/// lookups need them.
 inline Shape shape_for(const CheckCase& shapes, const Roles& roles) {
   const Shape broadcast = brctile::collapse(Problem{{{shapes.first}, {shapes.second}}})->output;
-  int rank = roles.parts() != 0 ? 1 : 0;
+  int rank = (roles.parts() | roles.tables) != 0 ? 1 : 0;
   for (const int index : Members(roles.indices)) {
     rank = std::max({rank, roles.axes[index] + 1, -roles.axes[index]});
   }
@@ -58,6 +60,47 @@ inline Shape shape_for(const CheckCase& shapes, const Roles& roles) {
     shape.push_back(extent);
   }
   return shape;
+}
+
+/// A table whose entries are the last `entry_rank` axes of a tensor. A view gets gaps between them.
+inline Input table_like(const Input& tensor, int entry_rank, std::int64_t entries) {
+  Input table{{entries}, tensor.dtype, {0}};
+  for (int axis = tensor.shape.size() - entry_rank; axis < tensor.shape.size(); ++axis) {
+    table.shape.push_back(axis < 0 ? 1 : tensor.shape[axis]);
+    table.strides.push_back(axis < 0 || tensor.strides.empty() ? 0 : tensor.strides[axis]);
+  }
+  table.strides[0] = reach_of(entry_of(table)) + 3;
+  if (tensor.strides.empty()) {
+    table.strides = {};
+  }
+  return table;
+}
+
+/// Turns the tensors that are looked up into tables, and gives the indices the other axes. With
+/// `is_shared`, the rows of the last of those axes share an index, as the heads of a token do.
+inline void add_lookups(Problem& problem, const Roles& roles, int wanted_rank, bool is_shared) {
+  Shape output = *problem.output_shape;
+  const bool needs_an_axis = (roles.tables & (roles.parts() | roles.per_row)) != 0;
+  const int entry_rank = std::clamp(wanted_rank, needs_an_axis ? 1 : 0, output.size());
+  Shape index = output;
+  if (contains(roles.parts(), output_operand(0))) {
+    index[index.size() - 1] /= 2;
+  }
+  const int spanned = entry_rank + (is_shared && !roles.writes_table() ? 1 : 0);
+  std::fill(index.end() - std::min(spanned, index.size()), index.end(), 1);
+  const std::int64_t entries = roles.writes_table() ? elems_in(index) + 3 : 11;
+  for (const int operand : Members(roles.row_indices)) {
+    Input& input = problem.inputs[roles.tensor_of(operand)];
+    input = {index, input.dtype};
+  }
+  for (const int operand : Members(table_tensors(roles) & ~all_outputs)) {
+    Input& input = problem.inputs[roles.tensor_of(operand)];
+    input = table_like(input, entry_rank, entries);
+  }
+  if (roles.writes_table()) {
+    const Shape written = roles.per_row != 0 ? one_for_each_row(output) : output;
+    problem.output_shape = table_like({written}, entry_rank, entries).shape;
+  }
 }
 
 /// `flipped` swaps the two shapes, so that each input is broadcast in some run. For a tensor with
@@ -73,7 +116,7 @@ inline Problem problem_for(const CheckCase& shapes, const Specification& specifi
     problem.inputs.push_back({contains(roles.parts(), i) ? doubled(shape) : shape,
                               specification.inputs[roles.tensor_of(i)].dtype,
                               second && !scalar ? shapes.second_strides : Shape{}});
-    if (!scalar) {
+    if (!scalar && !contains(roles.row_indices, i)) {
       second = !second;
     }
   }
@@ -81,6 +124,9 @@ inline Problem problem_for(const CheckCase& shapes, const Specification& specifi
     problem.outputs.push_back(type.dtype);
   }
   problem.output_shape = whole_output(shape_for(shapes, roles), roles);
+  if (roles.tables != 0) {
+    add_lookups(problem, roles, shapes.entry_rank, flipped && shapes.first != shapes.second);
+  }
   return problem;
 }
 
@@ -131,8 +177,9 @@ inline std::vector<CheckLaunches> same_shape_launches(const Inquiry& inquiry) {
 
 inline std::vector<CheckLaunches> broadcast_launches() {
   std::vector<CheckLaunches> all;
-  for (const CheckCase& shapes : check_cases()) {
+  for (CheckCase shapes : check_cases()) {
     const bool is_odd = all.size() % 4 != 0;
+    shapes.entry_rank = static_cast<int>(all.size() / 2 % 3);
     all.push_back({shapes, Policy::reference, {{is_odd ? Data::bounds : Data::ordinary}}});
     all.push_back({shapes, Policy::balanced, {{is_odd ? Data::ordinary : Data::special}}});
   }
@@ -173,7 +220,8 @@ inline std::vector<CheckLaunches> broadcast_row_launches() {
                              {{17, 21}, {17, 21}, {1, 17}},
                              {{9, 24}, {9, 24}, {50, 1}}};
   std::vector<CheckLaunches> all;
-  for (const CheckCase& shapes : cases) {
+  for (CheckCase shapes : cases) {
+    shapes.entry_rank = static_cast<int>(all.size() / 2 % 3);
     // An input that is the same along a row has no spread, and a right formula may divide by that.
     // So such a launch counts as an edge case, and its error in float32 is not judged.
     const auto is_level = [](const Shape& shape) { return shape.empty() || shape.back() == 1; };

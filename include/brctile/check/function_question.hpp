@@ -96,7 +96,8 @@ class FunctionQuestion {
     Experiment experiment("in double", tensors, sampler_, draw, 1001 + draw.input);
     inquiry_.expect(experiment);
     // No index is so large that it overflows, and a mask's fill value may be infinite.
-    if (draw.data == Data::large && contains(inquiry_.subject.outline.indices, draw.input)) {
+    const Outline& outline = inquiry_.subject.outline;
+    if (draw.data == Data::large && contains(outline.indices | outline.row_indices, draw.input)) {
       experiment.data = Data::bounds;
     }
     return experiment;

@@ -64,6 +64,11 @@ struct Place {
   [[nodiscard]] std::int64_t column() const { return index % experiment.elems_in_a_row(result); }
   [[nodiscard]] const Expected& expected() const { return experiment.expected[result][index]; }
 
+  /// None if its index is negative, so that the kernel stores nothing for it.
+  [[nodiscard]] const std::optional<Bits>& actual() const {
+    return experiment.actual[result][index];
+  }
+
   /// The first infinity or NaN among the row's arguments, or null.
   [[nodiscard]] const Exact* special_argument() const {
     const Exact* end = row().numbers + row().length * experiment.tensors->arguments.size();
@@ -150,7 +155,7 @@ struct Inquiry {
         is_bit_exact(!options.rules.least_exact),
         operands(subject.graph == nullptr ? subject.types
                                           : operand_types(subject.types, subject.outline)),
-        sampler(subject.types.inputs, options, subject.outline_with_rows().whole_rows),
+        sampler(subject.types.inputs, options, subject.outline_with_rows()),
         mistake(
             first_mistake({sampler.mistake, mistake_in(tolerance), row_form_mistake(subject)})) {
     if (subject.graph != nullptr && mistake.empty()) {

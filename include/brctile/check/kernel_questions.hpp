@@ -26,8 +26,8 @@ inline std::string fault_against_formula(const Inquiry& inquiry, Experiment& exp
       experiment.of_formula.insert(experiment.of_formula.end(), bits.begin(), bits.end());
     }
     std::string fault = fault_in_row(experiment, row, [&](const Place& place) -> std::string {
-      const Bits bits = experiment.actual[place.result][place.index];
       const Bits wanted = experiment.of_formula[first + place.column()][place.result];
+      const Bits bits = place.actual().value_or(wanted);
       const ElementType& type = inquiry.operands.outputs[place.result];
       if (bits == wanted ||
           (std::isnan(type.number_in(bits)) && std::isnan(type.number_in(wanted))) ||
@@ -87,8 +87,11 @@ class AccuracyQuestion {
   };
 
   void count(const Place& place, const OutputRule& rule, Tally& tally) {
+    if (!place.actual()) {
+      return;
+    }
     const Expected& expected = place.expected();
-    const Exact actual = rule.type.number_in(place.experiment.actual[place.result][place.index]);
+    const Exact actual = rule.type.number_in(*place.actual());
     const Closeness closeness =
         rule.can_judge(expected) ? closeness_of(place, actual, rule) : Closeness::not_compared;
     if (closeness == Closeness::not_compared) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -46,10 +47,11 @@ inline std::string collect(Experiment& experiment, const Specification& types,
   for (const ResultPlace& result : experiment.tensors->results) {
     const int tensor = result.in_memory.tensor;
     const std::int64_t width = types.outputs[tensor].bytes();
-    std::vector<Bits>& actual = experiment.actual.emplace_back(elems_in(result.shape));
+    std::vector<std::optional<Bits>>& actual =
+        experiment.actual.emplace_back(elems_in(result.shape));
     result.in_memory.for_each_element(
-        elems_in(result.shape), [&](std::int64_t index, std::int64_t offset) {
-          std::memcpy(&actual[index], &after[tensor][offset * width], width);
+        elems_in(result.shape), experiment.indices, [&](std::int64_t index, std::int64_t offset) {
+          std::memcpy(&actual[index].emplace(), &after[tensor][offset * width], width);
           std::memcpy(&after[tensor][offset * width], &before[tensor][offset * width], width);
         });
   }
@@ -57,10 +59,24 @@ inline std::string collect(Experiment& experiment, const Specification& types,
     const auto changed = std::mismatch(after[i].begin(), after[i].end(), before[i].begin()).first;
     if (changed != after[i].end()) {
       return "byte " + std::to_string(changed - after[i].begin()) + " of output " +
-             std::to_string(i) + " was changed, but lies between its elements";
+             std::to_string(i) + " was changed, but lies " +
+             (experiment.tensors->results[i].in_memory.lookup ? "in no entry that an index names"
+                                                              : "between its elements");
     }
   }
   return "";
+}
+
+/// After `collect`.
+inline std::int64_t stored_bytes(const Experiment& experiment, const Specification& types) {
+  std::int64_t bytes = 0;
+  for (std::size_t i = 0; i < experiment.actual.size(); ++i) {
+    const std::vector<std::optional<Bits>>& elements = experiment.actual[i];
+    const auto left_out = std::count(elements.begin(), elements.end(), std::nullopt);
+    bytes += (experiment.elems(i) - left_out) *
+             types.outputs[experiment.tensors->results[i].in_memory.tensor].bytes();
+  }
+  return bytes;
 }
 
 inline std::vector<TensorBytes> input_bytes(const Experiment& experiment,
@@ -89,15 +105,14 @@ inline ChipOutcome run(const Launch& launch, const SocSpec& soc, const sim::Rule
   }
   // An element that the kernel leaves out keeps its filling, which is a large number in any type.
   std::vector<TensorBytes> outputs(tensors.outputs.size());
-  std::int64_t own_bytes = 0;
   for (std::size_t i = 0; i < outputs.size(); ++i) {
     const Input& shape = tensors.outputs[i];
     const int updated = tensors.in_place.empty() ? -1 : tensors.in_place[i];
     TensorBytes& output = outputs[i];
     output = updated >= 0 ? inputs[updated]
                           : TensorBytes(reach_of(shape) * types.outputs[i].bytes(), 0x7B);
-    own_bytes += elems_in(shape.shape) * types.outputs[i].bytes();
-    addresses.push_back(reach_of(shape) != elems_in(shape.shape)
+    const bool is_table = tensors.results[i].in_memory.lookup.has_value();
+    addresses.push_back(is_table || reach_of(shape) != elems_in(shape.shape)
                             ? chip.partial_output(output.data(), output.size())
                             : chip.output(output.data(), output.size()));
     if (updated >= 0) {
@@ -111,8 +126,8 @@ inline ChipOutcome run(const Launch& launch, const SocSpec& soc, const sim::Rule
   const sim::Report report = chip.launch(launch.cores, kernel, launch.tiling_key, launch.notes);
   std::string fault = report.ok() ? collect(experiment, types, before, outputs) : report.message;
   if (fault.empty() && !rules.as_on_device) {
-    fault = count_mistake(report.counters.gm_write_bytes, "bytes were written", own_bytes,
-                          "bytes of the outputs' elements");
+    fault = count_mistake(report.counters.gm_write_bytes, "bytes were written",
+                          stored_bytes(experiment, types), "bytes of the outputs' elements");
   }
   ChipOutcome outcome = outcome_of(fault);
   outcome.message += fault.empty() && !report.warning.empty() ? ". " + report.warning : "";

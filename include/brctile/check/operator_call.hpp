@@ -56,8 +56,10 @@ inline std::string list_mistake(const OperatorForm& form, const std::vector<Shap
 
 /// The planner's own rules say which shapes are valid.
 inline std::string shape_mistake(const Problem& problem, const Outline& outline = {}) {
-  const Result<Operands> operands =
-      outline.any() ? take_apart(problem, outline) : Operands{problem};
+  Result<Operands> operands = outline.any() ? operands_in(problem, outline) : Operands{problem};
+  if (outline.writes_table()) {  // Without its indices, the output would seem to overlap itself.
+    operands->problem.output_strides = {};
+  }
   const Error error = operands.ok()
                           ? for_tensors(brctile::collapse(operands->problem).error(), outline)
                           : operands.error();
@@ -82,7 +84,7 @@ inline Problem problem_with(const OperatorForm& form, const std::vector<Shape>& 
   }
   // An output that is per row does not say how long a row is.
   const BitSet whole = first_bits(static_cast<int>(options.output_shapes.size())) &
-                       ~(form.outline_with_rows().per_row >> max_inputs);
+                       ~(form.outline_with_rows().per_row_tensors() >> max_inputs);
   if (whole != 0) {
     problem.output_shape = options.output_shapes[lowest(whole)];
   }
@@ -104,13 +106,13 @@ inline Problem with_dense_outputs(Problem problem, BitSet outputs) {
 /// For operands that broadcast. `stated` is empty, or has the outputs as the user gave them.
 inline OperatorCall broadcast_call(const Problem& problem, const Outline& outline,
                                    const std::vector<Input>& stated) {
-  const Problem checked = with_dense_outputs(problem, outline.per_row);
+  const Problem checked = with_dense_outputs(problem, outline.per_row_tensors());
   if (const std::string mistake = shape_mistake(checked, outline); !mistake.empty()) {
     return {{}, mistake};
   }
   Arrangement tensors = by_elements(checked, outline);
   tensors.problem = problem;
-  for (const int i : Members(outline.per_row >> max_inputs)) {
+  for (const int i : Members(outline.per_row_tensors() >> max_inputs)) {
     Input& output = tensors.outputs[i];
     // Many operators leave out the last axis of such an output.
     if (!stated.empty() && elems_in(stated[i].shape) != elems_in(output.shape)) {
@@ -154,6 +156,9 @@ inline gert::TilingContext context_for(const OperatorForm& form, const Arrangeme
   for (const Input& input : tensors.problem.inputs) {
     context.inputs.push_back(cann_tensor(input, input.dtype));
   }
+  if (form.outline.writes_table()) {
+    context.inputs.push_back(cann_tensor(tensors.outputs[0], tensors.problem.outputs[0]));
+  }
   if (form.declares_outputs) {
     for (const int i : below(tensors.problem.outputs.size())) {
       context.outputs.push_back(cann_tensor(tensors.outputs[i], tensors.problem.outputs[i]));
@@ -164,7 +169,7 @@ inline gert::TilingContext context_for(const OperatorForm& form, const Arrangeme
 
 inline OperatorCall call_for(const OperatorForm& form, const std::vector<Shape>& shapes,
                              sim::OperatorOptions options) {
-  if (!form.declares_outputs && options.in_place.empty()) {
+  if (!form.declares_outputs && !form.outline.writes_table() && options.in_place.empty()) {
     options.in_place.resize(form.types.outputs.size());
     std::iota(options.in_place.begin(), options.in_place.end(), 0);
   }
@@ -244,11 +249,30 @@ inline std::vector<Shape> filled(std::vector<Shape> shapes, const Roles& roles, 
   return shapes;
 }
 
+/// The caller of an operator passes the output of an `AtRow` after the inputs. This moves its
+/// shape and its strides to the options for the outputs.
+inline void take_written_table(std::vector<Shape>& shapes, sim::OperatorOptions& options,
+                               std::size_t inputs) {
+  if (shapes.size() == inputs + 1) {
+    options.output_shapes = {shapes.back()};
+    shapes.pop_back();
+  }
+  if (options.input_strides.size() == inputs + 1) {
+    options.output_strides = {options.input_strides.back()};
+    options.input_strides.pop_back();
+  }
+  if (options.first_axes.size() == inputs + 1) {
+    options.first_axes.pop_back();
+  }
+}
+
 /// The user's call. An empty output has nothing to compare, so the operator must also pass with
 /// elements. And it must pass with views, if its definition lets a caller pass those.
-inline std::vector<OperatorCall> calls_for(const OperatorForm& form,
-                                           const std::vector<Shape>& shapes,
-                                           const sim::OperatorOptions& options) {
+inline std::vector<OperatorCall> calls_for(const OperatorForm& form, std::vector<Shape> shapes,
+                                           sim::OperatorOptions options) {
+  if (form.outline.writes_table()) {
+    take_written_table(shapes, options, form.types.inputs.size());
+  }
   std::vector<OperatorCall> calls{call_as_in_cann(form, shapes, options)};
   sim::OperatorOptions dense = options;
   dense.input_strides = dense.output_strides = {};
@@ -260,9 +284,13 @@ inline std::vector<OperatorCall> calls_for(const OperatorForm& form,
   }
   if (const BitSet views = form.takes_views | form.copies_views;
       views != 0 && calls[0].mistake.empty()) {
-    dense.input_strides.resize(shapes.size());
-    for (const int input : Members(views)) {
+    const auto inputs = static_cast<int>(shapes.size());
+    dense.input_strides.resize(inputs);
+    for (const int input : Members(views & first_bits(inputs))) {
       dense.input_strides[input] = spread_strides(larger_shapes[input]);
+    }
+    if (contains(form.takes_views, inputs)) {  // It is the table that is written.
+      dense.output_strides = {spread_strides(dense.output_shapes[0])};
     }
     calls.emplace_back(call_as_in_cann(form, larger_shapes, dense)).is_extra = true;
   }

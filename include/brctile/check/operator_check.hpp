@@ -46,7 +46,7 @@ inline std::vector<Draw> draws_for(const OperatorCall& call, const Inquiry& inqu
   }
   if (inquiry.sampler.has_rows) {
     // However long the rows are, one has only zeros, one has only -inf, and one has a NaN.
-    const std::int64_t rows = std::max<std::int64_t>(most_rows_in(problem), 1);
+    const std::int64_t rows = std::max<std::int64_t>(inquiry.sampler.most_rows_in(problem), 1);
     const std::int64_t for_all_kinds = ceil_div(std::size(special_rows), rows);
     const std::int64_t special = std::max(ceil_div(3, rows), std::min(for_all_kinds, affordable));
     for (std::int64_t turn = turns; turn < special; ++turn) {

@@ -76,7 +76,7 @@ class RegisteredCall {
   ChipOutcome prepare(gert::TilingContext& context, const std::vector<TensorBytes>& inputs) {
     context.node_type = type_.c_str();
     context.omitted = omitted_;
-    for (std::size_t i = 0; i < present_.size(); ++i) {
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
       if (input(i).is_read_on_host) {
         context.inputs[i].data = inputs[i].data();
       }

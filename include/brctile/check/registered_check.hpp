@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -26,19 +27,41 @@ inline const ElementType& built_type(int cann_code) {
   return *element_type_for(from_cann_type(cann_code));
 }
 
-/// An input that is absent gets a null address.
+/// `addresses` are as in `Launch`. An input that is absent gets a null address.
 inline void launch_build(const sim::detail::KernelBuild& build, const RegisteredCall& call,
-                         std::uint8_t* const* addresses, gert::TilingContext& context) {
+                         const Specification& types, std::uint8_t* const* addresses,
+                         gert::TilingContext& context) {
   std::vector<std::uint8_t*> arguments(call.definition().inputs.size());
-  for (const std::size_t position : call.present()) {
-    arguments[position] = *addresses++;
+  for (std::size_t i = 0; i < call.present().size(); ++i) {
+    arguments[call.present()[i]] = addresses[i];
   }
-  arguments.insert(arguments.end(), addresses, addresses + call.definition().outputs.size() + 1);
+  std::uint8_t* const* outputs = addresses + types.inputs.size();
+  arguments.insert(arguments.end(), outputs, outputs + call.definition().outputs.size());
+  arguments.push_back(outputs[types.outputs.size()]);
   arguments.push_back(context.raw.bytes.data());
   if (!build.launch(context.tiling_key, arguments.data())) {
     sim::detail::stop(sim::Fault::unsupported, "launch", "the host has set the tiling key ",
                       context.tiling_key,
                       ", but ASCENDC_TPL_SEL has no such kernel for these types");
+  }
+}
+
+/// An operator that declares no output updates its first inputs, one for each result. The table of
+/// an `AtRow` is its last input, and counts as the output here.
+inline void set_output_types(OperatorForm& form, const sim::detail::KernelBuild& build,
+                             const RegisteredCall& call, std::size_t results) {
+  Specification& types = form.types;
+  form.declares_outputs = !call.definition().outputs.empty();
+  if (form.outline.writes_table()) {
+    types.outputs = {types.inputs.back()};
+    types.inputs.pop_back();
+  } else if (form.declares_outputs) {
+    for (std::size_t i = call.definition().inputs.size(); i < build.tensor_types.size(); ++i) {
+      types.outputs.push_back(built_type(build.tensor_types[i]));
+    }
+  } else {
+    std::copy_n(types.inputs.begin(), std::min(results, types.inputs.size()),
+                std::back_inserter(types.outputs));
   }
 }
 
@@ -57,9 +80,7 @@ inline sim::Checked check_build(const sim::Checked& checked, const sim::detail::
     tested.takes_views |= input.takes_views && !input.is_read_on_host ? only(i) : 0;
     tested.copies_views |= input.copies_views && !input.takes_views ? only(i) : 0;
   }
-  for (std::size_t i = call.definition().inputs.size(); i < build.tensor_types.size(); ++i) {
-    tested.types.outputs.push_back(built_type(build.tensor_types[i]));
-  }
+  set_output_types(tested, build, call, reference.results);
   const bool has_float64 = std::count(build.tensor_types.begin(), build.tensor_types.end(),
                                       cann_code_of(DType::float64)) != 0;
   const std::string mistake = first_mistake(
@@ -78,10 +99,12 @@ inline sim::Checked check_build(const sim::Checked& checked, const sim::detail::
     return call.prepare(context, inputs);
   };
   tested.kernel = [&](std::uint8_t* const* addresses, gert::TilingContext& context) {
-    launch_build(build, call, addresses, context);
+    launch_build(build, call, tested.types, addresses, context);
   };
   sim::OperatorOptions complete = static_cast<const sim::OperatorOptions&>(options);
-  complete.in_place = options.in_place.empty() ? call.in_place() : options.in_place;
+  if (options.in_place.empty() && !tested.outline.writes_table()) {
+    complete.in_place = call.in_place();
+  }
   return check_operator(tested, shapes, complete, socs,
                         sim::detail::text_of(build.tensor_types) + ", ", checked);
 }

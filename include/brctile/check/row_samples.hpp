@@ -48,7 +48,7 @@ class RowSampler {
         input_(input),
         draw_(draw),
         random_(random),
-        has_own_rows_(has_own_rows(problem, input)) {}
+        has_own_rows_(sampler.has_own_rows(problem, input)) {}
 
   /// Takes what `Sampler::values` has drawn, as it lies in memory.
   std::vector<Exact> in_rows(std::vector<Exact> values) {
@@ -62,14 +62,13 @@ class RowSampler {
     const std::int64_t length = tensor.shape.empty() ? 1 : tensor.shape.back();
     const std::int64_t first_row = draw_.turn * rows_in(tensor.shape);
     Row row;
-    NaiveOperand{input_, 0, alone(tensor)}.for_each_element(
-        elems_in(tensor.shape), [&](std::int64_t index, std::int64_t offset) {
-          if (index % length == 0) {
-            row = row_number(first_row + index / length, length);
-          }
-          const Exact wanted = number_in(row, index % length, values[offset]);
-          values[offset] = own_.element_for(wanted).value_or(values[offset]);
-        });
+    for_each_element_of(tensor, [&](std::int64_t index, std::int64_t offset) {
+      if (index % length == 0) {
+        row = row_number(first_row + index / length, length);
+      }
+      const Exact wanted = number_in(row, index % length, values[offset]);
+      values[offset] = own_.element_for(wanted).value_or(values[offset]);
+    });
     return values;
   }
 

@@ -72,7 +72,7 @@ class InputSampler {
     }
   }
 
-  /// For an `Index` where no kernel runs, so that no shape limits it. Only one index is large at a
+  /// For an index where no kernel runs, so that no shape limits it. Only one index is large at a
   /// time, as in a real tensor.
   static InputSampler for_index() {
     sim::CheckOptions options;
@@ -265,11 +265,14 @@ class InputSampler {
 struct Sampler {
   std::vector<InputSampler> inputs{};
   std::uint64_t seed = 0;
-  bool has_rows;          ///< Whether an element's result depends on its whole row.
-  std::string mistake{};  ///< Empty, or what is wrong with the options.
+  bool has_rows;             ///< Whether an element's result depends on its whole row.
+  BitSet tables = 0;         ///< This set and the next have input tensors, and not operands.
+  BitSet drawn_indices = 0;  ///< Each `RowIndex` that has no samples from the user.
+  std::string mistake{};     ///< Empty, or what is wrong with the options.
 
-  Sampler(const std::vector<ElementType>& types, const sim::CheckOptions& options, bool by_rows)
-      : seed(options.seed), has_rows(by_rows) {
+  Sampler(const std::vector<ElementType>& types, const sim::CheckOptions& options,
+          const Roles& roles)
+      : seed(options.seed), has_rows(roles.whole_rows) {
     for (int i = 0; i < max_inputs && mistake.empty(); ++i) {
       const SampleChoice& own = options.inputs[i].internal;
       if (i < static_cast<int>(types.size())) {
@@ -279,6 +282,31 @@ struct Sampler {
       }
       mistake.insert(0, mistake.empty() ? "" : "input " + std::to_string(i) + ": ");
     }
+    for (const int table : Members(roles.tables & ~all_outputs)) {
+      tables |= only(roles.tensor_of(table));
+    }
+    for (const int index : Members(mistake.empty() ? roles.row_indices : 0)) {
+      const int tensor = roles.tensor_of(index);
+      if (const SampleChoice& own = options.inputs[tensor].internal;
+          !own.has_range && own.data == nullptr) {
+        drawn_indices |= only(tensor);
+        inputs[tensor] = InputSampler::for_index();
+      }
+    }
+  }
+
+  /// The entries of a table are not counted, because only some of them are read.
+  [[nodiscard]] std::int64_t most_rows_in(const Problem& problem) const {
+    std::int64_t most = 0;
+    for (const int i : Members(first_bits(problem.inputs.size()) & ~tables)) {
+      most = std::max(most, rows_in(problem.inputs[i].shape));
+    }
+    return most;
+  }
+
+  /// False for an input whose rows serve several rows of another input, as a gain's one row does.
+  [[nodiscard]] bool has_own_rows(const Problem& problem, int input) const {
+    return rows_in(problem.inputs[input].shape) >= most_rows_in(problem);
   }
 
   void set_bounds(const std::vector<Exact>& constants, bool in_double) {

@@ -22,6 +22,7 @@ inline namespace BRCTILE_DETAIL_BUILD {
 /// The reference gets one element of each input: floats as double, and integers and bools as they
 /// are. It may take the attributes too, after the inputs. For several outputs it returns a tuple.
 /// `Halves` and `Pairs` are two arguments or two results, and an `Index` is an int32.
+/// For a `RowTable` it gets the element that was looked up.
 /// A reference that is wrapped in `whole_tensors` gets tensors that need no broadcasting. A
 /// formula with a reduction needs such a reference, or one that is wrapped in `whole_rows`.
 template <auto Formula, class Inputs, class Outputs, class Reference, class... Attributes>

@@ -44,6 +44,19 @@ OperatorUnderTest operator_of(const Subject& subject, In<Inputs...> /*inputs*/,
   return {{subject, declares_outputs}, tiling, with_address_list<All::size()>(kernel, Passed{})};
 }
 
+/// The same for an `AtRow`. Its table follows the inputs, and once more if it is declared as an
+/// output too.
+template <std::size_t... Input, class Tiling, class Kernel>
+OperatorUnderTest table_writer_of(const Subject& subject, std::index_sequence<Input...> /*inputs*/,
+                                  Tiling tiling, Kernel kernel) {
+  constexpr std::size_t table = sizeof...(Input);
+  using Once = std::index_sequence<Input..., table>;
+  using Twice = std::index_sequence<Input..., table, table>;
+  constexpr bool declares_outputs = !takes_addresses<Kernel>(Once{});
+  using Passed = std::conditional_t<declares_outputs, Twice, Once>;
+  return {{subject, declares_outputs}, tiling, with_address_list<table + 1>(kernel, Passed{})};
+}
+
 }  // namespace detail
 
 namespace sim {
@@ -65,7 +78,8 @@ Checked check_operator(Tiling tiling, Kernel kernel, const std::vector<Shape>& s
 }
 
 /// The same for an operator that computes `Formula`, with these values for its attributes. The
-/// reference, the data and the questions are then those of `check`.
+/// reference, the data and the questions are then those of `check`. For an `AtRow`, `shapes` ends
+/// with the shape of its table.
 template <auto Formula, class Inputs, class Outputs, class Tiling, class Kernel, class Reference,
           class... Attributes>
 Checked check_operator(Tiling tiling, Kernel kernel, const std::vector<Shape>& shapes,
@@ -74,8 +88,16 @@ Checked check_operator(Tiling tiling, Kernel kernel, const std::vector<Shape>& s
   namespace check = ::brctile::detail;
   const check::Subject subject =
       check::subject_of<Formula, Inputs, Outputs>(reference, attributes...);
-  return check::check_operator(check::operator_of(subject, Inputs{}, Outputs{}, tiling, kernel),
-                               shapes, options, check::chips_for(detail::built_for, options.chips));
+  check::OperatorUnderTest tested;
+  if constexpr (constexpr check::Outline outline = check::StepOf<Formula>::outline;
+                outline.writes_table()) {
+    tested = check::table_writer_of(subject, std::make_index_sequence<outline.input_tensors()>{},
+                                    tiling, kernel);
+  } else {
+    tested = check::operator_of(subject, Inputs{}, Outputs{}, tiling, kernel);
+  }
+  return check::check_operator(tested, shapes, options,
+                               check::chips_for(detail::built_for, options.chips));
 }
 
 }  // namespace BRCTILE_DETAIL_BUILD

@@ -183,7 +183,8 @@ auto set_formula(Subject& subject, Reference reference, Attributes... attributes
   constexpr const formula::Written& graph = formula::Recorded<Formula>::graph;
   // A reference that sees whole tensors may leave them out, and the formula then only cuts those.
   constexpr bool is_complete = sizeof...(Attributes) == graph.attributes;
-  static_assert(is_complete || (sees_whole_tensors<Reference> && sizeof...(Attributes) == 0),
+  constexpr bool may_leave_them_out = sees_whole_tensors<Reference> && graph.outline.tables == 0;
+  static_assert(is_complete || (may_leave_them_out && sizeof...(Attributes) == 0),
                 "brctile: after the options, pass the value of each of the formula's attributes");
   static_assert(!graph.has_rows() || sees_whole_rows<Reference> || sees_whole_tensors<Reference>,
                 "brctile: the formula reduces along a row, so a reference for one element cannot "

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <numeric>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -14,6 +17,11 @@
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
+
+template <class Range>
+std::int64_t elems_in(const Range& extents) {
+  return std::accumulate(extents.begin(), extents.end(), std::int64_t{1}, std::multiplies<>());
+}
 
 inline std::vector<std::int64_t> naive_output(const Problem& problem) {
   int rank = (*problem.output_shape).size();
@@ -130,68 +138,125 @@ inline std::int64_t reach_of(const Input& tensor) {
   return std::count(tensor.shape.begin(), tensor.shape.end(), 0) != 0 ? 0 : alone(tensor).reach();
 }
 
+inline Input entry_of(const Input& table) {
+  const auto rest = [](const Shape& all) {
+    return Shape(std::vector<std::int64_t>(all.begin() + (all.empty() ? 0 : 1), all.end()));
+  };
+  return {rest(table.shape), table.dtype, rest(table.strides)};
+}
+
+/// For each input tensor that is a `RowIndex`, its numbers as they lie in memory.
+using IndexData = std::vector<std::vector<std::int64_t>>;
+
+/// Which entry of its table each element of an operand lies in.
+struct NaiveLookup {
+  int tensor;       ///< The input that has the indices.
+  NaiveInput walk;  ///< Of that input.
+  std::int64_t entries;
+  std::int64_t entry_stride;
+};
+
 /// A tensor, a part of one, or an index.
 struct NaiveOperand {
+  static constexpr std::int64_t nowhere = -1;  ///< The offset of an element that has no entry.
+
   int tensor;          ///< -1 for an index, whose offsets are its values.
-  std::int64_t start;  ///< Of its first element in the tensor.
+  std::int64_t start;  ///< Of its first element in the tensor, or in an entry.
   NaiveInput walk;
+  std::optional<NaiveLookup> lookup{};
+
+  /// Like `NaiveInput::for_each_run`, with the offsets in the whole tensor.
+  template <class Visit>
+  void for_each_run(std::int64_t first, std::int64_t count, const IndexData& indices,
+                    Visit visit) const {
+    using Number = std::int64_t;
+    walk.for_each_run(first, count, [&](Number position, Number offset, Number stride, Number run) {
+      if (!lookup) {
+        return visit(position, start + offset, stride, run);
+      }
+      lookup->walk.for_each_run(first + position, run, [&](Number, Number at, Number step, Number) {
+        const Number same = step == 0 ? run : 1;  // So many elements share their entry.
+        for (Number i = 0; i < run; i += same) {
+          const Number entry = indices[lookup->tensor][at + i * step];
+          if (entry < 0 || entry >= lookup->entries) {
+            visit(position + i, nowhere, Number{0}, same);
+          } else {
+            visit(position + i, entry * lookup->entry_stride + start + offset + i * stride, stride,
+                  same);
+          }
+        }
+      });
+    });
+  }
 
   /// Calls `visit(position, offset)` for the first `count` elements of the shape that it lies over.
+  /// It leaves out those that have no entry.
   template <class Visit>
-  void for_each_element(std::int64_t count, Visit visit) const {
+  void for_each_element(std::int64_t count, const IndexData& indices, Visit visit) const {
     if (count != 0) {
-      walk.for_each_run(
-          0, count,
+      for_each_run(
+          0, count, indices,
           [&](std::int64_t position, std::int64_t offset, std::int64_t stride, std::int64_t run) {
-            for (std::int64_t i = 0; i < run; ++i) {
-              visit(position + i, start + offset + i * stride);
+            for (std::int64_t i = 0; offset != nowhere && i < run; ++i) {
+              visit(position + i, offset + i * stride);
             }
           });
     }
   }
 };
 
+/// Calls `visit(position, offset)` for each element of a tensor.
+template <class Visit>
+void for_each_element_of(const Input& tensor, Visit visit) {
+  if (reach_of(tensor) != 0) {
+    NaiveOperand{0, 0, alone(tensor)}.for_each_element(elems_in(tensor.shape), {}, visit);
+  }
+}
+
 /// How the operands of one call lie in its tensors.
 struct NaiveCall {
   std::vector<std::int64_t> shape;  ///< What the operands broadcast to.
   CountingOrder order;
+  std::vector<Input> input_tensors;
   /// The caller's outputs, each with its whole shape and its strides.
   std::vector<Input> output_tensors{};
   std::vector<NaiveOperand> inputs{};
   std::vector<NaiveOperand> outputs{};
+  Roles roles;
 
   /// `problem` is valid, and has `output_count` output tensors.
-  NaiveCall(const Problem& problem, const Roles& roles, int output_count,
+  NaiveCall(const Problem& problem, const Roles& of_operands, int output_count,
             CountingOrder counting = {})
-      : order(std::move(counting)) {
-    const bool has_output_parts = contains(roles.parts(), output_operand(0));
-    Problem parts = problem;
-    for (int operand = 0; operand < max_inputs; ++operand) {
-      if (contains(roles.seconds(), operand)) {
-        Shape& extents = parts.inputs[roles.tensor_of(operand)].shape;
-        extents[extents.size() - 1] /= 2;
-      }
-    }
-    if (has_output_parts) {
-      Shape declared = problem.output_shape ? *problem.output_shape : Shape{2};
-      declared[declared.size() - 1] /= 2;
-      parts.output_shape = declared;
-    }
-    shape = naive_output(parts);
-    Shape whole(shape);
-    if (has_output_parts) {
-      whole[whole.size() - 1] *= 2;
-    }
+      : shape(naive_output(operand_extents(problem, of_operands))),
+        order(std::move(counting)),
+        input_tensors(problem.inputs.begin(), problem.inputs.end()),
+        roles(of_operands) {
     for (int i = 0; i < output_count; ++i) {
-      Shape extents = whole;
-      if (contains(roles.per_row, output_operand(i)) && !extents.empty()) {
+      Shape extents(shape);
+      if (roles.writes_table()) {
+        extents = *problem.output_shape;
+      } else if (contains(roles.parts(), output_operand(0))) {
+        extents[extents.size() - 1] *= 2;
+      } else if (contains(roles.per_row, output_operand(i)) && !extents.empty()) {
         extents[extents.size() - 1] = 1;
       }
       output_tensors.push_back(
           {extents, {}, problem.output_strides.empty() ? Shape{} : problem.output_strides[i]});
     }
-    add_operands(inputs, {problem.inputs.begin(), problem.inputs.end()}, roles, 0, max_inputs);
-    add_operands(outputs, output_tensors, roles, output_operand(0), max_operands);
+    add_operands(inputs, input_tensors.size(), 0, max_inputs);
+    add_operands(outputs, output_tensors.size(), output_operand(0), max_operands);
+  }
+
+  /// The same call for the first element of each row. Only its outputs per row have a meaning.
+  [[nodiscard]] NaiveCall first_column() const {
+    NaiveCall column = *this;
+    if (!shape.empty()) {
+      column.shape.back() = 1;
+    }
+    for (const int output : Members(roles.per_row)) {
+      column.outputs[output - max_inputs] = column.operand_for(output);
+    }
+    return column;
   }
 
   [[nodiscard]] bool is_empty() const { return std::count(shape.begin(), shape.end(), 0) != 0; }
@@ -208,15 +273,55 @@ struct NaiveCall {
   }
 
  private:
-  void add_operands(std::vector<NaiveOperand>& operands, const std::vector<Input>& tensors,
-                    const Roles& roles, int first, int end) const {
+  /// The problem with the shape of one part, and of one entry, in place of each whole tensor.
+  static Problem operand_extents(Problem problem, const Roles& roles) {
+    if (contains(roles.parts(), output_operand(0)) && !problem.output_shape) {
+      problem.output_shape = {2};
+    }
+    for (const int operand : Members(roles.tables & ~roles.seconds())) {
+      if (operand < max_inputs) {
+        problem.inputs[roles.tensor_of(operand)] =
+            entry_of(problem.inputs[roles.tensor_of(operand)]);
+      } else {
+        problem.output_shape = entry_of({*problem.output_shape}).shape;
+      }
+    }
+    for (const int operand : Members(roles.seconds())) {
+      Shape whole = operand < max_inputs ? problem.inputs[roles.tensor_of(operand)].shape
+                                         : *problem.output_shape;
+      whole[whole.size() - 1] /= 2;
+      if (operand < max_inputs) {
+        problem.inputs[roles.tensor_of(operand)].shape = whole;
+      } else {
+        problem.output_shape = whole;
+      }
+    }
+    return problem;
+  }
+
+  void add_operands(std::vector<NaiveOperand>& operands, std::size_t tensors, int first,
+                    int end) const {
     for (int operand = first; operand < end; ++operand) {
       if (operand < max_inputs && contains(roles.indices, operand)) {
         operands.push_back(index_on(roles.axes[operand]));
-      } else if (roles.tensor_of(operand) < static_cast<int>(tensors.size())) {
-        operands.push_back(part_of(tensors, roles, operand));
+      } else if (roles.tensor_of(operand) < static_cast<int>(tensors)) {
+        operands.push_back(operand_for(operand));
       }
     }
+  }
+
+  [[nodiscard]] NaiveOperand operand_for(int operand) const {
+    const Input& tensor =
+        (operand < max_inputs ? input_tensors : output_tensors)[roles.tensor_of(operand)];
+    if (!contains(roles.tables, operand)) {
+      return part_of(tensor, operand);
+    }
+    const Input entry = entry_of(tensor);
+    const int index = roles.tensor_of(roles.index_of(operand));
+    NaiveOperand made = part_of(entry, operand);
+    made.lookup = NaiveLookup{index, walk_of(input_tensors[index]), tensor.shape[0],
+                              tensor.strides.empty() ? elems_in(entry.shape) : tensor.strides[0]};
+    return made;
   }
 
   /// An empty output may have extents of any size, and addresses nothing.
@@ -232,10 +337,8 @@ struct NaiveCall {
   }
 
   /// Element j of part p is element 2j + p of the last axis for pairs, and p * half + j for halves.
-  [[nodiscard]] NaiveOperand part_of(const std::vector<Input>& tensors, const Roles& roles,
-                                     int operand) const {
+  [[nodiscard]] NaiveOperand part_of(Input part, int operand) const {
     const int tensor = roles.tensor_of(operand);
-    Input part = tensors[tensor];
     if (!contains(roles.parts(), operand) || is_empty()) {
       return {tensor, 0, walk_of(part)};
     }

@@ -103,6 +103,8 @@ struct StepForm {
   Dims tile_dims;
   int row_axes;  ///< As in `StackData`. It is 0 if a tile is one stretch of the output.
   Roles roles;
+  BitSet unread;        ///< The inputs that get no tile.
+  IndexData indices{};  ///< They stand in place of the marks of their tensors.
 };
 
 /// Elements that follow each other both in a tile and in the order in which they are counted.
@@ -198,7 +200,7 @@ class Probe : public kernel::ProgramStep {
     }
     const kernel::TilePlace* place = tile.internal().rows;
     for (int i = 0; i < static_cast<int>(call_.inputs.size()); ++i) {
-      if (place == nullptr || !place->is_in(idle_passes_[i])) {
+      if (!contains(form_.unread, i) && (place == nullptr || !place->is_in(idle_passes_[i]))) {
         with_unsigned(form_.inputs[i].bytes,
                       [&](auto lane) { check_input(call, tile, stretches, i, lane); });
       }
@@ -263,12 +265,11 @@ class Probe : public kernel::ProgramStep {
                                   ? Stretch{static_cast<std::int64_t>(row), stretches[row].first, 1}
                                   : stretches[row];
       const sim::detail::Bytes target = all + stretch.in_tile * width;
-      output.walk.for_each_run(
-          stretch.first, stretch.count,
+      output.for_each_run(
+          stretch.first, stretch.count, form_.indices,
           [&](std::int64_t start, std::int64_t offset, std::int64_t stride, std::int64_t run) {
-            const std::int64_t first = output.start + offset;
             for (std::int64_t i = 0; i < run; ++i) {
-              target.put_data(start + i, static_cast<T>(marks(first + i * stride)));
+              target.put_data(start + i, static_cast<T>(marks(offset + i * stride)));
             }
           });
       std::fill_n(target.undefined, stretch.count * width, 0);
@@ -308,12 +309,17 @@ class Probe : public kernel::ProgramStep {
     const NaiveOperand& operand = call_.inputs[index];
     const Marks marks = operand.tensor < 0 ? Marks{0, 0, 1} : inputs_[operand.tensor].marks;
     const std::uint64_t stored = ~std::uint64_t{0} >> (64 - 8 * source_bytes(index));
-    operand.walk.for_each_run(
-        stretch.first, stretch.count,
-        [&](std::int64_t start, std::int64_t in_part, std::int64_t stride, std::int64_t count) {
-          const std::int64_t offset = operand.start + in_part;
+    const std::int64_t* numbers =
+        contains(form_.roles.row_indices, index) ? form_.indices[operand.tensor].data() : nullptr;
+    operand.for_each_run(
+        stretch.first, stretch.count, form_.indices,
+        [&](std::int64_t start, std::int64_t offset, std::int64_t stride, std::int64_t count) {
+          const std::uint64_t kept = offset == NaiveOperand::nowhere ? 0 : stored;
           const auto expected = [&](std::int64_t i) {
-            return static_cast<T>((marks(offset + i * stride) & stored) ^ flip);
+            const std::int64_t at = offset + i * stride;
+            const auto mark =
+                numbers == nullptr ? marks(at) : static_cast<std::uint64_t>(numbers[at]);
+            return static_cast<T>((mark & kept) ^ flip);
           };
           // Without an early exit, the compiler can use vector instructions.
           T difference = 0;

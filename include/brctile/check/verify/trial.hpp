@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "../../planner/layout.hpp"
-#include "../arrangement.hpp"
+#include "indices.hpp"
 #include "probe.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
@@ -27,10 +27,17 @@ class Trial {
               plan.dims,
               plan.tile_dims(),
               plan.internal.stack.row_axes,
-              plan.internal.signature.roles} {
+              plan.internal.signature.roles,
+              plan.internal.signature.work.unread_indices} {
     const Task task = task_of(plan);
     for (const Input& input : problem.inputs) {
       inputs_.emplace_back(input, call_);
+    }
+    form_.indices.resize(inputs_.size());
+    for (const int operand : Members(elems_ == 0 ? 0 : form_.roles.row_indices)) {
+      const int tensor = form_.roles.tensor_of(operand);
+      std::mt19937_64 random(tensor);
+      form_.indices[tensor] = IndexRange(call_, tensor).draw(random, 0);
     }
     for (const int i : below(task.shape.input_count)) {
       const std::uint32_t results = contains(task.hoisted, i)
@@ -76,8 +83,10 @@ class Trial {
       output.marks = Marks{pass % output.passes() * output.digit_bits, 29 * i + 2};
       with_unsigned(output.bytes, [&](auto lane) {
         auto* data = output.memory.as<decltype(lane)>();
-        targets[i] = output.reach == elems_of_output(i) ? chip.output(data, output.reach)
-                                                        : chip.partial_output(data, output.reach);
+        const bool is_whole =
+            output.reach == output_elems(i, elems_) && !form_.roles.writes_table();
+        targets[i] =
+            is_whole ? chip.output(data, output.reach) : chip.partial_output(data, output.reach);
       });
     }
     const Probe probe(inputs_, outputs_, call_, form_, on_tile);
@@ -107,16 +116,21 @@ class Trial {
     return plan.passes == 1 || reads == 0 ? 0 : first_bits(plan.passes - reads);
   }
 
-  /// Of an output tensor, or of each of its parts.
-  [[nodiscard]] std::int64_t elems_of_output(std::size_t tensor) const {
+  /// The elements of an output that `elems` elements of the broadcast shape stand for.
+  [[nodiscard]] std::int64_t output_elems(std::size_t tensor, std::int64_t elems) const {
     const bool is_per_row = contains(form_.roles.per_row, output_operand(static_cast<int>(tensor)));
-    return is_per_row && elems_ != 0 ? elems_ / call_.row_length() : elems_;
+    return is_per_row && elems != 0 ? elems / call_.row_length() : elems;
   }
 
   template <class T>
   void fill(int tensor) const {
     const Tensor& input = inputs_[tensor];
     T* data = input.memory.as<T>();
+    if (const std::vector<std::int64_t>& numbers = form_.indices[tensor]; !numbers.empty()) {
+      std::transform(numbers.begin(), numbers.end(), data,
+                     [](std::int64_t number) { return static_cast<T>(number); });
+      return;
+    }
     const Marks marks = input.marks;
     const auto mark = [=](std::int64_t /*position*/, std::int64_t offset) {
       data[offset] = static_cast<T>(marks(offset));
@@ -127,21 +141,27 @@ class Trial {
       mark(offset, offset);
     }
     for (const NaiveOperand& operand : call_.inputs) {
-      operand.for_each_element(is_sparse && operand.tensor == tensor ? elems_ : 0, mark);
+      operand.for_each_element(is_sparse && operand.tensor == tensor ? elems_ : 0, form_.indices,
+                               mark);
     }
   }
 
+  /// Gives the number of elements that were written for the operand.
   template <class T>
-  void check_output(const NaiveOperand& operand) const {
+  std::int64_t check_output(const NaiveOperand& operand) const {
     const Tensor& output = outputs_[operand.tensor];
     const T* data = output.memory.as<T>();
-    operand.for_each_element(elems_, [&](std::int64_t position, std::int64_t offset) {
-      if (data[offset] != static_cast<T>(output.marks(offset))) {
-        throw Mismatch{call_.name_of_element(position) + ": output " +
-                       std::to_string(operand.tensor) +
-                       " holds what was computed for another element"};
-      }
-    });
+    std::int64_t visited = 0;
+    operand.for_each_element(elems_, form_.indices,
+                             [&](std::int64_t position, std::int64_t offset) {
+                               ++visited;
+                               if (data[offset] != static_cast<T>(output.marks(offset))) {
+                                 throw Mismatch{call_.name_of_element(position) + ": output " +
+                                                std::to_string(operand.tensor) +
+                                                " holds what was computed for another element"};
+                               }
+                             });
+    return output_elems(operand.tensor, visited);
   }
 
   /// A sparse output may be too large to search. But no byte is written twice, so any that is
@@ -150,8 +170,8 @@ class Trial {
     std::int64_t own_bytes = 0;
     for (const NaiveOperand& operand : call_.outputs) {
       const int bytes = outputs_[operand.tensor].bytes;
-      with_unsigned(bytes, [&](auto lane) { check_output<decltype(lane)>(operand); });
-      own_bytes += elems_of_output(operand.tensor) * bytes;
+      with_unsigned(bytes,
+                    [&](auto lane) { own_bytes += check_output<decltype(lane)>(operand) * bytes; });
     }
     if (counters.gm_write_bytes != own_bytes) {
       throw Mismatch{std::to_string(counters.gm_write_bytes) +

@@ -53,11 +53,7 @@ BRCTILE_DEVICE void require_ranges([[maybe_unused]] First attribute,
 }
 
 /// The rows of a formula that has none.
-struct NoRows {
-  [[nodiscard]] static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE const RowFrame* frame() {
-    return nullptr;
-  }
-};
+struct NoRows {};
 
 /// Follows the rows from tile to tile.
 class FormulaRows {
@@ -68,6 +64,7 @@ class FormulaRows {
     TilePlace& at = *state.rows;
     program_ = program;
     at.idle_passes = program_.idle_passes;
+    at.frame = &frame_;
     frame_.at = &at;
     measure();
     const RowSpace parts = row_space(frame_.rows, frame_.pitch, at.pieces);
@@ -91,10 +88,6 @@ class FormulaRows {
     frame_.rows = stack.rows();
     frame_.length = stack.extents[stack.rank - 1];
     frame_.pitch = stack.pitch();
-  }
-
-  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE const RowFrame* frame() const {
-    return &frame_;
   }
 
  private:
@@ -192,7 +185,7 @@ class StageRunner : public ProgramStep, public Program {
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Frame frame_for(std::uint32_t count) {
     require_room(count <= capacity_);
     return {*state_,  count,   hoisted_, temporaries_, small_buffers_,
-            results_, nullptr, numbers_, attributes_,  rows_.frame()};
+            results_, nullptr, numbers_, attributes_};
   }
 
   static BRCTILE_DEVICE bool holds(Span pieces, const formula::Stage& stage, std::uint32_t elems) {

@@ -8,6 +8,8 @@
 
 BRCTILE_DETAIL_BEGIN_KERNEL
 
+struct RowFrame;
+
 /// What a kernel has the code for, besides the loads and the stores. Only a formula needs any of
 /// it.
 template <bool Parts = false, bool Rows = false, bool Lookups = false>
@@ -27,6 +29,7 @@ struct TilePlace {
   std::uint32_t pass;
   std::uint32_t passes;
   const BitSet* idle_passes;  ///< For each input: the passes that do not read it.
+  const RowFrame* frame;      ///< What the formula's steps know of the rows.
 
   /// Whether the row is in pieces, and the current pass is one of `set`.
   [[nodiscard]] BRCTILE_DEVICE bool is_in(BitSet set) const {

@@ -20,20 +20,26 @@ struct Frame {
   const Local<std::uint8_t>* staged;
   formula::Number* numbers;
   const formula::Number* attributes;
-  const RowFrame* rows;  ///< Null for a formula without rows.
+
+  /// Only for a formula with rows.
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE const RowFrame& rows() const {
+    return *state.rows->frame;
+  }
 
   /// Whether a row is in pieces, and the current pass is one of `idle_passes`.
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool skips(BitSet idle_passes) const {
-    return idle_passes != 0 && rows->at->is_in(idle_passes);
+    return idle_passes != 0 && state.rows->is_in(idle_passes);
   }
 
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::uint32_t count_for(
       formula::Store target, bool is_per_row) const {
-    return is_per_row ? rows->rows : target == formula::Store::small ? formula::small_elems : count;
+    return is_per_row                        ? rows().rows
+           : target == formula::Store::small ? formula::small_elems
+                                             : count;
   }
 
   [[nodiscard]] BRCTILE_DEVICE formula::Number row_length() const {
-    const Stack& stack = rows->at->stack;
+    const Stack& stack = state.rows->stack;
     return {static_cast<float>(stack.dims[stack.rank - 1]), 0};
   }
 };
@@ -56,7 +62,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE const Local<std::uint8_t>* buffer_of(
   } else if constexpr (Store == formula::Store::staged) {
     return frame.staged;
   } else if constexpr (Store == formula::Store::partial) {
-    return frame.rows->scratch;
+    return frame.rows().scratch;
   } else {
     return nullptr;
   }
@@ -109,7 +115,7 @@ BRCTILE_DEVICE void run_steps([[maybe_unused]] const Frame& frame) {
              buffer_of<b.store, b.result>(frame, b.index),
              buffer_of<c.store, c.result>(frame, c.index)}};
         if constexpr (formula::is_row_step(step.op, step.spread)) {
-          row_step<step.op, step.spread>(*frame.rows, at, step.target.index);
+          row_step<step.op, step.spread>(frame.rows(), at, step.target.index);
         } else {
           vector_step<step.op, T, Result, is_mask, second != 0>(at, numbers[first + second]);
         }

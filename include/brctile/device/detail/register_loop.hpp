@@ -22,17 +22,17 @@ struct LoopExtent {
 
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE LoopExtent extent_of(const Frame& frame, bool is_per_row,
                                                            bool goes_by_rows) {
-  const std::uint32_t count = goes_by_rows ? frame.rows->length
-                              : is_per_row ? frame.rows->rows
+  const std::uint32_t count = goes_by_rows ? frame.rows().length
+                              : is_per_row ? frame.rows().rows
                                            : frame.count;
   return {count, static_cast<std::uint16_t>(units_for(count, formula::turn_elems)),
-          static_cast<std::uint16_t>(goes_by_rows ? frame.rows->rows : 1)};
+          static_cast<std::uint16_t>(goes_by_rows ? frame.rows().rows : 1)};
 }
 
 /// After a loop that has left one result for each turn in the first scratch buffer.
 template <Op Which>
 BRCTILE_DEVICE void finish_reduction(const Frame& frame, std::uint32_t reduction) {
-  const RowFrame& rows = *frame.rows;
+  const RowFrame& rows = frame.rows();
   const std::uint32_t turns = rows.pitch / formula::turn_elems;
   reduce_rows<Which>(
       rows, frame.small_buffers[reduction].ReinterpretCast<float>(),

@@ -44,6 +44,8 @@ struct Operator {
   double (*reduced)(const Element&) = nullptr;
   /// The reference of a second output, which is float32 and has one element for each row.
   double (*per_row)(const Element&) = nullptr;
+  /// The output is a table, and the first axis of the inputs is that of the indices.
+  bool writes_table = false;
 };
 
 inline double sum(const Element& at) { return at.of(0) + at.of(1); }
@@ -60,6 +62,17 @@ inline double rotated(const Element& at) {
   const double partner = at.of(0, at.column() ^ 1) * (at.column() % 2 == 0 ? -1 : 1);
   return at.of(0) * at.of(1, at.column() / 2) + partner * at.of(2, at.column() / 2);
 }
+inline double rotated_at(const Element& at) {
+  const std::int64_t entry = HostTensor::index_number(at.position[0]);
+  const std::int64_t width = at.inputs[0].shape.back() / 2;
+  const std::int64_t column = at.column() % width;
+  const double partner = at.column() < width ? -at.of(0, column + width) : at.of(0, column);
+  const HostTensor& cache = at.inputs[1];
+  return entry < 0
+             ? 0
+             : at.of(0) * cache.at({entry, column}) + partner * cache.at({entry, column + width});
+}
+inline double product(const Element& at) { return at.of(0) * at.of(1); }
 inline double masked(const Element& at) {
   return at.column() <= at.position[at.position.size() - 2] ? at.of(0) : -100;
 }
@@ -82,7 +95,7 @@ inline double scale_of_row(const Element& at) {
 }
 
 inline constexpr DType f16 = DType::float16, bf16 = DType::bfloat16, f32 = DType::float32,
-                       i8 = DType::int8;
+                       i8 = DType::int8, i32 = DType::int32, i64 = DType::int64;
 
 inline const Operator add_half{Kernel::add_half, "Add float16", brctile::make_plan<add>,
                                {f16, f16},       f16,           sum};
@@ -114,6 +127,21 @@ inline const Operator quantize_half{Kernel::quantize_half,
                                     quantized,
                                     largest_product,
                                     scale_of_row};
+inline const Operator rope_at_half{Kernel::rope_at_half,
+                                   "Rotary by positions float16",
+                                   brctile::make_plan<rope_at>,
+                                   {f16, f16, i64},
+                                   f16,
+                                   rotated_at};
+inline const Operator store_kv_half{Kernel::store_kv_half,
+                                    "Write to a KV cache float16",
+                                    brctile::make_plan<store_kv>,
+                                    {f16, f16, i32},
+                                    f16,
+                                    product,
+                                    nullptr,
+                                    nullptr,
+                                    true};
 
 enum class Setting {
   usual,
@@ -170,6 +198,10 @@ inline std::vector<Case> cases() {
       {&quantize_half, S::usual, {{50, 7}, {7}}, {9, 1}, {11, 1}},
       {&quantize_half, S::two_cores, {{5, 4100}, {4100}}},
       {&quantize_half, S::two_cores, {{3, 30001}, {30001}}},
+      {&rope_at_half, S::two_cores, {{70, 8, 128}, {table_entries, 128}, {70, 1, 1}}},
+      {&rope_at_half, S::usual, {{37, 5, 22}, {table_entries, 22}, {37, 1, 1}}, {200, 22, 1}},
+      {&store_kv_half, S::two_cores, {{150, 8, 128}, {1}, {150, 1, 1}}},
+      {&store_kv_half, S::usual, {{37, 3, 7}, {1}, {37, 1, 1}}},
       {&add_half, S::timed, {{16, 768}, {768}}},
       {&add_half, S::timed_and_large, {{8192, 4096}, {8192, 4096}}},
       {&add_half, S::timed_and_large, {{8192, 4096}, {8192, 4096}}, {1, 8192}},

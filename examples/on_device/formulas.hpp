@@ -8,6 +8,7 @@
 
 namespace on_device {
 
+using brctile::AtRow, brctile::RowIndex, brctile::RowTable;
 using brctile::Halves, brctile::Index, brctile::Pairs, brctile::Scalar, brctile::Value,
     brctile::Values;
 
@@ -28,6 +29,11 @@ constexpr Values<2> quantize(Value x, Value gain) {
   const Value scale = row_max(abs(normed)) / 127;
   return {normed * (1 / scale), scale};
 }
+constexpr Halves rope_at(Halves x, RowTable<Halves> cache, RowIndex position) {
+  const Halves turn = cache[position];
+  return {x[0] * turn[0] - x[1] * turn[1], x[1] * turn[0] + x[0] * turn[1]};
+}
+constexpr AtRow<Value> store_kv(Value k, Scalar scale, RowIndex slot) { return {slot, k * scale}; }
 
 // For the open questions. Each output has one operation, so that no other can hide its result.
 constexpr Values<4> rounded(Value x) { return {floor(x), ceil(x), trunc(x), round(x)}; }
@@ -53,6 +59,8 @@ enum class Kernel {
   rope_half,
   causal_float,
   quantize_half,
+  rope_at_half,
+  store_kv_half,
   rounded_float,
   arithmetic_float,
   arithmetic_int64,

@@ -18,6 +18,9 @@ using brctile::DType, brctile::Shape;
 inline constexpr std::int64_t guard_bytes = 64;
 inline constexpr std::uint8_t unwritten = 0xA5;
 
+/// The entries of each table. It is a prime, so steps of 37 meet no entry twice.
+inline constexpr std::int64_t table_entries = 211;
+
 struct HostTensor {
   Shape shape;
   DType dtype;
@@ -80,6 +83,22 @@ struct HostTensor {
                     size_of(dtype));
       }
     }
+  }
+
+  /// For a dense tensor of indices. The first three name the last entry, none and the first entry.
+  void fill_with_indices() {
+    for (std::int64_t i = 0; (i + 1) * size_of(dtype) <= static_cast<std::int64_t>(bytes.size());
+         ++i) {
+      const std::int64_t entry = index_number(i);
+      std::memcpy(&bytes[i * size_of(dtype)], &entry, size_of(dtype));
+    }
+  }
+
+  static std::int64_t index_number(std::int64_t position) {
+    const std::int64_t entry = (position - 2) * 37 % table_entries;
+    return position == 0                                 ? table_entries - 1
+           : position == 1 || entry == table_entries - 1 ? -1
+                                                         : entry;
   }
 
   /// An integer is the nearest to `expected`. Close to a tie, it may be either neighbour.

@@ -102,6 +102,30 @@ __global__ __vector__ void quantize_kernel(GM_ADDR x, GM_ADDR gain, GM_ADDR z, G
   brctile::device::run<QuantizeFormula, Inputs, Outputs>(pipe, tiling, {x, gain}, {z, scale});
 }
 
+using RopeAtFormula = brctile::device::Formula<rope_at>;
+using RopeAtTilingData = brctile::device::TilingFor<rope_at>;
+
+template <class T>
+__global__ __vector__ void rope_at_kernel(GM_ADDR x, GM_ADDR cache, GM_ADDR position, GM_ADDR z,
+                                          RopeAtTilingData tiling) {
+  using Inputs = brctile::In<T, T, int64_t>;
+  using Outputs = brctile::Out<T>;
+  AscendC::TPipe pipe;
+  brctile::device::run<RopeAtFormula, Inputs, Outputs>(pipe, tiling, {x, cache, position}, {z});
+}
+
+using StoreKvFormula = brctile::device::Formula<store_kv>;
+using StoreKvTilingData = brctile::device::TilingFor<store_kv>;
+
+template <class T>
+__global__ __vector__ void store_kv_kernel(GM_ADDR k, GM_ADDR scale, GM_ADDR slot, GM_ADDR cache,
+                                           StoreKvTilingData tiling) {
+  using Inputs = brctile::In<T, T, int32_t>;
+  using Outputs = brctile::Out<T>;
+  AscendC::TPipe pipe;
+  brctile::device::run<StoreKvFormula, Inputs, Outputs>(pipe, tiling, {k, scale, slot}, {cache});
+}
+
 using RoundedFormula = brctile::device::Formula<rounded>;
 using RoundedTilingData = brctile::device::TilingFor<rounded>;
 
@@ -243,6 +267,12 @@ brctile::Error launch(Kernel kernel, const brctile::Plan& plan, const Tensors& t
     case Kernel::quantize_half:
       return LAUNCH_IF_OK(quantize_kernel<half>, make_tiling_for<quantize>(plan), in[0], in[1],
                           out[0], out[1]);
+    case Kernel::rope_at_half:
+      return LAUNCH_IF_OK(rope_at_kernel<half>, make_tiling_for<rope_at>(plan), in[0], in[1], in[2],
+                          out[0]);
+    case Kernel::store_kv_half:
+      return LAUNCH_IF_OK(store_kv_kernel<half>, make_tiling_for<store_kv>(plan), in[0], in[1],
+                          in[2], out[0]);
     case Kernel::rounded_float:
       return LAUNCH_IF_OK(rounded_kernel<float>, make_tiling_for<rounded>(plan), in[0], out[0],
                           out[1], out[2], out[3]);

@@ -40,6 +40,12 @@ std::string loads_of(const brctile::Plan& plan) {
   return text + (plan.passes == 1 ? "" : ", in " + std::to_string(plan.passes) + " passes");
 }
 
+/// `shape` with the entries of a table on its first axis.
+Shape as_table(Shape shape) {
+  shape[0] = table_entries;
+  return shape;
+}
+
 brctile::Plan plan_for(const Case& tried, brctile::SocSpec chip) {
   brctile::Problem problem;
   for (const Shape& shape : tried.shapes) {
@@ -52,6 +58,9 @@ brctile::Plan plan_for(const Case& tried, brctile::SocSpec chip) {
   if (tried.tested->per_row != nullptr) {
     problem.outputs.push_back(f32);
     problem.output_strides.push_back({});
+  }
+  if (tried.tested->writes_table) {
+    problem.output_shape = as_table(tried.shapes[0]);
   }
   const bool in_ub = tried.setting == Setting::large_tiles_in_ub;
   brctile::Options options;
@@ -67,20 +76,28 @@ brctile::Plan plan_for(const Case& tried, brctile::SocSpec chip) {
 /// Empty, or the first difference between the output and the reference.
 std::string fault_in(HostTensor output, const std::vector<HostTensor>& inputs,
                      const Operator& tested, double (*reference)(const Element&)) {
-  Element element{inputs, output.shape};
+  const Shape& computed = tested.writes_table ? inputs[0].shape : output.shape;
+  Element element{inputs, computed};
   std::fill(element.position.begin(), element.position.end(), 0);
   do {
     if (tested.reduced != nullptr && element.column() == 0) {
       element.of_row = tested.reduced(element);
     }
-    const double expected = reference(element);
-    const double actual = output.at(element.position);
-    if (!(std::fabs(actual - expected) <= output.tolerance(expected))) {
-      return "element (" + text_of(element.position, ", ") + ") is " + std::to_string(actual) +
-             ", not " + std::to_string(expected);
+    Shape written = element.position;
+    if (tested.writes_table) {
+      written[0] = HostTensor::index_number(written[0]);
     }
-    std::fill_n(&output.bytes[output.byte_of(element.position)], size_of(output.dtype), unwritten);
-  } while (advance(element.position, output.shape));
+    if (written[0] < 0) {
+      continue;
+    }
+    const double expected = reference(element);
+    const double actual = output.at(written);
+    if (!(std::fabs(actual - expected) <= output.tolerance(expected))) {
+      return "element (" + text_of(written, ", ") + ") is " + std::to_string(actual) + ", not " +
+             std::to_string(expected);
+    }
+    std::fill_n(&output.bytes[output.byte_of(written)], size_of(output.dtype), unwritten);
+  } while (advance(element.position, computed));
   const auto touched = std::find_if(output.bytes.begin(), output.bytes.end(),
                                     [](std::uint8_t byte) { return byte != unwritten; });
   return touched == output.bytes.end() ? ""
@@ -94,7 +111,8 @@ class Trial {
   Trial(const Case& tried, const brctile::Plan& plan)
       : tested_(*tried.tested),
         plan_(plan),
-        outputs_{{plan.output, tested_.output, tried.output_strides}} {
+        outputs_{{tested_.writes_table ? as_table(plan.output) : plan.output, tested_.output,
+                  tried.output_strides}} {
     if (tested_.per_row != nullptr) {
       Shape rows = plan.output;
       rows[rows.size() - 1] = 1;
@@ -102,8 +120,14 @@ class Trial {
     }
     for (const Shape& shape : tried.shapes) {
       const std::size_t input = inputs_.size();
-      inputs_.emplace_back(shape, tested_.inputs[input], input == 0 ? tried.first_strides : Shape{})
-          .fill(input + 1);
+      const DType dtype = tested_.inputs[input];
+      HostTensor& tensor =
+          inputs_.emplace_back(shape, dtype, input == 0 ? tried.first_strides : Shape{});
+      if (dtype == i32 || dtype == i64) {
+        tensor.fill_with_indices();
+      } else {
+        tensor.fill(input + 1);
+      }
       input_memory_.push_back(to_device(inputs_.back().bytes));
       tensors_.inputs[input] = static_cast<std::uint8_t*>(input_memory_.back().get());
     }

@@ -24,7 +24,7 @@ brctile::Result<brctile::Plan> plan_of(const brctile::Problem& problem,
   return brctile::make_plan<Formula>(problem, chip);
 }
 
-inline constexpr DType i32 = DType::int32, i64 = DType::int64, truth = DType::boolean;
+inline constexpr DType truth = DType::boolean;
 
 inline const std::vector<Probe> probes = {
     {Kernel::add_half, plan_of<add>, {f16, f16}, {f16}, {"x + y"}},

@@ -146,7 +146,7 @@ for header in examples/formulas/*.hpp; do
     echo '#include "brctile/device/kernel.hpp"'
     echo "#include \"$PWD/$header\""
     echo "#include \"$PWD/tests/packaging/formula_kernel.hpp\""
-    grep -ozP 'constexpr (brctile::)?(Value|Values<\d>|Halves|Pairs)\s+\K\w+(?=\()' "$header" | tr '\0' '\n' |
+    grep -ozP 'constexpr (brctile::)?(Value|Values<\d>|Halves|Pairs|AtRow<\w+>)\s+\K\w+(?=\()' "$header" | tr '\0' '\n' |
       sed 's/.*/__aicore__ void kernel_of_&(GM_ADDR x) { test::FormulaKernel<formulas::&>::launch(x); }/'
   } >"$work/formulas.cpp"
   clean device "$work/formulas.cpp"

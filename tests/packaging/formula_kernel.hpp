@@ -19,10 +19,21 @@ struct FormulaKernel {
   /// A formula with bitwise operations takes no floats.
   static constexpr bool takes_half =
       brctile::detail::formula::Compiled<
-          Formula, brctile::detail::formula::AllInputs<brctile::DType::float16,
-                                                       graph.outline.indices>>::typed.ok();
+          Formula, brctile::detail::formula::AllInputs<
+                       brctile::DType::float16, graph.outline.indices | graph.row_indices>>::typed
+          .ok();
   template <int>
   using Element = std::conditional_t<takes_half, half, std::int32_t>;
+
+  static constexpr bool is_row_index(int tensor) {
+    bool found = false;
+    for (const int operand : brctile::detail::Members(graph.row_indices)) {
+      found = found || graph.outline.tensor_of(operand) == tensor;
+    }
+    return found;
+  }
+  template <int Tensor>
+  using InputElement = std::conditional_t<is_row_index(Tensor), std::int64_t, Element<Tensor>>;
 
   using Tiling = std::conditional_t<graph.outline.any() || graph.outline.whole_rows,
                                     brctile::device::TilingFor<Formula>,
@@ -35,8 +46,9 @@ struct FormulaKernel {
                              std::integer_sequence<int, Input...> /*inputs*/,
                              std::integer_sequence<int, Output...> /*outputs*/,
                              std::integer_sequence<int, Attribute...> /*attributes*/) {
-    brctile::device::run<Named, brctile::In<Element<Input>...>, brctile::Out<Element<Output>...>>(
-        pipe, tiling, {tensor}, {tensor}, Attribute...);
+    brctile::device::run<Named, brctile::In<InputElement<Input>...>,
+                         brctile::Out<Element<Output>...>>(pipe, tiling, {tensor}, {tensor},
+                                                           Attribute...);
   }
 
   static __aicore__ void launch(GM_ADDR tensor) {

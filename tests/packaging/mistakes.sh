@@ -47,6 +47,8 @@ refused "needs device::TilingFor" "constexpr V f(Halves a, V b) { return a[0] * 
 refused "take floats" "constexpr V f(V a, V b) { return row_sum(a) * b; } $(kernel std::int32_t)"
 refused "a reduction needs device::TilingFor" "constexpr V f(V a, V b) { return row_max(a) * b; }
   $(kernel float | sed s/TilingData/OneAxisTilingData/)"
+refused "by one RowIndex" "constexpr V f(RowTable<V> t, RowIndex i, RowIndex j) { return t[i] + t[j]; }
+  const auto plan = make_plan<f>({}, soc::dav_2201);" -include brctile/brctile.hpp
 refused "does not have this call" "void k(AscendC::LocalTensor<bfloat16_t> t) { AscendC::Add(t, t, t, 8); }" \
   -D__NPU_ARCH__=2201
 

@@ -53,7 +53,7 @@ sed -e 's/{x, y}, {z});/{x, y}, {z + (sizeof(T) == 1)});/' \
   -e 's/^ *case Kernel::causal_float:/& stand_in::allocations[out[0]].back() = 0;/' \
   -e 's/{x}, {a, b, c, d}/{x}, {b, a, c, d}/' \
   -e '/run<FunctionsFormula/s/{a, b, c, d}/{a, c, b, d}/' \
-  -e '/case Kernel::\(choose\|norm\|swiglu\|rope\|quantize\|arith\|compared\|divided\|quot\|reduced\|narrowed\)/,/;$/d' \
+  -e '/case Kernel::\(choose\|norm\|swiglu\|rope\|quantize\|store\|arith\|compared\|divided\|quot\|reduced\|narrowed\)/,/;$/d' \
   -e 's/switch (kernel) {/& default: break;/' \
   examples/on_device/kernels.hpp >examples/on_device/sabotaged.hpp
 sed -i 's|#include "kernels.hpp"|#include "acl/acl.h"\n#include "sabotaged.hpp"|' examples/on_device/register_loops.asc

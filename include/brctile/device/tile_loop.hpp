@@ -93,11 +93,11 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_tiles(AscendC::TPipe& pipe, Sourc
 template <int Outlets>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void require_not_overwritten(
     const Footprint& input, const Footprint (&written)[Outlets], std::uint32_t outputs,
-    Extents extents) {
+    PlanAxes extents) {
   for (std::uint32_t i = 0; i < Outlets; ++i) {
     if (is_planned(i, outputs)) {
       BRCTILE_DETAIL_REQUIRE(
-          is_in_place(written[i], input, extents) || !overlap(written[i], input, extents),
+          is_in_place(written[i], input, extents) || are_apart(written[i], input, extents),
           "an output overlaps an input that is not the same tensor; copy that input first");
     }
   }
@@ -128,7 +128,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_core(AscendC::TPipe& pipe, Source
                   0,   0,       true,  nullptr};
   BRCTILE_DETAIL_REQUIRE(state.inputs <= GivenInputs && state.outputs <= GivenOutputs,
                          "the plan has more inputs or outputs than the kernel passed");
-  const Extents extents = source.extents();
+  const PlanAxes extents = source.extents();
   Footprint written[GivenOutputs] = {};
   int position = 0;
   BRCTILE_DETAIL_UNROLL
@@ -138,7 +138,7 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_core(AscendC::TPipe& pipe, Source
       start_outlet(outlets[i], address, layout, i);
       written[i] = sink.start_outlet(address, layout.output_bytes[i], extents, i);
       for (std::uint32_t earlier = 0; earlier < i; ++earlier) {
-        BRCTILE_DETAIL_REQUIRE(!overlap(written[i], written[earlier], extents),
+        BRCTILE_DETAIL_REQUIRE(are_apart(written[i], written[earlier], extents),
                                "two outputs overlap");
       }
     }

@@ -21,7 +21,7 @@ class BroadcastSource {
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::uint32_t inputs() const {
     return tiling_.walk.inputs;
   }
-  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Extents extents() const {
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE PlanAxes extents() const {
     return {tiling_.walk.dims, tiling_.walk.rank};
   }
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::int64_t tiles_of(
@@ -38,7 +38,7 @@ class BroadcastSource {
     if (is_looked_up<Has>(tiling_.operands[index])) {
       feed.supply = load.load == Load::paired ? Supply::none : Supply::loader;
       walks_ = true;
-      return table_footprint(address, view_of(tiling_), index);
+      return table_footprint(number_of(address), view_of(tiling_), index);
     }
     if (Has::parts && (load.load == Load::paired || load.load == Load::indices)) {
       feed.supply = Supply::none;
@@ -47,7 +47,7 @@ class BroadcastSource {
                !is_index<Has::parts>(view_of(tiling_), index) && is_one_stretch(index)) {
       start_stream(feed, load.areas[Area::stage], load.slots, bypasses_l2(view_of(tiling_), index));
       if (!walks_) {
-        return dense_footprint(address, load.source_bytes, tiling_.walk.dims[0]);
+        return dense_footprint(number_of(address), load.source_bytes, tiling_.walk.dims[0]);
       }
     } else if (load.load == Load::scalar ||
                (load.load == Load::duplicate && has_one_element(index))) {
@@ -57,9 +57,9 @@ class BroadcastSource {
       walks_ = true;
     }
     if (is_index<Has::parts>(view_of(tiling_), index)) {
-      return dense_footprint(nullptr, load.source_bytes, 0);
+      return dense_footprint(0, load.source_bytes, 0);
     }
-    return strided_footprint(address, load.source_bytes, extents(),
+    return strided_footprint(number_of(address), load.source_bytes, extents(),
                              tiling_.operands[index].strides);
   }
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "footprint.hpp"
+#include "../../shared/footprint.hpp"
 #include "load/duplicate.hpp"
 #include "position.hpp"
 
@@ -10,6 +10,15 @@
 // without the loaders.
 
 BRCTILE_DETAIL_BEGIN_KERNEL
+
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::uint64_t number_of(Address address) {
+  return reinterpret_cast<std::uint64_t>(address);
+}
+
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool are_apart(const Footprint& a, const Footprint& b,
+                                                     PlanAxes extents) {
+  return !overlap(a, b, extents) || BRCTILE_DETAIL_IN_SEPARATE_BUFFERS(a.address, b.address);
+}
 
 /// A tensor alternates between two buffers. The one that it switches to is free, because the loop
 /// has already waited for the tile that last used it.

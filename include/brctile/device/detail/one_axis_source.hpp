@@ -23,7 +23,7 @@ class OneAxisSource {
     return count;
   }
 
-  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Extents extents() const {
+  [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE PlanAxes extents() const {
     return {&tiling_.elems, 1};
   }
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE std::int64_t tiles_of(
@@ -38,10 +38,10 @@ class OneAxisSource {
     feed.width = input.bytes;
     if (input.load == Load::copy) {
       start_stream(feed, input.buffer, input.slots, tiling_.layout.bypasses_l2 != 0);
-      return dense_footprint(feed.address, input.bytes, tiling_.elems);
+      return dense_footprint(number_of(feed.address), input.bytes, tiling_.elems);
     }
     start_one_value(feed, ub, input.load, input.buffer);
-    return dense_footprint(feed.address, input.bytes, 1);
+    return dense_footprint(number_of(feed.address), input.bytes, 1);
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& state, std::int64_t core,

@@ -17,13 +17,13 @@ BRCTILE_DETAIL_BEGIN_KERNEL
 struct DenseSink {
   static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Footprint start_outlet(Address address,
                                                                       std::uint32_t width,
-                                                                      Extents extents,
+                                                                      PlanAxes extents,
                                                                       std::uint32_t /*output*/) {
     std::int64_t elems = extents.dims[0];
     for (std::uint32_t axis = 1; axis < extents.rank; ++axis) {
       elems *= extents.dims[axis];
     }
-    return dense_footprint(address, width, elems);
+    return dense_footprint(number_of(address), width, elems);
   }
 
   static BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& /*state*/) {}
@@ -199,16 +199,17 @@ class ViewSink {
 
   [[nodiscard]] BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE Footprint start_outlet(Address address,
                                                                              std::uint32_t width,
-                                                                             Extents extents,
+                                                                             PlanAxes extents,
                                                                              std::uint32_t output) {
     if (!is_view(output)) {
       return DenseSink::start_outlet(address, width, extents, output);
     }
     storer_.set_address(output, address);
     if (is_looked_up<Has>(view_of(tiling_).output(output))) {
-      return table_footprint(address, view_of(tiling_), tiling_.walk.inputs + output);
+      return table_footprint(number_of(address), view_of(tiling_), tiling_.walk.inputs + output);
     }
-    return strided_footprint(address, width, extents, view_of(tiling_).output(output).strides);
+    return strided_footprint(number_of(address), width, extents,
+                             view_of(tiling_).output(output).strides);
   }
 
   BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void start(TileState& state) {

@@ -47,9 +47,13 @@ struct CheckWalk {
 
 /// A tensor that is planned larger than its buffer may reach one that the heap has put nearby. The
 /// kernel does not trap for that, so that the report names the access and is the same in every run.
-inline bool in_separate_buffers(const void* a, const void* b) {
-  const Buffer* of_a = locate(*core().buffers, a).buffer;
-  const Buffer* of_b = locate(*core().buffers, b).buffer;
+inline bool in_separate_buffers(std::uint64_t a, std::uint64_t b) {
+  const auto buffer_at = [](std::uint64_t address) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the number was made from a pointer.
+    return locate(*core().buffers, reinterpret_cast<const void*>(address)).buffer;
+  };
+  const Buffer* of_a = buffer_at(a);
+  const Buffer* of_b = buffer_at(b);
   const std::less<> before;
   return of_a == nullptr || of_b == nullptr || !before(of_a->data, of_b->data + of_b->bytes) ||
          !before(of_b->data, of_a->data + of_a->bytes);

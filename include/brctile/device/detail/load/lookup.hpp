@@ -122,27 +122,4 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_looked_up(const OperandData& opera
 /// In place of an `IndexList`, in a kernel that looks nothing up.
 struct NoIndexList {};
 
-/// All of a table, since any entry may be named. The first part of a table stands for both.
-BRCTILE_DETAIL_OUT_OF_LINE BRCTILE_DEVICE Footprint table_footprint(Address address,
-                                                                    TilingView tiling,
-                                                                    std::uint32_t index) {
-  const OperandData& operand = tiling.operands[index];
-  const std::uint32_t width = operand.steps.source_bytes;
-  const std::int64_t entries = operand.entries.value();
-  if (operand.origin == Origin::same_tensor || entries == 0) {
-    return dense_footprint(nullptr, width, 0);
-  }
-  std::int64_t reach = 1 + (entries - 1) * operand.entry_stride.value();
-  for (std::uint32_t axis = 0; axis < tiling.walk->rank; ++axis) {
-    if (operand.strides[axis] >> tiling.walk->entry_shift == 0) {
-      reach += (tiling.walk->dims[axis] - 1) * operand.strides[axis];
-    }
-  }
-  if (index + 1 < tiling.operand_count()) {  // Only a second part has a start.
-    reach += tiling.operands[index + 1].start;
-  }
-  // No other footprint has this width, so a table is never taken for a tensor that is in place.
-  return {address, static_cast<std::uint64_t>(reach) * width, block_bytes + index, nullptr};
-}
-
 BRCTILE_DETAIL_END_KERNEL

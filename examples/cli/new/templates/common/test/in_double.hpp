@@ -26,6 +26,12 @@ inline std::int64_t bits(double whole) { return std::llrint(whole); }
 inline int places(double count) { return count >= 0 && count < 64 ? static_cast<int>(count) : 64; }
 }  // namespace detail
 
+/// What is left of a whole number in an integer of this type.
+template <class Integer>
+double wrapped(double whole) {
+  return static_cast<double>(static_cast<Integer>(detail::bits(whole)));
+}
+
 inline double bit_and(double a, double b) { return detail::bits(a) & detail::bits(b); }
 inline double bit_or(double a, double b) { return detail::bits(a) | detail::bits(b); }
 inline double bit_xor(double a, double b) { return detail::bits(a) ^ detail::bits(b); }

@@ -34,6 +34,11 @@ inline Row repeated_along(const Row& row, double number) {
   return std::vector<double>(row.size(), number);
 }
 
+template <class Integer>
+Row wrapped(const Row& x) {
+  return each_column([](double whole) { return wrapped<Integer>(whole); }, x);
+}
+
 // Each element of a reduction's row has the result. These take the place of the templates below.
 
 inline Row row_sum(const Row& x) {

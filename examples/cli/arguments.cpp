@@ -12,11 +12,6 @@
 namespace cli {
 namespace {
 
-std::string as_flag(std::string name) {
-  std::replace(name.begin(), name.end(), '_', '-');
-  return "--" + name;
-}
-
 /// `-` is standard input, and `-1x4` is a shape for the planner to refuse.
 bool is_flag(const std::string& word) {
   return word.size() > 1 && word[0] == '-' && (word[1] < '0' || word[1] > '9');

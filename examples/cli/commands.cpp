@@ -11,6 +11,7 @@
 #include "check.hpp"
 #include "html.hpp"
 #include "new/files.hpp"
+#include "new/names.hpp"
 #include "table.hpp"
 #include "text.hpp"
 #include "tools/operators.hpp"
@@ -195,11 +196,15 @@ int list_socs(std::ostream& out) {
 
 int write_project(const Arguments& arguments, std::ostream& out) {
   const Project project = describe_project(arguments.operands[0], arguments.project_options);
-  write_files(project.folder, project_files(project));
+  write_files(project.folder, project_files(project), project.exists);
   out << fmt::format(
-      "Wrote {} into {}. To test it on the simulator, run this in that folder:\n"
-      "  cmake -S test -B b && cmake --build b && ctest --test-dir b\n",
-      project.name, printable(project.folder));
+      "Wrote {} into {}. In that folder, this checks the formula alone:\n"
+      "  cmake -S test -B b{} && cmake --build b --target check-{}\n"
+      "This then tests each whole operator on the simulator:\n"
+      "  cmake --build b -j2 && ctest --test-dir b\n",
+      project.name, printable(project.folder),
+      project.layout == "torch" ? " -DPython_EXECUTABLE=$(command -v python)" : "",
+      snake_case(project.name));
   return all_well;
 }
 

@@ -104,6 +104,11 @@ std::string plain_name(std::string_view text) {
   return name;
 }
 
+std::string as_flag(std::string name) {
+  std::replace(name.begin(), name.end(), '_', '-');
+  return "--" + name;
+}
+
 std::string closest(std::string_view typed, const std::vector<std::string>& known) {
   const std::string name = plain_name(typed);
   if (name.size() < 3 || name.size() > longest_echo) {

@@ -26,6 +26,8 @@ bool is_ascii(std::string_view text);
 std::string plain(std::string_view text);
 /// `plain`, with `_` for spaces and hyphens, so that `Core Num` and `core-num` are one name.
 std::string plain_name(std::string_view text);
+/// `--core-num` for `core_num`.
+std::string as_flag(std::string name);
 
 /// The known name that `typed` most likely means, or "".
 std::string closest(std::string_view typed, const std::vector<std::string>& known);

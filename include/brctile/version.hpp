@@ -10,6 +10,11 @@
 #pragma GCC dependency "brctile_planner.hpp came too early; include it after brctile's headers"
 #endif
 
+// The copies in the projects of `brctile new` do not get here twice if they are of one release.
+#if defined(BRCTILE_VERSION_MAJOR) && !defined(BRCTILE_DETAIL_SINGLE_HEADER)
+#pragma GCC dependency "this file already has another copy of brctile; use one copy, or one release"
+#endif
+
 #define BRCTILE_VERSION_MAJOR 1
 #define BRCTILE_VERSION_MINOR 2
 #define BRCTILE_VERSION_PATCH 0

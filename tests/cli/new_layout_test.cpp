@@ -35,30 +35,57 @@ std::string resolved(const std::string& includer, std::string_view name) {
 
 }  // namespace
 
-TEST_CASE("The simulator and the checks lie under test/, and find the other headers", "[new]") {
-  for (const std::string layout : {"operator", "direct"}) {
-    const Files files = files_for({{"inputs", "x"}, {"formula", "x + 1"}, {"layout", layout}});
-    const std::string beside_kernel = layout == "operator" ? "op_kernel/brctile/" : "brctile/";
-    for (const char* header :
-         {"sim/check.hpp", "check/driver.hpp", "text/explain.hpp", "verify.hpp"}) {
-      CHECK(files.count(std::string("test/brctile/") + header) == 1);
-      CHECK(files.count(beside_kernel + header) == 0);
-    }
-    int redirected = 0;
+TEST_CASE("Each header lies in one folder of a project, and finds the others", "[new]") {
+  const char* const homes[][3] = {
+      {"operator", "op_kernel/", "op_host/"}, {"direct", "", ""}, {"torch", "csrc/", "csrc/"}};
+  for (const auto& home : homes) {
+    const Files files = files_for({{"inputs", "x"}, {"formula", "x + 1"}, {"layout", home[0]}});
+    const auto folders_of = [&](const std::string& header) {
+      std::string folders;
+      for (const char* folder : {"", "op_kernel/", "op_host/", "csrc/", "test/"}) {
+        folders +=
+            files.count(folder + ("brctile/" + header)) != 0 ? folder + std::string(";") : "";
+      }
+      return folders;
+    };
+    CHECK(folders_of("device/kernel.hpp") == home[1] + std::string(";"));
+    CHECK(folders_of("planner/flow.hpp") == home[2] + std::string(";"));
+    CHECK(folders_of("sim/check.hpp") == "test/;");
+    CHECK(folders_of("pytorch.hpp") == (home[0] == std::string("torch") ? "csrc/;" : ""));
     for (const auto& file : files) {
       for (std::string_view line : cli::split(file.second, '\n')) {
-        if (cli::starts_with(file.first, "test/brctile/") &&
-            cli::remove_prefix(line, "#include \"") &&
+        if (test::contains(file.first, "brctile/") && cli::remove_prefix(line, "#include \"") &&
             (test::contains(std::string(line), ".hpp") || cli::starts_with(line, "../"))) {
           const std::string target = resolved(file.first, line.substr(0, line.find('"')));
           CAPTURE(file.first, target);
           CHECK(files.count(target) == 1);
-          redirected += cli::starts_with(target, beside_kernel) ? 1 : 0;
+          // CANN compiles a copy of this folder alone.
+          CHECK((!cli::starts_with(file.first, "op_kernel/") ||
+                 cli::starts_with(target, "op_kernel/")));
         }
       }
     }
-    CHECK(redirected > 0);
   }
+}
+
+TEST_CASE("The package has the operator's name, unless it is given one", "[new]") {
+  const cli::GivenOptions options{{"inputs", "x"}, {"formula", "x"}};
+  CHECK(test::contains(files_for(options).at("CMakeLists.txt"), "set(package_name op)"));
+  CHECK(test::contains(
+      files_for({options[0], options[1], {"package", "team_ops"}}).at("CMakeLists.txt"),
+      "set(package_name team_ops)"));
+}
+
+TEST_CASE("A binding takes the inputs, the scalars, a table and the attributes", "[new]") {
+  const Files files = files_for({{"layout", "torch"},
+                                 {"attributes", "n:int,on:bool=true"},
+                                 {"scalars", "s"},
+                                 {"outputs", "cache[slot]"},
+                                 {"inputs", "k,slot:index"},
+                                 {"formula", "k * s"}});
+  CHECK(test::contains(
+      files.at("csrc/op.asc"),
+      "op(Tensor k, Tensor slot, Tensor s, Tensor(a3!) cache, int n, bool on=True) -> ()"));
 }
 
 TEST_CASE("A project names its tiling data by its formula", "[new]") {
@@ -78,7 +105,8 @@ TEST_CASE("A parameter may have a capital, or the name of a function that is not
   CHECK(test::contains(files.at("op_kernel/op.cpp"), "DTYPE_A_LOG"));
   CHECK_THROWS_WITH(
       files_for({{"inputs", "bit_and"}, {"dtypes", "int32"}, {"formula", "bit_and & 1"}}),
-      "'bit_and' is also a function that the formula's reference calls; choose another name");
+      "--formula: 'bit_and' is also a function that the formula's reference calls; choose another "
+      "name");
   CHECK_THROWS_AS(files_for({{"inputs", "EOF"}, {"formula", "EOF"}}), cli::BadInput);
   CHECK_THROWS_AS(files_for({{"inputs", "inf"}, {"formula", "inf"}}), cli::BadInput);
 }
@@ -89,8 +117,8 @@ TEST_CASE("An attribute keeps its type and its value", "[new]") {
   };
   CHECK(test::contains(with("a:bool=False").at("op_host/op.cpp"),
                        "Attr(\"a\").AttrType(OPTIONAL).Bool(false);"));
-  CHECK(test::contains(with("a:bool").at("test/cases.hpp"), "constexpr bool a_in_test = true;"));
-  CHECK(test::contains(with("a").at("test/cases.hpp"), "constexpr float a_in_test = 0.375F;"));
+  CHECK(test::contains(with("a:bool").at("test/op/cases.hpp"), "constexpr bool a_in_test = true;"));
+  CHECK(test::contains(with("a").at("test/op/cases.hpp"), "constexpr float a_in_test = 0.375F;"));
   CHECK(test::contains(with("a=0").at("op_host/op.cpp"), ".Float(0.0F);"));
   CHECK_THROWS_WITH(with("a=1e-50"),
                     "--attributes: '1e-50' is too small for a float, which would make it 0");

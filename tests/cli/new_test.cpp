@@ -41,6 +41,23 @@ cli::FormulaSource source_of(const std::string& formula, const char* dtype = "fl
       "Op", {{"inputs", "x,y,c:bool,h:halves"}, {"dtypes", dtype}, {"formula", formula}}));
 }
 
+/// The expression of a body that is one statement.
+std::string returned(const std::string& body) {
+  REQUIRE(body.rfind("return ", 0) == 0);
+  return body.substr(7, body.size() - 8);
+}
+
+std::string formula_of(const std::string& formula) { return returned(source_of(formula).formula); }
+
+std::string reference_of(const std::string& formula, const char* dtype = "float16") {
+  return returned(source_of(formula, dtype).references[0]);
+}
+
+std::string in_torch(const std::string& formula) {
+  const std::string body = source_of(formula).in_torch;
+  return body.substr(body.rfind("return ") + 7);
+}
+
 }  // namespace
 
 TEST_CASE("A wrong call of new names its cause, and writes nothing", "[new]") {
@@ -81,13 +98,36 @@ TEST_CASE("A wrong call of new names its cause, and writes nothing", "[new]") {
       {{"--attributes", "block_num"}, "already uses the name 'block_num'"},
       {{"--scalars", "inf"}, "'inf' already has a meaning in a formula"},
       {{"--scalars", "exp"}, "exp is declared as a parameter", "Op", "exp(x)"},
-      {{"--outputs", "x"}, "the input 'x' and the output 'x' would get the same name"},
+      {{"--outputs", "x:int8"}, "'x' is updated in place, so it keeps the type"},
+      {{"--outputs", "x,x"}, "the output 'x' and the output 'x'", "Op", "x, x"},
+      {{"--scalars", "s", "--outputs", "s"}, "cannot be updated in place"},
+      {{"--first-axes", "y=1"}, "--first-axes: write the name of an input"},
+      {{"--first-axes", "x=-1"}, "has the axis -1; expected 0 to 23"},
+      {{"--inputs", "t:table"}, "never looks up the table 't'"},
+      {{"--inputs", "i:index"}, "looks nothing up by the index 'i'"},
+      {{"--inputs", "t:table"}, "t is a table; write t[position]", "Op", "t[x]"},
+      {{"--inputs", "t:table,i:index,j:index"}, "t has two indices", "Op", "t[i] + t[j]"},
+      {{"--inputs", "i:index:float32"}, "the index 'i' has the type float32"},
+      {{"--inputs", "i:index:pairs"}, "'i' cannot also be 'pairs'"},
+      {{"--outputs", "c[x]"}, "'x' is no index"},
+      {{"--outputs", "c:table"}, "as in c[slot]"},
+      {{"--inputs", "i:index", "--outputs", "x[i]"}, "cannot read a table that it writes"},
+      {{"--inputs", "i:index", "--outputs", "c[i],y"}, "is a table, so it must be the only output"},
+      {{"--package", "a/b"}, "'a/b' is not a name"},
+      {{"--layout", "torch", "--package", "torch"}, "already uses the name 'torch'"},
+      {{"--layout", "torch", "--inputs", "from"}, "already uses the name 'from'"},
+      {{"--layout", "torch", "--attributes", "a=1,b"}, "'b' has no default"},
+      {{"--layout", "torch", "--dtypes", "hifloat8"}, "PyTorch has no type hifloat8"},
+      text("s = x; x", "the local name 's' is never used"),
+      text("x = x + 1; x", "'x' is already declared"),
+      text("s = s + 1; s", "'s' is not declared"),
+      text("exp = x; exp(exp)", "exp is declared as a parameter or a local name"),
+      text("a = exp(x); exp = a; exp", "'exp' is also a function"),
       {{"--inputs", "a_b,aB"}, "the input 'a_b' and the input 'aB'"},
       {{"--inputs", "out", "--outputs", "y"},
        "the input 'out' and CANN's parameter for the output 'y'"},
       {{"--attributes", "lambda"}, "CANN does not allow an attribute named 'lambda'"},
       {{"--inputs", "h:halfes"}, "did you mean halves?"},
-      {{"--dtypes", "bool,int8"}, "write ! for bools", "Op", "~x"},
       {{"--dtypes", "int8"},
        "gets int8; cast its operand to float32. To do that in --formula, multiply it by 1.0",
        "Op",
@@ -103,7 +143,7 @@ TEST_CASE("A wrong call of new names its cause, and writes nothing", "[new]") {
       {{"--scalars", "a:pairs"}, "'a' cannot also be 'pairs'"},
       {{"--dtypes", "flaot16"}, "--dtypes: unknown dtype 'flaot16'; did you mean"},
       {{"--dtypes", "float64"}, "a formula cannot take float64"},
-      {{"--layout", "torch"}, "--layout: unknown value 'torch'"},
+      {{"--layout", "jax"}, "--layout: unknown value 'jax'"},
       {{"--policy", "balanced"}, "unknown option '--policy'"},
       {{"--indices", "row"}, "as in row=-1"},
       {{"--indices", "row=25"}, "has the axis 25; expected -25 to 24"},
@@ -161,14 +201,51 @@ TEST_CASE("new writes into a new or an empty folder, and into no other", "[new]"
   CHECK(write_add(scratch.path).status == 0);
   const std::string formula = scratch.path + "/op_kernel/bias_add_formula.h";
   CHECK(test::contains(test::read_file(formula), "return x + bias;"));
-  CHECK(test::read_file(scratch.path + "/op_kernel/brctile/formula.hpp") ==
-        test::read_file(BRCTILE_SOURCE_DIR "/include/brctile/formula.hpp"));
   std::ofstream(formula) << "edited";
   CHECK(test::contains(write_add(scratch.path).errors, "is not empty, and nothing was written"));
   CHECK(test::contains(write_add(formula).errors, "Not a directory"));
   CHECK(test::read_file(formula) == "edited");
   CHECK(write_add(scratch.path + "/two words/$(deeper)/").status == 0);
-  CHECK(exists(scratch.path + "/two words/$(deeper)/test/test.cpp"));
+  CHECK(exists(scratch.path + "/two words/$(deeper)/test/bias_add/test.cpp"));
+}
+
+TEST_CASE("--into adds an operator to a project, and changes no file", "[new]") {
+  for (const char* layout : {"operator", "direct", "torch"}) {
+    const Scratch scratch;
+    const auto add = [&](const char* name, Words more) {
+      more.insert(more.begin(), {"new", name, "--inputs", "x", "--formula", "-x"});
+      return test::command(more);
+    };
+    const Words into{"--into", scratch.path};
+    CHECK(test::contains(add("Neg", into).errors, "brctile_project.txt, so this is no project"));
+    const cli::Project first = cli::describe_project("RMSNorm", {{"inputs", "x"},
+                                                                 {"formula", "x"},
+                                                                 {"layout", layout},
+                                                                 {"package", "team"},
+                                                                 {"soc", "dav_3510"}});
+    const std::vector<cli::File> files = cli::project_files(first);
+    cli::write_files(scratch.path, files);
+
+    CHECK(add("Neg", into).status == 0);
+    CHECK(test::contains(test::read_file(scratch.path + "/test/neg/CMakeLists.txt"), "3510"));
+    for (const char* name : {"Neg", "RmsNorm"}) {
+      CHECK(test::contains(add(name, into).errors, "already has an operator of this name"));
+    }
+    for (const Words& other :
+         {Words{"--package", "other"}, {"--out", "x"}, {"--soc", "dav_2201"}}) {
+      CHECK(test::contains(add("Abs", {into[0], into[1], other[0], other[1]}).errors,
+                           "the project of --into"));
+    }
+    CHECK(!exists(scratch.path + "/test/abs"));
+    for (const cli::File& file : files) {
+      CAPTURE(file.path);
+      CHECK((test::read_file(scratch.path + "/" + file.path) == file.text));
+      if (test::contains(file.path, "brctile/version.hpp")) {
+        std::ofstream(scratch.path + "/" + file.path) << "#define BRCTILE_DETAIL_1_0_0_VERSION_HPP";
+      }
+    }
+    CHECK(test::contains(add("Abs", into).errors, "is from another release"));
+  }
 }
 
 TEST_CASE("A project that cannot be written whole is removed again", "[new]") {
@@ -194,9 +271,9 @@ TEST_CASE("The generated test has more than one position on the axis of each ind
   std::string cases;
   for (const cli::File& file : cli::project_files(cli::describe_project(
            "Op", {{"inputs", "x:pairs,y"}, {"indices", "a=-1,b=-4"}, {"formula", "a + b"}}))) {
-    cases += file.path == "test/cases.hpp" ? file.text : "";
+    cases += file.path == "test/op/cases.hpp" ? file.text : "";
   }
-  CHECK(test::contains(cases, "{{3, 1, 5, 74}, {3, 1, 37}},\n    {{3, 1, 1, 6}, {1}},"));
+  CHECK(test::contains(cases, "{{3, 3, 5, 74}, {3, 1, 37}},\n    {{3, 1, 1, 6}, {1}},"));
 }
 
 TEST_CASE("A formula's text keeps its meaning in C++, as a Value and in double", "[new]") {
@@ -216,17 +293,39 @@ TEST_CASE("A formula's text keeps its meaning in C++, as a Value and in double",
       {"where(~(c & (x<y)), x, -inf)", "where(~(c & (x < y)), x, -brctile::Value(__builtin_inf()))",
        "where(!(bit_and(c, (x < y))), x, -__builtin_inf())"}};
   for (const auto& each : cases) {
-    CHECK(source_of(each[0]).formula == each[1]);
-    CHECK(source_of(each[0]).reference == each[2]);
+    CHECK(formula_of(each[0]) == each[1]);
+    CHECK(reference_of(each[0]) == each[2]);
   }
   // By C++'s order of operators: + before <<, before &, before ^, before |.
-  CHECK(source_of("x | y ^ ~x & 0xF << y + 1", "int32").reference ==
+  CHECK(reference_of("x | y ^ ~x & 0xF << y + 1", "int32") ==
         "bit_or(x, bit_xor(y, bit_and(bit_not(x), shift_left(0xF, y + 1))))");
 }
 
+TEST_CASE("A formula's text keeps its meaning in Python", "[new]") {
+  CHECK(in_torch("x < y == c & !c") == "((x < y) == c) & logical_not(c)");
+  CHECK(in_torch("(x > 0 && true) - c") == "counted((logical_and(x > 0, True))) - counted(c)");
+  CHECK(in_torch("where(c, h[1], -inf) * (1 / 2)") == "where(c, h_1, -torch.inf) * (0.5)");
+}
+
+TEST_CASE("A local name is a statement, unless it stands for a constant or for parts", "[new]") {
+  const cli::FormulaSource source = source_of("k = 1 / 4; p = h; s = x + p[1]; s * s * k");
+  CHECK(source.formula ==
+        "const brctile::Value s = x + h[1];\n  return s * s * (0.25 /* double(1) / 4 */);");
+  CHECK(source.references[0] == "const auto s = x + h_1;\n  return s * s * (double(1) / 4);");
+}
+
+TEST_CASE("Each type's reference wraps around as its integers do", "[new]") {
+  CHECK(source_of("(x - y) / 2.0", "uint8,float32,int32").references ==
+        Words{"return (wrapped<std::uint8_t>(x - y)) / 2.0;", "return (x - y) / 2.0;",
+              "return (x - y) / 2.0;"});
+  CHECK(source_of("~x", "bool,int32").references ==
+        Words{"return double(!x);", "return bit_not(x);"});
+  CHECK(in_double::wrapped<std::uint8_t>(-3.0) > 252.5);
+}
+
 TEST_CASE("With a reduction, the reference works on whole rows", "[new]") {
-  CHECK(source_of("x > row_mean(x)").reference == "x > row_mean(x)");
-  CHECK(source_of("row_max(x) / row_sum(1.0)").reference ==
+  CHECK(reference_of("x > row_mean(x)") == "x > row_mean(x)");
+  CHECK(reference_of("row_max(x) / row_sum(1.0)") ==
         "(row_max(x) / row_sum(repeated_along(c, 1.0))).front()");
   std::string project;
   for (const cli::File& file :
@@ -257,7 +356,7 @@ TEST_CASE("The reference's rows broadcast numbers and reductions", "[new]") {
 TEST_CASE("An input may have the name of a function that the formula does not call", "[new]") {
   CHECK(cli::formula_source(cli::describe_project("Rope", {{"inputs", "x:halves,cos,sin"},
                                                            {"formula", "x[0]*cos-x[1]*sin"}}))
-            .reference == "x_0 * cos - x_1 * sin");
+            .references[0] == "return x_0 * cos - x_1 * sin;");
 }
 
 TEST_CASE("A formula's text may call each function of the manual", "[new]") {
@@ -266,7 +365,7 @@ TEST_CASE("A formula's text may call each function of the manual", "[new]") {
        test::split(test::read_file(BRCTILE_SOURCE_DIR "/docs/functions.md"), '\n')) {
     if (line.rfind("| `", 0) == 0) {
       const std::string call = line.substr(3, line.find('`', 3) - 3);
-      CHECK(source_of(call).formula == call);
+      CHECK(formula_of(call) == call);
       ++functions;
     }
   }

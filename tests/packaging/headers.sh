@@ -14,7 +14,8 @@ constexpr int get_block_idx() { return 7; }
 static_assert(block_num == 40 && block_idx == 7);
 CODE
 
-headers=$(find include -type f ! -name '*.cmake' | sort)
+# pytorch.sh compiles those that need PyTorch.
+headers=$(find include -type f ! -name '*.cmake' ! -path '*/pytorch*' | sort)
 echo "$headers" | xargs -P 2 -I {} \
   "${compile[@]}" -std=c++17 -Wall -Wextra -Werror -include {} "$after"
 echo "$(echo "$headers" | wc -l) headers compile alone"

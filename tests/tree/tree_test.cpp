@@ -52,7 +52,8 @@ const std::regex layers[] = {
     std::regex("sim/(?!check).*"),
     std::regex(R"(text/.*|format\.hpp)"),
     std::regex(R"(cann/.*|cann\.hpp)"),
-    std::regex(R"(check/.*|sim/check.*|verify\.hpp)")};
+    std::regex(R"(check/.*|sim/check.*|verify\.hpp)"),
+    std::regex(R"(pytorch/.*|pytorch\.hpp)")};
 
 int layer_of(const std::string& header) {
   const std::string path = header.substr(std::string("include/brctile/").size());
@@ -70,7 +71,8 @@ void add_includes(const std::string& header, std::set<std::string>& reached) {
   for (std::size_t i = 1; i < lines.size(); ++i) {
     if (starts_with(lines[i], "#include ")) {
       const std::string name = lines[i].substr(10, lines[i].find_first_of("\">", 10) - 10);
-      if (lines[i][9] == '<' || (name == "kernel_operator.h" && !contains(header, "/sim/"))) {
+      const bool is_from_cann = name == "kernel_operator.h" || starts_with(name, "tiling/");
+      if (lines[i][9] == '<' || (is_from_cann && !contains(header, "/sim/"))) {
         reached.insert("<" + name + ">");
       } else if (reached.insert(resolve(header, name)).second) {
         add_includes(resolve(header, name), reached);

@@ -16,10 +16,12 @@ struct File {
 /// puts them into the program, so that it needs no file beside it. embed.cmake defines this.
 std::vector<File> embedded_files();
 
-/// Throws `BadInput`.
+/// For a project that exists, only the files of the new operator. Throws `BadInput`.
 std::vector<File> project_files(const Project& project);
 
-/// Writes all files or none, into a folder that is new or empty. Throws `BadInput`.
-void write_files(const std::string& folder, const std::vector<File>& files);
+/// Writes all files or none, and overwrites nothing. Without `may_have_files`, the folder has to be
+/// new or empty. Throws `BadInput`.
+void write_files(const std::string& folder, const std::vector<File>& files,
+                 bool may_have_files = false);
 
 }  // namespace cli

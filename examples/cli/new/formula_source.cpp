@@ -9,6 +9,8 @@
 
 #include "../text.hpp"
 #include "formula_text.hpp"
+#include "names.hpp"
+#include "torch_reference.hpp"
 
 namespace cli {
 namespace {
@@ -43,9 +45,10 @@ void require_at_most(std::size_t count, int limit, const char* what) {
 Parameters declare_parameters(const Project& project, formula::Draft& graph, bool has_rows) {
   Parameters parameters;
   const auto add = [&](const std::string& name, formula::Op source) -> Term& {
-    Term& term =
-        parameters[name].emplace_back(Term{formula::placeholder(graph, source), name, name});
-    term.is_row = has_rows && formula::is_input_source(source);
+    Term& term = parameters[name].parts.emplace_back(
+        Term{formula::placeholder(graph, source), name, name, name});
+    term.is_whole = formula::is_input_source(source);
+    term.is_row = has_rows && term.is_whole;
     return term;
   };
   for (const Tensor& input : project.inputs) {
@@ -53,8 +56,10 @@ Parameters declare_parameters(const Project& project, formula::Draft& graph, boo
       Term& term =
           add(input.name, input.kind == Tensor::scalar ? formula::Op::scalar : formula::Op::input);
       term.text += input.parts() == 2 ? fmt::format("[{}]", part) : "";
-      term.in_double = input.part_name(part);
+      term.in_double = term.in_torch = input.part_name(part);
     }
+    parameters[input.name].is_table = input.is_table;
+    parameters[input.name].is_index = input.is_index;
   }
   for (const Index& index : project.indices) {
     add(index.name, formula::Op::input);
@@ -66,33 +71,31 @@ Parameters declare_parameters(const Project& project, formula::Draft& graph, boo
   return parameters;
 }
 
-void require_buildable(const Project& project, const formula::Written& graph) {
-  for (const brctile::DType dtype : project.dtypes) {
-    const auto error_on = [&](brctile::Arch arch) {
-      return formula::needs_on<formula::max_nodes>(arch, graph, operand_types(project, dtype))
-          .error();
-    };
-    for (const brctile::Arch arch : project.archs) {
-      if (const brctile::Error error = error_on(arch); !error.ok()) {
-        throw BadInput(fmt::format(
-            "with {}, {}{}{}", name_of(dtype), brctile::ErrorText(error).c_str(),
-            error.code == brctile::Errc::formula_reduction
-                ? ". To do that in --formula, multiply it by 1.0"
-                : "",
-            error_on(brctile::Arch::dav_3510).ok() ? ". It works with --soc dav_3510" : ""));
-      }
+void require_buildable(const Project& project, brctile::DType build,
+                       const formula::Written& graph) {
+  const auto error_on = [&](brctile::Arch arch) {
+    return formula::needs_on<formula::max_nodes>(arch, graph, operand_types(project, build))
+        .error();
+  };
+  for (const brctile::Arch arch : project.archs) {
+    if (const brctile::Error error = error_on(arch); !error.ok()) {
+      throw BadInput(fmt::format(
+          "with {}, {}{}{}", name_of(build), brctile::ErrorText(error).c_str(),
+          error.code == brctile::Errc::formula_reduction
+              ? ". To do that in --formula, multiply it by 1.0"
+              : "",
+          error_on(brctile::Arch::dav_3510).ok() ? ". It works with --soc dav_3510" : ""));
     }
   }
 }
 
-/// One reference serves all of a project's types. If only some are bool, it is that of the others.
-bool is_bool(const Project& project, formula::Draft& graph, const brctile::Value& value) {
-  const auto other = std::find_if(project.dtypes.begin(), project.dtypes.end(),
-                                  [](auto dtype) { return dtype != brctile::DType::boolean; });
-  const formula::ElementTypes types =
-      operand_types(project, other != project.dtypes.end() ? *other : project.dtypes[0]);
+brctile::DType own_type(formula::Draft& graph, const formula::ElementTypes& types,
+                        const brctile::Value& value) {
   const formula::Id id = node_in(graph, formula::Access::expression_of(value));
-  return formula::OwnTypes({graph, graph.nodes}, types)[id].type == formula::boolean;
+  const formula::OwnType own = formula::OwnTypes({graph, graph.nodes}, types)[id];
+  const bool is_of_tensor = own.priority == formula::Priority::tensor;
+  return is_of_tensor || own.type == formula::boolean ? formula::dtype_for(own.type)
+                                                      : brctile::DType::none;
 }
 
 /// What the reference returns for one result.
@@ -103,51 +106,104 @@ std::string returned_in_double(const Term& term, bool is_per_row) {
   return term.is_double ? term.in_double : "double(" + term.in_double + ")";
 }
 
-/// `has_rows` says how to write the reference. The source then says if that was right.
-FormulaSource compile(const Project& project, std::size_t results, bool has_rows) {
-  FormulaSource source;
+/// The statements of a C++ function. `declared` is the type of its local names.
+std::string body_of(const FormulaText& text, const char* declared, std::string Term::*language,
+                    const std::string& returned) {
+  std::string body;
+  for (const Local& local : text.locals) {
+    body += fmt::format("const {} {} = {};\n  ", declared, local.name, local.term.*language);
+  }
+  return body + "return " + returned + ";";
+}
+
+std::string listed(const std::vector<std::string>& each) {
+  return each.size() == 1 ? each[0] : fmt::format("{{{}}}", fmt::join(each, ",\n          "));
+}
+
+void require_each_table_used(const Project& project, const FormulaText& text) {
+  for (const Tensor& input : project.inputs) {
+    if (input.is_table && text.lookups.count(input.name) == 0) {
+      throw BadInput(fmt::format("it never looks up the table {}", quote(input.name)));
+    }
+    const auto is_it = [&](const auto& lookup) { return lookup.second == input.name; };
+    if (input.is_index && input.name != project.outputs[0].index &&
+        std::none_of(text.lookups.begin(), text.lookups.end(), is_it)) {
+      throw BadInput(fmt::format("it looks nothing up by the index {}", quote(input.name)));
+    }
+  }
+}
+
+void require_names_not_hidden(const Project& project, const Parameters& parameters,
+                              const FormulaText& text, const FormulaSource& source) {
+  std::set<std::string> names;
+  for (const auto& parameter : parameters) {
+    names.insert(parameter.first);
+  }
+  for (const Local& local : text.locals) {
+    names.insert(local.name);
+  }
+  require_free_names(names, source.references[0], false);
+  if (project.outputs[0].is_table && !names.insert(project.outputs[0].name).second) {
+    throw BadInput(quote(project.outputs[0].name) +
+                   " is already declared; give the local name another");
+  }
+  if (project.layout == "torch") {
+    require_free_names(names, source.in_torch, true);
+  }
+}
+
+/// The source has the reference for one `build`. `has_rows` says how to write that reference, and
+/// the source then says if that was right.
+FormulaSource compile(const Project& project, brctile::DType build, bool has_rows) {
   std::vector<formula::Node> nodes(formula::max_nodes);
   formula::Draft graph({}, nodes.data(), formula::max_nodes);
   const Parameters parameters = declare_parameters(project, graph, has_rows);
-  const std::vector<Term> terms = read_formula(
-      project.formula, parameters,
-      [&](const brctile::Value& value) { return is_bool(project, graph, value); }, source.used);
-  if (terms.size() != results) {
+  const formula::ElementTypes types = operand_types(project, build);
+  FormulaText text = read_formula(project.formula, parameters, [&](const brctile::Value& value) {
+    return own_type(graph, types, value);
+  });
+  if (const std::size_t wanted = part_types(project.outputs, build).size();
+      text.results.size() != wanted) {
     throw BadInput(fmt::format(
         "the number of expressions is {}, but --outputs needs {}: one for each output or part",
-        terms.size(), results));
+        text.results.size(), wanted));
   }
-  for (const Term& term : terms) {
+  require_each_table_used(project, text);
+  for (const Term& term : text.results) {
     formula::add_result(graph, term.value);
   }
   if (!graph.ok()) {
     throw BadInput(fmt::format("it may have {} terms, and {} in an expression of numbers alone",
                                formula::max_nodes - 1, formula::max_loose_nodes));
   }
-  graph.results_are_parts = project.outputs[0].parts() == 2;
+  const Tensor& output = project.outputs[0];
+  graph.results_are_parts = output.parts() == 2;
   formula::find_rows(graph);
-  require_buildable(project, {graph, nodes.data()});
+  require_buildable(project, build, {graph, nodes.data()});
+
+  FormulaSource source;
   source.has_rows = graph.has_rows();
   std::vector<std::string> texts;
   std::vector<std::string> doubles;
-  for (const Term& term : terms) {
+  for (Term& term : text.results) {
     const bool is_per_row =
         brctile::detail::contains(graph.per_row_outputs, static_cast<int>(texts.size()));
     source.is_per_row.push_back(is_per_row);
     texts.push_back(term.text);
-    doubles.push_back(returned_in_double(as_row(term, parameters, source.used), is_per_row));
+    const Term whole = as_row(term, parameters, text.used);
+    doubles.push_back(returned_in_double(whole, is_per_row));
+    term.in_torch = !is_per_row     ? whole.in_torch
+                    : term.is_whole ? "(" + term.in_torch + ")[..., :1]"
+                                    : term.in_torch;
   }
-  const auto returned = [&](const std::vector<std::string>& each) {
-    return results == 1 ? each[0] : fmt::format("{{{}}}", fmt::join(each, ",\n          "));
-  };
-  source.formula = returned(texts);
-  source.reference = returned(doubles);
-  if (project.dtypes.size() > 1 && source.reference.find("bit_not(") != std::string::npos &&
-      std::count(project.dtypes.begin(), project.dtypes.end(), brctile::DType::boolean) != 0) {
-    throw BadInput(
-        "~ means one thing for a bool and another for an integer, and one reference cannot have "
-        "both; write ! for bools");
-  }
+  source.formula = body_of(
+      text, "brctile::Value", &Term::text,
+      output.is_table ? fmt::format("{{{}, {}}}", output.index, listed(texts)) : listed(texts));
+  source.references = {body_of(text, "auto", &Term::in_double, listed(doubles))};
+  source.in_torch = torch_reference(project, text);
+  source.used = text.used;
+  source.lookups = text.lookups;
+  require_names_not_hidden(project, parameters, text, source);
   return source;
 }
 
@@ -161,8 +217,20 @@ FormulaSource formula_source(const Project& project) {
   require_at_most(results, brctile::max_outputs, "outputs");
   try {
     // Only the whole text shows whether it has a reduction.
-    const FormulaSource source = compile(project, results, false);
-    return source.has_rows ? compile(project, results, true) : source;
+    FormulaSource source = compile(project, project.dtypes[0], false);
+    std::vector<std::string> references;
+    // The reference in Python serves all types. Only a build for bools can need more in it.
+    std::string in_torch;
+    for (const brctile::DType build : project.dtypes) {
+      source = compile(project, build, source.has_rows);
+      references.push_back(source.references[0]);
+      if (source.in_torch.size() > in_torch.size()) {
+        in_torch = source.in_torch;
+      }
+    }
+    source.references = references;
+    source.in_torch = in_torch;
+    return source;
   } catch (const BadInput& bad) {
     throw BadInput(fmt::format("--formula: {}", bad.what()));
   }

@@ -1,17 +1,22 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "project.hpp"
 
 namespace cli {
 
-/// What follows `return`, in the formula's file and in the reference.
+/// The bodies of the formula's function and of its references.
 struct FormulaSource {
   std::string formula;
-  std::string reference;
+  /// For each of the project's types. They differ where integers wrap around.
+  std::vector<std::string> references;
+  std::string in_torch;
   std::set<std::string> used;  ///< The parameters and parts, by their names in the reference.
+  std::map<std::string, std::string> lookups;  ///< For each input that is a table, its index.
   /// Whether the formula has a reduction. The reference then takes whole rows.
   bool has_rows = false;
   std::vector<bool> is_per_row;  ///< For each output, or for each part of the output.

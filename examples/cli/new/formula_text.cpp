@@ -1,10 +1,8 @@
 #include "formula_text.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <brctile/check/formula_model.hpp>
 #include <brctile/formula/record.hpp>
 #include <cctype>
 #include <cerrno>
@@ -14,7 +12,7 @@
 #include <utility>
 
 #include "../text.hpp"
-#include "formula_functions.hpp"
+#include "names.hpp"
 
 namespace cli {
 namespace {
@@ -28,7 +26,7 @@ constexpr std::pair<std::string_view, const char*> habits[] = {
     {"%", "write remainder(a, b) or fmod(a, b)"},
     {"**", "write pow(a, b)"},
     {"//", "write floor_divide(a, b)"},
-    {"=", "write only the right side, and name the result with --outputs"},
+    {"=", "write == to compare. A local name stands first, as in: s = x + y; s * s"},
     {".", "write a function's name alone, without a prefix"},
     {":", "write a function's name alone, without a prefix"},
     {"max", "write maximum(a, b), or row_max(x) for the largest of a row"},
@@ -78,11 +76,6 @@ std::size_t token_length(std::string_view text) {
   return 1;
 }
 
-template <class Number>
-Term number_term(Number number, const std::string& text) {
-  return {number, text, text, true, std::is_same_v<Number, double>, true};
-}
-
 /// Says why a token that starts with a digit is no number. `rest` is what could not be read.
 [[noreturn]] void refuse_number(const std::string& token, std::string_view rest) {
   const char* remedy = "write * between a number and a name";
@@ -117,14 +110,14 @@ Term read_number(const std::string& token, bool is_negative = false) {
     const std::int64_t whole = std::strtoll(token.c_str(), &rest, is_hex ? 16 : 10);
     require_number(rest, errno == 0);
     const bool keeps_hex = is_hex && whole <= std::numeric_limits<int>::max();
-    return number_term(is_negative ? -whole : whole,
-                       sign + (keeps_hex ? token : std::to_string(whole)));
+    const std::string text = sign + (keeps_hex ? token : std::to_string(whole));
+    return number_term(is_negative ? -whole : whole, text, text);
   }
   const std::string digits =
       (token.back() | 0x20) == 'f' ? token.substr(0, token.size() - 1) : token;
   const double real = std::strtod(digits.c_str(), &rest);
   require_number(rest, errno == 0 && !std::isinf(brctile::detail::formula::to_float(real)));
-  return number_term(is_negative ? -real : real, sign + digits);
+  return number_term(is_negative ? -real : real, sign + digits, sign + digits);
 }
 
 const Operation* find_operation(std::string_view name, std::size_t operands) {
@@ -134,91 +127,26 @@ const Operation* find_operation(std::string_view name, std::size_t operands) {
   return found == operations().end() ? nullptr : &*found;
 }
 
-std::string written(std::string_view name, const std::vector<std::string>& operands) {
-  if (is_word_letter(name[0])) {
-    return fmt::format("{}({})", name, fmt::join(operands, ", "));
-  }
-  return operands.size() == 2
-             ? fmt::format("{} {} {}", operands[0], name, operands[1])
-             : fmt::format("{}{}{}", name, operands[0][0] == '-' ? " " : "", operands[0]);
-}
-
-/// A formula would compute a term such as 1 - 0.9999 in float32, and lose most of its digits. So a
-/// floating term of constants becomes one number, which is worked out in double.
-Term folded(const Term& term) {
-  namespace detail = brctile::detail;
-  std::vector<detail::formula::Node> nodes(detail::formula::max_nodes);
-  detail::formula::Draft graph({}, nodes.data(), detail::formula::max_nodes);
-  add_result(graph, term.value);
-  if (!graph.ok()) {
-    return term;
-  }
-  const detail::FormulaModel model({graph, nodes.data()}, {{}, {detail::element_type<float>()}},
-                                   {});
-  const double number =
-      model.graph().ok() && model.is_floating(0)
-          ? static_cast<double>(model.result(nullptr, 0, model.readings()[0]).number)
-          : NAN;
-  if (!std::isfinite(number)) {
-    return term;
-  }
-  Term result = number_term(number, fmt::format("{:#} /* {} */", number, term.in_double));
-  result.in_double = term.in_double;
-  return result;
-}
-
-/// The reference has `in_reference` in place of `operation`.
-Term applied(const Operation& operation, const Operation& in_reference,
-             const std::vector<Term>& operands) {
-  const auto all = [&](bool Term::*fact, bool wanted) {
-    return std::all_of(operands.begin(), operands.end(),
-                       [&](const Term& operand) { return operand.*fact == wanted; });
-  };
-  std::vector<brctile::Value> values;
-  std::vector<std::string> texts;
-  std::vector<std::string> doubles;
-  for (const Term& operand : operands) {
-    values.push_back(operand.value);
-    texts.push_back(operand.text);
-    doubles.push_back(operand.in_double);
-  }
-  values.resize(3);
-  const std::string_view name =
-      in_reference.in_double != nullptr ? in_reference.in_double : in_reference.name;
-  Term term;
-  term.is_row = !all(&Term::is_row, false);
-  term.is_double = term.is_row || !in_reference.gives_cpp_bool;
-  // C++ would compute with plain numbers by its own rules, in which 1 / 2 is 0.
-  if (all(&Term::is_number, true)) {
-    texts[0] = "brctile::Value(" + texts[0] + ")";
-  }
-  if (all(&Term::is_double, false) && term.is_double && !is_word_letter(name[0])) {
-    if (operands.size() == 2) {
-      doubles[0] = "double(" + doubles[0] + ")";
-    } else {
-      term.is_double = false;  // The negation of an integer 0 is not -0.
-    }
-  }
-  term.value = operation.apply(values.data());
-  term.text = written(operation.name, texts);
-  term.in_double = written(name, doubles);
-  term.is_constant = all(&Term::is_constant, true) && !operation.is_reduction;
-  return term.is_constant ? folded(term) : term;
-}
-
 class FormulaReader {
  public:
-  FormulaReader(std::string_view text, const Parameters& parameters, const IsBool& is_bool,
-                std::set<std::string>& used)
-      : rest_(text), parameters_(parameters), is_bool_(is_bool), used_(used) {
+  FormulaReader(std::string_view text, const Parameters& parameters, const TypeOf& type_of)
+      : rest_(text), parameters_(parameters), type_of_(type_of) {
     take();
   }
 
-  /// The list may stand in braces, as it does in C++.
-  std::vector<Term> whole_text() {
-    std::vector<Term> terms = accept("{") ? list_up_to("}") : list_up_to("");
+  /// The results may stand in braces, as they do in C++.
+  FormulaText whole_text() {
+    while (!token_.empty() && is_word_letter(token_[0]) && token_after(1) == "=") {
+      read_local();
+    }
+    read_.results = accept("{") ? list_up_to("}") : list_up_to("");
     expect("");
-    return terms;
+    for (const auto& local : locals_) {
+      if (used_locals_.count(local.first) == 0) {
+        throw BadInput("the local name " + quote(local.first) + " is never used");
+      }
+    }
+    return read_;
   }
 
  private:
@@ -229,6 +157,55 @@ class FormulaReader {
     std::string taken = std::exchange(token_, std::string(rest_.substr(0, length)));
     rest_.remove_prefix(length);
     return taken;
+  }
+
+  [[nodiscard]] std::string token_after(int count) const {
+    FormulaReader ahead(rest_, parameters_, type_of_);
+    while (--count > 0) {
+      ahead.take();
+    }
+    return ahead.token_;
+  }
+
+  /// A constant, or the parts of a tensor, needs no statement. Its text takes the name's place.
+  void read_local() {
+    const std::string name = take();
+    take();
+    require_parameter_name(name);
+    if (find(name) != nullptr || is_part_name(name)) {
+      throw BadInput(quote(name) + " is already declared; give the local name another");
+    }
+    const Parameter* source = find(token_);
+    const bool names_parts = source != nullptr && source->parts.size() == 2 &&
+                             token_after(source->is_table ? 4 : 1) == ";";
+    Parameter local{names_parts ? parts_of(take()) : std::vector<Term>{expression(1)}};
+    if (token_.empty() || token_ == ",") {
+      throw BadInput(
+          "a local name needs a ';' and then the results. For a result, write only the right side, "
+          "and name it with --outputs");
+    }
+    expect(";");
+    if (Term& term = local.parts[0]; term.is_constant) {
+      term = in_parentheses(term);
+    } else if (!names_parts) {
+      read_.locals.push_back({name, term});
+      term.text = term.in_double = term.in_torch = name;
+      term.is_comparison = false;
+    }
+    locals_.emplace(name, local);
+  }
+
+  [[nodiscard]] bool is_part_name(const std::string& name) const {
+    return std::any_of(parameters_.begin(), parameters_.end(), [&](const auto& parameter) {
+      const std::vector<Term>& parts = parameter.second.parts;
+      return parts.front().in_double == name || parts.back().in_double == name;
+    });
+  }
+
+  [[nodiscard]] const Parameter* find(const std::string& name) const {
+    const Parameters& names = locals_.count(name) != 0 ? locals_ : parameters_;
+    const auto found = names.find(name);
+    return found == names.end() ? nullptr : &found->second;
   }
 
   bool accept(std::string_view token) { return token_ == token && (take(), true); }
@@ -288,11 +265,9 @@ class FormulaReader {
 
   Term after_sign(const std::string& sign) {
     if (sign == "(") {
-      Term inner = expression(1);
+      const Term inner = expression(1);
       expect(")");
-      inner.text = "(" + inner.text + ")";
-      inner.in_double = "(" + inner.in_double + ")";
-      return inner;
+      return in_parentheses(inner);
     }
     if (sign == "-" && starts_number(token_)) {
       return read_number(take(), true);
@@ -309,13 +284,12 @@ class FormulaReader {
       return call(name);
     }
     if (name == "true" || name == "false") {
-      return number_term(name == "true", name);
+      return number_term(name == "true", name, name == "true" ? "True" : "False");
     }
     if (name == "inf") {
-      return number_term(std::numeric_limits<double>::infinity(), "__builtin_inf()");
+      return number_term(std::numeric_limits<double>::infinity(), "__builtin_inf()", "torch.inf");
     }
-    const auto found = parameters_.find(name);
-    if (found == parameters_.end()) {
+    if (find(name) == nullptr) {
       if (token_ == "=" || token_ == "." || token_ == ":") {
         refuse(token_, "");
       }
@@ -330,9 +304,31 @@ class FormulaReader {
           quote(name) + " is not declared" +
           suggest(name, names, "add it to --inputs, --scalars, --indices or --attributes"));
     }
-    const Term& term = found->second[part_of(name, found->second.size() == 2)];
-    used_.insert(term.in_double);
+    const std::vector<Term> parts = parts_of(name);
+    const Term& term = parts[part_of(name, parts.size() == 2)];
+    read_.used.insert(term.in_double);
     return term;
+  }
+
+  /// For a table, it also reads the index in brackets.
+  std::vector<Term> parts_of(const std::string& name) {
+    used_locals_.insert(name);
+    Parameter parameter = *find(name);
+    if (!parameter.is_table) {
+      return parameter.parts;
+    }
+    const std::string index = accept("[") ? take() : "";
+    if (find(index) == nullptr || !find(index)->is_index || !accept("]")) {
+      throw BadInput(fmt::format(
+          "{0} is a table; write {0}[position], and declare position:index in --inputs", name));
+    }
+    if (read_.lookups.emplace(name, index).first->second != index) {
+      throw BadInput(fmt::format("{} has two indices; declare one table for each", name));
+    }
+    for (Term& part : parameter.parts) {
+      part.text.insert(name.size(), "[" + index + "]");
+    }
+    return parameter.parts;
   }
 
   std::size_t part_of(const std::string& name, bool has_parts) {
@@ -349,10 +345,10 @@ class FormulaReader {
   }
 
   Term call(const std::string& name) {
-    if (parameters_.count(name) != 0) {
+    if (find(name) != nullptr) {
       throw BadInput(
-          fmt::format("{0} is declared as a parameter, so {0}(...) cannot call a function; rename "
-                      "the parameter",
+          fmt::format("{0} is declared as a parameter or a local name, so {0}(...) cannot call a "
+                      "function; rename it",
                       name));
     }
     const Operation* function = find_operation(name, 0);
@@ -377,17 +373,18 @@ class FormulaReader {
       throw BadInput(fmt::format("it may have {} terms", operation_count_ - 1));
     }
     if (operation.is_reduction) {
-      return applied(operation, operation, {as_row(operands[0], parameters_, used_)});
+      return applied(operation, {as_row(operands[0], parameters_, read_.used)}, type_of_);
     }
-    const bool negates_bool = operation.name == "~" && is_bool_(operands[0].value);
-    return applied(operation, negates_bool ? *find_operation("!", 1) : operation, operands);
+    return applied(operation, operands, type_of_);
   }
 
   std::string_view rest_;
   std::string token_;
   const Parameters& parameters_;
-  const IsBool& is_bool_;
-  std::set<std::string>& used_;
+  const TypeOf& type_of_;
+  Parameters locals_;
+  std::set<std::string> used_locals_;
+  FormulaText read_;
   int depth_ = 0;
   int operation_count_ = 0;
 };
@@ -396,18 +393,23 @@ class FormulaReader {
 
 Term as_row(Term term, const Parameters& parameters, std::set<std::string>& used) {
   for (const auto& parameter : parameters) {
-    if (const Term& any = parameter.second[0]; any.is_row && !term.is_row) {
+    const Term& any = parameter.second.parts[0];
+    if (any.is_row && !term.is_row) {
       used.insert(any.in_double);
       term.in_double = fmt::format("repeated_along({}, {})", any.in_double, term.in_double);
       term.is_row = term.is_double = true;
+    }
+    if (any.is_whole && !term.is_whole) {
+      term.in_torch = fmt::format("expanded({}, {})", term.in_torch, any.in_torch);
+      term.is_whole = true;
     }
   }
   return term;
 }
 
-std::vector<Term> read_formula(const std::string& text, const Parameters& parameters,
-                               const IsBool& is_bool, std::set<std::string>& used) {
-  return FormulaReader(text, parameters, is_bool, used).whole_text();
+FormulaText read_formula(const std::string& text, const Parameters& parameters,
+                         const TypeOf& type_of) {
+  return FormulaReader(text, parameters, type_of).whole_text();
 }
 
 }  // namespace cli

@@ -39,6 +39,13 @@ constexpr std::string_view python_names =
     " impl_mode import in is isinstance kernel_name lambda nonlocal op_info op_type options"
     " origin_func_name os pass raise result shutil soc_short soc_version src tikcpp_path with"
     " yield ";
+/// Python's keywords that C++ does not have, and the module that a reference in PyTorch uses.
+constexpr std::string_view python_words =
+    " False None True as async await def del elif except finally from global import in is lambda"
+    " nonlocal pass raise torch with yield ";
+/// PyTorch has these as namespaces of operators, or imports them.
+constexpr std::string_view pytorch_packages =
+    " aten c10d numpy prim prims quantized test torch_npu ";
 /// A kernel cannot have the name of a namespace, of a type, or of a parameter of CANN's wrapper.
 constexpr std::string_view global_names =
     " brctile fe ge gert main ops optiling platform_ascendc std tiling uint ulong ushort "
@@ -78,18 +85,6 @@ bool has_form(const std::string& name, bool (*may_start)(char), std::string_view
 /// A name in capitals alone may be a macro, as NULL and EOF are.
 bool has_a_small_letter(const std::string& name) {
   return std::any_of(name.begin(), name.end(), is_small);
-}
-
-void require_not_called(const std::string& name, const std::string& expression) {
-  const std::string call = name + "(";
-  for (std::size_t at = expression.find(call); at != expression.npos;
-       at = expression.find(call, at + 1)) {
-    const char before = at == 0 ? ' ' : expression[at - 1];
-    if (!is_alphanumeric(before) && before != '_') {
-      throw BadInput(quote(name) +
-                     " is also a function that the formula's reference calls; choose another name");
-    }
-  }
 }
 
 }  // namespace
@@ -142,15 +137,45 @@ void require_parameter_name(const std::string& name) {
   }
 }
 
-void require_no_hidden_function(const Project& project, const std::string& expression) {
-  for (const Tensor& input : project.inputs) {
-    require_not_called(input.name, expression);
+void require_package_name(const std::string& name, bool is_for_pytorch) {
+  if (!has_form(name, is_letter, "_")) {
+    throw BadInput(
+        fmt::format("--package: {} is not a name; write one like my_ops, with a letter first, and "
+                    "up to {} letters, digits and underscores",
+                    quote(name), longest_name));
   }
-  for (const Index& index : project.indices) {
-    require_not_called(index.name, expression);
+  if (is_for_pytorch &&
+      (is_reserved(name) || is_in(python_words, name) || is_in(pytorch_packages, name))) {
+    throw BadInput(fmt::format(
+        "Python or PyTorch already uses the name {}; choose another with --package", quote(name)));
   }
-  for (const Attribute& attribute : project.attributes) {
-    require_not_called(attribute.name, expression);
+}
+
+std::set<std::string> called_in(const std::string& code) {
+  std::set<std::string> names;
+  for (std::size_t end = code.find('('); end != code.npos; end = code.find('(', end + 1)) {
+    std::size_t start = end;
+    while (start > 0 && (is_alphanumeric(code[start - 1]) || code[start - 1] == '_')) {
+      --start;
+    }
+    if (start != end && (start == 0 || code[start - 1] != '.')) {
+      names.insert(code.substr(start, end - start));
+    }
+  }
+  return names;
+}
+
+void require_free_names(const std::set<std::string>& names, const std::string& code,
+                        bool is_python) {
+  const std::set<std::string> called = called_in(code);
+  for (const std::string& name : names) {
+    if (called.count(name) != 0) {
+      throw BadInput(quote(name) +
+                     " is also a function that the formula's reference calls; choose another name");
+    }
+    if (is_python && is_in(python_words, name)) {
+      throw BadInput("Python or PyTorch already uses the name " + quote(name));
+    }
   }
 }
 

@@ -8,30 +8,38 @@
 #include <cerrno>
 #include <cmath>
 #include <cstdlib>
-#include <map>
 
 #include "../text.hpp"
 #include "../values.hpp"
 #include "names.hpp"
+#include "project_rules.hpp"
+#include "settings_file.hpp"
 
 namespace cli {
 namespace {
 
-/// One item of a list, written as `name:word:word=value`.
+/// One item of a list, written as `name[index]:word:word=value`.
 struct Declaration {
   std::string name;
+  std::string index;
   std::vector<std::string> words;
   bool has_value = false;
   std::string value;
 };
 
-std::vector<Declaration> declarations_in(const std::string& list) {
+std::vector<Declaration> declarations_in(const std::string& list, bool takes_index = false) {
   std::vector<Declaration> all;
   for (const std::string_view item : split(list, ',')) {
     const std::size_t equals = item.find('=');
     const std::vector<std::string_view> words = split(item.substr(0, equals), ':');
     Declaration& declared = all.emplace_back();
     declared.name = trim(words[0]);
+    if (const std::size_t open = declared.name.find('[');
+        takes_index && open != declared.name.npos && declared.name.back() == ']') {
+      declared.index = declared.name.substr(open + 1, declared.name.size() - open - 2);
+      declared.name.erase(open);
+      require_parameter_name(declared.index);
+    }
     require_parameter_name(declared.name);
     std::transform(words.begin() + 1, words.end(), std::back_inserter(declared.words), plain);
     declared.has_value = equals != item.npos;
@@ -49,25 +57,50 @@ brctile::DType parse_formula_dtype(const std::string& text) {
   return dtype;
 }
 
-void add_tensors(std::vector<Tensor>& tensors, const std::string& list, Tensor::Kind plain_kind) {
-  for (const Declaration& declared : declarations_in(list)) {
+void apply_word(Tensor& tensor, const std::string& word, bool is_output) {
+  const bool cuts = word == "halves" || word == "pairs";
+  const bool has_role = word == "table" || word == "index";
+  const bool is_taken = cuts       ? tensor.kind != Tensor::whole || tensor.is_index
+                        : has_role ? tensor.kind == Tensor::scalar || tensor.is_table ||
+                                         tensor.is_index || (word == "index" && tensor.parts() == 2)
+                                   : tensor.own_type != brctile::DType::none;
+  if (has_role && is_output) {
+    throw BadInput(
+        fmt::format("write an output that is a table with its index, as in {}[slot]", tensor.name));
+  }
+  if (is_taken) {
+    throw BadInput(fmt::format("{} cannot also be {}", quote(tensor.name), quote(word)));
+  }
+  if (cuts) {
+    tensor.kind = word == "halves" ? Tensor::halves : Tensor::pairs;
+  } else if (has_role) {
+    (word == "table" ? tensor.is_table : tensor.is_index) = true;
+  } else if (const std::string meant = closest(word, {"halves", "pairs", "table", "index"});
+             !meant.empty() && word != "half" && !starts_with(word, "int")) {
+    throw BadInput(fmt::format("unknown word {}; did you mean {}?", quote(word), meant));
+  } else {
+    tensor.own_type = parse_formula_dtype(word);
+  }
+}
+
+void add_tensors(std::vector<Tensor>& tensors, const std::string& list, Tensor::Kind plain_kind,
+                 bool are_outputs = false) {
+  for (const Declaration& declared : declarations_in(list, are_outputs)) {
     if (declared.has_value) {
       throw BadInput(quote(declared.name) + " is a tensor, so it takes no value");
     }
     Tensor tensor{declared.name, plain_kind};
+    tensor.index = declared.index;
+    tensor.is_table = !declared.index.empty();
     for (const std::string& word : declared.words) {
-      const bool cuts = word == "halves" || word == "pairs";
-      if (cuts ? tensor.kind != Tensor::whole : tensor.own_type != brctile::DType::none) {
-        throw BadInput(fmt::format("{} cannot also be {}", quote(declared.name), quote(word)));
+      apply_word(tensor, word, are_outputs);
+    }
+    if (tensor.is_index && tensor.own_type != brctile::DType::int32) {
+      if (tensor.own_type != brctile::DType::none && tensor.own_type != brctile::DType::int64) {
+        throw BadInput(fmt::format("the index {} has the type {}; expected int32 or int64",
+                                   quote(tensor.name), name_of(tensor.own_type)));
       }
-      if (cuts) {
-        tensor.kind = word == "halves" ? Tensor::halves : Tensor::pairs;
-      } else if (const std::string cut = closest(word, {"halves", "pairs"});
-                 !cut.empty() && word != "half") {
-        throw BadInput(fmt::format("unknown word {}; did you mean {}?", quote(word), cut));
-      } else {
-        tensor.own_type = parse_formula_dtype(word);
-      }
+      tensor.own_type = brctile::DType::int64;
     }
     tensors.push_back(tensor);
   }
@@ -130,60 +163,94 @@ void add_dtypes(Project& project, const std::string& list) {
   }
 }
 
-/// CANN writes names in capitals for macros, and without underscores for an aclnn function. There
-/// it also calls a single output `out`, and adds `Out` to the name of each of several.
-void require_distinct_names(const Project& project) {
-  std::map<std::string, std::string> owners;
-  const auto claim = [&](std::string name, const std::string& owner) {
-    name.erase(std::remove(name.begin(), name.end(), '_'), name.end());
-    if (const auto claimed = owners.emplace(plain(name), owner); !claimed.second) {
-      throw BadInput(fmt::format("{} and {} would get the same name in the generated code",
-                                 claimed.first->second, owner));
+void place_inputs(Project& project, const std::string& list) {
+  for (const Declaration& declared : declarations_in(list)) {
+    const int input = project.input_named(declared.name);
+    if (!declared.has_value || !declared.words.empty() || input < 0) {
+      throw BadInput("write the name of an input and its axis, as in bias=1");
     }
-  };
-  for (const std::vector<Tensor>* tensors : {&project.inputs, &project.outputs}) {
-    for (const Tensor& tensor : *tensors) {
-      const std::string owner =
-          (tensors == &project.inputs ? "the input " : "the output ") + quote(tensor.name);
-      claim(tensor.name, owner);
-      if (tensors == &project.inputs && tensor.parts() == 2) {
-        claim(tensor.part_name(0), "a part of " + owner);
-        claim(tensor.part_name(1), "a part of " + owner);
-      }
-      const std::string in_aclnn = project.outputs.size() == 1 ? "out" : tensor.name + "out";
-      if (tensors == &project.outputs && in_aclnn != tensor.name) {
-        claim(in_aclnn, "CANN's parameter for " + owner);
-      }
+    Tensor& tensor = project.inputs[input];
+    const std::int64_t axis = parse_integer(declared.value);
+    if (tensor.is_table || tensor.kind == Tensor::scalar) {
+      throw BadInput(quote(tensor.name) + " is a table or a scalar, so it has no first axis");
     }
-  }
-  for (const Index& index : project.indices) {
-    claim(index.name, "the index " + quote(index.name));
-  }
-  for (const Attribute& attribute : project.attributes) {
-    claim(attribute.name, "the attribute " + quote(attribute.name));
+    // The generated test needs an axis behind it.
+    if (axis < 0 || axis > brctile::max_rank - 2) {
+      throw BadInput(fmt::format("{} has the axis {}; expected 0 to {}", quote(tensor.name), axis,
+                                 brctile::max_rank - 2));
+    }
+    tensor.first_axis = static_cast<int>(axis);
   }
 }
 
-void require_complete(const Project& project) {
-  const auto any_input = [&](auto test) {
-    return std::any_of(project.inputs.begin(), project.inputs.end(), test);
-  };
-  if (!any_input([](const Tensor& input) { return input.kind != Tensor::scalar; })) {
-    throw BadInput("new needs --inputs, as in: --inputs x,bias");
-  }
-  if (!any_input([](const Tensor& input) { return input.own_type == brctile::DType::none; })) {
-    throw BadInput("every input has a type of its own; let one take its type from --dtypes");
-  }
-  if (trim(project.formula).empty()) {
-    throw BadInput("new needs --formula, as in: --formula 'x + bias'");
-  }
-  if (project.folder.empty()) {
-    throw BadInput("--out is empty");
-  }
-  for (const Tensor& output : project.outputs) {
-    if (output.parts() == 2 && project.outputs.size() > 1) {
-      throw BadInput(quote(output.name) + " has parts, so it must be the only output");
+/// An output that has the name of an input updates it, and takes its type and its parts.
+void add_outputs(Project& project, const std::string& list) {
+  const std::size_t first = project.outputs.size();
+  add_tensors(project.outputs, list, Tensor::whole, true);
+  for (std::size_t i = first; i < project.outputs.size(); ++i) {
+    Tensor& output = project.outputs[i];
+    output.updates = project.input_named(output.name);
+    if (output.updates >= 0) {
+      const Tensor& input = project.inputs[output.updates];
+      if (output.kind == Tensor::whole && input.kind != Tensor::scalar) {
+        output.kind = input.kind;
+      }
+      if (output.own_type == brctile::DType::none) {
+        output.own_type = input.own_type;
+      }
     }
+  }
+}
+
+void add_expressions(Project& project, const std::string& text) {
+  const std::string_view before = trim(project.formula);
+  const bool goes_on = before.empty() || before.back() == ';';
+  project.formula += (goes_on ? " " : ", ") + text;
+}
+
+/// Applies them in the table's order, so that the scalars follow the other inputs however the flags
+/// stand.
+void apply_options(Project& project, const GivenOptions& options) {
+  for (const ProjectOption& option : project_options()) {
+    for (const auto& given : options) {
+      try {
+        if (given.first == option.name) {
+          option.apply(project, given.second);
+        }
+      } catch (const BadInput& bad) {
+        throw BadInput(fmt::format("{}: {}", as_flag(option.name), bad.what()));
+      }
+    }
+  }
+}
+
+/// Takes what all operators of a project share from the project in `folder`.
+void join_existing(Project& project, const GivenOptions& options) {
+  Project existing;
+  try {
+    apply_options(existing, read_settings(project.folder));
+  } catch (const BadInput& bad) {
+    throw BadInput(fmt::format("--into: {}", bad.what()));
+  }
+  for (const auto& given : options) {
+    const bool differs = (given.first == "layout" && project.layout != existing.layout) ||
+                         (given.first == "package" && project.package != existing.package);
+    if (differs || given.first == "out") {
+      throw BadInput(
+          fmt::format("leave out --{}, because the project of --into has its own", given.first));
+    }
+  }
+  project.layout = existing.layout;
+  project.package = existing.package;
+  if (project.archs.empty()) {
+    project.archs = existing.archs;
+  }
+  // Only CANN's framework builds each operator for chips of its own.
+  const bool is_narrower =
+      project.layout == "operator" && std::includes(existing.archs.begin(), existing.archs.end(),
+                                                    project.archs.begin(), project.archs.end());
+  if (project.archs != existing.archs && !is_narrower) {
+    throw BadInput("--soc: the project of --into is built for other chips");
   }
 }
 
@@ -192,48 +259,49 @@ void require_complete(const Project& project) {
 const std::vector<ProjectOption>& project_options() {
   using Text = const std::string&;
   static const std::vector<ProjectOption> options = {
-      {"inputs", "the tensors, as in x,gate or mask:bool or x:halves or x:pairs",
+      {"inputs", "as in x,gate or mask:bool or x:halves or x:pairs or cache:table,position:index",
        [](Project& project, Text list) { add_tensors(project.inputs, list, Tensor::whole); }},
       {"scalars", "inputs of one element, as in scale or scale:float32",
        [](Project& project, Text list) { add_tensors(project.inputs, list, Tensor::scalar); }},
+      {"first_axes", "the output axis on which an input starts, as in bias=1", place_inputs},
       {"indices", "positions on an axis, as in row=-2,column=-1", add_indices},
       {"attributes", "numbers, with or without a default, as in alpha=1.5,diagonal:int,causal:bool",
        add_attributes},
-      {"outputs", "written like the inputs; default: out",
-       [](Project& project, Text list) { add_tensors(project.outputs, list, Tensor::whole); }},
-      {"formula", "an expression for each output or part, separated by commas",
-       [](Project& project, Text text) {
-         project.formula += (project.formula.empty() ? "" : ", ") + text;
-       }},
+      {"outputs",
+       "like the inputs; an input's name updates it, and cache[slot] is a table; default: out",
+       add_outputs},
+      {"formula", "an expression for each output or part, as in: s = x + y; s * s, s",
+       add_expressions},
       {"dtypes", "the types to build; default: float16,float32", add_dtypes},
       {"soc", "dav_2201 or dav_3510, to build for only one; default: both",
        [](Project& project, Text text) { project.archs.insert(parse_soc(plain(text)).arch); }},
-      {"layout", "operator (default) for CANN's framework, or direct for a launch with <<<",
+      {"layout",
+       "operator (default) for CANN's framework, torch for PyTorch, or direct for a launch with "
+       "<<<",
        [](Project& project, Text text) {
          project.layout = plain(text);
-         parse_choice(project.layout, {"operator", "direct"});
+         parse_choice(project.layout, {"operator", "torch", "direct"});
        }},
+      {"package", "the name of the project's package; default: NAME in snake case",
+       [](Project& project, Text text) { project.package = text; }},
       {"out", "a new or empty folder; default: NAME",
-       [](Project& project, Text text) { project.folder = text; }}};
+       [](Project& project, Text text) { project.folder = text; }},
+      {"into", "a project that new has written, to add the operator to",
+       [](Project& project, Text text) {
+         project.folder = text;
+         project.exists = true;
+       }}};
   return options;
 }
 
-Project describe_project(const std::string& name,
-                         const std::vector<std::pair<std::string, std::string>>& options) {
+Project describe_project(const std::string& name, const GivenOptions& options) {
   require_operator_name(name);
   Project project;
   project.name = project.folder = name;
-  // In the table's order, so that the scalars follow the other inputs however the flags stand.
-  for (const ProjectOption& option : project_options()) {
-    for (const auto& given : options) {
-      try {
-        if (given.first == option.name) {
-          option.apply(project, given.second);
-        }
-      } catch (const BadInput& bad) {
-        throw BadInput(fmt::format("--{}: {}", option.name, bad.what()));
-      }
-    }
+  project.package = snake_case(name);
+  apply_options(project, options);
+  if (project.exists && !project.folder.empty()) {
+    join_existing(project, options);
   }
   if (project.outputs.empty()) {
     project.outputs.push_back({"out"});
@@ -244,8 +312,7 @@ Project describe_project(const std::string& name,
   if (project.archs.empty()) {
     project.archs = {brctile::Arch::dav_2201, brctile::Arch::dav_3510};
   }
-  require_complete(project);
-  require_distinct_names(project);
+  require_consistent(project);
   return project;
 }
 

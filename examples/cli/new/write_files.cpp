@@ -27,9 +27,10 @@ void require_empty(const std::string& folder) {
   }
   while (const dirent* entry = readdir(listing.get())) {
     if (const std::string name = entry->d_name; name != "." && name != "..") {
-      throw BadInput(fmt::format(
-          "the folder {} is not empty, and nothing was written; choose another with --out",
-          printable(folder)));
+      throw BadInput(
+          fmt::format("the folder {} is not empty, and nothing was written; choose another with "
+                      "--out, or add to a project with --into",
+                      printable(folder)));
     }
   }
 }
@@ -61,11 +62,13 @@ void write_new(const std::string& path, const std::string& text,
 
 }  // namespace
 
-void write_files(const std::string& folder, const std::vector<File>& files) {
+void write_files(const std::string& folder, const std::vector<File>& files, bool may_have_files) {
   std::vector<std::string> created;
   try {
     make_folders(folder + "/", created);
-    require_empty(folder);
+    if (!may_have_files) {
+      require_empty(folder);
+    }
     for (const File& file : files) {
       const std::string path = folder + "/" + file.path;
       make_folders(path, created);

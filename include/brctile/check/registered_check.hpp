@@ -113,8 +113,10 @@ inline sim::Checked check_build(const sim::Checked& checked, const sim::detail::
 inline std::vector<SocSpec> chips_to_run(const sim::detail::KernelBuild& build,
                                          const sim::RegisteredOptions& options) {
   const bool has_type =
-      options.types.empty() || std::count(options.types.begin(), options.types.end(),
-                                          built_type(build.tensor_types[0]).dtype) != 0;
+      options.types.empty() ||
+      (options.typed_tensor < build.tensor_types.size() &&
+       std::count(options.types.begin(), options.types.end(),
+                  built_type(build.tensor_types[options.typed_tensor]).dtype) != 0);
   std::vector<SocSpec> socs;
   for (const SocSpec& chip : chips_for(build.arch, options.chips)) {
     if (has_type && static_cast<int>(chip.arch) == build.arch) {

@@ -43,8 +43,10 @@ struct RegisteredOptions : OperatorOptions {
   /// The names of optional inputs that are absent. They get no shape and no parameter of the
   /// reference.
   std::vector<std::string> omitted_inputs{};
-  /// If there are any, only the builds run whose first tensor has one of these types.
+  /// If there are any, only the builds run whose tensor number `typed_tensor` has one of these
+  /// types.
   std::vector<DType> types{};
+  std::size_t typed_tensor = 0;  ///< It counts the declared inputs, and then the outputs.
 };
 
 }  // namespace sim

@@ -48,6 +48,11 @@ need_clang8() {
   clang8=("$tools/clang8/bin/clang++" "--gcc-toolchain=$tools/gcc7" --target=x86_64-conda_cos6-linux-gnu)
 }
 
+need_pytorch() {
+  need_conda pytorch python=3.11 pytorch-cpu=2.13 numpy pip pyflakes setuptools
+  pytorch=$tools/pytorch
+}
+
 # The flags of CANN's ops-math and opbase, with CANN's macros defined first.
 cann_flags="-Werror -Wall -Wextra -Wshadow -Wformat=2 -Wcast-qual -Wfloat-equal -Wswitch-default \
 -Wunused-macros -Wvla -ftrapv -include $PWD/tests/support/cann_macros.h"

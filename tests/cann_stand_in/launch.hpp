@@ -9,6 +9,7 @@
 
 #define LAUNCH(kernel, cores, stream, ...) \
   stand_in::launch(cores, stream, [&] { kernel(__VA_ARGS__); })
+#define BRCTILE_LAUNCH LAUNCH
 
 namespace stand_in {
 void launch(std::int64_t cores, void* stream, const std::function<void()>& kernel);

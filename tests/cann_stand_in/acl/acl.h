@@ -21,7 +21,12 @@ using aclFloat16 = std::uint16_t;
 enum aclrtMemMallocPolicy { ACL_MEM_MALLOC_HUGE_FIRST };
 enum aclrtMemcpyKind { ACL_MEMCPY_HOST_TO_DEVICE = 1, ACL_MEMCPY_DEVICE_TO_HOST };
 enum aclDataType { ACL_FLOAT, ACL_FLOAT16 };
-enum aclFormat { ACL_FORMAT_ND = 2 };
+enum aclFormat {
+  ACL_FORMAT_NCHW = 0,
+  ACL_FORMAT_NHWC = 1,
+  ACL_FORMAT_ND = 2,
+  ACL_FORMAT_NCDHW = 30
+};
 inline constexpr aclError ACL_SUCCESS = 0;
 inline constexpr std::uint32_t ACL_EVENT_TIME_LINE = 8;
 inline constexpr int ACL_PKG_VERSION_MAX_SIZE = 128;

@@ -180,7 +180,7 @@ const kernel::Local<std::uint8_t>* buffer_of(const Frame& frame, Place place) {
     case Store::staged:
       return frame.staged;
     case Store::partial:
-      return frame.rows->scratch;
+      return frame.rows().scratch;
     default:
       return nullptr;
   }
@@ -354,7 +354,7 @@ class Interpreter {
       job.at = &at;
       if (is_row_step(step.op, step.spread)) {
         run_row_step<Op::row_sum, Op::row_max, Op::row_min, Op::spread, Op::copy, Op::add,
-                     Op::subtract, Op::multiply, Op::divide, Op::maximum, Op::minimum>(*frame.rows,
+                     Op::subtract, Op::multiply, Op::divide, Op::maximum, Op::minimum>(frame.rows(),
                                                                                        step, at);
       } else {
         run_any(job, all_rows);

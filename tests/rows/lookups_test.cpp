@@ -125,6 +125,41 @@ TEST_CASE("A write reaches the slots of a cache beyond 4 GB, and no others", "[l
   }
 }
 
+TEST_CASE("A table without entries may have a null address", "[lookups]") {
+  const std::vector<float> x{1, 2, 3, 4};
+  const std::vector<std::int32_t> padding{-1, -1};
+  const Problem rope{{{{2, 2}, f32}, {{0, 2}, f32}, {{2, 1}, DType::int32}}};
+  const Plan plan = *make_plan<rope_by_position>(rope, soc::dav_2201);
+  const auto tiling = *make_tiling_for<rope_by_position>(plan);
+  for (const bool is_null : {true, false}) {
+    std::vector<float> y(4, 9);
+    sim::Device chip(Arch::dav_2201, plan.soc.ub_bytes);
+    GM_ADDR values = chip.input(x.data(), 4);
+    GM_ADDR index = chip.input(padding.data(), 2);
+    GM_ADDR output = chip.output(y.data(), 4);
+    const sim::Report report = chip.launch(plan.used_cores(), [&] {
+      AscendC::TPipe pipe;
+      // An omitted optional input stands before the table.
+      device::run<rope_by_position, In<float, float, std::int32_t>, Out<float>>(
+          pipe, tiling, {values, nullptr, is_null ? nullptr : values, index}, {output});
+    });
+    CHECK_THAT(report.message, test::is_empty());
+    CHECK(y == std::vector<float>(4, 0));
+  }
+
+  const std::vector<half> k(8 * 128);
+  const half scale(1);
+  const auto write_at = [&](int64_t slot) {
+    const Plan write = *make_plan<store_kv>(kv_write(1, 0), soc::dav_3510);
+    sim::Device chip(Arch::dav_3510, write.soc.ub_bytes);
+    return write_kv(chip, write, chip.input(k.data(), 8 * 128), chip.input(&scale, 1),
+                    chip.input(&slot, 1), nullptr)
+        .message;
+  };
+  CHECK_THAT(write_at(-1), test::is_empty());
+  CHECK(test::contains(write_at(0), "a RowIndex is past the last entry"));
+}
+
 TEST_CASE("A table that shares memory with another tensor traps", "[lookups]") {
   // The keys have the cache's very shape, so without the lookup this would be in place.
   std::vector<half> cache(2 * 8 * 128);

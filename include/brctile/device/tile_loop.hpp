@@ -162,21 +162,43 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_core(AscendC::TPipe& pipe, Source
   run_tiles<GivenInputs, GivenOutputs>(pipe, source, sink, tiles, state, op);
 }
 
-/// The kernel passes an address for each tensor. This gives one for each of `count` operands.
-template <int Operands, int Given>
+BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE bool is_empty_table(const OperandData& operand) {
+  return operand.looked_up_by != 0 && operand.entries.value() == 0;
+}
+
+/// A table without entries is the only empty tensor that a launch with elements can have. Its
+/// address may be null, like that of an omitted tensor, so only counting tells the two apart.
+template <int Given>
+BRCTILE_DEVICE bool are_empty_tables_null(const OperandData* operands, std::uint32_t count,
+                                          Address const (&tensors)[Given]) {
+  int spare = 0;
+  for (Address tensor : tensors) {
+    spare += tensor != nullptr ? 1 : 0;
+  }
+  for (std::uint32_t i = 0; i < count; ++i) {
+    spare -= operands[i].origin == Origin::next_tensor && !is_empty_table(operands[i]) ? 1 : 0;
+  }
+  return spare == 0;
+}
+
+/// The kernel passes an address for each tensor. This gives one for each of `count` operands. An
+/// operand that touches no memory gets that of the first input, because it may not be null.
+template <class Has, int Operands, int Given, int GivenInputs>
 BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void find_parts(Address (&parts)[Operands],
                                                       const OperandData* operands,
                                                       std::uint32_t count,
-                                                      Address const (&tensors)[Given]) {
+                                                      Address const (&tensors)[Given],
+                                                      Address const (&inputs)[GivenInputs]) {
+  const bool has_null_tables = Has::lookups && are_empty_tables_null(operands, count, tensors);
   Address tensor = nullptr;
   int position = 0;
   for (std::uint32_t i = 0; i < Operands && i < count; ++i) {
-    if (operands[i].origin == Origin::next_tensor) {
+    const bool is_null = has_null_tables && is_empty_table(operands[i]);
+    if (operands[i].origin == Origin::next_tensor && !is_null) {
       tensor = next_address(tensors, position);
-    } else if (operands[i].origin == Origin::index) {
-      // It reads nothing, so any address that is not null serves it.
+    } else if (operands[i].origin == Origin::index || is_null) {
       int first = 0;
-      tensor = next_address(tensors, first);
+      tensor = next_address(inputs, first);
     }
     parts[i] = tensor + operands[i].start * operands[i].steps.source_bytes;
   }
@@ -234,8 +256,8 @@ BRCTILE_DETAIL_IN_LINE BRCTILE_DEVICE void run_plan(
   } else if (data.walk.fused_product != 0) {  // The address of an empty tensor may be null.
     Address sources[Inputs] = {};
     Address targets[Outputs] = {};
-    find_parts(sources, data.operands, data.walk.inputs, inputs);
-    find_parts(targets, &view_of(data).output(0), data.layout.outputs, outputs);
+    find_parts<Has>(sources, data.operands, data.walk.inputs, inputs, inputs);
+    find_parts<Has>(targets, &view_of(data).output(0), data.layout.outputs, outputs, inputs);
     run_core(pipe, source, sink, data.layout, sources, targets, op);
   }
 }

@@ -166,7 +166,8 @@ inline constexpr Wording wordings[] = {
      "this RowIndex is the same along axis {found} of the broadcast shape, so {expected} results "
      "would be written to one entry"},
     {Errc::table_rank,
-     "rank {found}; a table needs at least {expected} axis, whose entries are looked up"},
+     "rank {found}; this table needs at least rank {expected}, because its first axis is looked up "
+     "and is not an axis of an entry"},
     {Errc::table_first_axis,
      "first_axis {found}; a table's entries are aligned on the last axis, so leave it {expected}"},
     {Errc::table_shape,

@@ -218,6 +218,10 @@ TEST_CASE("Shape inference leaves out a table's first axis", "[lookups]") {
                        "input 1, axis 1"));
   CHECK(inferred<store_kv>({{{7, 8, 128}}, {}, {{7, 1, 1}}, {{-1, 8, 128}}}) == "-1x8x128");
   CHECK(inferred<store_peak>({{{7, 128}}, {{7, 1}}, {{90, 1}}}) == "90x1");
+  CHECK(inferred<store_peak>({{{7, 128}}, {{7, 1}}, {{-2}}}) == "-2");
+  CHECK(test::contains(inferred<store_peak>({{{7, 128}}, {{7, 1}}, {{90}}}), "output 0: rank 1;"));
+  CHECK(test::contains(inferred<formulas::apply_temperature>({{{7, 4}}, {}, {{7, 1}}}),
+                       "input 1: rank 0;"));
   CHECK(
       test::contains(inferred<store_kv>({{{7, 8, 128}}, {}, {{7, 1, 1}}}), "3 inputs; expected 4"));
 }

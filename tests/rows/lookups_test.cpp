@@ -20,6 +20,8 @@ using test::text_of;
 constexpr DType f16 = DType::float16;
 constexpr DType f32 = DType::float32;
 
+constexpr AtRow<Value> store_peak(Value x, RowIndex slot) { return {slot, row_max(x)}; }
+
 constexpr Problem kv_write(int64_t tokens, int64_t slots) {
   Problem problem{
       {{{tokens, 8, 128}, DType::float16}, {{}, DType::float16}, {{tokens, 1, 1}, DType::int64}}};
@@ -203,7 +205,16 @@ TEST_CASE("A wrong lookup gets an error that names the tensor", "[lookups]") {
         "input 2, axis 2: extent 4; a RowIndex needs extent 1 on each axis that its table's "
         "entries span");
   CHECK(refusal<rope_by_position>(with_input(rope, 1, {{}, f16})) ==
-        "input 1: rank 0; a table needs at least 1 axis, whose entries are looked up");
+        "input 1: rank 0; this table needs at least rank 2, because its first axis is looked up "
+        "and is not an axis of an entry");
+  CHECK(test::contains(refusal<rope_by_position>(with_input(rope, 1, {{100}, f16})),
+                       "input 1: rank 1; this table needs at least rank 2"));
+  CHECK(test::contains(refusal<apply_temperature>(with_input(rope, 1, {{}, f16})),
+                       "input 1: rank 0; this table needs at least rank 1"));
+  Problem peaks{{{{5, 8}, f16}, {{5, 1}, DType::int32}}};
+  peaks.output_shape = {100};
+  CHECK(test::contains(refusal<store_peak>(peaks),
+                       "output 0: rank 1; this table needs at least rank 2"));
   CHECK(test::contains(refusal<rope_by_position>(with_input(rope, 1, {{100, 6}, f16})),
                        "input 1, axis 1: extent 3"));
   CHECK(test::contains(refusal<rope_by_position>(with_input(rope, 1, {{100, 8}, f16, {-8, 1}})),

@@ -93,6 +93,14 @@ constexpr Result<Shape> infer_output(Problem tensors, const Outline& outline) {
   if (const Error error = check_counts(tensors, count, outline.output_tensors()); !error.ok()) {
     return error;
   }
+  for (const int operand : Members(table_tensors(outline))) {
+    const Shape& table =
+        operand < max_inputs ? tensors.inputs[outline.tensor_of(operand)].shape : written;
+    const Error error = check_table_rank(table, outline, operand);
+    if (!error.ok() && table != Shape{cann_unknown_rank}) {
+      return error;
+    }
+  }
   Problem entries = with_one_entry(tensors, outline);
   for (const int i : below(count)) {
     if (tensors.inputs[i].shape == Shape{cann_unknown_rank}) {

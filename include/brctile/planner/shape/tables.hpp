@@ -18,12 +18,20 @@ constexpr Shape without_first(const Shape& shape) {
 /// The first operand of each tensor that is looked up.
 constexpr BitSet table_tensors(const Roles& roles) { return roles.tables & ~roles.seconds(); }
 
-/// `input` is for the error. An empty table has no element whose place could be wrong.
+/// An entry needs an axis of its own if it has parts, or one element for each row.
+constexpr Error check_table_rank(const Shape& table, const Outline& outline, int operand) {
+  const int least = contains(outline.parts() | outline.per_row, operand) ? 2 : 1;
+  if (table.size() >= least) {
+    return {};
+  }
+  const Error error{Errc::table_rank, outline.tensor_of(operand), -1, table.size(), least};
+  return operand < max_inputs ? error : in_output(error, 0);
+}
+
+/// `table` has an axis, and `input` is for the error. An empty table has no element whose place
+/// could be wrong.
 constexpr Result<Entries> entries_of(const Input& table, int input) {
   const Shape& shape = table.shape;
-  if (shape.empty()) {
-    return Error{Errc::table_rank, input, -1, 0, 1};
-  }
   if (Error error = check_declared(shape); !error.ok()) {
     error.input = input;
     return error;
@@ -98,6 +106,9 @@ constexpr Error describe_tables(Starts& starts, const Problem& tensors, const Ou
     if (!table.ok()) {
       return table.error();
     }
+    if (const Error error = check_table_rank(table->shape, outline, operand); !error.ok()) {
+      return error;
+    }
     if (table->first_axis != -1) {
       return Error{Errc::table_first_axis, tensor, -1, table->first_axis, -1};
     }
@@ -153,12 +164,12 @@ constexpr Error add_written_entry(Problem& entries, const Problem& tensors, cons
   const Input table = *written_table(tensors);
   const int entry_rank = table.shape.size() - 1;
   const bool is_per_row = outline.per_row != 0;
-  if (is_per_row && (entry_rank == 0 || table.shape.back() != 1)) {
+  if (is_per_row && table.shape.back() != 1) {
     return in_output(Error{Errc::per_row_shape, -1, entry_rank, table.shape.back(), 1}, 0);
   }
   const bool has_parts = contains(outline.parts(), output_operand(0));
-  if (has_parts && (entry_rank == 0 || table.shape.back() % 2 != 0)) {
-    return halved(entry_rank == 0 ? Shape{} : table.shape, outline, output_operand(0)).error();
+  if (has_parts && table.shape.back() % 2 != 0) {
+    return halved(table.shape, outline, output_operand(0)).error();
   }
   broadcast = whole_output(broadcast, outline);
   Shape shape;

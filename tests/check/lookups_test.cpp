@@ -191,6 +191,19 @@ TEST_CASE("An operator's check takes the table of an AtRow as its last input", "
                        "lies in no entry that an index names"));
 }
 
+TEST_CASE("An operator's check needs the shape of a table, which may be empty", "[lookups]") {
+  const auto check = [](const std::vector<Shape>& shapes, auto reference) {
+    return sim::check_operator<store_kv, KvInputs, Out<half>>(kv_tiling, kv_kernel, shapes,
+                                                              reference);
+  };
+  const std::vector<Shape> no_entries{{9, 24}, {1}, {9, 1}, {0, 24}};
+  passes(check(no_entries, scaled));
+  const auto added = [](double k, double scale, int32_t /*slot*/) { return k + scale; };
+  CHECK(test::contains(check(no_entries, added).message, "Question 2 failed"));
+  CHECK(check({{9, 24}, {1}, {9, 1}}, scaled).message ==
+        "the output of an AtRow is a table; pass its shape after those of the inputs");
+}
+
 TEST_CASE("The adapter refuses a table that it cannot update in place", "[lookups]") {
   fe::PlatFormInfos platform{NpuArch::DAV_2201, 48, 196608, 0};
   gert::TilingContext context;

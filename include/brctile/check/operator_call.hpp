@@ -45,13 +45,17 @@ inline std::string list_mistake(const OperatorForm& form, const std::vector<Shap
       std::all_of(options.in_place.begin(), options.in_place.end(), [&](int input) {
         return input >= (form.declares_outputs ? -1 : 0) && input < static_cast<int>(inputs);
       });
-  return first_mistake({count_mistake(shapes.size(), "shapes", inputs, "inputs"),
-                        optional(options.first_axes, "first axes", inputs, "inputs"),
-                        optional(options.input_strides, "lists of strides", inputs, "inputs"),
-                        optional(options.output_shapes, "shapes", outputs, "outputs"),
-                        optional(options.output_strides, "lists of strides", outputs, "outputs"),
-                        optional(options.in_place, "entries of in_place", outputs, "outputs"),
-                        names_inputs ? "" : "an entry of in_place is not the number of an input"});
+  const bool lacks_table = form.outline.writes_table() && options.output_shapes.empty();
+  return first_mistake(
+      {count_mistake(shapes.size(), "shapes", inputs, "inputs"),
+       lacks_table ? "the output of an AtRow is a table; pass its shape after those of the inputs"
+                   : "",
+       optional(options.first_axes, "first axes", inputs, "inputs"),
+       optional(options.input_strides, "lists of strides", inputs, "inputs"),
+       optional(options.output_shapes, "shapes", outputs, "outputs"),
+       optional(options.output_strides, "lists of strides", outputs, "outputs"),
+       optional(options.in_place, "entries of in_place", outputs, "outputs"),
+       names_inputs ? "" : "an entry of in_place is not the number of an input"});
 }
 
 /// The planner's own rules say which shapes are valid.
@@ -266,8 +270,14 @@ inline void take_written_table(std::vector<Shape>& shapes, sim::OperatorOptions&
   }
 }
 
-/// The user's call. An empty output has nothing to compare, so the operator must also pass with
-/// elements. And it must pass with views, if its definition lets a caller pass those.
+inline bool has_empty_tensor(const Arrangement& tensors) {
+  const auto is_empty = [](const Input& tensor) { return elems_in(tensor.shape) == 0; };
+  return std::any_of(tensors.problem.inputs.begin(), tensors.problem.inputs.end(), is_empty) ||
+         std::any_of(tensors.outputs.begin(), tensors.outputs.end(), is_empty);
+}
+
+/// The user's call. An empty output or table has nothing to compare, so the operator must also pass
+/// with elements. And it must pass with views, if its definition lets a caller pass those.
 inline std::vector<OperatorCall> calls_for(const OperatorForm& form, std::vector<Shape> shapes,
                                            sim::OperatorOptions options) {
   if (form.outline.writes_table()) {
@@ -277,7 +287,8 @@ inline std::vector<OperatorCall> calls_for(const OperatorForm& form, std::vector
   sim::OperatorOptions dense = options;
   dense.input_strides = dense.output_strides = {};
   std::vector<Shape> larger_shapes = shapes;
-  if (calls[0].mistake.empty() && calls[0].tensors.elems == 0) {
+  const bool has_empty_table = form.outline.tables != 0 && has_empty_tensor(calls[0].tensors);
+  if (calls[0].mistake.empty() && (calls[0].tensors.elems == 0 || has_empty_table)) {
     dense.output_shapes = filled(options.output_shapes, form.outline, all_outputs);
     larger_shapes = filled(shapes, form.outline, ~all_outputs);
     calls.push_back(call_for(form, larger_shapes, dense));

@@ -20,6 +20,8 @@ using test::text_of;
 constexpr DType f16 = DType::float16;
 constexpr DType f32 = DType::float32;
 
+constexpr AtRow<Value> store_peak(Value x, RowIndex slot) { return {slot, row_max(x)}; }
+
 constexpr Problem kv_write(int64_t tokens, int64_t slots) {
   Problem problem{
       {{{tokens, 8, 128}, DType::float16}, {{}, DType::float16}, {{tokens, 1, 1}, DType::int64}}};
@@ -125,6 +127,41 @@ TEST_CASE("A write reaches the slots of a cache beyond 4 GB, and no others", "[l
   }
 }
 
+TEST_CASE("A table without entries may have a null address", "[lookups]") {
+  const std::vector<float> x{1, 2, 3, 4};
+  const std::vector<std::int32_t> padding{-1, -1};
+  const Problem rope{{{{2, 2}, f32}, {{0, 2}, f32}, {{2, 1}, DType::int32}}};
+  const Plan plan = *make_plan<rope_by_position>(rope, soc::dav_2201);
+  const auto tiling = *make_tiling_for<rope_by_position>(plan);
+  for (const bool is_null : {true, false}) {
+    std::vector<float> y(4, 9);
+    sim::Device chip(Arch::dav_2201, plan.soc.ub_bytes);
+    GM_ADDR values = chip.input(x.data(), 4);
+    GM_ADDR index = chip.input(padding.data(), 2);
+    GM_ADDR output = chip.output(y.data(), 4);
+    const sim::Report report = chip.launch(plan.used_cores(), [&] {
+      AscendC::TPipe pipe;
+      // An omitted optional input stands before the table.
+      device::run<rope_by_position, In<float, float, std::int32_t>, Out<float>>(
+          pipe, tiling, {values, nullptr, is_null ? nullptr : values, index}, {output});
+    });
+    CHECK_THAT(report.message, test::is_empty());
+    CHECK(y == std::vector<float>(4, 0));
+  }
+
+  const std::vector<half> k(8 * 128);
+  const half scale(1);
+  const auto write_at = [&](int64_t slot) {
+    const Plan write = *make_plan<store_kv>(kv_write(1, 0), soc::dav_3510);
+    sim::Device chip(Arch::dav_3510, write.soc.ub_bytes);
+    return write_kv(chip, write, chip.input(k.data(), 8 * 128), chip.input(&scale, 1),
+                    chip.input(&slot, 1), nullptr)
+        .message;
+  };
+  CHECK_THAT(write_at(-1), test::is_empty());
+  CHECK(test::contains(write_at(0), "a RowIndex is past the last entry"));
+}
+
 TEST_CASE("A table that shares memory with another tensor traps", "[lookups]") {
   // The keys have the cache's very shape, so without the lookup this would be in place.
   std::vector<half> cache(2 * 8 * 128);
@@ -168,7 +205,16 @@ TEST_CASE("A wrong lookup gets an error that names the tensor", "[lookups]") {
         "input 2, axis 2: extent 4; a RowIndex needs extent 1 on each axis that its table's "
         "entries span");
   CHECK(refusal<rope_by_position>(with_input(rope, 1, {{}, f16})) ==
-        "input 1: rank 0; a table needs at least 1 axis, whose entries are looked up");
+        "input 1: rank 0; this table needs at least rank 2, because its first axis is looked up "
+        "and is not an axis of an entry");
+  CHECK(test::contains(refusal<rope_by_position>(with_input(rope, 1, {{100}, f16})),
+                       "input 1: rank 1; this table needs at least rank 2"));
+  CHECK(test::contains(refusal<apply_temperature>(with_input(rope, 1, {{}, f16})),
+                       "input 1: rank 0; this table needs at least rank 1"));
+  Problem peaks{{{{5, 8}, f16}, {{5, 1}, DType::int32}}};
+  peaks.output_shape = {100};
+  CHECK(test::contains(refusal<store_peak>(peaks),
+                       "output 0: rank 1; this table needs at least rank 2"));
   CHECK(test::contains(refusal<rope_by_position>(with_input(rope, 1, {{100, 6}, f16})),
                        "input 1, axis 1: extent 3"));
   CHECK(test::contains(refusal<rope_by_position>(with_input(rope, 1, {{100, 8}, f16, {-8, 1}})),

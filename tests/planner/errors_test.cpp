@@ -168,7 +168,7 @@ TEST_CASE("A plan that was refused gives no tiling data", "[errors]") {
 }
 
 TEST_CASE("Every error code has words, and they fit", "[errors]") {
-  for (int code = 0; code <= static_cast<int>(Errc::formula_lookup); ++code) {
+  for (int code = 0; code <= static_cast<int>(Errc::table_differs); ++code) {
     if (code == 17) {  // No code has this number.
       continue;
     }

@@ -17,7 +17,7 @@ h1{font-size:20px;margin:0;overflow-wrap:anywhere}h2{font-size:15px;margin:0 0 6
 main{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(420px,100%),1fr));gap:12px;margin:12px 0}
 section,details{background:#fff;border:1px solid #dde1e7;border-radius:8px;padding:12px;overflow-x:auto}
 table{border-collapse:collapse;width:100%}th,td{text-align:left;padding:3px 10px 3px 0;border-top:1px solid #eef1f5}
-svg{width:100%;display:block}rect{stroke:#fff;stroke-width:.6}
+th{white-space:nowrap}svg{width:100%;display:block}rect{stroke:#fff;stroke-width:.6}
 text{font-size:8px;text-anchor:middle;fill:#101828;pointer-events:none}
 ol{margin:0;padding-left:22px}ul{list-style:none;margin:8px 0 0;padding:0;columns:2}
 .taken{font-weight:600;color:#175cd3}.unreached{color:#98a2b3}

@@ -45,8 +45,11 @@ inline brctile::Error launch_bias_relu(std::uint8_t* x, const std::vector<std::i
   if (!plan.ok()) {
     return plan.error();
   }
-  const Tiling tiling = *brctile::make_tiling_for<bias_relu>(*plan);
-  LAUNCH(bias_relu_kernel<float>, plan->used_cores(), stream, x, bias, y, tiling);
+  const auto tiling = brctile::make_tiling_for<bias_relu>(*plan);
+  if (!tiling.ok()) {
+    return tiling.error();
+  }
+  LAUNCH(bias_relu_kernel<float>, plan->used_cores(), stream, x, bias, y, *tiling);
   return {};
 }
 

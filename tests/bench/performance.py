@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the tables of docs/performance.md.
+"""Prints the tables of docs/performance.md and docs/contributing.md.
 
 usage: performance.py BUILD_DIR [WORKLOADS.tsv]
 

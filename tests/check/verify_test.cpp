@@ -91,9 +91,9 @@ TEST_CASE("Random operators run right, through every load and every width", "[pr
     }
     ++ran;
   }
-  CHECK(loads[0].size() == detail::load_count - 2);  // Not paired or transpose.
-  CHECK(loads[1].size() ==
-        detail::load_count - 4);  // Not paired, broadcast_api, fill_copy or row_copy.
+  CHECK(loads[0].size() == detail::load_count - 3);  // Not paired, transpose or indices.
+  // Not paired, indices, broadcast_api, fill_copy or row_copy.
+  CHECK(loads[1].size() == detail::load_count - 5);
   CHECK(views.size() == 2 * 2 * 4);
   CHECK(routes.size() == 6);  // 0 to 3 turns, and a fold with 1 or 2.
 }

@@ -7,7 +7,7 @@
 #include <functional>
 
 // One element with PyTorch's rules for types and values, written from its documentation in plain
-// C++. It shares no code with the compiler. docs/formulas.md names the two places where a formula
+// C++. It shares no code with the compiler. docs/formulas.md names the places where a formula
 // differs, and they are marked here.
 
 namespace test::torch {

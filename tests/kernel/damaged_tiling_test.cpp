@@ -80,7 +80,7 @@ TEST_CASE("A struct that contradicts itself traps with the cause", "[damaged_til
   CHECK(contains(message([](auto& t) { t.walk.block_former = 0; }), "block_former is 0"));
   CHECK(contains(message([](auto& t) { t.walk.rank = 12; }), "rank is 12; expected 1 to 9"));
   CHECK(contains(message([](auto& t) { t.operands[1].steps.load = static_cast<Load>(99); }),
-                 "load is 99; expected 0 to 14"));
+                 "load is 99; expected 0 to 15"));
   const auto read_from = [](const device::TilingData<3>& larger) {
     return [larger](auto& t) { std::memcpy(static_cast<void*>(&t), &larger, sizeof t); };
   };

@@ -34,12 +34,18 @@ git -C $copy add .
 git -C $copy -c user.name=test -c user.email=test@example.invalid commit -qm copy
 consume FetchContent -DROUTE=fetch "-DBRCTILE_GIT_URL=file://$work/$copy"
 
-quietly cmake -S $copy -B bare "${no_packages[@]}"
-quietly cmake --install bare --prefix installed
-mv installed moved
-consume "cmake --install without fmt, then moved" -DROUTE=package "-DCMAKE_PREFIX_PATH=$work/moved"
+headers_only=$(grep -m 1 'EXAMPLES=OFF' $copy/docs/install.md)
+(cd $copy && HOME=$work quietly bash -ec "$headers_only")
+mv .local moved
+[ -x moved/share/doc/brctile/examples/on_device/run.sh ]
+consume "the headers alone, installed and then moved" -DROUTE=package "-DCMAKE_PREFIX_PATH=$work/moved"
 
-# As the guide has it.
+quietly cmake -S $copy -B bare "${no_packages[@]}"
+quietly cmake --install bare --prefix without_fmt
+diff -r moved/include without_fmt/include
+echo "ok: cmake --install without fmt"
+
+# As the manual has it.
 mkdir one_file
 (cd one_file && cmake -P "$source_dir/examples/single_header.cmake")
 cmp one_file/brctile_planner.hpp moved/include/brctile_planner.hpp
@@ -84,7 +90,7 @@ consume "a CPack archive" -DROUTE=package "-DCMAKE_PREFIX_PATH=$work/unpacked"
 grep -q 'block_num' <<<"$(unpacked/bin/brctile plan 128x768 768)"
 echo "ok: the installed command"
 
-# As the guide has it. The kernel's own folder is all that it can see of brctile.
+# As the manual has it. The kernel's own folder is all that it can see of brctile.
 cp -r "$source_dir/examples/operators/add" AddCustom
 cp -r "$source_dir/include/brctile" AddCustom/op_kernel/
 cp "$source_dir/tests/packaging/cann_project/CMakeLists.txt" AddCustom/op_host

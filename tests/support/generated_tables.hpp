@@ -8,7 +8,7 @@
 
 #include "random_cases.hpp"
 
-// Seeded tables for `brctile batch`, which the tests and docs/performance.md share.
+// Seeded tables for `brctile batch`, which the tests and the benchmarks share.
 
 namespace test {
 

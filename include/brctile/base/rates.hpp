@@ -5,7 +5,7 @@
 #include "../version.hpp"
 
 // The one table of rates for each chip. The planner and the formula compiler decide by it. The
-// figures are the vendor's published ones, and docs/performance.md names their sources. The
+// figures are the vendor's published ones, and docs/contributing.md names their sources. The
 // simulator has a table of its own, and a test compares the two.
 
 BRCTILE_BEGIN_NAMESPACE

@@ -13,7 +13,7 @@
 #include "tolerance.hpp"
 
 // What the three questions of a check have in common: the subject, the data, and the words for an
-// element. docs/checks.md states the questions.
+// element. docs/testing.md states the questions.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {

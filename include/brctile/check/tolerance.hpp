@@ -7,7 +7,8 @@
 #include "../sim/checked.hpp"
 #include "subject.hpp"
 
-// Whether one output element is close enough to the reference. docs/checks.md states the rules.
+// Whether one output element is close enough to the reference. docs/architecture.md states the
+// rules.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {

@@ -1,7 +1,7 @@
 # brctile_add_operator(TARGET FOLDER TYPES type... [ARCHS arch...] [HOST file...] [KERNEL file])
 #
 # Builds a CANN operator's host and kernel files, unchanged, for the simulator. A test program that
-# links TARGET can check the operator by its name. docs/existing_operator.md has the details.
+# links TARGET can check the operator by its name. docs/testing.md has the details.
 
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.16)

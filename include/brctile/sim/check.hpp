@@ -17,7 +17,7 @@ namespace sim {
 inline namespace BRCTILE_DETAIL_BUILD {
 
 /// Runs a formula's real kernel on both architectures and under both policies, over many shapes,
-/// and asks the three questions of docs/checks.md.
+/// and asks the three questions of docs/testing.md.
 ///
 /// The reference gets one element of each input: floats as double, and integers and bools as they
 /// are. It may take the attributes too, after the inputs. For several outputs it returns a tuple.

@@ -71,7 +71,7 @@ struct Samples {
   ::brctile::detail::SampleChoice internal{};  ///< Not part of the public interface.
 };
 
-/// How far an output may lie from the reference. docs/checks.md has the default.
+/// How far an output may lie from the reference. docs/testing.md has the default.
 struct Tolerance {
   /// Every element is within `relative * abs(expected) + absolute`.
   static constexpr Tolerance within(double relative, double absolute) {

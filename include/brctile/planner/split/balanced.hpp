@@ -4,8 +4,8 @@
 
 #include "../cost.hpp"
 
-// The search for a better split than CANN's formulas give. docs/algorithm.md shows why it may skip
-// what it skips.
+// The search for a better split than CANN's formulas give. docs/architecture.md shows why it may
+// skip what it skips.
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {

@@ -7,7 +7,7 @@
 #include "../../../version.hpp"
 
 // The cycles of a vector call, from figures that the vendor and others have published.
-// docs/performance.md names the sources. A call takes a fixed part, and a slope for each repeat of
+// docs/contributing.md names the sources. A call takes a fixed part, and a slope for each repeat of
 // 256 B of its widest operand.
 
 BRCTILE_BEGIN_NAMESPACE

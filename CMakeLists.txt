@@ -129,7 +129,8 @@ if(BRCTILE_INSTALL)
   install(FILES ${PROJECT_BINARY_DIR}/brctileConfig.cmake
                 ${PROJECT_BINARY_DIR}/brctileConfigVersion.cmake DESTINATION ${package_dir})
   install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/brctile)
-  install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/brctile)
+  install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/brctile
+          USE_SOURCE_PERMISSIONS)
   if(TARGET brctile_cli)
     install(TARGETS brctile_cli)
   endif()

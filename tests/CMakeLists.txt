@@ -138,7 +138,8 @@ endif()
 # Programs whose exit status is the test.
 foreach(source kernel/broken_sync.cpp packaging/cann_names.cpp compat/v1_planner.cpp
                compat/v1_kernel.cpp compat/v1_stored_tiling.cpp compat/v1_1_names.cpp
-               compat/v1_1_temporaries.cpp compat/v1_2_names.cpp compat/v1_2_views.cpp)
+               compat/v1_1_temporaries.cpp compat/v1_2_names.cpp compat/v1_2_views.cpp
+               compat/v2_names.cpp compat/v2_stored_tiling.cpp)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE brctile::sim_cann brctile::format)
@@ -150,7 +151,7 @@ add_test(NAME single_header COMMAND single_header)
 add_executable(one_architecture kernel/one_architecture.cpp)
 target_link_libraries(one_architecture PRIVATE brctile::sim_2201)
 add_test(NAME one_architecture COMMAND one_architecture)
-foreach(name v1_command v1_2_command)
+foreach(name v1_command v1_2_command v2_command)
   add_test(NAME ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/compat
            COMMAND ${CMAKE_COMMAND} "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"
                    -DPROGRAM=$<TARGET_FILE:brctile_cli> -DWORK=${CMAKE_CURRENT_BINARY_DIR}/${name} -P ${name}.cmake)

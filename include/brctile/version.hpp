@@ -15,8 +15,8 @@
 #pragma GCC dependency "this file already has another copy of brctile; use one copy, or one release"
 #endif
 
-#define BRCTILE_VERSION_MAJOR 1
-#define BRCTILE_VERSION_MINOR 2
+#define BRCTILE_VERSION_MAJOR 2
+#define BRCTILE_VERSION_MINOR 0
 #define BRCTILE_VERSION_PATCH 0
 
 #define BRCTILE_DETAIL_JOIN(major, minor, patch) v##major##_##minor##_##patch

@@ -3,7 +3,7 @@ project(consumer CXX)
 set(CMAKE_CXX_STANDARD 11)  # brctile::brctile has to raise it.
 
 if(ROUTE STREQUAL "package")
-  find_package(brctile 1.2 REQUIRED)
+  find_package(brctile 2.0 REQUIRED)
 elseif(ROUTE STREQUAL "fetch")
   include(FetchContent)
   FetchContent_Declare(brctile GIT_REPOSITORY ${BRCTILE_GIT_URL} GIT_TAG main)

@@ -123,6 +123,7 @@ TEST_CASE("A wrong call of new names its cause, and writes nothing", "[new]") {
       text("s = s + 1; s", "'s' is not declared"),
       text("exp = x; exp(exp)", "exp is declared as a parameter or a local name"),
       text("a = exp(x); exp = a; exp", "'exp' is also a function"),
+      {{"--inputs", "wrapped", "--dtypes", "int8"}, "'wrapped' is also a function", "Op", "-x"},
       {{"--inputs", "a_b,aB"}, "the input 'a_b' and the input 'aB'"},
       {{"--inputs", "out", "--outputs", "y"},
        "the input 'out' and CANN's parameter for the output 'y'"},
@@ -297,8 +298,8 @@ TEST_CASE("A formula's text keeps its meaning in C++, as a Value and in double",
     CHECK(reference_of(each[0]) == each[2]);
   }
   // By C++'s order of operators: + before <<, before &, before ^, before |.
-  CHECK(reference_of("x | y ^ ~x & 0xF << y + 1", "int32") ==
-        "bit_or(x, bit_xor(y, bit_and(bit_not(x), shift_left(0xF, y + 1))))");
+  CHECK(reference_of("x | y ^ ~x & 0xF >> y + 1", "int32") ==
+        "bit_or(x, bit_xor(y, bit_and(bit_not(x), shift_right(0xF, y + 1))))");
 }
 
 TEST_CASE("A formula's text keeps its meaning in Python", "[new]") {
@@ -321,6 +322,25 @@ TEST_CASE("Each type's reference wraps around as its integers do", "[new]") {
   CHECK(source_of("~x", "bool,int32").references ==
         Words{"return double(!x);", "return bit_not(x);"});
   CHECK(in_double::wrapped<std::uint8_t>(-3.0) > 252.5);
+}
+
+TEST_CASE("The reference keeps every bit of a wide integer", "[new]") {
+  const cli::FormulaSource source = source_of("x * y + 1 >> 3", "int64,int32");
+  CHECK(source.reference_results == Words{"std::int64_t", "double"});
+  CHECK(returned(source.references[0]) ==
+        "std::int64_t(shift_right(wrapped_sum<std::int64_t>(wrapped_product<std::int64_t>(x, y), "
+        "1), 3))");
+  namespace real = in_double;
+  const auto bits = [](long double whole) { return static_cast<std::uint64_t>(whole); };
+  constexpr std::uint64_t ones = UINT64_MAX;
+  CHECK(bits(real::wrapped_product<std::uint64_t>(ones, ones - 2)) == 3);  // -1 * -3.
+  CHECK(bits(real::wrapped_difference<std::uint64_t>(1, 3)) == ones - 1);
+  CHECK(bits(real::wrapped_sum<std::uint32_t>(ones, 5)) == 4);
+  CHECK(bits(real::wrapped_power<std::uint64_t>(ones, 1001)) == ones);
+  CHECK(bits(real::wrapped_power<std::uint64_t>(3, 40)) == 12157665459056928801U);
+  CHECK(bits(real::bit_xor(ones, 1)) == ones - 1);
+  CHECK(bits(real::shift_right(ones, 1)) == ones / 2);
+  CHECK(bits(real::maximum(ones - 1, 0)) == ones - 1);
 }
 
 TEST_CASE("With a reduction, the reference works on whole rows", "[new]") {

@@ -214,18 +214,6 @@ List case_fields(const Project& project, const FormulaSource& source) {
   return cases;
 }
 
-std::string reference_result(const FormulaSource& source) {
-  std::vector<const char*> types;
-  for (const bool is_per_row : source.is_per_row) {
-    types.push_back(source.has_rows && !is_per_row ? "std::vector<double>" : "double");
-  }
-  if (types.size() == 1) {
-    return types[0];
-  }
-  return source.has_rows ? fmt::format("std::tuple<{}>", fmt::join(types, ", "))
-                         : fmt::format("std::array<double, {}>", types.size());
-}
-
 void add_rows(Fields& fields, const Project& project, const FormulaSource& source) {
   fields.texts["in_double"] = source.has_rows ? "rows_in_double" : "in_double";
   fields.lists["if_rows"] = only_if(source.has_rows);
@@ -254,7 +242,9 @@ void add_builds(Fields& fields, const Project& project, const FormulaSource& sou
     const std::string name =
         are_alike ? "reference" : fmt::format("reference_{}", name_of(project.dtypes[first]));
     if (first == own) {
-      fields.lists["references"].push_back({{{"reference_name", name}, {"reference", texts[own]}}});
+      fields.lists["references"].push_back({{{"reference_name", name},
+                                             {"reference_result", source.reference_results[own]},
+                                             {"reference", texts[own]}}});
     }
     builds.push_back(type_fields(build));
     builds.back().texts.insert(
@@ -323,7 +313,6 @@ Fields fields_of(const Project& project, const FormulaSource& source) {
                   {"result", project.outputs.size() > 1
                                  ? fmt::format("brctile::Values<{}>", project.outputs.size())
                                  : formula_type(project.outputs[0], "AtRow")},
-                  {"reference_result", reference_result(source)},
                   {"leader", std::to_string(leader)}};
   fields.lists = {{"attributes", attribute_fields(project)},
                   {"cases", case_fields(project, source)},

@@ -98,12 +98,32 @@ brctile::DType own_type(formula::Draft& graph, const formula::ElementTypes& type
                                                       : brctile::DType::none;
 }
 
+/// The C++ type in which the reference returns one result. A double would round a large integer.
+std::string returned_type(const Term& term, bool is_per_row, brctile::DType dtype) {
+  if (term.is_row) {
+    return is_per_row ? "double" : "std::vector<double>";
+  }
+  const bool has_64_bits = dtype == brctile::DType::int64 || dtype == brctile::DType::uint64;
+  return term.is_large && has_64_bits ? fmt::format("std::{}_t", name_of(dtype)) : "double";
+}
+
 /// What the reference returns for one result.
-std::string returned_in_double(const Term& term, bool is_per_row) {
+std::string returned_in_double(const Term& term, bool is_per_row, const std::string& type) {
   if (is_per_row) {
     return "(" + term.in_double + ").front()";
   }
-  return term.is_double ? term.in_double : "double(" + term.in_double + ")";
+  const bool has_type = term.is_row || (term.is_double && !term.is_large);
+  return has_type ? term.in_double : type + "(" + term.in_double + ")";
+}
+
+std::string reference_result(const std::vector<std::string>& types, bool has_rows) {
+  if (types.size() == 1) {
+    return types[0];
+  }
+  const bool are_doubles = std::all_of(types.begin(), types.end(),
+                                       [](const std::string& type) { return type == "double"; });
+  return are_doubles && !has_rows ? fmt::format("std::array<double, {}>", types.size())
+                                  : fmt::format("std::tuple<{}>", fmt::join(types, ", "));
 }
 
 /// The statements of a C++ function. `declared` is the type of its local names.
@@ -185,13 +205,15 @@ FormulaSource compile(const Project& project, brctile::DType build, bool has_row
   source.has_rows = graph.has_rows();
   std::vector<std::string> texts;
   std::vector<std::string> doubles;
+  std::vector<std::string> returned_types;
   for (Term& term : text.results) {
     const bool is_per_row =
         brctile::detail::contains(graph.per_row_outputs, static_cast<int>(texts.size()));
     source.is_per_row.push_back(is_per_row);
     texts.push_back(term.text);
     const Term whole = as_row(term, parameters, text.used);
-    doubles.push_back(returned_in_double(whole, is_per_row));
+    returned_types.push_back(returned_type(whole, is_per_row, own_type(graph, types, term.value)));
+    doubles.push_back(returned_in_double(whole, is_per_row, returned_types.back()));
     term.in_torch = !is_per_row     ? whole.in_torch
                     : term.is_whole ? "(" + term.in_torch + ")[..., :1]"
                                     : term.in_torch;
@@ -200,6 +222,7 @@ FormulaSource compile(const Project& project, brctile::DType build, bool has_row
       text, "brctile::Value", &Term::text,
       output.is_table ? fmt::format("{{{}, {}}}", output.index, listed(texts)) : listed(texts));
   source.references = {body_of(text, "auto", &Term::in_double, listed(doubles))};
+  source.reference_results = {reference_result(returned_types, source.has_rows)};
   source.in_torch = torch_reference(project, text);
   source.used = text.used;
   source.lookups = text.lookups;
@@ -219,16 +242,19 @@ FormulaSource formula_source(const Project& project) {
     // Only the whole text shows whether it has a reduction.
     FormulaSource source = compile(project, project.dtypes[0], false);
     std::vector<std::string> references;
+    std::vector<std::string> reference_results;
     // The reference in Python serves all types. Only a build for bools can need more in it.
     std::string in_torch;
     for (const brctile::DType build : project.dtypes) {
       source = compile(project, build, source.has_rows);
       references.push_back(source.references[0]);
+      reference_results.push_back(source.reference_results[0]);
       if (source.in_torch.size() > in_torch.size()) {
         in_torch = source.in_torch;
       }
     }
     source.references = references;
+    source.reference_results = reference_results;
     source.in_torch = in_torch;
     return source;
   } catch (const BadInput& bad) {

@@ -14,6 +14,7 @@ struct FormulaSource {
   std::string formula;
   /// For each of the project's types. They differ where integers wrap around.
   std::vector<std::string> references;
+  std::vector<std::string> reference_results;  ///< The type that each of `references` returns.
   std::string in_torch;
   std::set<std::string> used;  ///< The parameters and parts, by their names in the reference.
   std::map<std::string, std::string> lookups;  ///< For each input that is a table, its index.

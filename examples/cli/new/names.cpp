@@ -153,7 +153,9 @@ void require_package_name(const std::string& name, bool is_for_pytorch) {
 
 std::set<std::string> called_in(const std::string& code) {
   std::set<std::string> names;
-  for (std::size_t end = code.find('('); end != code.npos; end = code.find('(', end + 1)) {
+  for (std::size_t open = code.find('('); open != code.npos; open = code.find('(', open + 1)) {
+    const bool is_template = open > 0 && code[open - 1] == '>';
+    const std::size_t end = is_template ? code.rfind('<', open) : open;
     std::size_t start = end;
     while (start > 0 && (is_alphanumeric(code[start - 1]) || code[start - 1] == '_')) {
       --start;

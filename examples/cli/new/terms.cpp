@@ -8,6 +8,7 @@
 #include <brctile/formula/record.hpp>
 #include <cctype>
 #include <cmath>
+#include <map>
 #include <set>
 
 namespace cli {
@@ -64,14 +65,35 @@ Term folded(const Term& term) {
   Term result = number_term(number, fmt::format("{:#} /* {} */", number, term.in_double),
                             fmt::format("{:#}", number));
   result.in_double = term.in_double;
+  result.is_large = term.is_large;
   return result;
 }
 
-/// The test's integers are small, so only these types wrap around in it.
-bool wraps_in_test(DType dtype) {
-  const std::set<DType> types{DType::int8,   DType::uint8,  DType::int16,
-                              DType::uint16, DType::uint32, DType::uint64};
-  return types.count(dtype) != 0;
+/// Makes `in_double` wrap around as the term's type does, if that can happen in the test. The
+/// test's integers are small, so a wide signed one wraps only after a product, a power or a shift.
+void wrap_around(Term& term, std::string_view name, const std::vector<Term>& operands,
+                 DType dtype) {
+  const std::set<DType> narrow{DType::int8, DType::uint8, DType::int16, DType::uint16};
+  const bool grows = name == "*" || name == "<<" || name == "pow";
+  const bool is_large =
+      dtype == DType::uint32 || dtype == DType::uint64 ||
+      ((dtype == DType::int32 || dtype == DType::int64) && (grows || term.is_large));
+  if (!is_large && narrow.count(dtype) == 0) {
+    return;
+  }
+  // The exact result of these may have more digits than any floating type.
+  const std::map<std::string_view, const char*> functions{{"+", "wrapped_sum"},
+                                                          {"-", "wrapped_difference"},
+                                                          {"*", "wrapped_product"},
+                                                          {"pow", "wrapped_power"}};
+  if (is_large && !term.is_row && operands.size() == 2 && functions.count(name) != 0) {
+    term.in_double = fmt::format("{}<std::{}_t>({}, {})", functions.at(name), name_of(dtype),
+                                 operands[0].in_double, operands[1].in_double);
+  } else {
+    term.in_double = fmt::format("wrapped<std::{}_t>({})", name_of(dtype), term.in_double);
+  }
+  term.is_large = term.is_large || is_large;
+  term.is_double = true;
 }
 
 /// Sets `in_double` and `is_double`. The term has its value.
@@ -93,10 +115,7 @@ void write_in_double(Term& term, const Operation& operation, const std::vector<T
   term.in_double = written(name, doubles);
   const std::set<std::string_view> may_wrap{"+", "-", "*", "<<", "~", "abs", "pow"};
   if (!term.is_constant && may_wrap.count(operation.name) != 0) {
-    if (const DType dtype = type_of(term.value); wraps_in_test(dtype)) {
-      term.in_double = fmt::format("wrapped<std::{}_t>({})", name_of(dtype), term.in_double);
-      term.is_double = true;
-    }
+    wrap_around(term, operation.name, operands, type_of(term.value));
   }
 }
 
@@ -138,6 +157,7 @@ Term applied(const Operation& operation, const std::vector<Term>& operands, cons
   Term term;
   term.value = operation.apply(values);
   term.is_row = !all_have(operands, &Term::is_row, false);
+  term.is_large = !all_have(operands, &Term::is_large, false);
   term.is_whole = !all_have(operands, &Term::is_whole, false) && !operation.is_reduction;
   term.is_constant = all_have(operands, &Term::is_constant, true) && !operation.is_reduction;
   term.is_comparison = operation.gives_cpp_bool && operation.precedence > 2;

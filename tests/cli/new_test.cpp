@@ -10,6 +10,7 @@
 #include "new/fill.hpp"
 #include "new/formula_source.hpp"
 #include "new/names.hpp"
+#include "text.hpp"
 
 namespace new_project {
 namespace {
@@ -218,7 +219,7 @@ TEST_CASE("--into adds an operator to a project, and changes no file", "[new]") 
       return test::command(more);
     };
     const Words into{"--into", scratch.path};
-    CHECK(test::contains(add("Neg", into).errors, "brctile_project.txt, so this is no project"));
+    CHECK(test::contains(add("Neg", into).errors, "brctile_project.txt: cannot read it"));
     const cli::Project first = cli::describe_project("RMSNorm", {{"inputs", "x"},
                                                                  {"formula", "x"},
                                                                  {"layout", layout},
@@ -246,6 +247,32 @@ TEST_CASE("--into adds an operator to a project, and changes no file", "[new]") 
       }
     }
     CHECK(test::contains(add("Abs", into).errors, "is from another release"));
+  }
+}
+
+TEST_CASE("--into reads a project's settings as an editor saves them, or names their fault",
+          "[new]") {
+  const Scratch scratch;
+  const auto read = [&](const std::string& text) -> std::string {
+    std::ofstream(scratch.path + "/brctile_project.txt", std::ios::binary) << text;
+    try {
+      return cli::describe_project("Op",
+                                   {{"inputs", "x"}, {"formula", "x"}, {"into", scratch.path}})
+          .package;
+    } catch (const cli::BadInput& bad) {
+      return bad.what();
+    }
+  };
+  CHECK(read("\xEF\xBB\xBFlayout torch\r\n\r\n package\tops \r\nsoc dav_2201") == "ops");
+  const std::pair<std::string, std::string> faults[] = {
+      {"", "it has no line for the package"},
+      {"package a\npackage b", "line 4: a project has only one package"},
+      {"package a b", "--package: 'a b' is not a name"},
+      {"pakage a", "line 3: 'pakage' is not layout"},
+      {std::string(1, '\0'), "it is not plain text"}};
+  for (const auto& fault : faults) {
+    CHECK(test::contains(read("layout torch\nsoc dav_2201\n" + fault.first),
+                         "brctile_project.txt: " + fault.second));
   }
 }
 

@@ -227,10 +227,12 @@ void apply_options(Project& project, const GivenOptions& options) {
 /// Takes what all operators of a project share from the project in `folder`.
 void join_existing(Project& project, const GivenOptions& options) {
   Project existing;
+  const std::string path = project.folder + "/" + settings_file;
   try {
-    apply_options(existing, read_settings(project.folder));
+    apply_options(existing, read_settings(path));
+    require_package_name(existing.package, existing.layout == "torch");
   } catch (const BadInput& bad) {
-    throw BadInput(fmt::format("--into: {}", bad.what()));
+    throw BadInput(fmt::format("--into: {}: {}", printable(path), bad.what()));
   }
   for (const auto& given : options) {
     const bool differs = (given.first == "layout" && project.layout != existing.layout) ||

@@ -9,6 +9,18 @@
 #include "../text.hpp"
 
 namespace cli {
+namespace {
+
+/// The reader's own message would suggest --encoding, which `new` does not have.
+bool next_line(LineReader& reader, std::string& line) {
+  try {
+    return reader.next(line);
+  } catch (const BadInput&) {
+    throw BadInput("it is not plain text; save it as UTF-8");
+  }
+}
+
+}  // namespace
 
 std::string settings_text(const Project& project) {
   std::string text = fmt::format(
@@ -21,32 +33,36 @@ std::string settings_text(const Project& project) {
   return text;
 }
 
-GivenOptions read_settings(const std::string& folder) {
-  const std::string path = folder + "/" + settings_file;
+GivenOptions read_settings(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) {
-    throw BadInput(fmt::format(
-        "cannot read {}, so this is no project that this release has written", printable(path)));
+    throw BadInput("cannot read it, so this is no project that this release has written");
   }
   const std::vector<std::string> names{"layout", "package", "soc"};
   GivenOptions options;
+  const auto has = [&](const std::string& name) {
+    return std::any_of(options.begin(), options.end(),
+                       [&](const auto& each) { return each.first == name; });
+  };
   LineReader reader(file, nullptr);
-  for (std::string line; reader.next(line);) {
+  for (std::string line; next_line(reader, line);) {
     const std::string_view text = trim(line);
     if (text.empty() || text[0] == '#') {
       continue;
     }
     const std::string name(text.substr(0, text.find_first_of(" \t")));
     if (std::count(names.begin(), names.end(), name) == 0) {
-      throw BadInput(fmt::format("{}, line {}: {} is not layout, package or soc", printable(path),
-                                 reader.number(), quote(name)));
+      throw BadInput(
+          fmt::format("line {}: {} is not layout, package or soc", reader.number(), quote(name)));
+    }
+    if (name != "soc" && has(name)) {
+      throw BadInput(fmt::format("line {}: a project has only one {}", reader.number(), name));
     }
     options.emplace_back(name, trim(text.substr(name.size())));
   }
   for (const std::string& name : names) {
-    if (std::none_of(options.begin(), options.end(),
-                     [&](const auto& each) { return each.first == name; })) {
-      throw BadInput(fmt::format("{} has no line for the {}", printable(path), name));
+    if (!has(name)) {
+      throw BadInput("it has no line for the " + name);
     }
   }
   return options;

@@ -12,7 +12,7 @@ inline constexpr const char* settings_file = "brctile_project.txt";
 
 std::string settings_text(const Project& project);
 
-/// Gives a layout, a package and the chips. Throws `BadInput`.
-GivenOptions read_settings(const std::string& folder);
+/// Gives a layout, a package and the chips. Throws `BadInput`, whose text leaves out the path.
+GivenOptions read_settings(const std::string& path);
 
 }  // namespace cli

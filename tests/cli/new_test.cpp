@@ -1,5 +1,6 @@
 // `brctile new`, up to the files that it writes. tests/packaging/new_project.sh builds them.
 
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 
 #include <cstdlib>
@@ -302,6 +303,22 @@ TEST_CASE("The generated test has more than one position on the axis of each ind
     cases += file.path == "test/op/cases.hpp" ? file.text : "";
   }
   CHECK(test::contains(cases, "{{3, 3, 5, 74}, {3, 1, 37}},\n    {{3, 1, 1, 6}, {1}},"));
+}
+
+TEST_CASE("The generated test has numbers for which the formula is defined", "[new]") {
+  const auto numbers_for = [](const char* formula) {
+    const cli::TestData data =
+        cli::formula_source(
+            cli::describe_project(
+                "Op", {{"inputs", "x"}, {"attributes", "a,n:int,b,c=4"}, {"formula", formula}}))
+            .test_data;
+    return fmt::format("{} to {}; {}", data.low, data.high, fmt::join(data.attributes, " "));
+  };
+  CHECK(numbers_for("log(x) / (b - a)") == "-5 to 5; 0.375 2 0.6875 4");
+  CHECK(numbers_for("x * sqrt(a - 1)") == "-5 to 5; 2.375 4 2.6875 4");
+  CHECK(numbers_for("row_sum(x * log(x))") == "0 to 5; 0.375 2 0.6875 4");
+  CHECK(numbers_for("sqrt(x - 2 * c)") == "5 to 100; 0.375 2 0.6875 4");
+  CHECK(numbers_for("sqrt(x - 1000)") == "-5 to 5; 0.375 2 0.6875 4");
 }
 
 TEST_CASE("A formula's text keeps its meaning in C++, as a Value and in double", "[new]") {

@@ -132,15 +132,12 @@ void add_tensors(Fields& fields, const Project& project) {
       made.size() == 1 ? in_schema[0] : fmt::format("({})", fmt::join(in_schema, ", "));
 }
 
-/// `kind` is CANN's word, `type` that of the kernel's argument, and `tested` the value that the
-/// test takes if there is no default.
+/// `kind` is CANN's word, and `type` that of the kernel's argument.
 Fields attribute_type_fields(const Attribute& attribute) {
-  const char* const names[] = {"kind",         "type",        "host_type",
-                               "binding_type", "schema_type", "tested"};
-  // Many attributes are rates or probabilities, and those lie between 0 and 1.
-  const char* const rows[][6] = {{"Float", "float", "float", "double", "float", "0.375F"},
-                                 {"Int", "int64_t", "int64_t", "int64_t", "int", "2"},
-                                 {"Bool", "int64_t", "bool", "bool", "bool", "true"}};
+  const char* const names[] = {"kind", "type", "host_type", "binding_type", "schema_type"};
+  const char* const rows[][5] = {{"Float", "float", "float", "double", "float"},
+                                 {"Int", "int64_t", "int64_t", "int64_t", "int"},
+                                 {"Bool", "int64_t", "bool", "bool", "bool"}};
   const auto& row = rows[attribute.is_bool ? 2 : attribute.is_integer ? 1 : 0];
   Fields fields;
   for (std::size_t i = 0; i < std::size(names); ++i) {
@@ -155,7 +152,14 @@ std::string python_literal(const std::string& literal) {
                               : literal.substr(0, literal.find('F'));
 }
 
-List attribute_fields(const Project& project) {
+std::string tested_literal(const Attribute& attribute, double value) {
+  if (!attribute.default_value.empty()) {
+    return attribute.default_value;
+  }
+  return attribute.is_bool ? "true" : fmt::format("{}{}", value, attribute.is_integer ? "" : "F");
+}
+
+List attribute_fields(const Project& project, const TestData& data) {
   List list;
   for (const Attribute& attribute : project.attributes) {
     const bool is_required = attribute.default_value.empty();
@@ -163,10 +167,8 @@ List attribute_fields(const Project& project) {
     fields.texts.insert({{"name", attribute.name},
                          {"position", std::to_string(list.size())},
                          {"need", is_required ? "REQUIRED" : "OPTIONAL"},
-                         {"default", attribute.default_value}});
-    if (!is_required) {
-      fields.texts["tested"] = attribute.default_value;
-    }
+                         {"default", attribute.default_value},
+                         {"tested", tested_literal(attribute, data.attributes[list.size()])}});
     fields.texts["in_python"] = python_literal(fields.texts["tested"]);
     fields.lists["if_default"] = only_if(!is_required);
     list.push_back(fields);
@@ -313,8 +315,10 @@ Fields fields_of(const Project& project, const FormulaSource& source) {
                   {"result", project.outputs.size() > 1
                                  ? fmt::format("brctile::Values<{}>", project.outputs.size())
                                  : formula_type(project.outputs[0], "AtRow")},
+                  {"low", std::to_string(source.test_data.low)},
+                  {"high", std::to_string(source.test_data.high)},
                   {"leader", std::to_string(leader)}};
-  fields.lists = {{"attributes", attribute_fields(project)},
+  fields.lists = {{"attributes", attribute_fields(project, source.test_data)},
                   {"cases", case_fields(project, source)},
                   {"if_operator_layout", only_if(project.layout == "operator")},
                   {"if_torch_layout", only_if(project.layout == "torch")},

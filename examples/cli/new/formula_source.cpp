@@ -224,6 +224,7 @@ FormulaSource compile(const Project& project, brctile::DType build, bool has_row
   source.references = {body_of(text, "auto", &Term::in_double, listed(doubles))};
   source.reference_results = {reference_result(returned_types, source.has_rows)};
   source.in_torch = torch_reference(project, text);
+  source.test_data = test_data(project, {graph, nodes.data()}, types);
   source.used = text.used;
   source.lookups = text.lookups;
   require_names_not_hidden(project, parameters, text, source);
@@ -241,6 +242,7 @@ FormulaSource formula_source(const Project& project) {
   try {
     // Only the whole text shows whether it has a reduction.
     FormulaSource source = compile(project, project.dtypes[0], false);
+    const TestData for_first_type = source.test_data;
     std::vector<std::string> references;
     std::vector<std::string> reference_results;
     // The reference in Python serves all types. Only a build for bools can need more in it.
@@ -256,6 +258,7 @@ FormulaSource formula_source(const Project& project) {
     source.references = references;
     source.reference_results = reference_results;
     source.in_torch = in_torch;
+    source.test_data = for_first_type;
     return source;
   } catch (const BadInput& bad) {
     throw BadInput(fmt::format("--formula: {}", bad.what()));

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "project.hpp"
+#include "test_data.hpp"
 
 namespace cli {
 
@@ -21,6 +22,7 @@ struct FormulaSource {
   /// Whether the formula has a reduction. The reference then takes whole rows.
   bool has_rows = false;
   std::vector<bool> is_per_row;  ///< For each output, or for each part of the output.
+  TestData test_data;
 };
 
 /// Compiles the formula for each of the project's types and chips, so that a mistake is reported

@@ -38,8 +38,9 @@ constexpr Value absorbed(Value x) { return x + 1e4 - 1e4; }
 constexpr Value causal(Value x, Index<-2> row, Index<-1> column) {
   return where(column <= row, x, -1e4);
 }
+// `row + 1` would wrap around if the infinity became a bound for an index.
 constexpr Value windowed(Value x, Index<-2> row, Index<-1> column) {
-  return where(column <= row && row - column <= 4096, x, -__builtin_inf());
+  return where(column < row + 1 && row - column <= 4096, x, -__builtin_inf());
 }
 constexpr Value rounded_steps(Value x, Attribute step) { return round(x / step); }
 constexpr Value floored_steps(Value x, Attribute step) { return floor(x / step); }

@@ -78,6 +78,7 @@ class InputSampler {
     sim::CheckOptions options;
     options.inputs[0] = sim::Samples::between(0, INT32_MAX);
     InputSampler sampler(element_type<std::int32_t>(), options, 0);
+    sampler.is_index_ = true;
     sampler.ordinary_high_ = 255;
     sampler.specials_ = {0, 0, 1, 2};
     sampler.large_ = {729, 2187, 6561, 19683, 59049, 177147};
@@ -94,6 +95,10 @@ class InputSampler {
     }
     for (const Exact constant : constants) {
       for (const Exact bound : {constant, -constant}) {
+        // No index comes near a mask's fill value. At its type's end, `row + 1` would wrap around.
+        if (is_index_ && bound > high_) {
+          continue;
+        }
         const std::size_t before = bounds_.size();
         keep(bounds_, around(bound));
         const Exact element = type_.nearest(bound);
@@ -255,6 +260,7 @@ class InputSampler {
   Exact ordinary_high_ = HUGE_VALL;
   bool has_special_values_ = false;
   bool leaves_range_ = false;
+  bool is_index_ = false;
   std::vector<Exact> specials_;
   std::vector<Exact> bounds_;
   std::vector<Exact> large_;

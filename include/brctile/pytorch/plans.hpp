@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "../error_text.hpp"
@@ -75,7 +76,9 @@ inline void require_no_overlap(const Call& call, const Outline& outline, const T
       const bool is_harmless = is_in_place(written, read, extents) && !is_written_too;
       TORCH_CHECK(is_harmless || !overlap(written, read, extents), call.name, ": ",
                   call.arguments[updated].name, " is updated in place, and it overlaps ",
-                  call.arguments[tensor].name, "; pass a clone of ", call.arguments[tensor].name);
+                  call.arguments[tensor].name,
+                  is_written_too ? ", which is updated too; give each its own memory"
+                                 : std::string("; pass a clone of ") + call.arguments[tensor].name);
     }
   }
 }

@@ -109,6 +109,14 @@ inline DType choose_build(const char* name, c10::ArrayRef<DType> builds, Argumen
   return build;
 }
 
+/// Under torch.compile, an extent may depend on data, as the count of an expert's tokens does. As
+/// in PyTorch's own operators, such an extent is taken not to be 1.
+inline bool is_known(const c10::SymBool& fact) {
+  return fact.has_hint() && fact.guard_bool(__FILE__, __LINE__);
+}
+
+inline bool is_one(const c10::SymInt& extent) { return is_known(extent.sym_eq(1)); }
+
 /// The extents with which an operand broadcasts: those of one entry of a table, and of one part.
 inline Sizes operand_sizes(const char* name, const pytorch::Argument& argument, const Roles& roles,
                            int operand) {
@@ -144,11 +152,12 @@ inline Sizes broadcast_sizes(const char* name, const Outline& outline, Arguments
     const pytorch::Argument& argument = arguments[i];
     std::size_t axis = argument.first_axis < 0 ? rank - operands[i].size() : argument.first_axis;
     for (const c10::SymInt& extent : operands[i]) {
-      if (broadcast[axis] == 1) {
+      if (is_one(broadcast[axis])) {
         broadcast[axis] = extent;
       }
-      TORCH_CHECK(extent == 1 || extent == broadcast[axis], name, ": ", argument.name,
-                  " has the shape ", argument.tensor.sym_sizes(),
+      const bool fits =
+          is_one(extent) || extent.sym_eq(broadcast[axis]).expect_true(__FILE__, __LINE__);
+      TORCH_CHECK(fits, name, ": ", argument.name, " has the shape ", argument.tensor.sym_sizes(),
                   ", which does not broadcast. It gives axis ", axis, " the extent ", extent,
                   ", and an earlier input gives it ", broadcast[axis]);
       ++axis;
@@ -176,8 +185,9 @@ inline const at::Tensor* layout_source(const Outline& outline, Arguments argumen
     const at::Tensor& tensor = arguments[outline.tensor_of(operand)].tensor;
     bool is_whole = tensor.dim() == static_cast<std::int64_t>(broadcast.size());
     for (std::int64_t axis = 0; is_whole && axis < tensor.dim(); ++axis) {
-      is_whole =
-          broadcast[axis] == 1 || (tensor.sym_size(axis) != 1 && tensor.sym_stride(axis) != 0);
+      const bool repeats =
+          is_one(tensor.sym_size(axis)) || is_known(tensor.sym_stride(axis).sym_eq(0));
+      is_whole = is_one(broadcast[axis]) || !repeats;
     }
     if (is_whole) {
       return &tensor;
@@ -189,18 +199,21 @@ inline const at::Tensor* layout_source(const Outline& outline, Arguments argumen
 /// A dense tensor whose axes lie in memory in the order of those of `like`, if that is not null.
 inline at::Tensor allocate(const Sizes& sizes, const at::Tensor* like,
                            const at::TensorOptions& options) {
-  if (like == nullptr || like->is_contiguous()) {
+  if (like == nullptr) {
     return at::empty_symint(sizes, options);
   }
   // The stride of an axis of extent 1 means nothing, so such an axis keeps its place.
   std::vector<std::int64_t> order(sizes.size());
   std::iota(order.begin(), order.end(), 0);
-  const auto is_long = [&](std::int64_t axis) { return like->sym_size(axis) != 1; };
+  const auto is_long = [&](std::int64_t axis) { return !is_one(like->sym_size(axis)); };
   std::vector<std::int64_t> sorted;
   std::copy_if(order.begin(), order.end(), std::back_inserter(sorted), is_long);
   std::stable_sort(sorted.begin(), sorted.end(), [&](std::int64_t a, std::int64_t b) {
-    return like->sym_stride(a) > like->sym_stride(b);
+    return is_known(like->sym_stride(a).sym_gt(like->sym_stride(b)));
   });
+  if (std::is_sorted(sorted.begin(), sorted.end())) {
+    return at::empty_symint(sizes, options);
+  }
   auto next = sorted.begin();
   for (std::int64_t& axis : order) {
     if (is_long(axis)) {
@@ -229,9 +242,12 @@ inline std::vector<at::Tensor> make_outputs(const char* name, const Outline& out
     TORCH_CHECK(outline.writes_table() || updated.tensor.sym_sizes().equals(sizes), name, ": ",
                 updated.name, " is updated in place, so it needs the shape ",
                 c10::SymIntArrayRef(sizes), "; it has ", updated.tensor.sym_sizes());
-    TORCH_CHECK(!updated.tensor.requires_grad() || !c10::GradMode::is_enabled(), name, ": ",
-                updated.name,
-                " requires a gradient, and the operator has none; call it under torch.no_grad()");
+    // Autograd does not learn what the updated tensor now depends on, so it could not object later.
+    for (const pytorch::Argument& each : arguments) {
+      TORCH_CHECK(!each.tensor.requires_grad() || !c10::GradMode::is_enabled(), name, ": ",
+                  each.name,
+                  " requires a gradient, and the operator has none; call it under torch.no_grad()");
+    }
     made.push_back(updated.tensor);
   }
   return made;

@@ -1,7 +1,7 @@
 """The functions of a formula in PyTorch. Unlike PyTorch's own, they also take plain numbers."""
 
 from collections.abc import Callable
-from typing import Union
+from typing import Any, Optional, Union
 
 import torch
 import torch.nn.functional as F
@@ -9,6 +9,28 @@ import torch.nn.functional as F
 Tensor = torch.Tensor
 Operand = Union[Tensor, float]
 Function = Callable[..., Tensor]
+
+
+class UnsignedArithmetic(torch.overrides.TorchFunctionMode):
+    """PyTorch lacks most operations on uint16, uint32 and uint64. In this mode, they go through int64."""
+
+    def __torch_function__(self, function: Callable[..., Any], types: Any, args: Any = (),
+                           kwargs: Optional[dict[str, Any]] = None) -> Any:
+        tensors = [x for x in args if isinstance(x, Tensor)]
+        unsigned = {x.dtype for x in tensors} & {torch.uint16, torch.uint32, torch.uint64}
+        try:
+            return function(*args, **kwargs or {})
+        except RuntimeError:
+            if not unsigned:
+                raise
+        wide = [x.long() if isinstance(x, Tensor) and x.dtype in unsigned else x for x in args]
+        result = function(*wide, **kwargs or {})
+        if function.__name__ == "__rshift__" and args[0].dtype == torch.uint64:  # Zeros come in.
+            result &= ~(torch.tensor(-1) << (64 - wide[1]))
+        is_mixed = any(x.dtype.is_signed and x.dim() > 0 for x in tensors)
+        if result.dtype != torch.int64 or is_mixed:
+            return result
+        return result.to(max(unsigned, key=lambda dtype: dtype.itemsize))
 
 
 def of_tensors(function: Function) -> Function:
@@ -88,7 +110,8 @@ def looked_up(table: Tensor, index: Tensor) -> Tensor:
 def written(table: Tensor, index: Tensor, entries: Tensor) -> Tensor:
     """A copy of the table, with the entries that the index names. A negative one writes nothing."""
     index = outside_entries(index, table)
-    copy = table.to(torch.promote_types(table.dtype, entries.dtype), copy=True)
+    is_floating = table.is_floating_point() or entries.is_floating_point()
+    copy = table.to(torch.float64 if is_floating else torch.int64, copy=True)
     entries = entries.to(copy.dtype).expand(torch.broadcast_shapes(entries.shape, index.shape + table.shape[1:]))
     index = index.expand(entries.shape[:entries.dim() - (table.dim() - 1)])
     copy[index[index >= 0]] = entries[index >= 0]

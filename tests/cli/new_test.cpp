@@ -1,5 +1,6 @@
 // `brctile new`, up to the files that it writes. tests/packaging/new_project.sh builds them.
 
+#include <fmt/ranges.h>
 #include <sys/stat.h>
 
 #include <cstdlib>
@@ -10,6 +11,7 @@
 #include "new/fill.hpp"
 #include "new/formula_source.hpp"
 #include "new/names.hpp"
+#include "text.hpp"
 
 namespace new_project {
 namespace {
@@ -123,6 +125,7 @@ TEST_CASE("A wrong call of new names its cause, and writes nothing", "[new]") {
       text("s = s + 1; s", "'s' is not declared"),
       text("exp = x; exp(exp)", "exp is declared as a parameter or a local name"),
       text("a = exp(x); exp = a; exp", "'exp' is also a function"),
+      {{"--inputs", "wrapped", "--dtypes", "int8"}, "'wrapped' is also a function", "Op", "-x"},
       {{"--inputs", "a_b,aB"}, "the input 'a_b' and the input 'aB'"},
       {{"--inputs", "out", "--outputs", "y"},
        "the input 'out' and CANN's parameter for the output 'y'"},
@@ -217,7 +220,7 @@ TEST_CASE("--into adds an operator to a project, and changes no file", "[new]") 
       return test::command(more);
     };
     const Words into{"--into", scratch.path};
-    CHECK(test::contains(add("Neg", into).errors, "brctile_project.txt, so this is no project"));
+    CHECK(test::contains(add("Neg", into).errors, "brctile_project.txt: cannot read it"));
     const cli::Project first = cli::describe_project("RMSNorm", {{"inputs", "x"},
                                                                  {"formula", "x"},
                                                                  {"layout", layout},
@@ -245,6 +248,32 @@ TEST_CASE("--into adds an operator to a project, and changes no file", "[new]") 
       }
     }
     CHECK(test::contains(add("Abs", into).errors, "is from another release"));
+  }
+}
+
+TEST_CASE("--into reads a project's settings as an editor saves them, or names their fault",
+          "[new]") {
+  const Scratch scratch;
+  const auto read = [&](const std::string& text) -> std::string {
+    std::ofstream(scratch.path + "/brctile_project.txt", std::ios::binary) << text;
+    try {
+      return cli::describe_project("Op",
+                                   {{"inputs", "x"}, {"formula", "x"}, {"into", scratch.path}})
+          .package;
+    } catch (const cli::BadInput& bad) {
+      return bad.what();
+    }
+  };
+  CHECK(read("\xEF\xBB\xBFlayout torch\r\n\r\n package\tops \r\nsoc dav_2201") == "ops");
+  const std::pair<std::string, std::string> faults[] = {
+      {"", "it has no line for the package"},
+      {"package a\npackage b", "line 4: a project has only one package"},
+      {"package a b", "--package: 'a b' is not a name"},
+      {"pakage a", "line 3: 'pakage' is not layout"},
+      {std::string(1, '\0'), "it is not plain text"}};
+  for (const auto& fault : faults) {
+    CHECK(test::contains(read("layout torch\nsoc dav_2201\n" + fault.first),
+                         "brctile_project.txt: " + fault.second));
   }
 }
 
@@ -276,6 +305,22 @@ TEST_CASE("The generated test has more than one position on the axis of each ind
   CHECK(test::contains(cases, "{{3, 3, 5, 74}, {3, 1, 37}},\n    {{3, 1, 1, 6}, {1}},"));
 }
 
+TEST_CASE("The generated test has numbers for which the formula is defined", "[new]") {
+  const auto numbers_for = [](const char* formula) {
+    const cli::TestData data =
+        cli::formula_source(
+            cli::describe_project(
+                "Op", {{"inputs", "x"}, {"attributes", "a,n:int,b,c=4"}, {"formula", formula}}))
+            .test_data;
+    return fmt::format("{} to {}; {}", data.low, data.high, fmt::join(data.attributes, " "));
+  };
+  CHECK(numbers_for("log(x) / (b - a)") == "-5 to 5; 0.375 2 0.6875 4");
+  CHECK(numbers_for("x * sqrt(a - 1)") == "-5 to 5; 2.375 4 2.6875 4");
+  CHECK(numbers_for("row_sum(x * log(x))") == "0 to 5; 0.375 2 0.6875 4");
+  CHECK(numbers_for("sqrt(x - 2 * c)") == "5 to 100; 0.375 2 0.6875 4");
+  CHECK(numbers_for("sqrt(x - 1000)") == "-5 to 5; 0.375 2 0.6875 4");
+}
+
 TEST_CASE("A formula's text keeps its meaning in C++, as a Value and in double", "[new]") {
   const char* const cases[][3] = {
       {"x*(1/2)", "x * (0.5 /* double(1) / 2 */)", "x * (double(1) / 2)"},
@@ -297,8 +342,8 @@ TEST_CASE("A formula's text keeps its meaning in C++, as a Value and in double",
     CHECK(reference_of(each[0]) == each[2]);
   }
   // By C++'s order of operators: + before <<, before &, before ^, before |.
-  CHECK(reference_of("x | y ^ ~x & 0xF << y + 1", "int32") ==
-        "bit_or(x, bit_xor(y, bit_and(bit_not(x), shift_left(0xF, y + 1))))");
+  CHECK(reference_of("x | y ^ ~x & 0xF >> y + 1", "int32") ==
+        "bit_or(x, bit_xor(y, bit_and(bit_not(x), shift_right(0xF, y + 1))))");
 }
 
 TEST_CASE("A formula's text keeps its meaning in Python", "[new]") {
@@ -321,6 +366,25 @@ TEST_CASE("Each type's reference wraps around as its integers do", "[new]") {
   CHECK(source_of("~x", "bool,int32").references ==
         Words{"return double(!x);", "return bit_not(x);"});
   CHECK(in_double::wrapped<std::uint8_t>(-3.0) > 252.5);
+}
+
+TEST_CASE("The reference keeps every bit of a wide integer", "[new]") {
+  const cli::FormulaSource source = source_of("x * y + 1 >> 3", "int64,int32");
+  CHECK(source.reference_results == Words{"std::int64_t", "double"});
+  CHECK(returned(source.references[0]) ==
+        "std::int64_t(shift_right(wrapped_sum<std::int64_t>(wrapped_product<std::int64_t>(x, y), "
+        "1), 3))");
+  namespace real = in_double;
+  const auto bits = [](long double whole) { return static_cast<std::uint64_t>(whole); };
+  constexpr std::uint64_t ones = UINT64_MAX;
+  CHECK(bits(real::wrapped_product<std::uint64_t>(ones, ones - 2)) == 3);  // -1 * -3.
+  CHECK(bits(real::wrapped_difference<std::uint64_t>(1, 3)) == ones - 1);
+  CHECK(bits(real::wrapped_sum<std::uint32_t>(ones, 5)) == 4);
+  CHECK(bits(real::wrapped_power<std::uint64_t>(ones, 1001)) == ones);
+  CHECK(bits(real::wrapped_power<std::uint64_t>(3, 40)) == 12157665459056928801U);
+  CHECK(bits(real::bit_xor(ones, 1)) == ones - 1);
+  CHECK(bits(real::shift_right(ones, 1)) == ones / 2);
+  CHECK(bits(real::maximum(ones - 1, 0)) == ones - 1);
 }
 
 TEST_CASE("With a reduction, the reference works on whole rows", "[new]") {

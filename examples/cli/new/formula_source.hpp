@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "project.hpp"
+#include "test_data.hpp"
 
 namespace cli {
 
@@ -14,12 +15,14 @@ struct FormulaSource {
   std::string formula;
   /// For each of the project's types. They differ where integers wrap around.
   std::vector<std::string> references;
+  std::vector<std::string> reference_results;  ///< The type that each of `references` returns.
   std::string in_torch;
   std::set<std::string> used;  ///< The parameters and parts, by their names in the reference.
   std::map<std::string, std::string> lookups;  ///< For each input that is a table, its index.
   /// Whether the formula has a reduction. The reference then takes whole rows.
   bool has_rows = false;
   std::vector<bool> is_per_row;  ///< For each output, or for each part of the output.
+  TestData test_data;
 };
 
 /// Compiles the formula for each of the project's types and chips, so that a mistake is reported

@@ -265,7 +265,11 @@ TEST_CASE("A reference that sees whole tensors finds a wrong axis and a wrong wi
   fails_at(2, check<causal, In<half>, Out<half>>(masking(below(0, 32767), -1e4)));
   CHECK(pass_or_why(check<windowed, In<half>, Out<half>>(masking(below(0, 4096), -HUGE_VAL))) ==
         "pass");
-  fails_at(2, check<windowed, In<half>, Out<half>>(masking(below(0, 4095), -HUGE_VAL)));
+  // One element of one launch shows this mistake.
+  brctile::sim::CheckOptions options;
+  for (options.seed = 0; options.seed < 4; ++options.seed) {
+    fails_at(2, check<windowed, In<half>, Out<half>>(masking(below(0, 4095), -HUGE_VAL), options));
+  }
 }
 
 TEST_CASE("A quotient that lies on a step may fall on either side", "[questions]") {

@@ -170,7 +170,9 @@ inline std::vector<CheckLaunches> same_shape_launches(const Inquiry& inquiry) {
     Shape shape = shape_for({{1, 1, 1}, {}}, subject.outline);
     shape[(shape.size() + subject.outline.axes[index]) % shape.size()] =
         inquiry.sampler.has_rows ? 4100 : 65540;
-    all.push_back({{shape, shape}, Policy::balanced, {{Data::bounds}}});
+    // Each position occurs once, so its element must not be the fill value of a mask by chance.
+    const Draw plain{Data::bounds, -1, 0, true};
+    all.push_back({{shape, shape}, Policy::balanced, {plain}});
   }
   return all;
 }

@@ -184,7 +184,7 @@ inline constexpr Wording wordings[] = {
      "span, so add axes of extent 1 at its end"},
     {Errc::index_misses_axis,
      "this RowIndex is the same along axis {found} of the broadcast shape, so {expected} results "
-     "would be written to one entry; give each result an index of its own"},
+     "would be written to one entry; give each its own index"},
     {Errc::table_rank,
      "rank {found}; this table needs at least rank {expected}, because its first axis is looked up "
      "and is not an axis of an entry"},

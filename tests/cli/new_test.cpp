@@ -212,7 +212,7 @@ TEST_CASE("new writes into a new or an empty folder, and into no other", "[new]"
   CHECK(exists(scratch.path + "/two words/$(deeper)/test/bias_add/test.cpp"));
 }
 
-TEST_CASE("--into adds an operator to a project, and changes no file", "[new]") {
+TEST_CASE("The option --into adds an operator to a project, and changes no file", "[new]") {
   for (const char* layout : {"operator", "direct", "torch"}) {
     const Scratch scratch;
     const auto add = [&](const char* name, Words more) {
@@ -251,7 +251,7 @@ TEST_CASE("--into adds an operator to a project, and changes no file", "[new]") 
   }
 }
 
-TEST_CASE("--into reads a project's settings as an editor saves them, or names their fault",
+TEST_CASE("A project's settings are read as an editor saves them, or their fault is named",
           "[new]") {
   const Scratch scratch;
   const auto read = [&](const std::string& text) -> std::string {

@@ -169,7 +169,8 @@ TEST_CASE("A refusal names the operation and the types that the user wrote", "[t
         "& is not defined for floats, and gets one from int8 and float16");
   CHECK(
       TypedFormula([](Value a, Value b) { return a - b; }, {u64, i8}).listing_on(Arch::dav_3510) ==
-      "- on int8 and uint64 mixes uint64 with a signed integer, and no type holds both");
+      "- on int8 and uint64 mixes uint64 with a signed integer, and no type holds both; cast one "
+      "of them");
 }
 
 TEST_CASE("Every type of input goes to every type of output, or is refused by name", "[typing]") {

@@ -129,7 +129,7 @@ TEST_CASE("replan refuses bytes of other operands, and damaged bytes", "[replan]
   CHECK(replan<other, Inputs, Outputs>(stored, spec).ok());
   CHECK(text_of(replan<gated, Inputs, Out<half>>(stored, spec).error()) ==
         "output 0: the stored tiling data is for other operands: the element size is 4; the "
-        "formula has 2");
+        "formula has 2, so name the formula and the types that it was made for");
   CHECK(contains(text_of(replan<negated, In<float>, Outputs>(stored, spec).error()),
                  "the number of inputs is 2; the formula has 1"));
   auto damaged = stored;

@@ -287,7 +287,7 @@ TEST_CASE("read_tiling and replan name the field that is damaged", "[stored]") {
   CHECK(contains(replanned([](Tiling& t) { t.layout.outputs = 0; }), "outputs is 0"));
   CHECK(contains(replanned([](Tiling& t) { t.operands[4].start = -1; }), " is -1;"));
   CHECK(contains(replanned([](Tiling& t) { ++t.operands[1].start; }), "the checksum"));
-  CHECK(contains(replanned([](Tiling& t) { t.operands[0].room[3] = 1; }), "does not use"));
+  CHECK(contains(replanned([](Tiling& t) { t.operands[0].room[1] = 1; }), "does not use"));
 }
 
 TEST_CASE("A kernel traps at an older format, and names read_tiling", "[stored]") {

@@ -40,15 +40,16 @@ TEST_CASE("Rows and single values need little, and bytes need copies as half", "
 
 TEST_CASE("The static Broadcast's constraints are named", "[broadcast_api]") {
   CHECK(scratch_refusal({1, 37}, {13, 37}) ==
-        "input 0, axis 1: a row of 148 bytes; Broadcast on axis 0 needs a multiple of 32");
+        "input 0, axis 1: a row of 148 bytes; Broadcast on axis 0 needs a multiple of 32, so pad "
+        "the row");
   CHECK(scratch_refusal({1, 1, 8}, {2, 2, 8}) ==
-        "rank 3; Broadcast takes two shapes of one rank, from 1 to 2");
+        "rank 3; Broadcast takes two shapes of one rank, from 1 to 2, so collapse them first");
   CHECK(scratch_refusal({2, 8}, {4, 8}) == "input 0, axis 0: extent 2 must be 1 or 4");
   CHECK(scratch_refusal({1, 8}, {0, 8}) == "output, axis 0: a count of 0; expected at least 1");
   CHECK(scratch_refusal({4, 1}, {4, 8}, DType::int64) ==
         "dtype int64; the static Broadcast takes elements of 1, 2 or 4 bytes");
   CHECK(scratch_refusal({2, 1}, {2, 65536}, DType::int8, Arch::dav_3510) ==
-        "output, axis 1: 65536 elements; Broadcast takes at most 65535");
+        "output, axis 1: 65536 elements; Broadcast takes at most 65535, so use a smaller tile");
   CHECK(check_broadcast_api({1, 1}, {INT64_MAX, 9}, DType::int8, Arch::dav_2201).code ==
         Errc::broadcast_too_large);
 }

@@ -70,7 +70,9 @@ TEST_CASE_METHOD(BiasAdd, "The bytes do not depend on what the buffer held", "[c
   REQUIRE(tile() == "no error");
   CHECK(context.raw.bytes == first);
   context.raw.bytes.pop_back();
-  CHECK(tile() == "the tiling buffer holds 1135 bytes; expected at least 1136");
+  CHECK(tile() ==
+        "the tiling buffer holds 1135 bytes; expected at least 1136, so register this struct in "
+        "the kernel");
 }
 
 TEST_CASE_METHOD(BiasAdd, "An empty output launches one block", "[cann]") {
@@ -154,7 +156,8 @@ TEST_CASE_METHOD(BiasAdd, "What the context lacks or garbles is an error", "[can
       [[nodiscard]] std::size_t GetComputeNodeInputNum() const { return inputs.size() + 1; }
     };
     CHECK(text_of(cann::read_problem(Garbled{context}).error()) ==
-          "input 2: the tiling context has no shape or description for tensor 2");
+          "input 2: the tiling context has no shape or description for tensor 2; check the "
+          "operator's definition");
   }
   SECTION("a sub-byte type") {
     context.inputs[1].dtype = int4_code;
@@ -174,7 +177,7 @@ TEST_CASE_METHOD(BiasAdd, "What the context lacks or garbles is an error", "[can
       static ge::graphStatus SetBlockDim(std::uint32_t /*count*/) { return ge::GRAPH_FAILED; }
     } refusing{context};
     CHECK(text_of(cann::tile<PlatformAscendC>(refusing, &OwnTiling::broadcast).error()) ==
-          "the tiling context refused a block count of 7");
+          "the tiling context refused a block count of 7; check the platform's core count");
   }
 }
 

@@ -39,9 +39,10 @@ TEST_CASE("Shape errors name the input and its own axis", "[errors]") {
   CHECK(refusal(problem_of({{4}, {INT64_MIN}})) ==
         "input 1, axis 0: extent -9223372036854775808 is negative; resolve unknown extents before "
         "tiling");
-  CHECK(refusal(problem_of({{1}, ones(26)})) == "input 1: rank 26; expected at most 25");
+  CHECK(refusal(problem_of({{1}, ones(26)})) ==
+        "input 1: rank 26; expected at most 25, so merge some axes first");
   CHECK(refusal(problem_of({{2, 1, 2, 1, 2, 1, 2, 1, 2, 1}, {2, 1, 2, 1, 2, 1, 2, 1, 2}})) ==
-        "10 axes are left after collapse; expected at most 9");
+        "10 axes are left after collapse; expected at most 9, so expand one input beforehand");
 }
 
 TEST_CASE("A declared output is checked", "[errors]") {
@@ -54,7 +55,7 @@ TEST_CASE("A declared output is checked", "[errors]") {
   problem.output_shape = {-1, 4, 8};
   CHECK(test::contains(refusal(problem), "output, axis 0: extent -1 is negative"));
   problem.output_shape = ones(30);
-  CHECK(refusal(problem) == "rank 30; expected at most 25");
+  CHECK(refusal(problem) == "rank 30; expected at most 25, so merge some axes first");
 }
 
 TEST_CASE("A size that wraps around is an error, and the largest that does not is a plan",
@@ -81,7 +82,7 @@ TEST_CASE("The signature's counts and types are checked", "[errors]") {
     many_temporaries.temporaries.push_back(DType::int8);
   }
   CHECK(refusal(many) == "17 inputs; expected 1 to 16");
-  CHECK(refusal(many_temporaries) == "17 temporaries; expected at most 16");
+  CHECK(refusal(many_temporaries) == "17 temporaries; expected at most 16, so reuse some");
   CHECK(refusal(problem_of({{4}}, DType::int4)) ==
         "input 0: dtype int4 is not supported; expected elements of 1, 2, 4 or 8 bytes");
 
@@ -111,17 +112,19 @@ TEST_CASE("The chip is checked", "[errors]") {
   CHECK(refusal(problem, {Arch::dav_2201, 0}) == "0 cores; expected 1 to 65535");
   CHECK(refusal(problem, {Arch::dav_2201, 48, 0}) == "UB size 0; expected 1 to 2147483647 bytes");
   CHECK(refusal(problem, {Arch::dav_2201, 48, 511}) ==
-        "511 bytes of UB are usable; the smallest tile needs 512");
+        "511 bytes of UB are usable; the smallest tile needs 512, so use fewer buffers");
   CHECK(refusal(problem, {Arch::dav_3510, 48, 1024, -1}) == "NDDMA cache size -1 is negative");
   CHECK(text_of(find_soc("Ascend910B").error()) ==
-        "no SoC preset has this name; expected one of soc::presets");
+        "no SoC preset has this name; expected one of soc::presets, which `brctile socs` lists");
 }
 
 TEST_CASE("The options are checked", "[errors]") {
   using Number = std::int64_t;
-  CHECK(refusal<Number>(&Options::buffer_num, -1) == "buffer_num -1; expected a positive number");
+  CHECK(refusal<Number>(&Options::buffer_num, -1) ==
+        "buffer_num -1; expected a positive number, or 0 to have it derived");
   CHECK(refusal<Number>(&Options::buffer_num, INT64_MAX) ==
-        "196352 bytes of UB are usable; the smallest tile needs 9223372036854775807");
+        "196352 bytes of UB are usable; the smallest tile needs 9223372036854775807, so use fewer "
+        "buffers");
   CHECK(refusal<Number>(&Options::extra_size, -1) ==
         "extra_size -1; expected 0 to 196352, the UB size");
   CHECK(refusal<Number>(&Options::max_dtype_bits, 4) ==
@@ -162,7 +165,7 @@ TEST_CASE("A plan that was refused gives no tiling data", "[errors]") {
   const auto refused = make_plan(problem_of({{4, 8}, {8}}), {Arch::dav_2201, 48, 100});
   REQUIRE(!refused);
   CHECK(text_of(make_tiling_data<2>(*refused).error()) ==
-        "the plan is not one that make_plan accepted");
+        "the plan is not one that make_plan accepted; test ok() first");
   CHECK(make_tile_walk<2>(Plan{}).error().code == Errc::not_a_plan);
   CHECK(measure(*refused).load_bytes == 0);
 }

@@ -105,7 +105,7 @@ TEST_CASE("Tiling data is plain and without padding", "[tiles]") {
 TEST_CASE("Tiling data is refused if the struct or UB is too small", "[tiles]") {
   const Problem problem = problem_of({{1 << 20}, {1 << 20}});
   CHECK(test::text_of(make_tiling_data<1>(test::planned(problem, soc::dav_2201)).error()) ==
-        "the plan has 2 inputs; the tiling struct holds 1");
+        "the plan has 2 inputs; the tiling struct holds 1, so raise its count of inputs");
   // Three buffers of 16352 floats, where the kernel wants six.
   const Plan single_buffered = test::planned(problem, soc::dav_2201, test::buffers(3));
   CHECK(test::text_of(make_tiling_data<2>(single_buffered).error()) ==

@@ -203,7 +203,7 @@ TEST_CASE("A wrong lookup gets an error that names the tensor", "[lookups]") {
         "input 2: dtype float32; a RowIndex is int32 or int64");
   CHECK(refusal<rope_by_position>(with_input(rope, 2, {{5, 1, 4}, DType::int32})) ==
         "input 2, axis 2: extent 4; a RowIndex needs extent 1 on each axis that its table's "
-        "entries span");
+        "entries span, so add axes of extent 1 at its end");
   CHECK(refusal<rope_by_position>(with_input(rope, 1, {{}, f16})) ==
         "input 1: rank 0; this table needs at least rank 2, because its first axis is looked up "
         "and is not an axis of an entry");
@@ -227,7 +227,7 @@ TEST_CASE("A wrong lookup gets an error that names the tensor", "[lookups]") {
   CHECK(refusal<store_kv>(write) == "no error");
   CHECK(refusal<store_kv>(with_input(write, 2, {{1, 1, 1}, DType::int64})) ==
         "input 2: this RowIndex is the same along axis 0 of the broadcast shape, so 5 results "
-        "would be written to one entry");
+        "would be written to one entry; give each its own index");
   write.output_strides = {{512, 128, 1}};
   CHECK(test::contains(refusal<store_kv>(write), "output 0, axis "));
   write.output_strides = {};

@@ -115,7 +115,8 @@ TEST_CASE("Every signature in the API page is that of a header", "[tree]") {
   for (const std::string& path : files_under("include/")) {
     headers += without_spaces(source(path));
   }
-  for (const std::string annotation : {"[[maybe_unused]]", "BRCTILE_DEVICE"}) {
+  for (const std::string annotation :
+       {"[[maybe_unused]]", "BRCTILE_DEVICE", "BRCTILE_DETAIL_IN_LINE"}) {
     for (std::size_t at = 0; (at = headers.find(annotation, at)) != std::string::npos;) {
       headers.erase(at, annotation.size());
     }

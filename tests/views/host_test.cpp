@@ -105,7 +105,7 @@ TEST_CASE("Errors about parts and indices name the caller's tensor and value", "
         "Index<1> names an axis that the broadcast shape lacks; its rank is 1");
   CHECK(refusal<ramp>(problem_of({{1, 2147483648}})) ==
         "output, axis 1: extent 2147483648 is too long for an Index, which is an int32; expected "
-        "at most 2147483647");
+        "at most 2147483647, so split the axis in two");
 }
 
 TEST_CASE("Errors about an output's strides name the output and the value", "[errors]") {
@@ -166,11 +166,12 @@ TEST_CASE("A plan that is given to the wrong struct says which to use", "[errors
   CHECK(contains(text_of(make_tile_walk<2>(indexed).error()), "cannot hold Index"));
 
   const Plan pairs = *make_plan<turned>(problem_of({{8}, {4}}), soc::dav_2201);
-  CHECK(text_of(make_tiling_for<woven>(pairs).error()) == "the plan was not made for this formula");
+  CHECK(text_of(make_tiling_for<woven>(pairs).error()) ==
+        "the plan was not made for this formula; name the same formula in make_plan");
   CHECK(make_tiling_for<woven>(strided).error().code == Errc::other_formula);
   CHECK(make_tiling_for<woven>(Plan{}).error().code == Errc::not_a_plan);
   CHECK(text_of(make_view_tiling_data<3, 1>(pairs).error()) ==
-        "the plan has 2 outputs; the tiling struct holds 1");
+        "the plan has 2 outputs; the tiling struct holds 1, so use a ViewTilingData with more");
 }
 
 TEST_CASE("A formula's tiling data has a record for each part", "[views]") {

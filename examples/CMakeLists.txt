@@ -15,12 +15,16 @@ target_include_directories(brctile_new PRIVATE cli)
 target_link_libraries(brctile_new PRIVATE brctile::sim brctile::format)
 target_compile_options(brctile_new PRIVATE $<$<CONFIG:Release>:-O0>)
 
+# This file must not see the folder of fmt. In a conda environment, that has the header of another iconv.
+add_library(brctile_encoding OBJECT cli/encoding.cpp)
+target_compile_features(brctile_encoding PRIVATE cxx_std_17)
+target_link_libraries(brctile_encoding PRIVATE Iconv::Iconv)
+
 # All of the command but main(), so that tests, fuzzers and the benchmark can call it.
-add_library(brctile_commands STATIC $<TARGET_OBJECTS:brctile_new>
+add_library(brctile_commands STATIC $<TARGET_OBJECTS:brctile_new> $<TARGET_OBJECTS:brctile_encoding>
   cli/arguments.cpp cli/charts.cpp cli/check.cpp cli/commands.cpp cli/html.cpp cli/line_reader.cpp
   cli/outcome.cpp cli/request.cpp cli/table.cpp cli/text.cpp cli/values.cpp
-  cli/encoding.cpp cli/tools/operator_tests.cpp cli/tools/operators.cpp cli/tools/other_files.cpp
-  cli/tools/profiler.cpp)
+  cli/tools/operator_tests.cpp cli/tools/operators.cpp cli/tools/other_files.cpp cli/tools/profiler.cpp)
 set_target_properties(brctile_commands brctile_new PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # The simulator takes as long as all the rest, so it gets the second core.
 set_source_files_properties(cli/check.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

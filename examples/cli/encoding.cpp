@@ -1,5 +1,7 @@
 #include "encoding.hpp"
 
+#include <iconv.h>
+
 #include <cstdint>
 #include <cstring>
 
@@ -21,7 +23,7 @@ Converter::Converter(const char* from, const char* to) : handle_(iconv_open(to, 
   }
 }
 
-Converter::~Converter() { iconv_close(handle_); }
+Converter::~Converter() { iconv_close(static_cast<iconv_t>(handle_)); }
 
 std::string Converter::take(std::string_view& bytes) {
   std::string converted(4 * bytes.size(), '\0');
@@ -29,7 +31,7 @@ std::string Converter::take(std::string_view& bytes) {
   char* target = converted.data();
   std::size_t unread = bytes.size();
   std::size_t unwritten = converted.size();
-  iconv(handle_, &source, &unread, &target, &unwritten);
+  iconv(static_cast<iconv_t>(handle_), &source, &unread, &target, &unwritten);
   bytes.remove_prefix(bytes.size() - unread);
   converted.resize(converted.size() - unwritten);
   return converted;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <iconv.h>
-
 #include <string>
 #include <string_view>
 
@@ -33,7 +31,7 @@ class Converter {
   std::string take(std::string_view& bytes);
 
  private:
-  iconv_t handle_;
+  void* handle_;  ///< An `iconv_t`. Only encoding.cpp may include iconv.h; see CMakeLists.txt.
 };
 
 /// A byte that is not UTF-8 becomes U+FFFD.

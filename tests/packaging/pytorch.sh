@@ -14,6 +14,11 @@ quietly() { "$@" >"$work/log" 2>&1 || { cat "$work/log"; return 1; }; }
 # manual PATTERN: runs the line of the manual that starts so.
 manual() { quietly bash -ec "$(grep -m 1 "^$1" "$source_dir/docs/pytorch.md")"; }
 
+# PyTorch's conda environment brings fmt, and beside it an iconv.h that does not fit the C library.
+quietly cmake -S "$source_dir" -B in_conda "-DCMAKE_PREFIX_PATH=$(dirname "$3")/.." -DBRCTILE_BUILD_TESTS=OFF
+quietly cmake --build in_conda --target brctile_encoding
+nm in_conda/examples/CMakeFiles/brctile_encoding.dir/cli/encoding.cpp.o | grep ' iconv_open$'
+
 quietly cmake --install "$build_dir" --prefix installed
 "$3" -m venv --system-site-packages venv
 PATH=$work/installed/bin:$work/venv/bin:$PATH

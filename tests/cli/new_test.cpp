@@ -11,6 +11,7 @@
 #include "new/fill.hpp"
 #include "new/formula_source.hpp"
 #include "new/names.hpp"
+#include "new/test_cases.hpp"
 #include "text.hpp"
 
 namespace new_project {
@@ -303,6 +304,15 @@ TEST_CASE("The generated test has more than one position on the axis of each ind
     cases += file.path == "test/op/cases.hpp" ? file.text : "";
   }
   CHECK(test::contains(cases, "{{3, 3, 5, 74}, {3, 1, 37}},\n    {{3, 1, 1, 6}, {1}},"));
+}
+
+TEST_CASE("The generated test of a reduction has no input that is the same along a row", "[new]") {
+  const cli::Project project =
+      cli::describe_project("Op", {{"inputs", "x,y,z"}, {"formula", "row_mean(x + y + z)"}});
+  for (const cli::TestCase& shapes : cli::test_cases(project, cli::formula_source(project))) {
+    CHECK(shapes[0].back() == shapes[1].back());
+    CHECK(shapes[0].back() == shapes[2].back());
+  }
 }
 
 TEST_CASE("The generated test has numbers for which the formula is defined", "[new]") {

@@ -87,7 +87,7 @@ std::vector<Case> cases() {
                          {"channel_norm, with columns", norm, {all, column, column, column}}};
   for_each_example([&](const char* name, const compiler::Written& graph) {
     // Reductions and lookups need shapes of their own, so they are counted elsewhere.
-    if (!graph.has_rows() && graph.tables == 0) {
+    if (!graph.has_rows() && graph.outline.tables == 0) {
       rows.push_back({name, &graph});
     }
   });

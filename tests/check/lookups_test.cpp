@@ -159,9 +159,9 @@ TEST_CASE("A check's indices are valid, and have -1, the first entry and the las
 
 TEST_CASE("An operator's check takes the table of an AtRow as its last input", "[lookups]") {
   const std::vector<Shape> shapes{{9, 2, 24}, {1}, {9, 1, 1}, {30, 2, 24}};
-  const auto check = [&](auto kernel, const sim::OperatorOptions& options) {
+  const auto check = [&](auto kernel, const sim::OperatorOptions& given) {
     return sim::check_operator<store_kv, KvInputs, Out<half>>(kv_tiling, kernel, shapes, scaled,
-                                                              options);
+                                                              given);
   };
   sim::OperatorOptions options;
   options.input_strides = {{}, {}, {}, {100, 30, 1}};

@@ -137,13 +137,14 @@ TEST_CASE("A table without entries may have a null address", "[lookups]") {
     std::vector<float> y(4, 9);
     sim::Device chip(Arch::dav_2201, plan.soc.ub_bytes);
     GM_ADDR values = chip.input(x.data(), 4);
+    GM_ADDR omitted = nullptr;
     GM_ADDR index = chip.input(padding.data(), 2);
     GM_ADDR output = chip.output(y.data(), 4);
     const sim::Report report = chip.launch(plan.used_cores(), [&] {
       AscendC::TPipe pipe;
       // An omitted optional input stands before the table.
       device::run<rope_by_position, In<float, float, std::int32_t>, Out<float>>(
-          pipe, tiling, {values, nullptr, is_null ? nullptr : values, index}, {output});
+          pipe, tiling, {values, omitted, is_null ? omitted : values, index}, {output});
     });
     CHECK_THAT(report.message, test::is_empty());
     CHECK(y == std::vector<float>(4, 0));

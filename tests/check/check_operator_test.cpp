@@ -221,6 +221,9 @@ TEST_CASE("Shapes that make no call are named", "[check_operator]") {
   CHECK(check_plus<float>({{4}, {4}}, std::plus<>(), options).message == "2 shapes for 1 outputs");
   options.output_shapes = {{5}};
   CHECK(test::contains(check_plus<float>({{4}, {4}}, std::plus<>(), options).message, "5"));
+  options.output_shapes = {{-4}};
+  CHECK(test::contains(check_plus<float>({{4}, {4}}, std::plus<>(), options).message,
+                       "output, axis 0: extent -4"));
   CHECK(test::contains(check_plus<float>({{-4}, {4}}, std::plus<>()).message, "-4"));
 }
 

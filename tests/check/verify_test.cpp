@@ -46,6 +46,8 @@ constexpr Values<2> odd_by_even_sum(Pairs x) {
   return {(x[1] - row_max(x[1])) * row_sum(x[0]), row_sum(x[0])};
 }
 
+constexpr AtRow<Value> stored_at(Value x, RowIndex slot) { return {slot, x}; }
+
 std::uint64_t case_count() {
   const char* count = std::getenv("BRCTILE_PROPERTY_CASES");
   return count != nullptr ? std::strtoull(count, nullptr, 10) : 3000;
@@ -328,6 +330,27 @@ TEST_CASE("Tiling data of another format or architecture stops the kernel", "[ve
   CHECK(test::contains(
       failure(problem, soc::dav_2201, [](auto& tiling) { tiling.layout.arch = Arch::dav_3510; }),
       "other architecture"));
+}
+
+TEST_CASE("A problem that is not the plan's fails, and the message says how", "[verify]") {
+  const auto cause = [](const Problem& problem, const Plan& plan) {
+    const Verification result = verify(problem, plan);
+    CHECK(result.verdict == Verdict::fail);
+    return result.message;
+  };
+  const std::string start = "the plan was not made from this problem: ";
+  const Plan plan = test::planned(problem_of({{4, 8}, {8}}), soc::dav_2201);
+  CHECK(cause(problem_of({{4, 8}}), plan) == start + "its number of inputs is 1; the plan has 2");
+  CHECK(cause(problem_of({{2, 8}, {8}}), plan) ==
+        start + "its number of elements is 16; the plan has 32");
+  CHECK(cause(problem_of({{4, 8}, {-8}}), plan).find(start + "input 1") == 0);
+
+  Problem write{{{{5, 8}}, {{5, 1}, DType::int32}}};
+  write.output_shape = {9, 8};
+  const Result<Plan> to_table = make_plan<stored_at>(write, soc::dav_2201);
+  REQUIRE(to_table.ok());
+  CHECK(verify(write, *to_table).verdict == Verdict::pass);
+  CHECK(cause(Problem{write.inputs}, *to_table).find("give its whole shape") != std::string::npos);
 }
 
 TEST_CASE("Verification is skipped only for size, or for the caller's own buffer_num", "[verify]") {

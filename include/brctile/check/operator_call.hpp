@@ -10,6 +10,7 @@
 #include "../cann/types.hpp"
 #include "../sim/check_operator_options.hpp"
 #include "experiment.hpp"
+#include "verify/valid_shapes.hpp"
 
 // From the shapes and the options of `sim::check_operator` to the tensors of a call.
 
@@ -58,18 +59,6 @@ inline std::string list_mistake(const OperatorForm& form, const std::vector<Shap
        names_inputs ? "" : "an entry of in_place is not the number of an input"});
 }
 
-/// The planner's own rules say which shapes are valid.
-inline std::string shape_mistake(const Problem& problem, const Outline& outline = {}) {
-  Result<Operands> operands = outline.any() ? operands_in(problem, outline) : Operands{problem};
-  if (outline.writes_table()) {  // Without its indices, the output would seem to overlap itself.
-    operands->problem.output_strides = {};
-  }
-  const Error error = operands.ok()
-                          ? for_tensors(brctile::collapse(operands->problem).error(), outline)
-                          : operands.error();
-  return error.ok() ? "" : ErrorText(error).c_str();
-}
-
 inline Problem problem_with(const OperatorForm& form, const std::vector<Shape>& shapes,
                             const sim::OperatorOptions& options) {
   Problem problem;
@@ -96,15 +85,11 @@ inline Problem problem_with(const OperatorForm& form, const std::vector<Shape>& 
 }
 
 inline std::string output_mistake(const Input& output) {
-  return shape_mistake(Problem{{{output.shape}}, {}, {}, {}, false, {output.strides}});
-}
-
-/// The strides of an output that is per row would overlap in the broadcast shape.
-inline Problem with_dense_outputs(Problem problem, BitSet outputs) {
-  for (const int output : Members(outputs)) {
-    problem.output_strides[output - max_inputs] = {};
-  }
-  return problem;
+  Problem problem;
+  problem.inputs.push_back({});
+  problem.output_shape = output.shape;
+  problem.output_strides.push_back(output.strides);
+  return shape_mistake(problem);
 }
 
 /// For operands that broadcast. `stated` is empty, or has the outputs as the user gave them.

@@ -47,9 +47,9 @@ bool is_defined_for(const TestData& data, const checks::formula::Written& graph,
   checks::RandomBits random = sampler.random_for(0, 0);
   std::vector<int> finite(types.outputs.size());
   for (int row = 0; row < rows; ++row) {
-    std::vector<checks::Exact> numbers;
+    std::vector<checks::Exact> numbers(row_length * graph.inputs);
     for (int i = 0; i < row_length * graph.inputs; ++i) {
-      numbers.push_back(sampler.values(i % graph.inputs, 1, {}, random)[0]);
+      numbers[i] = sampler.values(i % graph.inputs, 1, {}, random)[0];
     }
     for (const auto& terms : model.terms_for({numbers.data(), row_length}, model.readings()[0])) {
       for (std::size_t output = 0; output < finite.size(); ++output) {

@@ -120,7 +120,8 @@ __simd_callee__ inline void run_turns(std::uint32_t count, std::uint16_t turns, 
     run_register_steps<Part, false, 0>(0, 0, 0, active, all...);
     constexpr std::uint32_t floats = per_block<float>;
     const std::uint32_t partial_pitch = (turns + floats - 1) / floats * floats;
-    for (std::uint16_t row = 0; row < (Part::segment.loop.goes_by_rows ? rows : 1); ++row) {
+    const std::uint16_t row_count = Part::segment.loop.goes_by_rows ? rows : 1;
+    for (std::uint16_t row = 0; row < row_count; ++row) {
       std::uint32_t left = count;
       for (std::uint16_t turn = 0; turn < turns; ++turn) {
         active = reg::UpdateMask<float>(left);

@@ -120,8 +120,10 @@ class Trial {
     if (!problem.output_strides.empty()) {
       require_count(problem.output_strides.size(), outline.output_tensors(), "outputs");
     }
-    const std::string mistake =
-        shape_mistake(with_dense_outputs(problem, outline.per_row_tensors()), outline);
+    Problem typed = with_dense_outputs(problem, outline.per_row_tensors());
+    typed.outputs = signature.outputs;  // A formula's problem may leave them out.
+    typed.outputs.resize(outline.output_tensors());
+    const std::string mistake = shape_mistake(typed, outline);
     require(mistake.empty(), mistake);
     const FixedList<int, max_rank> axes = plan.axis_order();
     NaiveCall call(problem, outline, outline.output_tensors());

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "../../base/ranges.hpp"
+#include "../graph.hpp"
 #include "../primitives.hpp"
 #include "../types.hpp"
 

@@ -15,7 +15,8 @@ target_include_directories(brctile_new PRIVATE cli)
 target_link_libraries(brctile_new PRIVATE brctile::sim brctile::format)
 target_compile_options(brctile_new PRIVATE $<$<CONFIG:Release>:-O0>)
 
-# This file must not see the folder of fmt. In a conda environment, that has the header of another iconv.
+# encoding.cpp is compiled without fmt's include folder. In a conda environment, that folder also has
+# GNU libiconv's iconv.h, whose functions the C library lacks.
 add_library(brctile_encoding OBJECT cli/encoding.cpp)
 target_compile_features(brctile_encoding PRIVATE cxx_std_17)
 target_link_libraries(brctile_encoding PRIVATE Iconv::Iconv)

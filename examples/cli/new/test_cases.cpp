@@ -104,7 +104,8 @@ class CaseMaker {
         std::transform(shape.rbegin(), shape.rend(), whole_.rbegin(), shape.rbegin(),
                        [](std::int64_t own, std::int64_t all) { return own == 1 ? 1 : all; });
       }
-      // A row of equal numbers has no spread, and a right formula may divide by that.
+      // An input that is broadcast along the row has a variance of 0. A right formula, such as
+      // LayerNorm, then loses digits and fails its test. So each input gets a whole row.
       shape.back() = source_.has_rows ? whole_.back() : shape.back();
     }
     if (const int output = output_named(tensor.name); output >= 0 && source_.is_per_row[output]) {

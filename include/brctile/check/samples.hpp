@@ -33,7 +33,8 @@ struct Draw {
   Data data = Data::ordinary;
   int input = -1;         ///< If not -1, this input goes through its `values_for(data)` in order.
   std::int64_t turn = 0;  ///< Each turn takes the next part of a list that a tensor cannot hold.
-  /// Only ordinary numbers are drawn, although the results are judged as those of `data` are.
+  /// If set, the inputs get only ordinary numbers. `data` still says how strictly the results are
+  /// judged.
   bool is_plain = false;
 
   [[nodiscard]] Data drawn() const { return is_plain ? Data::ordinary : data; }

@@ -18,7 +18,8 @@ inline std::string shape_mistake(const Problem& problem, const Outline& outline 
   const Error error = operands.ok()
                           ? for_tensors(brctile::collapse(operands->problem).error(), outline)
                           : operands.error();
-  // The limit on axes is that of a plan, and one that sorts them first may still meet it.
+  // Too many axes after collapse are no mistake here. A plan that sorts the axes first may be able
+  // to merge more of them.
   return error.ok() || error.code == Errc::collapsed_rank ? "" : ErrorText(error).c_str();
 }
 

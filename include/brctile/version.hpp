@@ -10,9 +10,11 @@
 #pragma GCC dependency "brctile_planner.hpp came too early; include it after brctile's headers"
 #endif
 
-// The copies in the projects of `brctile new` do not get here twice if they are of one release.
-#if defined(BRCTILE_VERSION_MAJOR) && !defined(BRCTILE_DETAIL_SINGLE_HEADER)
-#pragma GCC dependency "this file already has another copy of brctile; use one copy, or one release"
+// Another copy of this release may come first. A host file gets this header from the stand-ins for
+// CANN, and again from the copy in its kernel's folder.
+#if defined(BRCTILE_VERSION_MAJOR) && \
+    (BRCTILE_VERSION_MAJOR != 2 || BRCTILE_VERSION_MINOR != 0 || BRCTILE_VERSION_PATCH != 0)
+#pragma GCC dependency "this file already has another release of brctile; use only one release"
 #endif
 
 #define BRCTILE_VERSION_MAJOR 2

@@ -45,8 +45,9 @@ together=("$CXX" -std=c++17 -fsyntax-only -DDTYPE_{X,GATE,BIAS,OUT}'=float' '-DL
   -IGatedMix/test/brctile/sim{,/cann} all.cpp)
 "${together[@]}"
 cp -r Exp Old
-sed -i 's/BRCTILE_DETAIL_[0-9_]*_VERSION_HPP/BRCTILE_DETAIL_1_0_0_VERSION_HPP/' Old/op_kernel/brctile/version.hpp
-grep -c 'error.*another copy of brctile' <<<"$("${together[@]}" -include Old/op_kernel/brctile/version.hpp 2>&1)"
+sed -i -e 's/BRCTILE_DETAIL_[0-9_]*_VERSION_HPP/BRCTILE_DETAIL_1_0_0_VERSION_HPP/' \
+  -e 's/define BRCTILE_VERSION_MAJOR .*/define BRCTILE_VERSION_MAJOR 1/' Old/op_kernel/brctile/version.hpp
+grep -q 'error.*another release of brctile' <<<"$("${together[@]}" -include Old/op_kernel/brctile/version.hpp 2>&1)"
 echo "ok: projects of one release can be included in one file"
 
 # must_fail PROJECT FILE EDIT

@@ -45,7 +45,9 @@ struct Experiment {
 
   Experiment(std::string experiment_name, const Arrangement& arrangement, const Sampler& sampler,
              const Draw& draw, std::uint64_t number)
-      : name(std::move(experiment_name)), tensors(&arrangement), data(draw.data) {
+      : name(std::move(experiment_name)),
+        tensors(&arrangement),
+        data(draw.judged_as.value_or(draw.data)) {
     for (const int i : below(tensors->problem.inputs.size())) {
       RandomBits random = sampler.random_for(i, number);
       inputs.push_back(sampler.values(i, reach_of(tensors->problem.inputs[i]), draw, random));

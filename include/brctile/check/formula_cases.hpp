@@ -171,7 +171,7 @@ inline std::vector<CheckLaunches> same_shape_launches(const Inquiry& inquiry) {
     shape[(shape.size() + subject.outline.axes[index]) % shape.size()] =
         inquiry.sampler.has_rows ? 4100 : 65540;
     // Each position occurs once, so its element must not be the fill value of a mask by chance.
-    const Draw plain{Data::bounds, -1, 0, true};
+    const Draw plain{Data::ordinary, -1, 0, Data::bounds};
     all.push_back({{shape, shape}, Policy::balanced, {plain}});
   }
   return all;

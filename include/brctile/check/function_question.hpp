@@ -92,14 +92,14 @@ class FunctionQuestion {
     return by_elements(problem, {});
   }
 
-  [[nodiscard]] Experiment asked(const Arrangement& tensors, const Draw& draw) const {
-    Experiment experiment("in double", tensors, sampler_, draw, 1001 + draw.input);
-    inquiry_.expect(experiment);
+  [[nodiscard]] Experiment asked(const Arrangement& tensors, Draw draw) const {
     // No index is so large that it overflows, and a mask's fill value may be infinite.
     const Outline& outline = inquiry_.subject.outline;
     if (draw.data == Data::large && contains(outline.indices | outline.row_indices, draw.input)) {
-      experiment.data = Data::bounds;
+      draw.judged_as = Data::bounds;
     }
+    Experiment experiment("in double", tensors, sampler_, draw, 1001 + draw.input);
+    inquiry_.expect(experiment);
     return experiment;
   }
 

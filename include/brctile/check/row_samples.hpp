@@ -54,7 +54,7 @@ class RowSampler {
   std::vector<Exact> in_rows(std::vector<Exact> values) {
     const bool is_kept = draw_.data == Data::large
                              ? draw_.input != input_ || !has_own_rows_
-                             : draw_.drawn() == Data::ordinary || draw_.input == input_;
+                             : draw_.data == Data::ordinary || draw_.input == input_;
     if (is_kept || !own_.has_special_values() || values.empty()) {
       return values;
     }

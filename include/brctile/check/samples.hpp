@@ -33,11 +33,8 @@ struct Draw {
   Data data = Data::ordinary;
   int input = -1;         ///< If not -1, this input goes through its `values_for(data)` in order.
   std::int64_t turn = 0;  ///< Each turn takes the next part of a list that a tensor cannot hold.
-  /// If set, the inputs get only ordinary numbers. `data` still says how strictly the results are
-  /// judged.
-  bool is_plain = false;
-
-  [[nodiscard]] Data drawn() const { return is_plain ? Data::ordinary : data; }
+  /// If set, the results are judged as strictly as for this kind of data, and not as for `data`.
+  std::optional<Data> judged_as{};
 };
 
 /// Where the numbers of one input come from.
@@ -367,7 +364,7 @@ struct Sampler {
     std::vector<Exact> numbers(count);
     for (std::int64_t i = 0; i < count; ++i) {
       numbers[i] =
-          inputs[input].draw(random, draw.drawn(), input == draw.input, draw.turn * count + i);
+          inputs[input].draw(random, draw.data, input == draw.input, draw.turn * count + i);
     }
     return numbers;
   }

@@ -8,8 +8,8 @@
 
 #include "../../planner/layout.hpp"
 #include "indices.hpp"
+#include "planned_call.hpp"
 #include "probe.hpp"
-#include "valid_shapes.hpp"
 
 BRCTILE_BEGIN_NAMESPACE
 namespace detail {
@@ -22,7 +22,7 @@ class Trial {
   /// plan also says which elements a tile should have. If it is wrong about that, then some element
   /// of an output does not get its own mark.
   Trial(const Problem& problem, const Plan& plan)
-      : call_(call_for(problem, plan)),
+      : call_(planned_call(problem, plan)),
         form_{{},
               temporary_count(plan.internal.signature),
               plan.dims,
@@ -102,39 +102,6 @@ class Trial {
   }
 
  private:
-  static NaiveCall call_for(const Problem& problem, const Plan& plan) {
-    const Signature& signature = plan.internal.signature;
-    const Outline outline{signature.roles, task_of(plan).shape.input_count,
-                          signature.outputs.size()};
-    const auto require = [](bool holds, const std::string& cause) {
-      if (!holds) {
-        throw Mismatch{"the plan was not made from this problem: " + cause};
-      }
-    };
-    const auto require_count = [&](std::int64_t given, std::int64_t planned, const char* what) {
-      require(given == planned, std::string("its number of ") + what + " is " +
-                                    std::to_string(given) + "; the plan has " +
-                                    std::to_string(planned));
-    };
-    require_count(problem.inputs.size(), outline.input_tensors(), "inputs");
-    if (!problem.output_strides.empty()) {
-      require_count(problem.output_strides.size(), outline.output_tensors(), "outputs");
-    }
-    Problem typed = with_dense_outputs(problem, outline.per_row_tensors());
-    typed.outputs = signature.outputs;  // A formula's problem may leave them out.
-    typed.outputs.resize(outline.output_tensors());
-    const std::string mistake = shape_mistake(typed, outline);
-    require(mistake.empty(), mistake);
-    const FixedList<int, max_rank> axes = plan.axis_order();
-    NaiveCall call(problem, outline, outline.output_tensors());
-    require_count(call.is_empty() ? 0 : elems_in(call.shape), plan.elems, "elements");
-    if (!plan.sorted.is_changed) {
-      return call;
-    }
-    require_count(static_cast<std::int64_t>(call.shape.size()), axes.size(), "axes");
-    return {problem, outline, outline.output_tensors(), CountingOrder(axes.begin(), axes.end())};
-  }
-
   /// A plan says only how many passes need an input. The last ones stand for those, so the launch
   /// reads as many bytes as the formula's does. An input that no pass needs is read in each.
   static BitSet idle_passes_of(const Plan& plan, int input) {

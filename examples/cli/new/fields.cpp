@@ -317,6 +317,7 @@ Fields fields_of(const Project& project, const FormulaSource& source) {
                                  : formula_type(project.outputs[0], "AtRow")},
                   {"low", std::to_string(source.test_data.low)},
                   {"high", std::to_string(source.test_data.high)},
+                  {"ranges", fmt::format("{}", test_ranges)},
                   {"leader", std::to_string(leader)}};
   fields.lists = {{"attributes", attribute_fields(project, source.test_data)},
                   {"cases", case_fields(project, source)},

@@ -224,7 +224,9 @@ FormulaSource compile(const Project& project, brctile::DType build, bool has_row
   source.references = {body_of(text, "auto", &Term::in_double, listed(doubles))};
   source.reference_results = {reference_result(returned_types, source.has_rows)};
   source.in_torch = torch_reference(project, text);
-  source.test_data = test_data(project, {graph, nodes.data()}, types);
+  if (build == project.dtypes[0]) {
+    source.test_data = test_data(project, {graph, nodes.data()}, types);
+  }
   source.used = text.used;
   source.lookups = text.lookups;
   require_names_not_hidden(project, parameters, text, source);
@@ -241,24 +243,17 @@ FormulaSource formula_source(const Project& project) {
   require_at_most(results, brctile::max_outputs, "outputs");
   try {
     // Only the whole text shows whether it has a reduction.
-    FormulaSource source = compile(project, project.dtypes[0], false);
-    const TestData for_first_type = source.test_data;
-    std::vector<std::string> references;
-    std::vector<std::string> reference_results;
-    // The reference in Python serves all types. Only a build for bools can need more in it.
-    std::string in_torch;
-    for (const brctile::DType build : project.dtypes) {
-      source = compile(project, build, source.has_rows);
-      references.push_back(source.references[0]);
-      reference_results.push_back(source.reference_results[0]);
-      if (source.in_torch.size() > in_torch.size()) {
-        in_torch = source.in_torch;
+    const bool has_rows = compile(project, project.dtypes[0], false).has_rows;
+    FormulaSource source = compile(project, project.dtypes[0], has_rows);
+    for (std::size_t i = 1; i < project.dtypes.size(); ++i) {
+      const FormulaSource other = compile(project, project.dtypes[i], has_rows);
+      source.references.push_back(other.references[0]);
+      source.reference_results.push_back(other.reference_results[0]);
+      // The reference in Python serves all types. Only a build for bools can need more in it.
+      if (other.in_torch.size() > source.in_torch.size()) {
+        source.in_torch = other.in_torch;
       }
     }
-    source.references = references;
-    source.reference_results = reference_results;
-    source.in_torch = in_torch;
-    source.test_data = for_first_type;
     return source;
   } catch (const BadInput& bad) {
     throw BadInput(fmt::format("--formula: {}", bad.what()));

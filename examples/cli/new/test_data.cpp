@@ -72,17 +72,15 @@ TestData test_data(const Project& project, const checks::formula::Written& graph
                  element);
   std::transform(types.outputs, types.outputs + graph.outputs, std::back_inserter(elements.outputs),
                  element);
-  // The template of test.py has the same ranges.
-  const int ranges[][2] = {{-5, 5}, {0, 5}, {0, 1}, {1, 5}, {5, 100}};
-  for (const auto& range : ranges) {
+  for (const auto& range : test_ranges) {
     for (const int offset : {0, 2}) {
-      TestData data{range[0], range[1], attribute_values(project, offset)};
+      TestData data{range.first, range.second, attribute_values(project, offset)};
       if (is_defined_for(data, graph, elements)) {
         return data;
       }
     }
   }
-  return {ranges[0][0], ranges[0][1], attribute_values(project, 0)};
+  return {test_ranges[0].first, test_ranges[0].second, attribute_values(project, 0)};
 }
 
 }  // namespace cli

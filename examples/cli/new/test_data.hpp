@@ -2,11 +2,15 @@
 
 #include <brctile/formula/graph.hpp>
 #include <brctile/formula/types.hpp>
+#include <utility>
 #include <vector>
 
 #include "project.hpp"
 
 namespace cli {
+
+/// A generated test takes its inputs from the first of these for which the formula is defined.
+inline constexpr std::pair<int, int> test_ranges[] = {{-5, 5}, {0, 5}, {0, 1}, {1, 5}, {5, 100}};
 
 /// The numbers with which a generated test runs the formula.
 struct TestData {

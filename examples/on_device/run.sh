@@ -8,6 +8,10 @@ if [[ ! $arch =~ ^dav-(2201|3510)$ || ! $mode =~ ^(npu|sim)$ ]]; then
   sed -n 's/^# usage/usage/p' "$0" >&2
   exit 2
 fi
+if [ -z "${ASCEND_HOME_PATH:-}" ]; then
+  echo "ASCEND_HOME_PATH is not set. This check needs a machine with CANN; there, run its set_env.sh first." >&2
+  exit 2
+fi
 options=()
 loops=ON
 for option in "${@:3}"; do

@@ -5,6 +5,7 @@ set -euo pipefail
 source_dir=$(cd "$(dirname "$0")/../.." && pwd)
 export CXX=$1 CXXFLAGS='-Wall -Wextra -Wshadow -Werror -DBRCTILE_DETAIL_IN_LINE='
 export ASC_DIR=$source_dir/tests/cann_stand_in CMAKE_BUILD_TYPE=None
+export ASCEND_HOME_PATH=$ASC_DIR
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -19,6 +20,8 @@ ends_with() {
   [ $status = "$1" ] || { cat log "$2.md"; return 1; }
 }
 
+ASCEND_HOME_PATH='' ends_with 2 dav-2201
+grep -q 'run its set_env.sh' log
 ends_with 0 dav-2201
 ends_with 0 dav-3510
 cat dav-3510.md

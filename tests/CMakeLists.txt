@@ -12,15 +12,16 @@ file(GLOB_RECURSE tree_files CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/docs/*.md)
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/files.txt "${tree_files}")
 
-option(BRCTILE_BATCH_TESTS "Compile test files in batches; turn it off to rebuild one quickly" ON)
+set(BRCTILE_TEST_BATCH 0 CACHE STRING
+    "How many test files are compiled together: 0 for all of a program, 1 to rebuild one quickly")
+set(in_batches UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${BRCTILE_TEST_BATCH})
 
 # The example operators, as CANN's build would compile them for half.
 file(GLOB operator_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/operators/*/*/*.cpp)
 add_library(brctile_operators STATIC ${operator_sources} ../examples/own_kernel/op_host/own_add.cpp)
 target_compile_definitions(brctile_operators PRIVATE DTYPE_X=half)
 target_link_libraries(brctile_operators PUBLIC brctile::sim_cann brctile_with_single_header)
-set_target_properties(brctile_operators PROPERTIES UNITY_BUILD ${BRCTILE_BATCH_TESTS}
-                      UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(brctile_operators PROPERTIES ${in_batches})
 
 add_library(brctile_with_single_header INTERFACE)
 add_dependencies(brctile_with_single_header brctile_single_header)
@@ -64,28 +65,29 @@ endif()
 set(BRCTILE_TESTS_LEFT_OUT "^$" CACHE STRING "A regular expression for test sources not to build")
 include(${Catch2_DIR}/Catch.cmake)
 
-# brctile_add_layer_tests(LAYER LIBRARY...): the program brctile_LAYER_tests, from the folder LAYER.
-# The files of a batch share the compiled planner and simulator, and so also their helpers' names.
+# brctile_add_layer_tests(LAYER [WITH FOLDER...] [LINK LIBRARY...]): the program brctile_LAYER_tests,
+# from the folder LAYER and those after WITH. The files of a batch share the compiled planner and
+# simulator, and so also their helpers' names.
 function(brctile_add_layer_tests layer)
-  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*_test.cpp)
+  cmake_parse_arguments(given "" "" "WITH;LINK" ${ARGN})
+  set(patterns ${layer} ${given_WITH})
+  list(TRANSFORM patterns APPEND /*_test.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   list(FILTER sources EXCLUDE REGEX "${BRCTILE_TESTS_LEFT_OUT}")
   add_executable(brctile_${layer}_tests ${sources})
-  set_target_properties(brctile_${layer}_tests PROPERTIES UNITY_BUILD ${BRCTILE_BATCH_TESTS}
-                        UNITY_BUILD_BATCH_SIZE 0)
-  target_link_libraries(brctile_${layer}_tests PRIVATE brctile_optimised brctile_test_main ${ARGN})
+  set_target_properties(brctile_${layer}_tests PROPERTIES ${in_batches})
+  target_link_libraries(brctile_${layer}_tests PRIVATE brctile_optimised brctile_test_main ${given_LINK})
   catch_discover_tests(brctile_${layer}_tests TEST_PREFIX ${layer}: PROPERTIES LABELS ${layer}
                        SKIP_REGULAR_EXPRESSION "is.not.in.BRCTILE_DATA_DIR"
                        ENVIRONMENT ASAN_OPTIONS=allocator_may_return_null=1)
 endfunction()
 
 find_package(Threads REQUIRED)
-brctile_add_layer_tests(formula Threads::Threads)
+brctile_add_layer_tests(formula LINK Threads::Threads)
 set_source_files_properties(formula/register_loops_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-brctile_add_layer_tests(compiler brctile_launch_program)
-brctile_add_layer_tests(check brctile_operators)
-brctile_add_layer_tests(kernel brctile_operators)
-brctile_add_layer_tests(views)
-brctile_add_layer_tests(rows brctile_launch_program)
+# Each of these folders needs the whole library, so one program compiles it once for all of them.
+brctile_add_layer_tests(kernel WITH compiler views rows check
+                        LINK brctile_operators brctile_launch_program)
 brctile_add_layer_tests(sim)
 brctile_add_layer_tests(planner)
 add_subdirectory(../examples/existing existing_example)
@@ -93,10 +95,10 @@ brctile_add_operator(scaled_add_v2 ../examples/existing/scaled_add_v2 TYPES floa
 set(decay_folder existing/decay)
 include(compat/v1_2_operator.cmake)
 brctile_add_operator(sqrt_operator existing/sqrt TYPES float32)
-brctile_add_layer_tests(existing scaled_add scaled_add_v2 decay sqrt_operator)
+brctile_add_layer_tests(existing LINK scaled_add scaled_add_v2 decay sqrt_operator)
 add_test(NAME example_existing COMMAND scaled_add_test)
-brctile_add_layer_tests(cli brctile_commands)
-brctile_add_layer_tests(tree brctile_commands)
+brctile_add_layer_tests(cli LINK brctile_commands)
+brctile_add_layer_tests(tree LINK brctile_commands)
 
 foreach(example formula direct_launch)
   add_test(NAME example_${example} COMMAND brctile_${example})
@@ -117,7 +119,7 @@ add_executable(brctile_row_cycles EXCLUDE_FROM_ALL bench/row_cycles.cpp)
 target_link_libraries(brctile_row_cycles PRIVATE brctile_launch_program)
 add_executable(brctile_formula_cycles EXCLUDE_FROM_ALL bench/formula_cycles.cpp)
 include(support/example_formulas.cmake)
-foreach(program brctile_formula_cycles brctile_check_tests)
+foreach(program brctile_formula_cycles brctile_kernel_tests)
   target_include_directories(${program} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endforeach()
 target_link_libraries(brctile_formula_cycles PRIVATE brctile_launch_program)
@@ -161,6 +163,8 @@ endforeach()
 if(UNIX AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME compile_mistakes
            COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/packaging/mistakes.sh ${CMAKE_CXX_COMPILER})
+  # It is the slowest test, so it starts first.
+  set_tests_properties(compile_mistakes PROPERTIES COST 30)
   add_test(NAME single_header_includes
            COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/packaging/single_header.sh ${CMAKE_CXX_COMPILER}
                    ${single_header_dir})

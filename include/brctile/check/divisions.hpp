@@ -47,8 +47,9 @@ inline void for_each_surviving_division(std::int64_t count,
     index = index + 1;
   }
 #endif
-  for (; index < count; index = index + 1) {
+  while (index < count) {
     step(index);
+    index = index + 1;
   }
 }
 

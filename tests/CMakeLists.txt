@@ -163,7 +163,7 @@ endforeach()
 if(UNIX AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME compile_mistakes
            COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/packaging/mistakes.sh ${CMAKE_CXX_COMPILER})
-  # It is the slowest test, so it starts first.
+  # CTest starts the test with the highest COST first. This one is the slowest.
   set_tests_properties(compile_mistakes PROPERTIES COST 30)
   add_test(NAME single_header_includes
            COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/packaging/single_header.sh ${CMAKE_CXX_COMPILER}

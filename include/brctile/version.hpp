@@ -10,8 +10,9 @@
 #pragma GCC dependency "brctile_planner.hpp came too early; include it after brctile's headers"
 #endif
 
-// Another copy of this release may come first. A host file gets this header from the stand-ins for
-// CANN, and again from the copy in its kernel's folder.
+// The numbers in this test must equal those below. It refuses another release, but not a second
+// copy of this one. A host file may get this header twice: from the stand-ins for CANN, and from
+// the copy of brctile in its kernel's folder.
 #if defined(BRCTILE_VERSION_MAJOR) && \
     (BRCTILE_VERSION_MAJOR != 2 || BRCTILE_VERSION_MINOR != 0 || BRCTILE_VERSION_PATCH != 0)
 #pragma GCC dependency "this file already has another release of brctile; use only one release"

@@ -20,7 +20,7 @@ echo "$headers" | xargs -P 2 -I {} \
   "${compile[@]}" -std=c++17 -Wall -Wextra -Werror -include {} "$after"
 echo "$(echo "$headers" | wc -l) headers compile alone"
 
-# C++20 deprecates some of C++17, and a user's warnings may be errors too.
+# C++20 warns of some code that C++17 accepts. That would stop a user who builds with -Werror.
 # shellcheck disable=SC2086  # Each header is one word.
 printf '#include "%s"\n' $headers | "${compile[@]}" -std=c++20 -Wall -Wextra -Werror -I. -x c++ -
 echo "They also compile together, as C++20"

@@ -9,7 +9,8 @@
 
 namespace cli {
 
-/// A generated test takes its inputs from the first of these for which the formula is defined.
+/// A generated test draws its inputs from one of these ranges. It takes the first range in which
+/// the formula is defined.
 inline constexpr std::pair<int, int> test_ranges[] = {{-5, 5}, {0, 5}, {0, 1}, {1, 5}, {5, 100}};
 
 /// The numbers with which a generated test runs the formula.

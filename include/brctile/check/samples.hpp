@@ -33,7 +33,8 @@ struct Draw {
   Data data = Data::ordinary;
   int input = -1;         ///< If not -1, this input goes through its `values_for(data)` in order.
   std::int64_t turn = 0;  ///< Each turn takes the next part of a list that a tensor cannot hold.
-  /// If set, the results are judged as strictly as for this kind of data, and not as for `data`.
+  /// The kind of data also decides how strictly results are judged. If this is set, it decides
+  /// that, and `data` only chooses the numbers.
   std::optional<Data> judged_as{};
 };
 

@@ -36,7 +36,8 @@ inline NaiveCall planned_call(const Problem& problem, const Plan& plan) {
   const std::string mistake = shape_mistake(typed, outline);
   require(mistake.empty(), mistake);
 
-  // The plan's order can be used only after it is known to have an entry for each axis.
+  // This first call ignores the plan's order of axes. If the plan is from another problem, that
+  // order may name an axis that this problem lacks.
   NaiveCall call(problem, outline, outline.output_tensors());
   require_count(call.is_empty() ? 0 : elems_in(call.shape), plan.elems, "elements");
   if (!plan.sorted.is_changed) {
